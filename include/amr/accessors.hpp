@@ -1,0 +1,98 @@
+// How a point function sees a field.
+#pragma once
+
+#include <type_traits>
+
+#include <amr/detail/element.hpp>
+#include <amr/detail/window.hpp>
+
+#ifdef __clang__
+#define AMR_DETAIL_REFUSED(reason) __attribute__((unavailable(reason)))
+#else
+#define AMR_DETAIL_REFUSED(reason) = delete
+#endif
+
+namespace amr {
+namespace detail {
+
+template <class T, int D>
+struct CheckedFieldType {
+  static_assert(D == 2 || D == 3, "a field has 2 or 3 dimensions");
+  static_assert(FieldElement<T>,
+                "a field holds float, double, a signed 32- or 64-bit integer, or a std::array of one of those");
+};
+
+}  // namespace detail
+
+/// Reads a field around the point, at most 4 points away along each axis.
+template <class T, int D>
+class In : detail::CheckedFieldType<T, D> {
+  // A constant array makes `u()[0] = 1` an error, where it would otherwise change a copy in silence.
+  using Value = std::conditional_t<std::is_class_v<T>, const T, T>;
+
+ public:
+  constexpr explicit In(const detail::Window<T, D>& window) : window_(window) {}
+
+  [[nodiscard]] constexpr Value operator()() const { return window_.read(); }
+  [[nodiscard]] constexpr Value operator()(int dx, int dy) const
+    requires(D == 2)
+  {
+    return shifted(dx, dy)();
+  }
+  [[nodiscard]] constexpr Value operator()(int dx, int dy, int dz) const
+    requires(D == 3)
+  {
+    return shifted(dx, dy, dz)();
+  }
+  /// The value `k` points away along `axis`.
+  [[nodiscard]] constexpr Value along(int axis, int k) const { return shifted_along(axis, k)(); }
+
+  /// The same field, centred on another point.
+  [[nodiscard]] constexpr In shifted(int dx, int dy) const
+    requires(D == 2)
+  {
+    return In(window_.shifted(dx, dy, 0));
+  }
+  [[nodiscard]] constexpr In shifted(int dx, int dy, int dz) const
+    requires(D == 3)
+  {
+    return In(window_.shifted(dx, dy, dz));
+  }
+  [[nodiscard]] constexpr In shifted_along(int axis, int k) const {
+    return In(window_.shifted(axis == 0 ? k : 0, axis == 1 ? k : 0, axis == 2 ? k : 0));
+  }
+
+ private:
+  detail::Window<T, D> window_;
+};
+
+/// Writes the point itself, and cannot read it. What is left unassigned keeps its value.
+template <class T, int D>
+class Out : detail::CheckedFieldType<T, D> {
+ public:
+  constexpr explicit Out(T* value) : value_(value) {}
+
+  constexpr T& operator()() const { return *value_; }
+  T& operator()(int, int, int = 0) const AMR_DETAIL_REFUSED("a kernel writes only its own point");
+
+ private:
+  T* value_;
+};
+
+/// Reads and writes the point itself, and nothing around it.
+template <class T, int D>
+class InOut : detail::CheckedFieldType<T, D> {
+ public:
+  constexpr explicit InOut(T* value) : value_(value) {}
+
+  constexpr T& operator()() const { return *value_; }
+  T& operator()(int, int, int = 0) const
+      AMR_DETAIL_REFUSED("an InOut has only its own point; read from an In and write to another field");
+
+ private:
+  T* value_;
+};
+
+}  // namespace amr
+
+#undef AMR_DETAIL_REFUSED

@@ -1,0 +1,6 @@
+// The host interface. A generated header includes it.
+#pragma once
+
+#include <amr/error.hpp>
+#include <amr/field.hpp>
+#include <amr/mesh.hpp>

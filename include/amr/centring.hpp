@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+namespace amr {
+
+/// Where a field's values lie. Along each axis, value `i` is either the average over cell `i` or a sample on that
+/// cell's lower side. The numbers behind it are private.
+enum class Centring : std::int32_t {};
+
+/// Averaged along every axis.
+inline constexpr Centring cell{0};
+/// Sampled along every axis.
+inline constexpr Centring node{1};
+/// Sampled along `axis` only.
+constexpr Centring face(int axis) { return Centring{(4 * axis) + 2}; }
+/// Averaged along `axis` only.
+constexpr Centring edge(int axis) { return Centring{(4 * axis) + 3}; }
+
+enum class Side : std::uint8_t { lower, upper };
+
+namespace detail {
+
+/// The argument of `face` or `edge`, and 0 for the others.
+constexpr int named_axis(Centring centring) { return static_cast<int>(centring) >> 2; }
+
+constexpr bool is_sampled(Centring centring, int axis) {
+  const bool mostly_sampled = (static_cast<int>(centring) & 1) != 0;
+  const bool names_an_axis = (static_cast<int>(centring) & 2) != 0;
+  return mostly_sampled != (names_an_axis && named_axis(centring) == axis);
+}
+
+}  // namespace detail
+}  // namespace amr

@@ -1,0 +1,55 @@
+// The part of amr::Field that does not depend on its type.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <amr/detail/element.hpp>
+#include <amr/field_options.hpp>
+#include <amr/mesh.hpp>
+
+namespace amr::detail {
+
+class FieldState;
+
+class FieldHandle {
+ public:
+  FieldHandle(std::shared_ptr<MeshState> mesh, std::string name, Element element, const FieldOptions& options);
+  FieldHandle(const FieldHandle& like, std::string name);
+  FieldHandle(FieldHandle&& other) noexcept;
+  FieldHandle& operator=(FieldHandle&& other) noexcept;
+  FieldHandle(const FieldHandle&) = delete;
+  FieldHandle& operator=(const FieldHandle&) = delete;
+  ~FieldHandle();
+
+  /// Throws if the field was moved from.
+  [[nodiscard]] FieldState& state() const;
+
+  [[nodiscard]] const std::string& name() const;
+  [[nodiscard]] const FieldOptions& options() const;
+  void set_boundary(int axis, Side side, const Wall& wall, std::optional<int> component);
+  void swap_data(FieldHandle& other);
+
+  /// Calls `resize(array, n)` for room for `n` elements, and fills what it returns.
+  void to_array(int level, void* array, void* (*resize)(void*, std::size_t)) const;
+  void from_array(const void* elements, std::size_t count, int level);
+
+ private:
+  std::unique_ptr<FieldState> state_;
+};
+
+/// The library's way into the public classes.
+struct Internals {
+  template <int D>
+  static const std::shared_ptr<MeshState>& of(const Mesh<D>& mesh) {
+    return mesh.state();
+  }
+  template <class AnyField>
+  static FieldState* of(const AnyField& field) {
+    return &field.handle_.state();
+  }
+};
+
+}  // namespace amr::detail

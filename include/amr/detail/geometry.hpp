@@ -1,0 +1,75 @@
+// What a point knows about the mesh around it.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+namespace amr::detail {
+
+/// Inside the library everything has three axes. A 2D mesh is one cell thick at every level.
+using Index = std::array<int, 3>;
+
+/// The furthest that a kernel reads along an axis, and the smallest block edge.
+inline constexpr int max_reach = 4;
+
+/// The 27 blocks around a block, itself included, are numbered with x fastest.
+inline constexpr int direction_count = 27;
+inline constexpr int own_direction = 13;
+constexpr int direction_number(int dx, int dy, int dz) { return own_direction + dx + (3 * dy) + (9 * dz); }
+constexpr Index direction_offset(int number) { return {(number % 3) - 1, (number / 3 % 3) - 1, (number / 9) - 1}; }
+
+/// The uniform grid of one level.
+struct LevelGrid {
+  int level;
+  int edge_log2;  ///< of the cells along a block's edge
+  Index blocks;
+  Index cells;
+  std::array<bool, 3> periodic;
+  std::array<double, 3> lower;
+  std::array<double, 3> spacing;
+  const std::int8_t* block_levels;  ///< of every block of the mesh, x fastest
+};
+
+/// Whether a block of another level holds a cell within `n` of `index`, found from the table of levels.
+inline bool search_level_jump(const LevelGrid& grid, const Index& index, int n) {
+  Index first{};
+  Index last{};
+  for (int axis = 0; axis < 3; ++axis) {
+    first[axis] = (index[axis] - n) >> grid.edge_log2;
+    last[axis] = (index[axis] + n) >> grid.edge_log2;
+    if (!grid.periodic[axis]) {
+      first[axis] = std::max(first[axis], 0);
+      last[axis] = std::min(last[axis], grid.blocks[axis] - 1);
+    }
+  }
+  const auto wrap = [&](int block, int axis) -> std::int64_t {
+    const int count = grid.blocks[axis];
+    return block >= 0 && block < count ? block : ((block % count) + count) % count;
+  };
+  for (int z = first[2]; z <= last[2]; ++z)
+    for (int y = first[1]; y <= last[1]; ++y)
+      for (int x = first[0]; x <= last[0]; ++x)
+        if (grid.block_levels[(((wrap(z, 2) * grid.blocks[1]) + wrap(y, 1)) * grid.blocks[0]) + wrap(x, 0)] !=
+            grid.level)
+          return true;
+  return false;
+}
+
+/// The directions that lie within `n` of the cell `local` of a block, as far as `axis` decides.
+constexpr std::uint32_t directions_within(int axis, int local, int edge, int n) {
+  const std::uint32_t below = axis == 0 ? 0111111111 : axis == 1 ? 0007007007 : 0000000777;
+  const int step = axis == 0 ? 1 : axis == 1 ? 3 : 9;
+  return (local < n ? below : 0) | (below << step) | (local + n >= edge ? below << (2 * step) : 0);
+}
+
+/// A point of a level. Generated code fills it from constants and loop counters.
+struct Place {
+  const LevelGrid* grid;
+  Index index;
+  /// The directions in which the block has a neighbour of another level. It holds only while `in_own_block`.
+  std::uint32_t jumps = 0;
+  bool in_own_block = false;
+};
+
+}  // namespace amr::detail

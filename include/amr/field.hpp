@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <amr/accessors.hpp>
+#include <amr/detail/field_handle.hpp>
+#include <amr/field_options.hpp>
+#include <amr/mesh.hpp>
+
+namespace amr {
+
+/// One value of type `T` at each point of a mesh. It starts at zero and follows every regrid. It can be moved but not
+/// copied, and may outlive its mesh.
+template <class T, int D>
+class Field : detail::CheckedFieldType<T, D> {
+ public:
+  Field(const Mesh<D>& mesh, std::string name, const FieldOptions& options = {})
+      : handle_(detail::Internals::of(mesh), std::move(name), detail::element_of<T>, options) {}
+  /// A field of zeros with the mesh, the options and the present walls of `like`.
+  Field(const Field& like, std::string name) : handle_(like.handle_, std::move(name)) {}
+
+  [[nodiscard]] const std::string& name() const { return handle_.name(); }
+  [[nodiscard]] const FieldOptions& options() const { return handle_.options(); }
+
+  /// Sets one wall, for every component. Each starts as `neumann(0)`.
+  void set_boundary(int axis, Side side, Boundary boundary) {
+    handle_.set_boundary(axis, side, boundary.wall_, std::nullopt);
+  }
+  void set_boundary(int axis, Side side, Boundary boundary, int component) {
+    handle_.set_boundary(axis, side, boundary.wall_, component);
+  }
+
+  /// The whole domain at `level`, x fastest. An axis that is sampled and has walls has one more point than cells.
+  [[nodiscard]] std::vector<T> to_array(int level) const {
+    std::vector<T> values;
+    handle_.to_array(level, &values, [](void* array, std::size_t count) -> void* {
+      auto& vector = *static_cast<std::vector<T>*>(array);
+      vector.resize(count);
+      return vector.data();
+    });
+    return values;
+  }
+
+  /// Takes the shape that `to_array(level)` gives, and reads it as a uniform mesh with this field's walls.
+  void from_array(std::span<const T> values, int level) { handle_.from_array(values.data(), values.size(), level); }
+
+  /// Exchanges the data alone: names, transfers and walls stay. Both need the same mesh and centring.
+  // NOLINTNEXTLINE(bugprone-exception-escape, performance-noexcept-swap): a mismatch must be reported
+  friend void swap(Field& a, Field& b) { a.handle_.swap_data(b.handle_); }
+
+ private:
+  friend struct detail::Internals;
+
+  detail::FieldHandle handle_;
+};
+
+}  // namespace amr

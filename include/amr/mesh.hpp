@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+
+#include <amr/error.hpp>
+
+namespace amr {
+
+/// Where the data live and the kernels run. `automatic` obeys the variable AMR_DEVICE, if it is set.
+enum class Device : std::uint8_t { automatic, cpu, cuda };
+
+namespace detail {
+
+class MeshState;
+struct Internals;
+
+template <int D>
+constexpr std::array<double, D> ones() {
+  std::array<double, D> result{};
+  result.fill(1);
+  return result;
+}
+
+}  // namespace detail
+
+template <int D>
+struct MeshOptions {
+  std::array<int, D> blocks{};  ///< along each axis, fixed for the run
+  int block_cells = 8;          ///< along a block's edge at level 0: a power of two, at least 4
+  int levels = 1;
+  int start_level = 0;
+  std::array<double, D> lower{};
+  std::array<double, D> upper = detail::ones<D>();
+  std::array<bool, D> periodic{};
+  Device device = Device::automatic;
+};
+
+struct RegridOptions {
+  int buffer = 0;       ///< how many blocks around one marked `refine` rise with it
+  bool coarsen = true;  ///< false ignores the marks to coarsen, so that a loop that builds the first mesh ends
+};
+
+/// A fixed grid of blocks, each at its own level. It can be moved but not copied, and its fields may outlive it.
+template <int D>
+class Mesh {
+  static_assert(D == 2 || D == 3, "a mesh has 2 or 3 dimensions");
+
+ public:
+  using Block = std::array<int, D>;
+
+  explicit Mesh(const MeshOptions<D>& options);
+  Mesh(Mesh&&) noexcept = default;
+  Mesh& operator=(Mesh&&) noexcept = default;
+  Mesh(const Mesh&) = delete;
+  Mesh& operator=(const Mesh&) = delete;
+  ~Mesh() = default;
+
+  /// As given to the constructor.
+  [[nodiscard]] const MeshOptions<D>& options() const { return options_; }
+  /// The size of the whole domain at `level`.
+  [[nodiscard]] std::array<int, D> cells(int level) const;
+  [[nodiscard]] double spacing(int axis, int level) const;
+  [[nodiscard]] int level(const Block& block) const;
+  /// The cells of all blocks, each at its present level.
+  [[nodiscard]] std::int64_t leaf_cells() const;
+
+  /// These mark a block for the next `regrid`, as a tag does.
+  void refine(const Block& block);
+  void coarsen(const Block& block);
+  /// Moves marked blocks by one level, with every field, and clears the marks. Returns whether a level changed.
+  bool regrid(const RegridOptions& options = {});
+
+ private:
+  friend struct detail::Internals;
+  [[nodiscard]] const std::shared_ptr<detail::MeshState>& state() const;
+
+  MeshOptions<D> options_;
+  std::shared_ptr<detail::MeshState> state_;  ///< shared with the fields
+};
+
+extern template class Mesh<2>;
+extern template class Mesh<3>;
+
+}  // namespace amr
