@@ -1,0 +1,93 @@
+// What amrcc tells the runtime about a kernel or a transfer.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include <amr/detail/element.hpp>
+#include <amr/detail/geometry.hpp>
+
+namespace amr::detail {
+
+/// The offsets at which a kernel may read, as a box that holds the centre.
+struct Footprint {
+  Index lower{};
+  Index upper{};
+  /// One bit for each neighbouring block that a read may enter. A star leaves out the edges and corners.
+  std::uint32_t directions = 0;
+
+  friend constexpr auto operator<=>(const Footprint&, const Footprint&) = default;
+};
+
+/// Consecutive components of a field that have one footprint.
+struct Read {
+  int first = 0;
+  int count = 0;
+  Footprint footprint;
+};
+
+enum class Access : std::uint8_t { in, out, in_out };
+
+struct FieldUse {
+  Access access;
+  std::span<const Read> reads{};  ///< empty unless the kernel reads beside the point
+};
+
+/// The smallest footprint that holds those of all `reads`.
+constexpr Footprint extent(std::span<const Read> reads) {
+  Footprint all;
+  for (const Read& read : reads) {
+    all.directions |= read.footprint.directions;
+    for (int axis = 0; axis < 3; ++axis) {
+      all.lower[axis] = std::min(all.lower[axis], read.footprint.lower[axis]);
+      all.upper[axis] = std::max(all.upper[axis], read.footprint.upper[axis]);
+    }
+  }
+  return all;
+}
+
+enum class Reduction : std::uint8_t { none, sum, min, max, tag };
+
+struct ResultType {
+  Element element;
+  bool is_signed = true;
+};
+
+template <class T>
+inline constexpr ResultType result_type_of{element_of<T>, std::is_signed_v<ScalarOf<T>>};
+
+struct TileRun;
+struct RimRun;
+struct TransferRun;
+
+/// The loops over cells for one block edge.
+struct CpuVariant {
+  void (*run)(const TileRun&);
+  Index tile;
+  std::size_t scratch_bytes;
+};
+
+/// Edges 4, 8, 16 and 32 have a variant each. The last serves all larger blocks.
+inline constexpr int cpu_variant_count = 5;
+
+struct KernelInfo {
+  const char* name;
+  std::span<const FieldUse> fields;
+  Reduction reduction;
+  ResultType result;
+  std::array<CpuVariant, cpu_variant_count> cpu_cells;
+  void (*cpu_rims)(const RimRun&);  ///< null if the kernel writes no field
+};
+
+struct UserTransfer {
+  const char* name;
+  Element element;
+  int dimensions;
+  Footprint footprint;
+  void (*cpu)(const TransferRun&);
+};
+
+}  // namespace amr::detail

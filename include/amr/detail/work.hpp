@@ -1,0 +1,84 @@
+// What the runtime hands to generated code. Offsets and strides count scalars.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <amr/detail/geometry.hpp>
+
+namespace amr::detail {
+
+struct Block {
+  std::int64_t offset;  ///< of its first cell in any component of any field
+  Index position;       ///< in the grid of blocks
+  int slot;             ///< its place in the layout's order, and its row in a block table
+  std::uint32_t jumps;  ///< the directions in which a block of another level lies
+};
+
+/// Where the values around each block lie, for one `Read`.
+struct HaloBinding {
+  /// The block table has a row for each block and a column for each direction of the footprint. An entry is the
+  /// offset of a neighbour of the same level or, if negative, the complement of the offset of a strip.
+  const std::int64_t* table;
+  const void* strips;  ///< of the read's first component; a strip is as wide as the footprint, x fastest
+  std::int64_t strip_stride;
+};
+
+struct FieldBinding {
+  void* values;
+  std::int64_t stride;  ///< between components
+  const HaloBinding* halos;
+};
+
+__extension__ using Int128 = __int128;
+
+/// One component of a reduction over a tile or a block. The result's type decides which member counts.
+struct Partial {
+  Int128 whole;
+  double real;
+};
+
+/// Consecutive tiles of blocks of one level. Tiles are numbered block by block, and x fastest within a block.
+struct TileRun {
+  const LevelGrid* grid;
+  const Block* blocks;
+  std::int64_t first;
+  std::int64_t last;  ///< exclusive
+  const FieldBinding* fields;
+  const void* const* arguments;
+  std::byte* scratch;
+  Partial* partials;  ///< indexed by tile, then component
+};
+
+/// A field at a group of rims. Both arrays hold rim after rim, x fastest.
+struct RimBinding {
+  const void* gathered = nullptr;  ///< each rim grown by the field's footprint; null for an Out
+  std::int64_t gathered_stride = 0;
+  void* stored = nullptr;  ///< null if the field has no rim here, or is not written
+  std::int64_t stored_stride = 0;
+};
+
+/// Consecutive rims of one level that lie on the same upper sides of their blocks.
+struct RimRun {
+  const LevelGrid* grid;
+  const Block* blocks;
+  unsigned sides;  ///< one bit for each axis along which the points lie just past the block's last cell
+  std::int64_t first;
+  std::int64_t last;  ///< exclusive
+  const RimBinding* fields;
+  const void* const* arguments;
+};
+
+/// A box of points for a user's transfer to compute.
+struct TransferRun {
+  const void* from;  ///< at the parent, or the lower child, of the first point
+  Index from_stride;
+  std::int64_t from_component_stride;
+  void* to;
+  Index to_stride;
+  std::int64_t to_component_stride;
+  Index size;
+  Index parity;  ///< of the first fine point, when prolonging
+};
+
+}  // namespace amr::detail

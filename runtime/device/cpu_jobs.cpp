@@ -1,0 +1,186 @@
+#include <algorithm>
+#include <array>
+
+#include "device/cpu.hpp"
+#include "device/cpu_threads.hpp"
+#include "device/transfer_rules.hpp"
+
+namespace amr::detail {
+namespace {
+
+/// Sets each point of the job to `value(from, i, j, k)`, where `from` is that point's place in the source.
+template <class T, class Value>
+void fill(const Job& job, const T* __restrict from, T* __restrict to, Value value) {
+  const auto [nx, ny, nz] = job.size;
+  const auto [fx, fy, fz] = std::array<std::ptrdiff_t, 3>{job.from.stride[0], job.from.stride[1], job.from.stride[2]};
+  const auto [tx, ty, tz] = std::array<std::ptrdiff_t, 3>{job.to.stride[0], job.to.stride[1], job.to.stride[2]};
+  for (int k = 0; k < nz; ++k)
+    for (int j = 0; j < ny; ++j) {
+      const T* row = from + (j * fy) + (k * fz);
+      T* target = to + (j * ty) + (k * tz);
+      if (fx == 1 && tx == 1)
+        for (int i = 0; i < nx; ++i) target[i] = value(row + i, i, j, k);
+      else
+        for (int i = 0; i < nx; ++i) target[i * tx] = value(row + (i * fx), i, j, k);
+    }
+}
+
+template <class T>
+void reflect(const Job& job, const T* from, T* to, const Wall wall) {
+  if (wall.dirichlet || wall.value == 0)
+    return fill(job, from, to, [wall](const T* mirror, int, int, int) { return reflected(wall, *mirror, 0); });
+  fill(job, from, to, [&job, wall](const T* mirror, int i, int j, int k) {
+    return reflected(wall, *mirror, (job.detail[0] + (2 * Index{i, j, k}[job.axis])) * job.spacing);
+  });
+}
+
+template <class T>
+void average(const Job& job, const T* from, T* to) {
+  const Index steps = job.detail;
+  if (steps[1] == 0)
+    fill(job, from, to, [steps](const T* child, int, int, int) { return averaged<1>(child, steps); });
+  else if (steps[2] == 0)
+    fill(job, from, to, [steps](const T* child, int, int, int) { return averaged<2>(child, steps); });
+  else
+    fill(job, from, to, [steps](const T* child, int, int, int) { return averaged<3>(child, steps); });
+}
+
+/// Prolongs a row along itself, both children of a parent at once.
+template <Operation Rule, class T>
+void prolong_along(const T* __restrict from, std::ptrdiff_t fx, T* __restrict to, std::ptrdiff_t tx, int n, int odd) {
+  if (odd != 0) {
+    *to = prolonged<Rule>(from, fx, true);
+    from += fx, to += tx, --n;
+  }
+  const auto pairs = [&](std::ptrdiff_t f, std::ptrdiff_t t) {
+    for (std::ptrdiff_t p = 0; p < n / 2; ++p) {
+      to[2 * p * t] = prolonged<Rule>(from + (p * f), f, false);
+      to[((2 * p) + 1) * t] = prolonged<Rule>(from + (p * f), f, true);
+    }
+  };
+  if (fx == 1 && tx == 1)
+    pairs(1, 1);
+  else
+    pairs(fx, tx);
+  if (n % 2 != 0) to[(n - 1) * tx] = prolonged<Rule>(from + (n / 2 * fx), fx, false);
+}
+
+/// Prolongs a row from the rows that lie `across` apart.
+template <Operation Rule, bool Odd, class T>
+void prolong_across(const T* __restrict from, std::ptrdiff_t fx, T* __restrict to, std::ptrdiff_t tx, int n,
+                    std::ptrdiff_t across) {
+  if (fx == 1 && tx == 1)
+    for (int i = 0; i < n; ++i) to[i] = prolonged<Rule>(from + i, across, Odd);
+  else
+    for (int i = 0; i < n; ++i) to[i * tx] = prolonged<Rule>(from + (i * fx), across, Odd);
+}
+
+template <Operation Rule, class T>
+void prolong(const Job& job, const T* from, T* to) {
+  const Index& f = job.from.stride;
+  const Index& t = job.to.stride;
+  for (std::ptrdiff_t k = 0; k < job.size[2]; ++k)
+    for (std::ptrdiff_t j = 0; j < job.size[1]; ++j) {
+      T* target = to + (j * t[1]) + (k * t[2]);
+      if (job.axis == 0) {
+        prolong_along<Rule>(from + (j * f[1]) + (k * f[2]), f[0], target, t[0], job.size[0], job.detail[0]);
+        continue;
+      }
+      const std::ptrdiff_t fine = (job.axis == 1 ? j : k) + job.detail[0];
+      const T* row = from + ((job.axis == 1 ? fine / 2 : j) * f[1]) + ((job.axis == 2 ? fine / 2 : k) * f[2]);
+      if (fine % 2 != 0)
+        prolong_across<Rule, true>(row, f[0], target, t[0], job.size[0], f[job.axis]);
+      else
+        prolong_across<Rule, false>(row, f[0], target, t[0], job.size[0], f[job.axis]);
+    }
+}
+
+template <std::floating_point T>
+void interpolate(const Job& job, const T* from, T* to) {
+  using enum Operation;
+  if (job.operation == prolong_quartic) return prolong<prolong_quartic>(job, from, to);
+  if (job.operation == prolong_linear) return prolong<prolong_linear>(job, from, to);
+  if (job.operation == prolong_limited) return prolong<prolong_limited>(job, from, to);
+  if (job.operation == prolong_cubic) return prolong<prolong_cubic>(job, from, to);
+  if (job.operation == prolong_midpoint) return prolong<prolong_midpoint>(job, from, to);
+  detail::average(job, from, to);
+}
+
+template <class T>
+void run_component(const Job& job, const T* from, T* to, const Wall& wall) {
+  switch (job.operation) {
+    case Operation::copy:
+      return fill(job, from, to, [](const T* value, int, int, int) { return *value; });
+    case Operation::reflect:
+      return reflect(job, from, to, wall);
+    case Operation::pin:
+      if (wall.dirichlet) fill(job, from, to, [value = wall_value<T>(wall)](const T*, int, int, int) { return value; });
+      return;
+    case Operation::prolong_constant:
+      return prolong<Operation::prolong_constant>(job, from, to);
+    default:
+      if constexpr (std::floating_point<T>) interpolate(job, from, to);
+  }
+}
+
+template <class T>
+void run_tasks(const JobBatch& batch, std::int64_t first, std::int64_t last, std::byte* scratch) {
+  const std::array<Array, 3> spaces{batch.source, batch.target, Array{scratch, batch.list.scratch_size}};
+  for (std::int64_t number = batch.list.tasks[first].first; number < batch.list.tasks[last - 1].last; ++number) {
+    const Job& job = batch.list.jobs[number];
+    const Array& source = spaces[static_cast<int>(job.from.space)];
+    const Array& target = spaces[static_cast<int>(job.to.space)];
+    const T* from = static_cast<const T*>(source.first) + job.from.offset;
+    T* to = static_cast<T*>(target.first) + job.to.offset;
+    if (job.operation == Operation::user_prolong || job.operation == Operation::user_restrict) {
+      const UserTransfer* transfer = job.operation == Operation::user_prolong ? batch.prolong : batch.restrict;
+      transfer->cpu({from, job.from.stride, source.stride, to, job.to.stride, target.stride, job.size, job.detail});
+      continue;
+    }
+    for (int c = 0; c < batch.element.components; ++c)
+      run_component(job, from + (c * source.stride), to + (c * target.stride),
+                    batch.walls[(c * wall_count) + job.wall]);
+  }
+}
+
+// The library is built once for every machine, so it picks its vector width when it starts. Neither width fuses.
+#if defined(__x86_64__)
+#define AMR_EACH_VECTOR_WIDTH __attribute__((target_clones("avx2", "default")))
+#else
+#define AMR_EACH_VECTOR_WIDTH
+#endif
+
+AMR_EACH_VECTOR_WIDTH __attribute__((flatten)) void run_real_tasks(const JobBatch& batch, std::int64_t first,
+                                                                   std::int64_t last, std::byte* scratch) {
+  if (batch.element.scalar_bytes == sizeof(float))
+    run_tasks<float>(batch, first, last, scratch);
+  else
+    run_tasks<double>(batch, first, last, scratch);
+}
+
+}  // namespace
+
+void Cpu::run(std::span<const JobBatch> batches) {
+  std::vector<WorkGroup> groups;
+  groups.reserve(batches.size());
+  std::size_t scratch_bytes = 0;
+  for (const auto& batch : batches) {
+    const JobList& list = batch.list;
+    groups.push_back(
+        {list.task_count, list.cost * batch.element.components / std::max<std::int64_t>(list.task_count, 1)});
+    scratch_bytes =
+        std::max<std::size_t>(scratch_bytes, list.scratch_size * batch.element.components * batch.element.scalar_bytes);
+  }
+  share_work(groups, scratch_bytes, [&](std::size_t group, std::int64_t first, std::int64_t last, std::byte* scratch) {
+    const JobBatch& batch = batches[group];
+    if (first == last) return;
+    if (!batch.element.integer)
+      run_real_tasks(batch, first, last, scratch);
+    else if (batch.element.scalar_bytes == sizeof(std::int32_t))
+      run_tasks<std::int32_t>(batch, first, last, scratch);
+    else
+      run_tasks<std::int64_t>(batch, first, last, scratch);
+  });
+}
+
+}  // namespace amr::detail

@@ -1,0 +1,83 @@
+#include <algorithm>
+#include <bit>
+
+#include "device/cpu.hpp"
+#include "device/cpu_threads.hpp"
+#include "device/float_mode.hpp"
+#include "device/partial.hpp"
+
+namespace amr::detail {
+namespace {
+
+/// Starting a tile or a rim costs about as much as this many cells.
+constexpr std::int64_t start_cost = 32;
+
+struct Tiling {
+  const CpuVariant* variant;
+  std::int64_t tiles_per_block;
+  std::size_t first_partial;
+};
+
+const CpuVariant& variant_for(const KernelInfo& kernel, const LevelGrid& grid) {
+  return kernel.cpu_cells[std::min(grid.edge_log2 - 2, cpu_variant_count - 1)];
+}
+
+/// The points of a block, or of its rim on `sides`.
+std::int64_t points_in(const LevelGrid& grid, unsigned sides) {
+  const int dimensions = grid.cells[2] > 1 ? 3 : 2;
+  return std::int64_t{1} << (grid.edge_log2 * (dimensions - std::popcount(sides)));
+}
+
+/// Folds the tiles of each block in their fixed order, in place.
+void fold_tiles(const Launch& launch, std::span<const Tiling> tilings, std::vector<Partial>& partials) {
+  const KernelFloatMode mode;
+  const int components = launch.kernel->result.element.components;
+  std::size_t folded = 0;
+  for (std::size_t level = 0; level < tilings.size(); ++level) {
+    const Partial* tile = partials.data() + tilings[level].first_partial;
+    for (std::size_t block = 0; block < launch.cells[level].blocks.size(); ++block, folded += components)
+      for (std::int64_t t = 0; t < tilings[level].tiles_per_block; ++t, tile += components)
+        for (int c = 0; c < components; ++c)
+          partials[folded + c] = t == 0 ? tile[c] : combine(launch.kernel->reduction, partials[folded + c], tile[c]);
+  }
+  partials.resize(folded);
+}
+
+}  // namespace
+
+std::vector<Partial> Cpu::run(const Launch& launch) {
+  const KernelInfo& kernel = *launch.kernel;
+  std::vector<WorkGroup> groups;
+  std::vector<Tiling> tilings;
+  groups.reserve(launch.cells.size() + launch.rims.size());
+  tilings.reserve(launch.cells.size());
+  std::size_t scratch_bytes = 0;
+  std::size_t partial_count = 0;
+  for (const CellWork& work : launch.cells) {
+    const CpuVariant& variant = variant_for(kernel, *work.grid);
+    const int tile_cells = variant.tile[0] * variant.tile[1] * variant.tile[2];
+    tilings.push_back({&variant, points_in(*work.grid, 0) / tile_cells, partial_count});
+    groups.push_back({std::ssize(work.blocks) * tilings.back().tiles_per_block, tile_cells + start_cost});
+    scratch_bytes = std::max(scratch_bytes, variant.scratch_bytes);
+    partial_count += groups.back().items * kernel.result.element.components;
+  }
+  for (const RimWork& work : launch.rims)
+    groups.push_back({std::ssize(work.blocks), (4 * points_in(*work.grid, work.sides)) + start_cost});
+
+  std::vector<Partial> partials(partial_count);
+  share_work(groups, scratch_bytes, [&](std::size_t group, std::int64_t first, std::int64_t last, std::byte* scratch) {
+    if (group < tilings.size()) {
+      const CellWork& work = launch.cells[group];
+      tilings[group].variant->run({work.grid, work.blocks.data(), first, last, launch.fields.data(),
+                                   launch.arguments.data(), scratch, partials.data() + tilings[group].first_partial});
+    } else {
+      const RimWork& work = launch.rims[group - tilings.size()];
+      kernel.cpu_rims(
+          {work.grid, work.blocks.data(), work.sides, first, last, work.fields.data(), launch.arguments.data()});
+    }
+  });
+  if (!partials.empty()) fold_tiles(launch, tilings, partials);
+  return partials;
+}
+
+}  // namespace amr::detail

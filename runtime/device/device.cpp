@@ -1,0 +1,34 @@
+#include "device/device.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+#include <string>
+
+#include "device/cpu.hpp"
+#include "fail.hpp"
+
+namespace amr::detail {
+namespace {
+
+Device device_from_environment() {
+  const char* given = std::getenv("AMR_DEVICE");
+  std::string name = given != nullptr ? given : "";
+  std::ranges::transform(name, name.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  if (name.empty() || name == "automatic") return Device::automatic;
+  if (name == "cpu") return Device::cpu;
+  if (name == "cuda") return Device::cuda;
+  fail("AMR_DEVICE is '", given, "', but must be automatic, cpu or cuda");
+}
+
+}  // namespace
+
+Processor& select_processor(Device device) {
+  if (device == Device::automatic) device = device_from_environment();
+  if (device == Device::cuda) fail("the device 'cuda' was asked for, but this amrcc has no CUDA back end");
+  // Never destroyed, so that static fields may use it to the end.
+  static auto* const cpu = new Cpu;
+  return *cpu;
+}
+
+}  // namespace amr::detail

@@ -1,0 +1,94 @@
+// All work on halos, walls and regrids, as plain data that any device can run.
+#pragma once
+
+#include <cstdint>
+
+#include <amr/detail/kernel_info.hpp>
+#include <amr/field_options.hpp>
+
+namespace amr::detail {
+
+enum class Space : std::uint8_t { source, target, scratch };
+
+/// A box of one component, in scalars from the start of a space.
+struct View {
+  std::int64_t offset = 0;
+  Index stride{};
+  Space space = Space::source;
+
+  [[nodiscard]] constexpr View moved(int axis, std::int64_t steps) const {
+    return {offset + (steps * stride[axis]), stride, space};
+  }
+  [[nodiscard]] constexpr View moved(const Index& steps) const {
+    return moved(0, steps[0]).moved(1, steps[1]).moved(2, steps[2]);
+  }
+};
+
+enum class Operation : std::uint8_t {
+  copy,
+  /// Applies `wall` to mirror images. `detail[0]` is the first point's distance from its image along `axis`, in cells.
+  reflect,
+  /// Fills with the value of `wall`, if that is a Dirichlet wall.
+  pin,
+  /// The mean of 2, 4 or 8 children. `detail` has the distances between them, x first, and then zeros.
+  average,
+  /// These prolong along `axis`, from the first point's parent. `detail[0]` is that point's parity.
+  prolong_constant,
+  prolong_linear,
+  prolong_limited,
+  prolong_quartic,
+  prolong_midpoint,
+  prolong_cubic,
+  /// `detail` has the first point's parities.
+  user_prolong,
+  user_restrict,
+};
+
+/// Computes the box `to` from `from`, which never overlap. Except in a user's transfer, the axes are reordered so that
+/// the first makes the best inner loop.
+struct Job {
+  Operation operation = Operation::copy;
+  std::uint8_t axis = 0;
+  std::uint8_t wall = 0;  ///< 2 * the mesh's axis, + 1 for the upper side
+  Index size{};
+  View from{};
+  View to{};
+  Index detail{};
+  double spacing = 0;  ///< across the wall, for `reflect`
+};
+
+inline constexpr int wall_count = 6;
+
+/// Jobs that run in order and share a scratch space. Tasks do not depend on each other.
+struct Task {
+  std::int64_t first;
+  std::int64_t last;  ///< exclusive
+};
+
+/// The tasks of a plan, in a device's memory.
+struct JobList {
+  const Job* jobs = nullptr;
+  const Task* tasks = nullptr;
+  std::int64_t task_count = 0;
+  std::int64_t scratch_size = 0;  ///< for one component of the hungriest task
+  std::int64_t cost = 0;          ///< roughly, the values that one component computes
+};
+
+/// The components of an array, `stride` apart.
+struct Array {
+  void* first = nullptr;
+  std::int64_t stride = 0;
+};
+
+/// A list of jobs applied to some components of a field.
+struct JobBatch {
+  JobList list;
+  Element element;  ///< its count of components is that of this batch
+  Array source;
+  Array target;
+  const Wall* walls;  ///< indexed by component, then wall
+  const UserTransfer* prolong;
+  const UserTransfer* restrict;
+};
+
+}  // namespace amr::detail

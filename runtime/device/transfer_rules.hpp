@@ -1,0 +1,65 @@
+// The arithmetic of walls and of the built-in transfers, for one point.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+
+#include "device/jobs.hpp"
+
+namespace amr::detail {
+
+template <class T>
+constexpr T wall_value(const Wall& wall) {
+  if constexpr (std::integral<T>)
+    return static_cast<T>(wall.whole);
+  else
+    return static_cast<T>(wall.value);
+}
+
+/// The value beyond a wall, `distance` along the axis from its mirror image.
+template <class T>
+constexpr T reflected(const Wall& wall, T mirror, double distance) {
+  if constexpr (std::integral<T>)
+    return wall.dirichlet ? wall_value<T>(wall) : mirror;
+  else
+    return wall.dirichlet ? (2 * wall_value<T>(wall)) - mirror : mirror + static_cast<T>(wall.value * distance);
+}
+
+/// The mean over `Axes` axes, along which the children lie `steps` apart.
+template <int Axes, class T>
+constexpr T averaged(const T* child, const Index& steps) {
+  if constexpr (Axes == 0)
+    return *child;
+  else
+    return (averaged<Axes - 1>(child, steps) + averaged<Axes - 1>(child + steps[Axes - 1], steps)) / 2;
+}
+
+/// A NaN gives NaN.
+template <class T>
+constexpr T minmod(T a, T b) {
+  const T least = a < b ? a : b;
+  const T greatest = a < b ? b : a;
+  const T limited = least > 0 ? least : (greatest < 0 ? greatest : 0);
+  return a != a || b != b ? a + b : limited;
+}
+
+/// The odd or even child of `*u`, whose neighbours lie `s` apart.
+template <Operation Rule, class T>
+constexpr T prolonged(const T* u, std::ptrdiff_t s, bool odd) {
+  if constexpr (Rule == Operation::prolong_constant) {
+    return u[0];
+  } else if constexpr (Rule == Operation::prolong_midpoint) {
+    return odd ? (u[0] + u[s]) / 2 : u[0];
+  } else if constexpr (Rule == Operation::prolong_cubic) {
+    return odd ? ((9 * (u[0] + u[s])) - (u[-s] + u[2 * s])) / 16 : u[0];
+  } else {
+    T change{};
+    if constexpr (Rule == Operation::prolong_linear) change = (u[s] - u[-s]) / 8;
+    if constexpr (Rule == Operation::prolong_limited) change = minmod(u[0] - u[-s], u[s] - u[0]) / 4;
+    if constexpr (Rule == Operation::prolong_quartic)
+      change = ((22 * (u[s] - u[-s])) - (3 * (u[2 * s] - u[-2 * s]))) / 128;
+    return odd ? u[0] + change : u[0] - change;
+  }
+}
+
+}  // namespace amr::detail

@@ -1,0 +1,144 @@
+// Checks what the user asks of a field.
+#include <new>
+#include <utility>
+
+#include <amr/detail/field_handle.hpp>
+
+#include "device/host_memory.hpp"
+#include "fail.hpp"
+#include "field/field_state.hpp"
+
+namespace amr::detail {
+namespace {
+
+std::string describe(Element element, int dimensions) {
+  const bool wide = element.scalar_bytes == 8;
+  const char* real = wide ? "double" : "float";
+  const char* integer = wide ? "64-bit integer" : "32-bit integer";
+  return text(element.components, ' ', element.integer ? integer : real, element.components > 1 ? "s" : "",
+              " a point in ", dimensions, 'D');
+}
+
+void check_transfer(const std::string& label, const UserTransfer& transfer, Element element, int dimensions) {
+  if (transfer.element != element || transfer.dimensions != dimensions)
+    fail(label, " holds ", describe(element, dimensions), ", but its transfer '", transfer.name, "' is for ",
+         describe(transfer.element, transfer.dimensions));
+}
+
+void check_options(const MeshState& mesh, const std::string& label, Element element, const FieldOptions& options) {
+  const int dimensions = mesh.domain().dimensions;
+  mesh.check_axis(label + ", in its centring", named_axis(options.centring));
+  if (options.transfer > Transfer::constant) fail(label, ": its transfer is not one of amr::Transfer");
+  if (options.prolong != nullptr) check_transfer(label, options.prolong({}), element, dimensions);
+  if (options.restrict == nullptr) return;
+  const UserTransfer& restrict = options.restrict({});
+  check_transfer(label, restrict, element, dimensions);
+  for (int axis = 0; axis < dimensions; ++axis)
+    if (is_sampled(options.centring, axis)&& restrict.footprint.upper[axis] > 0)
+      fail(label, " is sampled along axis ", axis, ", where a point has one child, but its restriction '",
+           restrict.name, "' reads a second");
+}
+
+bool fits(const Wall& wall, Element element) {
+  return wall.is_whole && (element.scalar_bytes == 8 || std::in_range<std::int32_t>(wall.whole));
+}
+
+double element_bytes(Element element) { return 1.0 * element.components * element.scalar_bytes; }
+
+double points_in(const Index& shape) { return 1.0 * shape[0] * shape[1] * shape[2]; }
+
+}  // namespace
+
+FieldHandle::FieldHandle(std::shared_ptr<MeshState> mesh, std::string name, Element element,
+                         const FieldOptions& options) {
+  check_options(*mesh, "field '" + name + "'", element, options);
+  std::vector<Wall> walls(static_cast<std::size_t>(element.components) * wall_count);
+  state_ = std::make_unique<FieldState>(std::move(mesh), std::move(name), element, options, std::move(walls));
+}
+
+FieldHandle::FieldHandle(const FieldHandle& like, std::string name) {
+  const FieldState& other = like.state();
+  state_ = std::make_unique<FieldState>(other.mesh(), std::move(name), other.element(), other.options(), other.walls());
+}
+
+FieldHandle::FieldHandle(FieldHandle&& other) noexcept = default;
+FieldHandle& FieldHandle::operator=(FieldHandle&& other) noexcept = default;
+FieldHandle::~FieldHandle() = default;
+
+FieldState& FieldHandle::state() const {
+  if (!state_) fail("a field was used after it was moved from");
+  return *state_;
+}
+
+const std::string& FieldHandle::name() const { return state().name(); }
+
+const FieldOptions& FieldHandle::options() const { return state().options(); }
+
+void FieldHandle::set_boundary(int axis, Side side, const Wall& wall, std::optional<int> component) {
+  FieldState& field = state();
+  const Element element = field.element();
+  field.mesh()->check_axis(field.label(), axis);
+  if (side > Side::upper) fail(field.label(), ": the side is neither amr::Side::lower nor amr::Side::upper");
+  if (field.mesh()->domain().periodic[axis]) fail(field.label(), ": axis ", axis, " is periodic, so it has no walls");
+  if (component && (*component < 0 || *component >= element.components))
+    fail(field.label(), ": component ", *component, " is out of range: it has components 0 to ",
+         element.components - 1);
+  if (element.integer && wall.dirichlet && !fits(wall, element))
+    fail(field.label(), " holds ", 8 * element.scalar_bytes, "-bit integers, so its Dirichlet value cannot be ",
+         std::setprecision(17), wall.value);
+  field.set_wall((2 * axis) + static_cast<int>(side), wall, component.value_or(0), component ? 1 : element.components);
+}
+
+void FieldHandle::swap_data(FieldHandle& other) {
+  FieldState& a = state();
+  FieldState& b = other.state();
+  if (a.mesh() != b.mesh()) fail("swap: fields '", a.name(), "' and '", b.name(), "' are on different meshes");
+  if (a.scheme().sampled != b.scheme().sampled)
+    fail("swap: fields '", a.name(), "' and '", b.name(), "' have different centrings");
+  a.swap_data(b);
+}
+
+void FieldHandle::to_array(int level, void* array, void* (*resize)(void*, std::size_t)) const {
+  FieldState& field = state();
+  const MeshState& mesh = *field.mesh();
+  mesh.check_level(field.label(), level);
+  const ArrayStorage storage(mesh.domain(), level, field.scheme().sampled, field.element().components);
+  const double bytes = points_in(storage.shape()) * element_bytes(field.element());
+  try {
+    if (!fits_in_host(bytes)) throw std::bad_alloc();
+    const std::span host(static_cast<std::byte*>(resize(array, volume(storage.shape()))),
+                         static_cast<std::size_t>(bytes));
+    field.settle();
+    const Plan plan = field.plans().fill_array(storage);
+    const Buffer mirror = mesh.processor().mirror(host);
+    const JobBatch batch = field.batch(plan, field.values().array(), {mirror.get(), 1});
+    mesh.processor().run({&batch, 1});
+    mesh.processor().fetch(mirror, host);
+  } catch (const std::bad_alloc&) {
+    fail(field.label(), ": out of memory: its array at level ", level, " needs ", memory_size(bytes));
+  }
+}
+
+void FieldHandle::from_array(const void* elements, std::size_t count, int level) {
+  FieldState& field = state();
+  const MeshState& mesh = *field.mesh();
+  mesh.check_level(field.label(), level);
+  const ArrayStorage storage(mesh.domain(), level, field.scheme().sampled, field.element().components);
+  const Index& shape = storage.shape();
+  if (static_cast<double>(count) != points_in(shape))
+    fail(field.label(), ": the array has the wrong size: it has ", count, " values, but level ", level, " has ",
+         volume(shape), " (", shape[0], " x ", shape[1], mesh.domain().dimensions == 3 ? text(" x ", shape[2]) : "",
+         ")");
+  try {
+    const Plan plan = field.plans().fill_from(storage);
+    const auto bytes = count * static_cast<std::size_t>(element_bytes(field.element()));
+    const Buffer mirror = mesh.processor().mirror({static_cast<const std::byte*>(elements), bytes});
+    const JobBatch batch = field.batch(plan, {mirror.get(), 1}, field.values().array());
+    mesh.processor().run({&batch, 1});
+  } catch (const std::bad_alloc&) {
+    fail(field.label(), ": out of memory while reading an array");
+  }
+  field.changed();
+}
+
+}  // namespace amr::detail

@@ -1,0 +1,130 @@
+#include "field/field_state.hpp"
+
+#include <algorithm>
+#include <new>
+
+#include "fail.hpp"
+
+namespace amr::detail {
+namespace {
+
+Scheme make_scheme(const FieldOptions& options, Element element, int dimensions) {
+  Scheme scheme{.transfer = element.integer ? Transfer::constant : options.transfer,
+                .takes_lower_child = element.integer,
+                .prolong = options.prolong != nullptr ? &options.prolong({}) : nullptr,
+                .restrict = options.restrict != nullptr ? &options.restrict({}) : nullptr};
+  for (int axis = 0; axis < dimensions; ++axis)
+    if (is_sampled(options.centring, axis)) scheme.sampled |= 1U << axis;
+  return scheme;
+}
+
+}  // namespace
+
+FieldState::FieldState(std::shared_ptr<MeshState> mesh, std::string name, Element element, const FieldOptions& options,
+                       std::vector<Wall> walls)
+    : mesh_(std::move(mesh)),
+      name_(std::move(name)),
+      element_(element),
+      options_(options),
+      scheme_(make_scheme(options, element, mesh_->domain().dimensions)),
+      walls_(std::move(walls)) {
+  const std::int64_t size = plans().storage().size();
+  try {
+    data_.values = Values(mesh_->processor(), element, size);
+  } catch (const std::bad_alloc&) {
+    fail(label(), ": the mesh is too large for memory: its ", mesh_->layout().leaf_cells(), " cells need ",
+         memory_size(static_cast<double>(size) * element.components * element.scalar_bytes), ", and the machine has ",
+         memory_size(static_cast<double>(mesh_->processor().available_bytes())), " free");
+  }
+  changed();
+  mesh_->attach(*this);
+}
+
+FieldState::~FieldState() { mesh_->detach(*this); }
+
+JobBatch FieldState::batch(const Plan& plan, Array source, Array target, int first, int count) const {
+  const Element part{element_.integer, element_.scalar_bytes, count < 0 ? element_.components : count};
+  const Wall* walls = &walls_[static_cast<std::size_t>(first) * wall_count];
+  return {plan.list(), part, source, target, walls, scheme_.prolong, scheme_.restrict};
+}
+
+void FieldState::run_in_place(const Plan& plan) {
+  if (plan.list().task_count == 0) return;
+  const JobBatch all = batch(plan, values().array(), values().array());
+  mesh_->processor().run({&all, 1});
+}
+
+void FieldState::settle() {
+  if (!data_.settled && scheme_.sampled != 0) run_in_place(plans().settle());
+  data_.settled = true;
+}
+
+HaloBinding FieldState::halo(const Read& read, std::vector<JobBatch>& batches) {
+  const StripPlan& plan = plans().strips(read.footprint);
+  if (plan.size == 0) return {plan.table.device().data(), nullptr, 0};
+
+  const auto found = std::ranges::find_if(data_.strips, [&](const Strips& strips) {
+    return strips.plan == &plan && strips.first <= read.first && read.first + read.count <= strips.first + strips.count;
+  });
+  Strips* strips = found != data_.strips.end() ? &*found : nullptr;
+  if (strips == nullptr) {
+    const int first = scheme_.couples_components() ? 0 : read.first;
+    const int count = scheme_.couples_components() ? element_.components : read.count;
+    strips = &spare_strips(count, plan.size);
+    batches.push_back(batch(plan.plan, values().array(first), strips->values.array(), first, count));
+    strips->plan = &plan;
+    strips->first = first;
+    strips->count = count;
+  }
+  const Array array = strips->values.array(read.first - strips->first);
+  return {plan.table.device().data(), array.first, array.stride};
+}
+
+/// Stale strips give up their memory, so a field holds only as many as are ever current together.
+FieldState::Strips& FieldState::spare_strips(int components, std::int64_t size) {
+  Strips* too_small = nullptr;
+  for (Strips& strips : data_.strips) {
+    if (strips.plan != nullptr) continue;
+    if (strips.values.can_hold(components, size)) return strips;
+    too_small = &strips;
+  }
+  Strips& strips = too_small != nullptr ? *too_small : data_.strips.emplace_back();
+  strips.values = strips.values.grown(mesh_->processor(), {element_.integer, element_.scalar_bytes, components}, size);
+  return strips;
+}
+
+void FieldState::forget_strips() {
+  for (Strips& strips : data_.strips) strips.plan = nullptr;
+}
+
+void FieldState::changed() {
+  forget_strips();
+  data_.settled = false;
+  for (std::size_t number = 0; scheme_.sampled != 0 && number < walls_.size(); ++number)
+    if (walls_[number].dirichlet && has(scheme_.sampled, static_cast<int>(number % wall_count / 2)))
+      return run_in_place(plans().pin());
+}
+
+void FieldState::set_wall(int wall, const Wall& condition, int first_component, int count) {
+  bool differs = false;
+  for (int component = first_component; component < first_component + count; ++component)
+    differs |= std::exchange(walls_[(component * wall_count) + wall], condition) != condition;
+  if (differs) changed();
+}
+
+void FieldState::swap_data(FieldState& other) {
+  std::swap(data_, other.data_);
+  if (walls_ == other.walls_) {
+    if (scheme_ == other.scheme_) return;
+    // The samples on the walls are right already.
+    for (FieldState* field : {this, &other}) {
+      field->forget_strips();
+      field->data_.settled = false;
+    }
+    return;
+  }
+  changed();
+  other.changed();
+}
+
+}  // namespace amr::detail

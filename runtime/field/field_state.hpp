@@ -1,0 +1,80 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "field/mesh_state.hpp"
+#include "field/values.hpp"
+
+namespace amr::detail {
+
+/// A field's values and walls, and what is derived from them. Samples on Dirichlet walls are set at once after every
+/// change. Samples that belong to finer blocks, and strips, are brought up to date only when they are read.
+class FieldState {
+ public:
+  /// Requires options that suit the element and the mesh.
+  FieldState(std::shared_ptr<MeshState> mesh, std::string name, Element element, const FieldOptions& options,
+             std::vector<Wall> walls);
+  FieldState(const FieldState&) = delete;
+  FieldState& operator=(const FieldState&) = delete;
+  FieldState(FieldState&&) = delete;
+  FieldState& operator=(FieldState&&) = delete;
+  ~FieldState();
+
+  [[nodiscard]] const std::shared_ptr<MeshState>& mesh() const { return mesh_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// For the head of a message.
+  [[nodiscard]] std::string label() const { return "field '" + name_ + "'"; }
+  [[nodiscard]] Element element() const { return element_; }
+  [[nodiscard]] const FieldOptions& options() const { return options_; }
+  [[nodiscard]] const Scheme& scheme() const { return scheme_; }
+  /// Indexed by component, then wall.
+  [[nodiscard]] const std::vector<Wall>& walls() const { return walls_; }
+  [[nodiscard]] const Values& values() const { return data_.values; }
+  [[nodiscard]] Plans& plans() const { return mesh_->planned().plans(scheme_); }
+
+  /// `plan` applied to `count` components from `first`, or to all. The arrays start at the first of them.
+  [[nodiscard]] JobBatch batch(const Plan& plan, Array source, Array target, int first = 0, int count = -1) const;
+
+  /// Makes every stored sample equal to `value` at its block's level.
+  void settle();
+  /// The strips for `read`. If they are stale, it adds their jobs to `batches`, and the caller must then run those or
+  /// call `forget_strips`. Requires a settled field.
+  HaloBinding halo(const Read& read, std::vector<JobBatch>& batches);
+  void forget_strips();
+
+  /// To be called after the values were written.
+  void changed();
+  void set_wall(int wall, const Wall& condition, int first_component, int count);
+  void swap_data(FieldState& other);
+  /// Takes the values for the mesh's new layout.
+  void adopt(Values values) { data_ = {.values = std::move(values)}; }
+
+ private:
+  struct Strips {
+    const StripPlan* plan = nullptr;  ///< null when stale
+    int first = 0;
+    int count = 0;
+    Values values;
+  };
+  struct Data {
+    Values values;
+    bool settled = false;
+    std::vector<Strips> strips{};
+  };
+
+  void run_in_place(const Plan& plan);
+  Strips& spare_strips(int components, std::int64_t size);
+
+  std::shared_ptr<MeshState> mesh_;
+  std::string name_;
+  Element element_;
+  FieldOptions options_;
+  Scheme scheme_;
+  std::vector<Wall> walls_;
+  Data data_;
+};
+
+}  // namespace amr::detail

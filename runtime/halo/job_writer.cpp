@@ -1,0 +1,72 @@
+#include "halo/job_writer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "mesh/box.hpp"
+
+namespace amr::detail {
+namespace {
+
+/// Starting a job costs about as much as this many values.
+constexpr std::int64_t start_cost = 32;
+
+void exchange_axes(Job& job, int a, int b) {
+  for (Index* per_axis : {&job.size, &job.from.stride, &job.to.stride}) std::swap((*per_axis)[a], (*per_axis)[b]);
+  if (job.axis == a || job.axis == b) job.axis = static_cast<std::uint8_t>(a + b - job.axis);
+}
+
+/// Makes one long row of rows that follow each other in memory.
+void join_rows(Job& job) {
+  for (int axis = 1; axis < 3; ++axis) {
+    const auto follows = [&](const View& view) { return view.stride[axis] == job.size[0] && view.stride[0] == 1; };
+    if (follows(job.from) && follows(job.to)) job.size[0] *= std::exchange(job.size[axis], 1);
+  }
+}
+
+}  // namespace
+
+int inner_axis(const Index& size) {
+  const int longest = size[2] > size[1] ? 2 : 1;
+  return size[0] < 8 && size[longest] > size[0] ? longest : 0;
+}
+
+Plan::Plan(Processor& processor, std::vector<Job> jobs, std::vector<Task> tasks, std::int64_t scratch_size)
+    : jobs_(processor, std::move(jobs)),
+      tasks_(processor, std::move(tasks)),
+      list_{jobs_.device().data(), tasks_.device().data(), std::ssize(tasks_.host()), scratch_size} {
+  for (const Job& job : jobs_.host()) list_.cost += volume(job.size) + start_cost;
+}
+
+void JobWriter::add(Job job) {
+  if (job.operation == Operation::copy) join_rows(job);
+  if (job.operation != Operation::user_prolong && job.operation != Operation::user_restrict)
+    exchange_axes(job, 0, inner_axis(job.size));
+  jobs_.push_back(job);
+}
+
+void JobWriter::end_task() {
+  const std::int64_t first = tasks_.empty() ? 0 : tasks_.back().last;
+  if (first < std::ssize(jobs_)) tasks_.push_back({first, std::ssize(jobs_)});
+  scratch_used_ = 0;
+}
+
+Plan JobWriter::finish(Processor& processor) {
+  end_task();
+  jobs_.shrink_to_fit();
+  return {processor, std::move(jobs_), std::move(tasks_), scratch_size_};
+}
+
+View JobWriter::scratch(const Index& size, int inner) {
+  View view{scratch_used_, {}, Space::scratch};
+  int stride = 1;
+  for (const int axis : {inner, inner == 1 ? 0 : 1, inner == 2 ? 0 : 2}) {
+    view.stride[axis] = stride;
+    stride *= size[axis];
+  }
+  scratch_used_ += stride;
+  scratch_size_ = std::max(scratch_size_, scratch_used_);
+  return view;
+}
+
+}  // namespace amr::detail

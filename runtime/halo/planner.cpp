@@ -1,0 +1,171 @@
+// Walls, and the cutting of boxes into pieces of blocks. The copies between levels are in planner_levels.cpp.
+#include "halo/planner.hpp"
+
+#include <algorithm>
+
+namespace amr::detail {
+namespace {
+
+/// Larger boxes are cut, so that threads share them and scratch stays in cache.
+constexpr std::int64_t largest_task = 32768;
+
+/// The part of a range of points that lies in one block, along one axis.
+struct Segment {
+  int block;
+  int local;
+  int count;
+  bool in_rim;
+};
+
+/// The segment that starts at `index` and ends by `end`. Requires that `index` is not beyond a wall.
+Segment segment_at(const Domain& domain, int level, int axis, int index, int end) {
+  const int count = domain.blocks[axis];
+  const int block = index >> domain.edge_log2(axis, level);
+  if (block == count && !domain.periodic[axis]) return {count - 1, 0, 1, true};
+  const int edge = domain.edge(axis, level);
+  const int local = index & (edge - 1);
+  const int wrapped = block >= 0 && block < count ? block : ((block % count) + count) % count;
+  return {wrapped, local, std::min(edge - local, end - index), false};
+}
+
+std::uint8_t wall_number(int axis, Side side) { return static_cast<std::uint8_t>((2 * axis) + static_cast<int>(side)); }
+
+}  // namespace
+
+Planner::Planner(const Storage& source, const Scheme& scheme)
+    : source_(&source), domain_(source.domain()), scheme_(scheme) {}
+
+void Planner::evaluate(int level, const Box& box, const View& to) {
+  if (volume(box.size) <= largest_task) {
+    fill(level, box, to);
+    return writer_.end_task();
+  }
+  // Cut between blocks while the box spans several, and keep rows long.
+  int axis = 2;
+  for (int other = 1; other >= 0; --other)
+    if (box.size[other] > box.size[axis]) axis = other;
+  const int edge = domain_.edge(axis, level);
+  const int half = box.size[axis] >= 2 * edge ? box.size[axis] / edge / 2 * edge : box.size[axis] / 2;
+  evaluate(level, box.with(axis, box.lower[axis], half), to);
+  evaluate(level, box.with(axis, box.lower[axis] + half, box.size[axis] - half), to.moved(axis, half));
+}
+
+void Planner::settle(const Index& block, Axes sides, const View& to) {
+  const int level = source_->level(block);
+  const Box region = domain_.region(block, level, sides);
+  take_surface(level, level + 1, {block, sides, {{}, region.size}}, to);
+  pin(level, region, to);
+}
+
+void Planner::pin(int level, const Box& box, const View& to) {
+  for (int axis = 0; axis < 3; ++axis) pin_axis(level, box, to, axis);
+  writer_.end_task();
+}
+
+void Planner::pin_axis(int level, const Box& box, const View& to, int axis) {
+  if (!has(scheme_.sampled, axis) || !domain_.has_walls(axis)) return;
+  for (const Side side : {Side::lower, Side::upper}) {
+    const int plane = side == Side::lower ? 0 : domain_.cells(axis, level);
+    if (plane < box.lower[axis] || plane >= box.upper(axis)) continue;
+    writer_.add({.operation = Operation::pin,
+                 .wall = wall_number(axis, side),
+                 .size = box.with(axis, plane, 1).size,
+                 .to = to.moved(axis, plane - box.lower[axis])});
+  }
+}
+
+/// Requires that the box lies between the walls of the axes above `axis`.
+void Planner::fill(int level, const Box& box, const View& to, int axis) {
+  if (axis < 0) return fill_inside(level, box, to);
+  if (!domain_.has_walls(axis)) return fill(level, box, to, axis - 1);
+
+  const int points = domain_.cells(axis, level) + (has(scheme_.sampled, axis) ? 1 : 0);
+  const int lower = box.lower[axis];
+  const int upper = box.upper(axis);
+  const int first = std::clamp(0, lower, upper);
+  const int last = std::clamp(points, lower, upper);
+  if (first < last) {
+    const Box inside = box.with(axis, first, last - first);
+    fill(level, inside, to.moved(axis, first - lower), axis - 1);
+    pin_axis(level, inside, to.moved(axis, first - lower), axis);
+  }
+  if (lower < first) fill_beyond_wall(level, box.with(axis, lower, first - lower), to, axis, Side::lower);
+  if (last < upper)
+    fill_beyond_wall(level, box.with(axis, last, upper - last), to.moved(axis, last - lower), axis, Side::upper);
+}
+
+void Planner::fill_beyond_wall(int level, const Box& box, const View& to, int axis, Side side) {
+  // An index and its image add up to this.
+  const std::int64_t sum =
+      (side == Side::lower ? 0 : 2 * std::int64_t{domain_.cells(axis, level)}) - (has(scheme_.sampled, axis) ? 0 : 1);
+  const int first_image = static_cast<int>(sum - box.lower[axis]);
+  const int count = box.size[axis];
+
+  const std::int64_t used = writer_.scratch_used();
+  View images = gather(level, box.with(axis, first_image - count + 1, count), inner_axis(box.size), axis);
+  images = images.moved(axis, count - 1);
+  images.stride[axis] = -images.stride[axis];
+  writer_.add({.operation = Operation::reflect,
+               .axis = static_cast<std::uint8_t>(axis),
+               .wall = wall_number(axis, side),
+               .size = box.size,
+               .from = images,
+               .to = to,
+               .detail = {box.lower[axis] - first_image},
+               .spacing = domain_.spacing(axis, level)});
+  writer_.release_scratch(used);
+}
+
+void Planner::fill_inside(int level, const Box& box, const View& to) {
+  const auto segment = [&](int axis, int index) { return segment_at(domain_, level, axis, index, box.upper(axis)); };
+  for (int k = box.lower[2]; k < box.upper(2);) {
+    const Segment z = segment(2, k);
+    for (int j = box.lower[1]; j < box.upper(1);) {
+      const Segment y = segment(1, j);
+      for (int i = box.lower[0]; i < box.upper(0);) {
+        const Segment x = segment(0, i);
+        const Axes sides = (x.in_rim ? 1U : 0U) | (y.in_rim ? 2U : 0U) | (z.in_rim ? 4U : 0U);
+        const Box local{{x.local, y.local, z.local}, {x.count, y.count, z.count}};
+        fill_piece(level, {{x.block, y.block, z.block}, sides, local}, to.moved(difference({i, j, k}, box.lower)));
+        i += x.count;
+      }
+      j += y.count;
+    }
+    k += z.count;
+  }
+}
+
+void Planner::fill_piece(int level, const Piece& piece, const View& to) {
+  if (source_->level(piece.block) >= level) return take(level, piece, to);
+  Box box = piece.box;
+  const Index origin = domain_.region(piece.block, level, piece.sides).lower;
+  for (int axis = 0; axis < 3; ++axis) box.lower[axis] += origin[axis];
+  prolong(level, box, to);
+  take_surface(level, level, piece, to);
+}
+
+View Planner::gather(int level, const Box& box, int inner, int axis) {
+  if (const auto stored = find_stored(level, box)) return *stored;
+  const View values = writer_.scratch(box.size, inner);
+  fill(level, box, values, axis);
+  return values;
+}
+
+std::optional<View> Planner::find_stored(int level, const Box& box) const {
+  Index block{};
+  Index local{};
+  for (int axis = 0; axis < 3; ++axis) {
+    // An array from the user does not hold the values of Dirichlet walls.
+    const int first = has(scheme_.sampled, axis) ? 1 : 0;
+    if (domain_.has_walls(axis) && (box.lower[axis] < first || box.upper(axis) > domain_.cells(axis, level)))
+      return std::nullopt;
+    const Segment segment = segment_at(domain_, level, axis, box.lower[axis], box.upper(axis));
+    if (segment.count < box.size[axis]) return std::nullopt;
+    block[axis] = segment.block;
+    local[axis] = segment.local;
+  }
+  if (source_->level(block) != level) return std::nullopt;
+  return source_->locate(block, 0, Space::source).moved(local);
+}
+
+}  // namespace amr::detail

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+
+#include "halo/job_writer.hpp"
+#include "halo/scheme.hpp"
+#include "halo/storage.hpp"
+
+namespace amr::detail {
+
+/// Turns the recursive definition of `value(level, index)` into jobs, a box at a time. Strips, rims, regrids and arrays
+/// all come from here, so they agree to the bit. Each task makes what it needs from stored values in its own scratch,
+/// so that all tasks can run at once.
+///
+/// Except for `settle`, it requires a settled source: one whose every stored sample equals `value` at its level.
+class Planner {
+ public:
+  Planner(const Storage& source, const Scheme& scheme);
+
+  /// Adds tasks that set `to` to the values of `box` at `level`.
+  void evaluate(int level, const Box& box, const View& to);
+  /// Adds a task that restricts, onto the lower sides of a stored region, the samples that belong to finer blocks.
+  void settle(const Index& block, Axes sides, const View& to);
+  /// Adds a task that sets the samples of `box` that lie on Dirichlet walls.
+  void pin(int level, const Box& box, const View& to);
+
+  Plan finish(Processor& processor) { return writer_.finish(processor); }
+
+ private:
+  /// A box that lies in the cells of one block, or in one of its rims.
+  struct Piece {
+    Index block;
+    Axes sides;
+    Box box;  ///< counted from the first point of those cells or that rim
+  };
+
+  void fill(int level, const Box& box, const View& to, int axis = 2);
+  void fill_beyond_wall(int level, const Box& box, const View& to, int axis, Side side);
+  void fill_inside(int level, const Box& box, const View& to);
+  void fill_piece(int level, const Piece& piece, const View& to);
+  void pin_axis(int level, const Box& box, const View& to, int axis);
+
+  /// The values of `box`, where they are stored if possible, and otherwise in scratch.
+  View gather(int level, const Box& box, int inner, int axis = 2);
+  [[nodiscard]] std::optional<View> find_stored(int level, const Box& box) const;
+
+  void take_surface(int level, int least_level, const Piece& piece, const View& to);
+  void take(int level, const Piece& piece, const View& to);
+  void restrict(View children, const Index& size, const View& to);
+  void prolong(int level, const Box& box, const View& to);
+  [[nodiscard]] Operation prolongation(int axis) const;
+  [[nodiscard]] Box parents(const Box& box) const;
+
+  const Storage* source_;
+  Domain domain_;
+  Scheme scheme_;
+  JobWriter writer_;
+};
+
+}  // namespace amr::detail

@@ -1,0 +1,150 @@
+// The planner's copies between levels.
+#include <algorithm>
+
+#include "halo/planner.hpp"
+
+namespace amr::detail {
+namespace {
+
+/// A restriction through several levels is cut, so that no level between needs more scratch than this.
+constexpr std::int64_t largest_intermediate = 32768;
+
+Index steps_down(Axes axes) { return {has(axes, 0) ? -1 : 0, has(axes, 1) ? -1 : 0, has(axes, 2) ? -1 : 0}; }
+
+}  // namespace
+
+/// Overwrites the samples on the lower sides of the piece's block that touch a block of `least_level` or finer.
+void Planner::take_surface(int level, int least_level, const Piece& piece, const View& to) {
+  Axes exposed = 0;
+  for (int axis = 0; axis < 3; ++axis)
+    if (has(scheme_.sampled & ~piece.sides, axis) && piece.box.lower[axis] == 0) exposed |= 1U << axis;
+
+  // Each part of the surface lies in the lower planes of just `planes`, so the same blocks touch all its points.
+  for (Axes planes = exposed; planes != 0; planes = (planes - 1) & exposed) {
+    Piece part = piece;
+    for (int axis = 0; axis < 3; ++axis)
+      if (has(exposed, axis))
+        part.box = has(planes, axis) ? part.box.with(axis, 0, 1) : part.box.with(axis, 1, part.box.size[axis] - 1);
+    if (volume(part.box.size) == 0) continue;
+
+    int finest = least_level - 1;
+    for (Axes below = planes; below != 0; below = (below - 1) & planes) {
+      const auto other = domain_.neighbour(piece.block, steps_down(below));
+      if (!other || source_->level(*other) <= finest) continue;
+      finest = source_->level(*other);
+      part.block = *other;
+      part.sides = piece.sides | below;
+    }
+    if (finest >= least_level) take(level, part, to.moved(difference(part.box.lower, piece.box.lower)));
+  }
+}
+
+/// Copies or restricts from the piece's block, which is at `level` or finer.
+void Planner::take(int level, const Piece& piece, const View& to) {
+  const int levels_up = source_->level(piece.block) - level;
+  const auto stored = [&](const Box& box) {
+    return source_->locate(piece.block, piece.sides, Space::source).moved(box.lower);
+  };
+  if (levels_up == 0) return writer_.add({.size = piece.box.size, .from = stored(piece.box), .to = to});
+
+  Box children = piece.box;
+  for (int axis = 0; axis < domain_.dimensions; ++axis)
+    children =
+        children.with(axis, 2 * children.lower[axis], (2 * children.size[axis]) - (has(scheme_.sampled, axis) ? 1 : 0));
+  if (levels_up == 1) return restrict(stored(children), piece.box.size, to);
+
+  if (volume(children.size) > largest_intermediate) {
+    const Box& box = piece.box;
+    const auto axis = static_cast<int>(std::ranges::max_element(box.size) - box.size.begin());
+    const int half = box.size[axis] / 2;
+    take(level, {piece.block, piece.sides, box.with(axis, box.lower[axis], half)}, to);
+    take(level, {piece.block, piece.sides, box.with(axis, box.lower[axis] + half, box.size[axis] - half)},
+         to.moved(axis, half));
+    return;
+  }
+  const std::int64_t used = writer_.scratch_used();
+  const View between = writer_.scratch(children.size, inner_axis(children.size));
+  take(level + 1, {piece.block, piece.sides, children}, between);
+  restrict(between, piece.box.size, to);
+  writer_.release_scratch(used);
+}
+
+void Planner::restrict(View children, const Index& size, const View& to) {
+  if (scheme_.restrict != nullptr)
+    return writer_.add({.operation = Operation::user_restrict, .size = size, .from = children, .to = to});
+  Index steps{};
+  int averaged = 0;
+  for (int axis = 0; axis < domain_.dimensions; ++axis) {
+    if (!has(scheme_.sampled, axis) && !scheme_.takes_lower_child) steps[averaged++] = children.stride[axis];
+    children.stride[axis] *= 2;
+  }
+  writer_.add({.operation = averaged > 0 ? Operation::average : Operation::copy,
+               .size = size,
+               .from = children,
+               .to = to,
+               .detail = steps});
+}
+
+Operation Planner::prolongation(int axis) const {
+  if (scheme_.transfer == Transfer::constant) return Operation::prolong_constant;
+  if (has(scheme_.sampled, axis))
+    return scheme_.transfer == Transfer::high_order ? Operation::prolong_cubic : Operation::prolong_midpoint;
+  if (scheme_.transfer == Transfer::high_order) return Operation::prolong_quartic;
+  return scheme_.transfer == Transfer::linear ? Operation::prolong_linear : Operation::prolong_limited;
+}
+
+/// The coarse points that the prolongation of `box` reads.
+Box Planner::parents(const Box& box) const {
+  Box coarse = box;
+  for (int axis = 0; axis < domain_.dimensions; ++axis) {
+    int first = box.lower[axis] >> 1;
+    int last = (box.upper(axis) - 1) >> 1;
+    const int last_odd = (box.upper(axis) - 2) >> 1;  // its parent, which is before `first` if all points are even
+    if (scheme_.prolong != nullptr) {
+      first += scheme_.prolong->footprint.lower[axis];
+      last += scheme_.prolong->footprint.upper[axis];
+    } else if (scheme_.transfer != Transfer::constant) {
+      const int reach = scheme_.transfer == Transfer::high_order ? 2 : 1;
+      if (!has(scheme_.sampled, axis)) {
+        first -= reach;
+        last += reach;
+      } else if (last_odd >= first) {
+        first -= reach - 1;
+        last = last_odd + reach;
+      }
+    }
+    coarse = coarse.with(axis, first, last - first + 1);
+  }
+  return coarse;
+}
+
+void Planner::prolong(int level, const Box& box, const View& to) {
+  const std::int64_t used = writer_.scratch_used();
+  const int inner = inner_axis(box.size);
+  const Box coarse = parents(box);
+  View from = gather(level - 1, coarse, inner);
+  const auto to_parent = [&](int axis) { from = from.moved(axis, (box.lower[axis] >> 1) - coarse.lower[axis]); };
+
+  if (scheme_.prolong != nullptr) {
+    for (int axis = 0; axis < domain_.dimensions; ++axis) to_parent(axis);
+    const Index parity{box.lower[0] & 1, box.lower[1] & 1, box.lower[2] & 1};
+    writer_.add({.operation = Operation::user_prolong, .size = box.size, .from = from, .to = to, .detail = parity});
+  } else {
+    Index size = coarse.size;
+    for (int axis = 0; axis < domain_.dimensions; ++axis) {
+      to_parent(axis);
+      size[axis] = box.size[axis];
+      const View result = axis + 1 == domain_.dimensions ? to : writer_.scratch(size, inner);
+      writer_.add({.operation = prolongation(axis),
+                   .axis = static_cast<std::uint8_t>(axis),
+                   .size = size,
+                   .from = from,
+                   .to = result,
+                   .detail = {box.lower[axis] & 1}});
+      from = result;
+    }
+  }
+  writer_.release_scratch(used);
+}
+
+}  // namespace amr::detail

@@ -1,0 +1,57 @@
+// The plans that the runtime needs, each made by the planner.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "halo/job_writer.hpp"
+#include "halo/scheme.hpp"
+#include "halo/storage.hpp"
+
+namespace amr::detail {
+
+/// Fills a strip wherever a footprint leaves a block for a wall or another level.
+struct StripPlan {
+  Plan plan;
+  Mirrored<std::int64_t> table;  ///< as `HaloBinding` describes it
+  std::int64_t size = 0;         ///< of all strips, for one component
+};
+
+/// Gathers what a kernel reads of one field at one group of rims, as `RimBinding` describes it.
+struct GatherPlan {
+  Plan plan;
+  std::int64_t size = 0;
+};
+
+/// The plans for one layout and one scheme. Each is made when first needed, and keeps its address.
+class Plans {
+ public:
+  Plans(Processor& processor, const Layout& layout, const Scheme& scheme);
+
+  [[nodiscard]] const BlockStorage& storage() const { return storage_; }
+
+  const StripPlan& strips(const Footprint& footprint);
+  const GatherPlan& gather(std::size_t rim_group, const Footprint& footprint);
+  /// In place: copies the samples of fine blocks over those of their coarser neighbours.
+  const Plan& settle();
+  /// In place: sets the samples on Dirichlet walls.
+  const Plan& pin();
+
+  /// Fills the whole field from another layout or from an array.
+  [[nodiscard]] Plan fill_from(const Storage& source) const;
+  [[nodiscard]] Plan fill_array(const ArrayStorage& target) const;
+
+ private:
+  Processor* processor_;
+  Scheme scheme_;
+  BlockStorage storage_;
+  std::map<Footprint, StripPlan> strips_;
+  std::map<std::pair<std::size_t, Footprint>, GatherPlan> gathers_;
+  std::optional<Plan> settle_;
+  std::optional<Plan> pin_;
+};
+
+}  // namespace amr::detail

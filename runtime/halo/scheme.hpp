@@ -1,0 +1,26 @@
+#pragma once
+
+#include <compare>
+
+#include <amr/detail/kernel_info.hpp>
+#include <amr/field_options.hpp>
+
+#include "mesh/box.hpp"
+
+namespace amr::detail {
+
+/// All that a plan depends on, of a field. Its walls are looked up when the plan runs, so they may change freely.
+struct Scheme {
+  Axes sampled = 0;
+  Transfer transfer = Transfer::high_order;
+  bool takes_lower_child = false;
+  const UserTransfer* prolong = nullptr;
+  const UserTransfer* restrict = nullptr;
+
+  /// A user's transfer computes all components of a point together.
+  [[nodiscard]] bool couples_components() const { return prolong != nullptr || restrict != nullptr; }
+
+  friend auto operator<=>(const Scheme&, const Scheme&) = default;
+};
+
+}  // namespace amr::detail

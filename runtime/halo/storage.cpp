@@ -1,0 +1,51 @@
+#include "halo/storage.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <stdexcept>
+
+#include "fail.hpp"
+
+namespace amr::detail {
+
+BlockStorage::BlockStorage(const Layout& layout, Axes sampled) : layout_(&layout), size_(layout.leaf_cells()) {
+  for (const RimGroup& group : layout.rim_groups()) {
+    const bool stored = is_subset(group.sides, sampled);
+    rim_offsets_.push_back(stored ? size_ : -1);
+    if (stored) size_ += std::ssize(group.blocks.host()) * volume(domain().region({}, group.level, group.sides).size);
+  }
+}
+
+View BlockStorage::locate(const Index& block, Axes sides, Space space) const {
+  const Block& owner = layout_->block(block);
+  const int owner_level = level(block);
+  const Index size = domain().region(block, owner_level, sides).size;
+  if (sides == 0) return packed(space, owner.offset, size);
+
+  for (std::size_t number = 0; number < rim_offsets_.size(); ++number) {
+    const RimGroup& group = layout_->rim_groups()[number];
+    if (group.sides != sides || group.level != owner_level) continue;
+    const auto& blocks = group.blocks.host();
+    const auto found = std::ranges::lower_bound(blocks, owner.slot, {}, &Block::slot);
+    if (found != blocks.end() && found->slot == owner.slot && rim_offsets_[number] >= 0)
+      return packed(space, rim_offsets_[number] + ((found - blocks.begin()) * volume(size)), size);
+  }
+  throw std::logic_error("amrcc planned to read a rim that does not exist");
+}
+
+ArrayStorage::ArrayStorage(const Domain& domain, int level, Axes sampled, int components)
+    : domain_(&domain), level_(level), components_(components) {
+  for (int axis = 0; axis < 3; ++axis)
+    shape_[axis] = domain.cells(axis, level) + (has(sampled, axis) && domain.has_walls(axis) ? 1 : 0);
+}
+
+View ArrayStorage::locate(const Index& block, Axes sides, Space space) const {
+  // A restriction doubles the strides, and they must still fit.
+  const double slab = 1.0 * components_ * shape_[0] * (shape_[2] > 1 ? shape_[1] : 1);
+  if (2 * slab > std::numeric_limits<int>::max()) fail("an array's rows and planes must hold under 2^30 numbers");
+  View view = packed(space, 0, shape_);
+  for (int& stride : view.stride) stride *= components_;
+  return view.moved(domain_->region(block, level_, sides).lower);
+}
+
+}  // namespace amr::detail

@@ -1,0 +1,91 @@
+// Where the values of a field lie.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "device/jobs.hpp"
+#include "mesh/layout.hpp"
+
+namespace amr::detail {
+
+/// A box without gaps, x fastest.
+constexpr View packed(Space space, std::int64_t offset, const Index& size) {
+  return {offset, {1, size[0], size[2] > 1 ? size[0] * size[1] : 0}, space};
+}
+
+class Storage {
+ public:
+  Storage() = default;
+  Storage(const Storage&) = default;
+  Storage& operator=(const Storage&) = default;
+  Storage(Storage&&) = default;
+  Storage& operator=(Storage&&) = default;
+  virtual ~Storage() = default;
+
+  [[nodiscard]] virtual const Domain& domain() const = 0;
+  [[nodiscard]] virtual int level(const Index& block) const = 0;
+  /// The cells of a block or, with `sides`, its rim there, which must exist.
+  [[nodiscard]] virtual View locate(const Index& block, Axes sides, Space space) const = 0;
+};
+
+/// One component of a field: all blocks, and then the rims that its centring has. Rims lie apart so that rows stay
+/// powers of two, and so that one table of offsets serves every field.
+class BlockStorage final : public Storage {
+ public:
+  BlockStorage(const Layout& layout, Axes sampled);
+
+  [[nodiscard]] const Layout& layout() const { return *layout_; }
+  [[nodiscard]] const Domain& domain() const override { return layout_->domain(); }
+  [[nodiscard]] int level(const Index& block) const override { return layout_->level(block); }
+  [[nodiscard]] View locate(const Index& block, Axes sides, Space space) const override;
+
+  [[nodiscard]] std::int64_t size() const { return size_; }
+  /// Where one of the layout's groups of rims starts, or -1 if this centring lacks it.
+  [[nodiscard]] std::int64_t rim_offset(std::size_t group) const { return rim_offsets_[group]; }
+
+  /// Calls `visit(block, sides, level, box, view)` for the cells of each block, and then for each rim.
+  template <class Visit>
+  void for_each_region(Space space, Visit visit) const {
+    for (const Block& block : layout_->blocks()) {
+      const int block_level = level(block.position);
+      const Box box = domain().region(block.position, block_level);
+      visit(block, Axes{0}, block_level, box, packed(space, block.offset, box.size));
+    }
+    for (std::size_t number = 0; number < rim_offsets_.size(); ++number) {
+      const RimGroup& group = layout_->rim_groups()[number];
+      std::int64_t offset = rim_offsets_[number];
+      if (offset < 0) continue;
+      for (const Block& block : group.blocks.host()) {
+        const Box box = domain().region(block.position, group.level, group.sides);
+        visit(block, group.sides, group.level, box, packed(space, offset, box.size));
+        offset += volume(box.size);
+      }
+    }
+  }
+
+ private:
+  const Layout* layout_;
+  std::vector<std::int64_t> rim_offsets_;
+  std::int64_t size_;
+};
+
+/// The whole domain at one level, x fastest, with the components of a point side by side.
+class ArrayStorage final : public Storage {
+ public:
+  ArrayStorage(const Domain& domain, int level, Axes sampled, int components);
+
+  [[nodiscard]] const Domain& domain() const override { return *domain_; }
+  [[nodiscard]] int level(const Index& /*block*/) const override { return level_; }
+  [[nodiscard]] View locate(const Index& block, Axes sides, Space space) const override;
+
+  [[nodiscard]] const Index& shape() const { return shape_; }
+
+ private:
+  const Domain* domain_;
+  int level_;
+  int components_;
+  Index shape_{};
+};
+
+}  // namespace amr::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+
+#include <amr/detail/geometry.hpp>
+
+namespace amr::detail {
+
+/// A set of axes, one bit each.
+using Axes = unsigned;
+
+constexpr bool has(Axes axes, int axis) { return ((axes >> axis) & 1U) != 0; }
+constexpr bool is_subset(Axes some, Axes all) { return (some & ~all) == 0; }
+
+constexpr std::int64_t volume(const Index& size) { return std::int64_t{size[0]} * size[1] * size[2]; }
+
+/// Points of one level. They may lie beyond the domain.
+struct Box {
+  Index lower{};
+  Index size{};
+
+  /// Exclusive.
+  [[nodiscard]] constexpr int upper(int axis) const { return lower[axis] + size[axis]; }
+
+  [[nodiscard]] constexpr Box with(int axis, int first, int count) const {
+    Box changed = *this;
+    changed.lower[axis] = first;
+    changed.size[axis] = count;
+    return changed;
+  }
+};
+
+constexpr Index difference(const Index& a, const Index& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
+
+}  // namespace amr::detail

@@ -1,0 +1,13 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+include(GoogleTest)
+
+add_subdirectory(model)
+add_subdirectory(property)
+add_subdirectory(unit)
+add_subdirectory(contract)
+add_subdirectory(package)
+if(AMR_EXAMPLES)
+  add_subdirectory(examples)
+endif()

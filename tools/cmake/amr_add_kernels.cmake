@@ -1,0 +1,121 @@
+# amr_add_kernels(<target> [PORTABLE] [FUSE_MULTIPLY_ADD] <file>...)
+#
+# Runs amrcc on each file, adds the generated code to the target, and links the runtime.
+include_guard(GLOBAL)
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.25)
+
+option(AMR_PORTABLE "Compile kernels for any CPU of this family, not only for this machine's" OFF)
+
+# The flags that generated code is compiled with. They come after the target's own, so they win.
+function(_amr_kernel_options result portable fuse)
+  set(options -O3 -fno-fast-math -fno-math-errno -fno-trapping-math)
+  if(fuse)
+    list(APPEND options -ffp-contract=fast)
+  else()
+    list(APPEND options -ffp-contract=off)
+  endif()
+  if(NOT portable AND NOT CMAKE_CROSSCOMPILING)
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+      list(APPEND options -march=native -mprefer-vector-width=512)
+    else()
+      list(APPEND options -mcpu=native)
+    endif()
+  endif()
+  set(${result} ${options} PARENT_SCOPE)
+endfunction()
+
+# Writes the target's include paths and definitions to a file, one to a line. CMake rewrites that file only when they
+# change, and can evaluate conditions on the language here, as it cannot in a command.
+function(_amr_write_flags target path)
+  set(flags "")
+  separate_arguments(global UNIX_COMMAND "${CMAKE_CXX_FLAGS}")
+  foreach(config IN LISTS CMAKE_BUILD_TYPE CMAKE_CONFIGURATION_TYPES)
+    string(TOUPPER "${config}" upper)
+    separate_arguments(of_config UNIX_COMMAND "${CMAKE_CXX_FLAGS_${upper}}")
+    string(APPEND flags "$<$<CONFIG:${config}>:$<JOIN:${of_config},\n>>\n")
+  endforeach()
+  set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+  set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
+  list(JOIN global "\n" global)
+  file(GENERATE OUTPUT "${path}" CONDITION "$<COMPILE_LANGUAGE:CXX>" TARGET ${target} CONTENT
+"$<$<NOT:$<STREQUAL:${definitions},>>:-D$<JOIN:${definitions},\n-D>>
+-I$<JOIN:${includes},\n-I>
+${global}
+${flags}$<JOIN:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,\n>
+")
+endfunction()
+
+function(amr_add_kernels target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "PORTABLE;FUSE_MULTIPLY_ADD" "" "")
+  if(NOT TARGET ${target})
+    message(FATAL_ERROR "amr_add_kernels: there is no target named '${target}'")
+  endif()
+  if(NOT arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "amr_add_kernels: no kernel file was given for '${target}'")
+  endif()
+  if(AMR_PORTABLE)
+    set(arg_PORTABLE ON)
+  endif()
+  _amr_kernel_options(options ${arg_PORTABLE} ${arg_FUSE_MULTIPLY_ADD})
+
+  get_target_property(target_source_dir ${target} SOURCE_DIR)
+  get_target_property(root ${target} BINARY_DIR)
+  string(APPEND root "/${target}.amr")
+  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(multi_config)
+    set(configs ${CMAKE_CONFIGURATION_TYPES})
+    string(APPEND root "/$<CONFIG>")
+  else()
+    set(configs any)
+  endif()
+
+  get_target_property(prepared ${target} AMR_PREPARED)
+  if(NOT prepared)
+    set_property(TARGET ${target} PROPERTY AMR_PREPARED ON)
+    # Not target_link_libraries, which would force its keyword form on the user's own calls.
+    set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES amrcc::runtime)
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES amrcc::runtime)
+    target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${root}>")
+    _amr_write_flags(${target} "${root}/flags.txt")
+  endif()
+
+  foreach(file IN LISTS arg_UNPARSED_ARGUMENTS)
+    cmake_path(ABSOLUTE_PATH file NORMALIZE OUTPUT_VARIABLE source)
+    cmake_path(GET source STEM LAST_ONLY stem)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${target_source_dir}")
+    # Files of one name in two folders are told apart as "folder/name.amr.hpp".
+    string(REPLACE ".." "__" folder "${folder}")
+    if(folder STREQUAL ".")
+      set(folder "${root}")
+    else()
+      set(folder "${root}/${folder}")
+      target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
+    endif()
+
+    set(outputs "${folder}/${stem}.amr.hpp" "${folder}/${stem}.amr.cpp")
+    add_custom_command(OUTPUT ${outputs}
+      COMMAND amrcc::amrcc "${source}" --output "${folder}" --depfile "${folder}/${stem}.amr.d"
+              --flags-from "${root}/flags.txt"
+      DEPENDS "${source}" "${root}/flags.txt" amrcc::amrcc "$<TARGET_FILE:amrcc::amrcc>"
+      DEPFILE "${folder}/${stem}.amr.d"
+      COMMENT "Running amrcc on ${file}"
+      VERBATIM)
+    target_sources(${target} PRIVATE ${outputs})
+    foreach(config IN LISTS configs)
+      string(REPLACE "$<CONFIG>" "${config}" generated "${folder}/${stem}.amr")
+      set_source_files_properties("${generated}.hpp" "${generated}.cpp" TARGET_DIRECTORY ${target} PROPERTIES
+        GENERATED ON COMPILE_OPTIONS "${options}" SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+    endforeach()
+
+    # A rule belongs to the folder that declares it, so a target of another folder must wait for one of this.
+    if(NOT target_source_dir STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+      string(MD5 key "${source}")
+      add_custom_target(${target}_amr_${key} DEPENDS ${outputs})
+      add_dependencies(${target} ${target}_amr_${key})
+    endif()
+  endforeach()
+endfunction()
+
+cmake_policy(POP)
