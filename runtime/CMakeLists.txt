@@ -21,6 +21,9 @@ add_library(amrcc_runtime STATIC
   field/reduction.cpp)
 add_library(amrcc::runtime ALIAS amrcc_runtime)
 set_target_properties(amrcc_runtime PROPERTIES EXPORT_NAME runtime POSITION_INDEPENDENT_CODE ON)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_target_properties(amrcc_runtime PROPERTIES SYSTEM ON)
+endif()
 target_compile_features(amrcc_runtime PUBLIC cxx_std_20)
 target_include_directories(amrcc_runtime
   PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"

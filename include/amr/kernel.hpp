@@ -25,13 +25,13 @@ enum class Tag : std::int32_t { coarsen, keep, refine };
 template <int D>
 class Child {
  public:
-  constexpr explicit Child(const std::array<int, D>& fine_index) : index_(fine_index) {}
+  constexpr explicit Child(const detail::Index& fine_index) : index_(fine_index) {}
 
   /// -1 if the fine index along `axis` is even, and +1 if it is odd.
   [[nodiscard]] constexpr int side(int axis) const { return (2 * (index_[axis] & 1)) - 1; }
 
  private:
-  std::array<int, D> index_;
+  detail::Index index_;
 };
 
 }  // namespace amr

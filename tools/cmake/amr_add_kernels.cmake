@@ -7,9 +7,10 @@ cmake_policy(VERSION 3.25)
 
 option(AMR_PORTABLE "Compile kernels for any CPU of this family, not only for this machine's" OFF)
 
-# The flags that generated code is compiled with. They come after the target's own, so they win.
+# The flags that generated code is compiled with. They come after the target's own, so they win. The user's warnings
+# are left to the header, which holds the same code.
 function(_amr_kernel_options result portable fuse)
-  set(options -O3 -fno-fast-math -fno-math-errno -fno-trapping-math)
+  set(options -O3 -fno-fast-math -fno-math-errno -fno-trapping-math -w)
   if(fuse)
     list(APPEND options -ffp-contract=fast)
   else()

@@ -3,12 +3,20 @@
 
 #include <initializer_list>
 #include <memory>
+#include <type_traits>
 
 #include <amr/amr.hpp>
 
 namespace amr::detail {
 
 struct KernelInfo;
+
+template <auto Value>
+struct Constant {};
+
+/// Whether a template's argument is the one that it was instantiated with.
+template <auto Given, decltype(Given) Instantiated>
+inline constexpr bool same_value = std::is_same_v<Constant<Given>, Constant<Instantiated>>;
 
 /// The arguments of one call, each kind in the order of the kernel's parameters.
 struct Call {

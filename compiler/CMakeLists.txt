@@ -1,0 +1,49 @@
+find_package(Clang 19.1 CONFIG QUIET HINTS /usr/lib/llvm-19)
+if(NOT Clang_FOUND)
+  message(FATAL_ERROR "amrcc needs Clang 19. On Debian, install clang-19, libclang-19-dev, libclang-cpp19-dev and "
+                      "llvm-19-dev. Or set AMR_COMPILER to a ready-made amrcc.")
+endif()
+find_package(fmt REQUIRED)
+
+add_executable(amrcc
+  main.cpp
+  driver.cpp
+  frontend/attributes.cpp
+  frontend/copies.cpp
+  frontend/describe.cpp
+  frontend/outline.cpp
+  frontend/parse.cpp
+  frontend/reached.cpp
+  frontend/signatures.cpp
+  frontend/token_log.cpp
+  frontend/types.cpp
+  analysis/calls.cpp
+  analysis/cell.cpp
+  analysis/cell_layout.cpp
+  analysis/expressions.cpp
+  analysis/footprints.cpp
+  analysis/interval.cpp
+  analysis/memory.cpp
+  analysis/operators.cpp
+  analysis/state.cpp
+  analysis/statements.cpp
+  emit/cpu.cpp
+  emit/footprints.cpp
+  emit/header.cpp
+  emit/text.cpp)
+add_executable(amrcc::amrcc ALIAS amrcc)
+target_include_directories(amrcc PRIVATE . "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(amrcc SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
+target_link_libraries(amrcc PRIVATE clang-cpp LLVM fmt::fmt ${CMAKE_DL_LIBS})
+# Its time goes into Clang's parser, so more optimisation would only slow its own build.
+target_compile_options(amrcc PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+# GCC sees a null pointer in a path of Clang's own headers that is never taken.
+target_compile_options(amrcc PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
+
+# It finds the library's headers from its own place, which the build tree imitates.
+file(RELATIVE_PATH include_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+target_compile_definitions(amrcc PRIVATE AMRCC_VERSION="${PROJECT_VERSION}" AMRCC_INCLUDE_FROM_BIN="${include_from_bin}")
+set_target_properties(amrcc PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+endif()

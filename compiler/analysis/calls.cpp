@@ -1,0 +1,233 @@
+// The interpreter's calls and constructors.
+#include <algorithm>
+
+#include <clang/AST/ASTLambda.h>
+#include <clang/Basic/Builtins.h>
+#include <clang/Basic/SourceManager.h>
+#include <fmt/core.h>
+#include <llvm/Support/Path.h>
+
+#include "analysis/interpreter.hpp"
+
+namespace amrcc {
+
+using namespace clang;
+
+namespace {
+
+llvm::ArrayRef<const Expr*> arguments_of(const CallExpr& call) { return {call.getArgs(), call.getNumArgs()}; }
+
+bool is_named(const FunctionDecl& function, std::initializer_list<llvm::StringRef> names) {
+  return function.getIdentifier() != nullptr && llvm::is_contained(names, function.getName());
+}
+
+bool allocates(const FunctionDecl& function) {
+  const std::string name = function.getNameAsString();
+  const auto mentions = [&](const char* word) { return name.find(word) != std::string::npos; };
+  return std::ranges::any_of(std::array{"alloc", "free", "dup", "new", "delete"}, mentions);
+}
+
+}  // namespace
+
+std::optional<Interpreter::MethodCall> Interpreter::as_method_call(const Expr& expression) {
+  const auto* call = dyn_cast<CallExpr>(&expression);
+  const auto* method = dyn_cast_or_null<CXXMethodDecl>(call != nullptr ? call->getDirectCallee() : nullptr);
+  if (method == nullptr) return std::nullopt;
+  if (const auto* dotted = dyn_cast<CXXMemberCallExpr>(call))
+    return MethodCall{method, dotted->getImplicitObjectArgument(), arguments_of(*call)};
+  if (isa<CXXOperatorCallExpr>(call)) return MethodCall{method, call->getArg(0), arguments_of(*call).drop_front()};
+  return std::nullopt;
+}
+
+std::vector<Value> Interpreter::evaluate_all(llvm::ArrayRef<const Expr*> expressions) {
+  std::vector<Value> values;
+  for (const Expr* expression : expressions) values.push_back(evaluate(*expression));
+  return values;
+}
+
+Value Interpreter::call(const CallExpr& expression) {
+  const SourceLocation place = expression.getExprLoc();
+  if (const auto method_call = as_method_call(expression)) {
+    const auto [method, object, arguments] = *method_call;
+    if (const auto type = as_library_class(method->getParent()); type && !method->isTrivial())
+      return call_library(*type, *method_call, expression);
+    if (is_std_array(method->getParent()) &&
+        (method->getOverloadedOperator() == OO_Subscript || is_named(*method, {"at"})))
+      return array_element(*object, *arguments[0]);
+    if (method->isVirtual())
+      refuse(place, fmt::format("a kernel cannot call the virtual function '{}'", method->getNameAsString()));
+    if (method->isTrivial() && method->getOverloadedOperator() == OO_Equal) {
+      const Cell source = scalar(*arguments[0]);
+      const Cell target = scalar(*object);
+      store(target, load(source, context_->getRecordType(method->getParent()), arguments[0]->getExprLoc()));
+      return {target};
+    }
+    const Cell self = scalar(*object);
+    return invoke(*method, self, evaluate_all(arguments), place);
+  }
+
+  const Cell callee = scalar(*expression.getCallee());
+  const auto* function = std::get_if<const FunctionDecl*>(&callee);
+  if (function == nullptr)
+    refuse(place, "cannot tell which function is called here", {{place, "call it by its name, or pass a lambda"}});
+  if (auto value = call_known(**function, expression)) return std::move(*value);
+  if (!(*function)->hasBody()) return call_external(**function, expression);
+  return invoke(**function, Unknown{}, evaluate_all(arguments_of(expression)), place);
+}
+
+/// Library functions whose bodies are missing, or would lose what is known of their arguments.
+std::optional<Value> Interpreter::call_known(const FunctionDecl& function, const CallExpr& expression) {
+  if (function.getBuiltinID() == 0 && !function.isInStdNamespace()) return std::nullopt;
+  const auto arguments = arguments_of(expression);
+  if (is_named(function, {"is_constant_evaluated", "__builtin_is_constant_evaluated"}))
+    return Value{Interval::exactly(0)};
+  if (arguments.size() == 1 && is_named(function, {"move", "forward", "move_if_noexcept", "as_const", "addressof",
+                                                   "__addressof", "__builtin_addressof"}))
+    return evaluate(*arguments[0]);
+
+  const auto is_integer = [&](const Expr* argument) { return layout_.range(argument->getType()).has_value(); };
+  if (arguments.empty() || !std::ranges::all_of(arguments, is_integer) || !is_integer(&expression)) return std::nullopt;
+  if (is_named(function, {"abs", "labs", "llabs", "__builtin_abs", "__builtin_labs", "__builtin_llabs"})) {
+    const Interval value = integer(*arguments[0]);
+    return Value{Interval{std::max({Wide{0}, value.lower, -value.upper}), std::max(-value.lower, value.upper)}};
+  }
+  if (!is_named(function, {"min", "max", "clamp"}) || !expression.isGLValue()) return std::nullopt;
+  std::vector<Interval> values;
+  for (const Expr* argument : arguments)
+    values.push_back(
+        as_interval(load(scalar(*argument), argument->getType(), argument->getExprLoc()).front(), argument->getType()));
+  Interval result = values.front();
+  if (function.getName() != "min")
+    result = {std::max(result.lower, values[1].lower), std::max(result.upper, values[1].upper)};
+  if (function.getName() != "max")
+    result = {std::min(result.lower, values.back().lower), std::min(result.upper, values.back().upper)};
+  return Value{create({result})};
+}
+
+/// A function without a body must be mathematics, a builtin, or the end of the program.
+Value Interpreter::call_external(const FunctionDecl& function, const CallExpr& expression) {
+  const SourceLocation place = expression.getExprLoc();
+  const std::string name = function.getNameAsString();
+  const bool from_library = function.isImplicit() || in_library(function.getLocation());
+  if (from_library && allocates(function) && !function.isNoReturn())
+    refuse(place, "a kernel cannot allocate or free memory");
+  const SourceManager& sources = context_->getSourceManager();
+  const auto header = llvm::sys::path::filename(sources.getFilename(sources.getExpansionLoc(function.getLocation())));
+  if (function.getBuiltinID() == 0 && !(from_library && (function.isNoReturn() || header.contains("math"))))
+    refuse(place, fmt::format("a kernel cannot call '{}', whose body is not visible", name),
+           {{from_library ? place : function.getLocation(),
+             from_library ? "of the C library, a kernel can call only the mathematics"
+                          : "define it in this file or in a header"}});
+
+  for (const Expr* argument : arguments_of(expression)) {
+    const Cell value = scalar(*argument);
+    const QualType type = argument->getType();
+    const QualType target = argument->isGLValue() ? type : type->getPointeeType();
+    if (!target.isNull() && !target.isConstQualified()) forget(value);
+  }
+  if (function.isNoReturn()) state_ = State::unreached();
+  return expression.isGLValue() ? Value(1) : unknown(expression.getType(), place);
+}
+
+/// `u(1, 0)[k]` reads only component `k`.
+Value Interpreter::array_element(const Expr& array, const Expr& index) {
+  const QualType type = array.getType()->isPointerType() ? array.getType()->getPointeeType() : array.getType();
+  const auto [scalar_type, count] = array_shape(type);
+  const Expr& bare = *array.IgnoreImplicit()->IgnoreParens();
+  if (const auto read = as_method_call(bare); read && !index.HasSideEffects(*context_))
+    if (const auto field = as_library_class(read->method->getParent()); field && field->kind == Parameter::Kind::in) {
+      const Interval components = intersection(integer(index), {0, count - 1});
+      return {element(create(call_library(*field, *read, bare, components)), components, 1)};
+    }
+  const Cell first = scalar(array);
+  return {element(first, intersection(integer(index), {0, count - 1}), layout_.size(scalar_type))};
+}
+
+Value Interpreter::invoke(const FunctionDecl& function, Cell self, std::vector<Value> arguments, SourceLocation place) {
+  const QualType result_type = function.getReturnType();
+  if (!state_.reached()) return unknown(result_type, place);
+  const FunctionDecl* definition = nullptr;
+  const Stmt* body = function.getBody(definition);
+  const std::string name = function.getNameAsString();
+  if (const auto* method = dyn_cast<CXXMethodDecl>(&function);
+      method != nullptr && method->getParent()->isLambda() && !isLambdaCallOperator(method))
+    refuse(place, "amrcc cannot follow a lambda that is converted to a function pointer",
+           {{place, "pass it as 'auto'"}});
+  if (body == nullptr)
+    refuse(place, fmt::format("a kernel cannot call '{}', whose body is not visible", name),
+           {{function.getLocation(), "define it in this file or in a header"}});
+  if (!in_library(definition->getLocation()) &&
+      std::ranges::any_of(frames_, [&](const Frame& active) { return active.function == definition; }))
+    refuse(place, fmt::format("a kernel cannot use recursion, but '{}' calls itself", name),
+           {{definition->getLocation(), "write it as a loop, or as a template"}});
+  if (frames_.size() >= deepest_call)
+    refuse(place, fmt::format("a kernel's calls may be at most {} deep", deepest_call));
+
+  const int first_local = next_object_;
+  frames_.push_back({.function = definition, .call = place, .self = self});
+  if (isLambdaCallOperator(definition)) {
+    llvm::DenseMap<const ValueDecl*, FieldDecl*> captures;
+    FieldDecl* captured_this = nullptr;
+    cast<CXXMethodDecl>(definition)->getParent()->getCaptureFields(captures, captured_this);
+    const auto captured = [&](const FieldDecl& field, bool indirect) {
+      return indirect ? load(member(self, field), field.getType(), place).front() : member(self, field);
+    };
+    for (const auto& [variable, field] : captures)
+      frame().places[variable] = captured(*field, field->getType()->isReferenceType());
+    if (captured_this != nullptr) frame().self = captured(*captured_this, captured_this->getType()->isPointerType());
+  }
+  for (unsigned i = 0; i < definition->getNumParams(); ++i) {
+    const ParmVarDecl* parameter = definition->getParamDecl(i);
+    frame().places[parameter] =
+        parameter->getType()->isReferenceType() ? arguments[i].front() : create(std::move(arguments[i]));
+  }
+  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(definition)) initialise_members(*constructor);
+  execute(body);
+
+  if (state_.reached() && !result_type->isVoidType() && !frame().returned.reached())
+    refuse(body->getEndLoc(), fmt::format("'{}' ends without returning a value", name));
+  Value result = frame().returned.reached() ? std::move(frame().result) : unknown(result_type, place);
+  state_.join(frame().returned);
+  state_.destroy_from(first_local);
+  frames_.pop_back();
+  return result;
+}
+
+void Interpreter::initialise_members(const CXXConstructorDecl& constructor) {
+  for (const CXXCtorInitializer* initialiser : constructor.inits()) {
+    const Value value = evaluate(*initialiser->getInit());
+    const Cell self = frame().self;
+    if (initialiser->isMemberInitializer())
+      store(member(self, *initialiser->getMember()), value);
+    else if (initialiser->isDelegatingInitializer())
+      store(self, value);
+    else if (initialiser->isBaseInitializer() && !initialiser->isBaseVirtual())
+      store(moved(self, layout_.offset(*constructor.getParent(), QualType(initialiser->getBaseClass(), 0))), value);
+    else
+      forget(self);
+  }
+}
+
+Value Interpreter::construct(const CXXConstructExpr& expression) {
+  const CXXConstructorDecl& constructor = *expression.getConstructor();
+  const QualType type = expression.getType();
+  const SourceLocation place = expression.getExprLoc();
+  Value value = unknown(type, place);
+  if (expression.requiresZeroInitialization()) value = layout_.zero(type);
+  if (constructor.isTrivial())
+    return expression.getNumArgs() == 0 ? value
+                                        : load(scalar(*expression.getArg(0)), type, expression.getArg(0)->getExprLoc());
+  if (as_library_class(constructor.getParent()))
+    refuse(place, "a kernel can only copy its accessors, not make new ones");
+
+  const int number = next_object_;
+  const std::int64_t size = std::ssize(value);
+  const Cell object = create(std::move(value));
+  for (std::int64_t offset = 0; offset < size; offset += layout_.size(context_->getBaseElementType(type)))
+    invoke(constructor, moved(object, offset), evaluate_all({expression.getArgs(), expression.getNumArgs()}), place);
+  value = load(object, type, place);
+  state_.destroy(number);
+  return value;
+}
+
+}  // namespace amrcc

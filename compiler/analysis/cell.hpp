@@ -1,0 +1,76 @@
+// What the analysis knows of one scalar.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <variant>
+#include <vector>
+
+#include "analysis/interval.hpp"
+
+namespace clang {
+class FunctionDecl;
+}
+
+namespace amrcc {
+
+/// Any value of its type. Every real number is unknown.
+using Unknown = std::monostate;
+
+/// An object is a row of cells, one for each scalar in it.
+struct Address {
+  static constexpr std::int64_t anywhere = INT64_MIN;
+  static constexpr int null_object = -1;
+
+  int object;
+  std::int64_t offset;  ///< in cells, or `anywhere` within the object
+
+  friend constexpr auto operator<=>(const Address&, const Address&) = default;
+};
+
+/// A pointer, a reference, or an Out or InOut: one of a sorted set of addresses.
+struct Pointer {
+  /// Beyond this many, only the objects are told apart.
+  static constexpr std::size_t most_targets = 256;
+
+  std::vector<Address> targets;
+
+  void normalise();
+  friend bool operator==(const Pointer&, const Pointer&) = default;
+};
+
+using Offsets = std::array<Interval, 3>;
+
+/// An In: one of a set of fields, each shifted within a box.
+struct Accessor {
+  struct Choice {
+    int field;
+    Offsets shift;
+    friend bool operator==(const Choice&, const Choice&) = default;
+  };
+  std::vector<Choice> choices;
+
+  void add(const Choice& choice);
+  friend bool operator==(const Accessor&, const Accessor&) = default;
+};
+
+using Cell = std::variant<Unknown, Interval, Pointer, Accessor, const clang::FunctionDecl*>;
+
+/// The cells of an object. That of a glvalue is one cell, which points to it.
+using Value = std::vector<Cell>;
+
+inline Cell pointer_to(int object, std::int64_t offset = 0) { return Pointer{{{object, offset}}}; }
+
+/// Covers both.
+Cell join(const Cell& a, const Cell& b);
+Value join(Value a, const Value& b);
+/// Covers both, and can grow only a few more times, so that the analysis of a loop ends.
+Cell widen(const Cell& before, const Cell& after);
+
+/// The same pointer, `cells` further on.
+Cell moved(Cell pointer, std::int64_t cells);
+/// A pointer to anywhere in the same objects.
+Cell blurred(Cell pointer);
+
+}  // namespace amrcc

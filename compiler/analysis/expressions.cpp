@@ -1,0 +1,235 @@
+// The interpreter's expressions, apart from operators and calls.
+#include <fmt/core.h>
+
+#include "analysis/interpreter.hpp"
+
+namespace amrcc {
+
+using namespace clang;
+
+namespace {
+
+/// The expression whose value `expression` only passes on.
+const Expr* wrapped(const Expr& expression) {
+  if (const auto* e = dyn_cast<ParenExpr>(&expression)) return e->getSubExpr();
+  if (const auto* e = dyn_cast<FullExpr>(&expression)) return e->getSubExpr();
+  if (const auto* e = dyn_cast<SubstNonTypeTemplateParmExpr>(&expression)) return e->getReplacement();
+  if (const auto* e = dyn_cast<CXXDefaultArgExpr>(&expression)) return e->getExpr();
+  if (const auto* e = dyn_cast<CXXDefaultInitExpr>(&expression)) return e->getExpr();
+  if (const auto* e = dyn_cast<CXXRewrittenBinaryOperator>(&expression)) return e->getSemanticForm();
+  if (const auto* e = dyn_cast<InitListExpr>(&expression); e != nullptr && e->isTransparent()) return e->getInit(0);
+  return nullptr;
+}
+
+}  // namespace
+
+Value Interpreter::evaluate(const Expr& expression) {
+  const SourceLocation place = expression.getExprLoc();
+  if (++steps_ > most_steps)
+    refuse(place, fmt::format("'{}' is too large to analyse: with its loops and calls unrolled, it has more than {} "
+                              "operations",
+                              function_->name, most_steps));
+  const QualType type = expression.getType();
+  if (!state_.reached()) return expression.isGLValue() ? Value(1) : unknown(type, place);
+  if (expression.isPRValue() && type.isDestructedType() != QualType::DK_none)
+    refuse(place,
+           fmt::format("a kernel cannot make an object of type '{}', which has a destructor", type.getAsString()),
+           {{place, "a kernel cannot allocate or free; std::array holds a fixed number of values"}});
+  if (const auto* folded = dyn_cast<ConstantExpr>(&expression);
+      folded != nullptr && folded->hasAPValueResult() && expression.isPRValue())
+    return layout_.from_constant(folded->getAPValueResult(), type);
+  if (const Expr* inner = wrapped(expression)) return evaluate(*inner);
+  return evaluate_kind(expression);
+}
+
+Value Interpreter::evaluate_kind(const Expr& expression) {
+  const SourceLocation place = expression.getExprLoc();
+  const QualType type = expression.getType();
+  if (const auto* e = dyn_cast<CastExpr>(&expression)) return conversion(*e);
+  if (const auto* e = dyn_cast<DeclRefExpr>(&expression)) return name(*e);
+  if (const auto* e = dyn_cast<BinaryOperator>(&expression)) return binary(*e);
+  if (const auto* e = dyn_cast<UnaryOperator>(&expression)) return unary(*e);
+  if (const auto* e = dyn_cast<CallExpr>(&expression)) return call(*e);
+  if (const auto* e = dyn_cast<MemberExpr>(&expression)) return member_access(*e);
+  if (const auto* e = dyn_cast<ArraySubscriptExpr>(&expression)) return subscript(*e);
+  if (const auto* e = dyn_cast<ConditionalOperator>(&expression)) return choice(*e);
+  if (const auto* e = dyn_cast<CXXConstructExpr>(&expression)) return construct(*e);
+  if (const auto* e = dyn_cast<MaterializeTemporaryExpr>(&expression)) return {create(evaluate(*e->getSubExpr()))};
+  if (const auto* e = dyn_cast<InitListExpr>(&expression)) return aggregate(*e, e->inits(), e->getArrayFiller());
+  if (const auto* e = dyn_cast<CXXParenListInitExpr>(&expression))
+    return aggregate(*e, e->getInitExprs(), e->getArrayFiller());
+  if (const auto* e = dyn_cast<LambdaExpr>(&expression))
+    return aggregate(*e, {e->capture_init_begin(), e->capture_init_end()}, nullptr);
+  if (const auto* e = dyn_cast<CompoundLiteralExpr>(&expression); e != nullptr && e->isPRValue())
+    return evaluate(*e->getInitializer());
+  if (const auto* e = dyn_cast<ArrayInitLoopExpr>(&expression); e != nullptr && type.isTriviallyCopyableType(*context_))
+    return load(scalar(*e->getCommonExpr()->getSourceExpr()), type, place);
+  if (const auto* e = dyn_cast<CXXStdInitializerListExpr>(&expression)) {
+    // A start, and then a length or an end.
+    const QualType array = e->getSubExpr()->getType();
+    const Cell start = scalar(*e->getSubExpr());
+    if (std::next(type->getAsRecordDecl()->field_begin())->getType()->isPointerType())
+      return {start, moved(start, layout_.size(array))};
+    return {start, Interval::exactly(context_->getAsConstantArrayType(array)->getSExtSize())};
+  }
+  if (isa<CXXThisExpr>(expression)) return {frame().self};
+  if (isa<CXXNullPtrLiteralExpr>(expression)) return {pointer_to(Address::null_object)};
+  if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr>(expression)) {
+    unknown(type, place);
+    return layout_.zero(type);
+  }
+  if (isa<FloatingLiteral, ImaginaryLiteral, StringLiteral, PredefinedExpr>(expression))
+    return expression.isGLValue() ? Value{create(Value(1))} : unknown(type, place);
+  if (isa<CXXNewExpr, CXXDeleteExpr>(expression)) refuse(place, "a kernel cannot allocate or free memory");
+  if (isa<CXXThrowExpr>(expression)) refuse(place, "a kernel cannot throw an exception");
+  if (Expr::EvalResult folded;
+      !isa<StmtExpr, BinaryConditionalOperator>(expression) && expression.EvaluateAsInt(folded, *context_))
+    return {exact_cell(folded.Val.getInt())};
+  refuse(place,
+         fmt::format("amrcc does not support this kind of expression ({}) in a kernel", expression.getStmtClassName()));
+}
+
+Interval Interpreter::as_interval(const Cell& cell, QualType type) const {
+  const auto range = layout_.range(type);
+  if (!range) return hull(Interval::of_bits(64, true), Interval::of_bits(64, false));
+  const auto* known = std::get_if<Interval>(&cell);
+  return known != nullptr ? wrap(*known, *range) : *range;
+}
+
+Value Interpreter::name(const DeclRefExpr& expression) {
+  const ValueDecl& declaration = *expression.getDecl();
+  if (const auto* function = dyn_cast<FunctionDecl>(&declaration)) return {function};
+  if (const auto* enumerator = dyn_cast<EnumConstantDecl>(&declaration)) return {exact_cell(enumerator->getInitVal())};
+  return {variable(declaration, expression.getLocation())};
+}
+
+Value Interpreter::member_access(const MemberExpr& expression) {
+  const Cell object = scalar(*expression.getBase());
+  const ValueDecl& declaration = *expression.getMemberDecl();
+  if (const auto* field = dyn_cast<FieldDecl>(&declaration)) {
+    const Cell place = member(object, *field);
+    return field->getType()->isReferenceType() ? load(place, field->getType(), expression.getExprLoc()) : Value{place};
+  }
+  if (const auto* function = dyn_cast<FunctionDecl>(&declaration)) return {function};
+  if (const auto* enumerator = dyn_cast<EnumConstantDecl>(&declaration)) return {exact_cell(enumerator->getInitVal())};
+  return {variable(declaration, expression.getMemberLoc())};
+}
+
+Value Interpreter::subscript(const ArraySubscriptExpr& expression) {
+  const Expr& base = *expression.getBase();
+  if (!base.getType()->isPointerType()) refuse(base.getExprLoc(), "amrcc does not support vector types in a kernel");
+  const Cell first = scalar(base);
+  Interval index = integer(*expression.getIdx());
+  if (const auto* array = context_->getAsConstantArrayType(base.IgnoreParenImpCasts()->getType()))
+    index = intersection(index, {0, array->getSExtSize() - 1});
+  return {element(first, index, layout_.size(expression.getType()))};
+}
+
+Value Interpreter::conversion(const CastExpr& expression) {
+  const Expr& operand = *expression.getSubExpr();
+  const QualType type = expression.getType();
+  Value value = evaluate(operand);
+  switch (expression.getCastKind()) {
+    case CK_LValueToRValue:
+      return load(value.front(), type, operand.getExprLoc());
+    case CK_NoOp:
+    case CK_ArrayToPointerDecay:
+    case CK_FunctionToPointerDecay:
+    case CK_BuiltinFnToFnPtr:
+    case CK_UserDefinedConversion:
+    case CK_ConstructorConversion:
+      return value;
+    case CK_IntegralCast:
+    case CK_IntegralToBoolean:
+      return {convert(value.front(), operand.getType(), type)};
+    case CK_DerivedToBase:
+    case CK_UncheckedDerivedToBase:
+    case CK_BaseToDerived:
+      return {base_conversion(expression, value.front())};
+    case CK_BitCast:
+    case CK_LValueBitCast:
+      return {blurred(value.front())};
+    case CK_LValueToRValueBitCast:
+      load(value.front(), operand.getType(), operand.getExprLoc());
+      break;
+    case CK_NullToPointer:
+      return {pointer_to(Address::null_object)};
+    case CK_FloatingToIntegral:
+      if (Expr::EvalResult folded; expression.EvaluateAsInt(folded, *context_))
+        return {exact_cell(folded.Val.getInt())};
+      break;
+    default:
+      break;
+  }
+  return expression.isGLValue() ? Value(1) : unknown(type, expression.getExprLoc());
+}
+
+/// Between arithmetic types.
+Cell Interpreter::convert(const Cell& value, QualType from, QualType to) {
+  const auto range = layout_.range(to);
+  if (!range || !layout_.range(from)) return Unknown{};
+  const Interval known = as_interval(value, from);
+  if (!to->isBooleanType()) return wrap(known, *range);
+  return Interval{known.contains(0) ? 0 : 1, known == Interval::exactly(0) ? 0 : 1};
+}
+
+Cell Interpreter::base_conversion(const CastExpr& expression, Cell pointer) {
+  const bool downwards = expression.getCastKind() == CK_BaseToDerived;
+  QualType derived = downwards ? expression.getType() : expression.getSubExpr()->getType();
+  if (derived->isPointerType()) derived = derived->getPointeeType();
+  std::int64_t offset = 0;
+  for (const CXXBaseSpecifier* base : expression.path()) {
+    if (base->isVirtual()) refuse(expression.getExprLoc(), "a kernel cannot use a virtual base class");
+    offset += layout_.offset(*derived->getAsCXXRecordDecl(), base->getType());
+    derived = base->getType();
+  }
+  return moved(std::move(pointer), downwards ? -offset : offset);
+}
+
+/// An array, a struct or a closure, from its parts in order.
+Value Interpreter::aggregate(const Expr& expression, llvm::ArrayRef<Expr*> parts, const Expr* filler) {
+  const QualType type = expression.getType();
+  const SourceLocation place = expression.getExprLoc();
+  Value any = unknown(type, place);
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (parts.empty() && filler == nullptr) return layout_.zero(type);
+  if (parts.size() == 1 && isa<StringLiteral>(parts[0]->IgnoreParens())) return any;
+  const auto has_bits = [](const FieldDecl* field) { return field->isBitField(); };
+  if (type->isAnyComplexType() ||
+      (record != nullptr && (record->isUnion() || llvm::any_of(record->fields(), has_bits)))) {
+    for (const Expr* part : parts) evaluate(*part);
+    return any;
+  }
+
+  // It is built in place, since a default initialiser may use the members before it.
+  const int number = next_object_;
+  const Cell object = create(any);
+  std::int64_t offset = 0;
+  const auto append = [&](const Expr& part) {
+    const Cell self = frame().self;
+    if (isa<CXXDefaultInitExpr>(part)) frame().self = object;
+    const Value value = isa<StringLiteral>(part) ? unknown(part.getType(), place) : evaluate(part);
+    frame().self = self;
+    store(moved(object, offset), value);
+    offset += std::ssize(value);
+  };
+  for (const Expr* part : parts) append(*part);
+  while (filler != nullptr && offset < std::ssize(any)) append(*filler);
+  Value value = load(object, type, place);
+  state_.destroy(number);
+  return value;
+}
+
+Value Interpreter::choice(const ConditionalOperator& expression) {
+  auto [taken, not_taken] = branch(*expression.getCond());
+  state_ = std::move(taken);
+  Value first = evaluate(*expression.getTrueExpr());
+  const State after_first = std::exchange(state_, std::move(not_taken));
+  Value second = evaluate(*expression.getFalseExpr());
+  const bool second_reached = state_.reached();
+  state_.join(after_first);
+  if (!after_first.reached()) return second;
+  return second_reached ? join(std::move(first), second) : first;
+}
+
+}  // namespace amrcc

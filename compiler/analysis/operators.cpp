@@ -1,0 +1,195 @@
+// The interpreter's built-in operators and conditions.
+#include "analysis/interpreter.hpp"
+
+namespace amrcc {
+
+using namespace clang;
+
+namespace {
+
+std::optional<Arithmetic> arithmetic_of(BinaryOperatorKind kind) {
+  using enum Arithmetic;
+  constexpr std::array<std::pair<BinaryOperatorKind, Arithmetic>, 10> known{{{BO_Add, add},
+                                                                             {BO_Sub, subtract},
+                                                                             {BO_Mul, multiply},
+                                                                             {BO_Div, divide},
+                                                                             {BO_Rem, remainder},
+                                                                             {BO_Shl, shift_left},
+                                                                             {BO_Shr, shift_right},
+                                                                             {BO_And, bit_and},
+                                                                             {BO_Or, bit_or},
+                                                                             {BO_Xor, bit_xor}}};
+  for (const auto& [spelt, operation] : known)
+    if (spelt == kind) return operation;
+  return std::nullopt;
+}
+
+/// Clang lists <, >, <=, >=, == and != in this order.
+Relation relation_of(BinaryOperatorKind kind) {
+  using enum Relation;
+  return std::array{less, greater, less_equal, greater_equal, equal, not_equal}[kind - BO_LT];
+}
+
+bool is_comparison(const BinaryOperator& expression) {
+  return expression.isRelationalOp() || expression.isEqualityOp();
+}
+
+/// How many cells `a` lies after `b`, if both are known and in one object.
+std::optional<std::int64_t> distance(const Cell& a, const Cell& b) {
+  const auto* x = std::get_if<Pointer>(&a);
+  const auto* y = std::get_if<Pointer>(&b);
+  if (x == nullptr || y == nullptr || x->targets.size() != 1 || y->targets.size() != 1) return std::nullopt;
+  const Address p = x->targets.front();
+  const Address q = y->targets.front();
+  if (p.object != q.object || p.offset == Address::anywhere || q.offset == Address::anywhere) return std::nullopt;
+  return p.offset - q.offset;
+}
+
+}  // namespace
+
+Value Interpreter::unary(const UnaryOperator& expression) {
+  const Expr& operand = *expression.getSubExpr();
+  const QualType type = expression.getType();
+  if (expression.getOpcode() == UO_LNot) return {truth(expression)};
+  if (expression.getOpcode() == UO_Extension) return evaluate(operand);
+  const Cell value = scalar(operand);
+  if (expression.isIncrementDecrementOp()) {
+    Value before = load(value, type, operand.getExprLoc());
+    const BinaryOperatorKind kind = expression.isIncrementOp() ? BO_Add : BO_Sub;
+    store(value, {arithmetic(kind, before.front(), type, Interval::exactly(1), context_->IntTy, type)});
+    return expression.isPrefix() ? Value{value} : before;
+  }
+  switch (expression.getOpcode()) {
+    case UO_Minus:
+      return {arithmetic(BO_Sub, Interval::exactly(0), type, value, type, type)};
+    case UO_Not:
+      return {arithmetic(BO_Sub, Interval::exactly(-1), type, value, type, type)};
+    case UO_Real:
+    case UO_Imag:
+      return {expression.isGLValue() ? value : Unknown{}};
+    default:
+      return {value};
+  }
+}
+
+Value Interpreter::binary(const BinaryOperator& expression) {
+  const Expr& left = *expression.getLHS();
+  const Expr& right = *expression.getRHS();
+  if (expression.isLogicalOp() || is_comparison(expression)) return {truth(expression)};
+  if (expression.isPtrMemOp())
+    refuse(expression.getExprLoc(), "amrcc does not support pointers to members in a kernel");
+  if (expression.isCommaOp()) {
+    evaluate(left);
+    return evaluate(right);
+  }
+  if (!expression.isAssignmentOp()) {
+    const Cell a = scalar(left);
+    const Cell b = scalar(right);
+    if (expression.getOpcode() == BO_Cmp) return unknown(expression.getType(), expression.getExprLoc());
+    return {arithmetic(expression.getOpcode(), a, left.getType(), b, right.getType(), expression.getType())};
+  }
+
+  Value value = evaluate(right);
+  const Cell place = scalar(left);
+  if (const auto* compound = dyn_cast<CompoundAssignOperator>(&expression)) {
+    const QualType type = left.getType();
+    const QualType common = compound->getComputationResultType();
+    const BinaryOperatorKind kind = BinaryOperator::getOpForCompoundAssignment(expression.getOpcode());
+    const Cell before = load(place, type, left.getExprLoc()).front();
+    if (type->isPointerType())
+      value = {arithmetic(kind, before, type, value.front(), right.getType(), type)};
+    else
+      value = {convert(arithmetic(kind, convert(before, type, common), common, value.front(), right.getType(), common),
+                       common, type)};
+  }
+  store(place, value);
+  return {place};
+}
+
+Cell Interpreter::arithmetic(BinaryOperatorKind kind, const Cell& a, QualType a_type, const Cell& b, QualType b_type,
+                             QualType result_type) {
+  if (a_type->isPointerType() && b_type->isPointerType()) {
+    const auto cells = distance(a, b);
+    return cells ? Cell(Interval::exactly(*cells / layout_.size(a_type->getPointeeType()))) : Unknown{};
+  }
+  if (b_type->isPointerType()) return arithmetic(kind, b, b_type, a, a_type, result_type);
+  if (a_type->isPointerType()) {
+    const Interval steps = as_interval(b, b_type);
+    return element(a, kind == BO_Add ? steps : Interval{-steps.upper, -steps.lower},
+                   layout_.size(a_type->getPointeeType()));
+  }
+  const auto range = layout_.range(result_type);
+  const auto operation = arithmetic_of(kind);
+  if (!range || !operation || !layout_.range(b_type)) return Unknown{};
+  const auto result = apply(*operation, as_interval(a, a_type), as_interval(b, b_type));
+  return result ? wrap(*result, *range) : *range;
+}
+
+Cell Interpreter::truth(const Expr& condition) {
+  auto [taken, not_taken] = branch(condition);
+  const Interval value{not_taken.reached() || !taken.reached() ? 0 : 1, taken.reached() ? 1 : 0};
+  state_ = std::move(taken);
+  state_.join(not_taken);
+  return value;
+}
+
+/// Evaluates a condition, and splits the state by its outcome.
+Interpreter::Branches Interpreter::branch(const Expr& condition) {
+  const Expr& bare = *condition.IgnoreParens();
+  if (const auto* negation = dyn_cast<UnaryOperator>(&bare); negation != nullptr && negation->getOpcode() == UO_LNot) {
+    auto [taken, not_taken] = branch(*negation->getSubExpr());
+    return {std::move(not_taken), std::move(taken)};
+  }
+  const auto* operation = dyn_cast<BinaryOperator>(&bare);
+  if (operation != nullptr && is_comparison(*operation)) return compare(*operation);
+  if (operation != nullptr && operation->isLogicalOp()) {
+    const bool both = operation->getOpcode() == BO_LAnd;
+    Branches first = branch(*operation->getLHS());
+    state_ = std::move(both ? first.taken : first.not_taken);
+    Branches second = branch(*operation->getRHS());
+    (both ? second.not_taken : second.taken).join(both ? first.not_taken : first.taken);
+    return second;
+  }
+  const Interval value = integer(bare);
+  return {value != Interval::exactly(0) ? state_ : State::unreached(), value.contains(0) ? state_ : State::unreached()};
+}
+
+Interpreter::Branches Interpreter::compare(const BinaryOperator& comparison) {
+  const Expr& left = *comparison.getLHS();
+  const Expr& right = *comparison.getRHS();
+  const Cell a = scalar(left);
+  const Cell b = scalar(right);
+  const auto cells = distance(a, b);
+  if (!cells && !layout_.range(left.getType())) return {state_, state_};
+  const Interval x = cells ? Interval::exactly(*cells) : as_interval(a, left.getType());
+  const Interval y = cells ? Interval::exactly(0) : as_interval(b, right.getType());
+
+  const auto assuming = [&](Relation relation) {
+    if (!state_.reached() || satisfying(x, relation, y).is_empty()) return State::unreached();
+    State state = state_;
+    if ((!x.is_exact() || !y.is_exact()) && !comparison.HasSideEffects(*context_)) {
+      narrow(state, left, satisfying(x, relation, y));
+      narrow(state, right, satisfying(y, mirrored(relation), x));
+    }
+    return state;
+  };
+  const Relation relation = relation_of(comparison.getOpcode());
+  return {assuming(relation), assuming(opposite(relation))};
+}
+
+/// If `operand` is the value of a local integer, records that it lies within `values`.
+void Interpreter::narrow(State& state, const Expr& operand, const Interval& values) {
+  const auto* named = dyn_cast<DeclRefExpr>(operand.IgnoreParenImpCasts());
+  if (named == nullptr) return;
+  const auto own_range = layout_.range(named->getType());
+  const auto range = layout_.range(operand.getType());
+  const auto found = frame().places.find(named->getDecl());
+  if (!own_range || !range || !range->contains(*own_range) || found == frame().places.end()) return;
+  const auto* place = std::get_if<Pointer>(&found->second);
+  if (place == nullptr || place->targets.size() != 1) return;
+  const auto [object, offset] = place->targets.front();
+  Value* cells = state.find_to_change(object);
+  if (cells != nullptr && offset >= 0 && offset < std::ssize(*cells)) (*cells)[offset] = values;
+}
+
+}  // namespace amrcc

@@ -1,0 +1,88 @@
+// All that the emitters know of a kernel file. It is free of Clang.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <amr/detail/kernel_info.hpp>
+
+namespace amrcc {
+
+using amr::detail::Footprint;
+
+enum class Role : std::uint8_t { kernel, sum, min, max, tag, prolong, restrict };
+
+constexpr bool is_transfer(Role role) { return role == Role::prolong || role == Role::restrict; }
+
+/// What a function may do with one component of a field.
+struct ComponentUse {
+  std::optional<Footprint> read;
+  bool written = false;
+};
+
+struct Parameter {
+  enum class Kind : std::uint8_t { in, out, in_out, point, child, value };
+
+  Kind kind = Kind::value;
+  std::string name;
+  std::string type;          ///< without reference or const
+  std::string element_type;  ///< of a field
+  std::string default_value;
+  std::size_t size = 0;
+  std::size_t alignment = 0;
+  std::vector<ComponentUse> components;  ///< of a field
+
+  [[nodiscard]] bool is_field() const { return kind <= Kind::in_out; }
+  [[nodiscard]] bool is_written() const { return kind == Kind::out || kind == Kind::in_out; }
+};
+
+struct TemplateParameter {
+  std::string name;
+  std::string value_type;  ///< empty for a type
+  std::string argument;
+  std::string default_argument;
+};
+
+/// The openings of the namespaces around a declaration, outermost first, such as "inline namespace v1".
+using Scope = std::vector<std::string>;
+
+/// A function with an attribute, or one instantiation of such a template. Types are spelt from the global namespace.
+struct Function {
+  Role role = Role::kernel;
+  Scope scope;
+  std::string name;
+  std::string full_name;  ///< with its namespaces and template arguments
+  std::string symbol;     ///< an identifier that no other function of the program has
+  std::vector<TemplateParameter> template_parameters;
+  int dimensions = 0;
+  std::string result_type;
+  std::vector<Parameter> parameters;
+};
+
+/// A rewritten declaration of the user's, or a directive.
+struct Snippet {
+  Scope scope;
+  std::string text;
+  /// It adds to a namespace of the system's, such as a specialisation in `std`, and so cannot be made internal.
+  bool extends_library = false;
+};
+
+struct KernelFile {
+  std::string path;
+  std::vector<Function> functions;
+  /// The file itself, made fit to be included many times.
+  std::vector<Snippet> host_code;
+  /// What the functions reach, from the file and from the user's headers.
+  std::vector<Snippet> kernel_code;
+  std::vector<std::string> system_includes;
+  /// Library functions that the user's global ones overload, and would hide from inside a namespace.
+  std::vector<std::string> overloaded_names;
+  /// No identifier of the user's starts with this.
+  std::string private_prefix;
+  std::vector<std::string> dependencies;
+};
+
+}  // namespace amrcc

@@ -1,0 +1,106 @@
+#include "driver.hpp"
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/core.h>
+#include <llvm/Support/Error.h>
+#include <llvm/Support/raw_ostream.h>
+#include <llvm/Support/xxhash.h>
+
+#include "emit/cpu.hpp"
+#include "emit/header.hpp"
+#include "frontend/parse.hpp"
+
+namespace amrcc {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The output's path tells apart one file that is built for two targets.
+void assign_symbols(KernelFile& file, const fs::path& header) {
+  for (Function& function : file.functions) {
+    std::string identity = header.string() + function.full_name;
+    for (const Parameter& parameter : function.parameters) identity += ", " + parameter.type;
+    function.symbol = fmt::format("{}_{:012x}", function.name, llvm::xxHash64(identity) >> 16);
+  }
+}
+
+std::string escaped_for_make(const std::string& path) {
+  std::string escaped;
+  for (const char c : path) {
+    if (c == ' ' || c == '#') escaped += '\\';
+    if (c == '$') escaped += '$';
+    escaped += c;
+  }
+  return escaped;
+}
+
+std::string depfile_text(const KernelFile& file, const fs::path& header) {
+  std::string text = escaped_for_make(header) + ":";
+  for (const std::string& dependency : file.dependencies) text += " \\\n  " + escaped_for_make(dependency);
+  return text + '\n';
+}
+
+/// Through a temporary file that is renamed.
+void save(const fs::path& path, const std::string& text) {
+  if (llvm::Error error = llvm::writeToOutput(path.string(), [&](llvm::raw_ostream& stream) {
+        auto& file = static_cast<llvm::raw_fd_ostream&>(stream << text);
+        file.flush();
+        const std::error_code failure = file.error();
+        file.clear_error();
+        return llvm::errorCodeToError(failure);
+      }))
+    throw std::runtime_error(fmt::format("cannot write '{}': {}", path.string(), llvm::toString(std::move(error))));
+}
+
+}  // namespace
+
+bool compile(const Request& request) {
+  if (!fs::is_regular_file(request.kernel_file))
+    throw std::runtime_error(fmt::format("there is no file '{}'", request.kernel_file.string()));
+  ParseResult parsed = parse(request.kernel_file, request.flags);
+  if (!parsed.succeeded || !parsed.file) return parsed.succeeded;
+
+  const std::string stem = (fs::absolute(request.output_folder) / request.kernel_file.stem()).lexically_normal();
+  const fs::path header = stem + ".amr.hpp";
+  const fs::path source = stem + ".amr.cpp";
+  KernelFile& file = *parsed.file;
+  assign_symbols(file, header);
+
+  // The header is the build's target, so it comes last.
+  fs::create_directories(header.parent_path());
+  if (!request.depfile.empty()) save(request.depfile, depfile_text(file, header));
+  save(source, emit_cpu(file, source));
+  save(header, emit_header(file, header));
+  return true;
+}
+
+std::vector<std::string> read_preprocessor_flags(const fs::path& path) {
+  std::ifstream file(path);
+  if (!file) throw std::runtime_error(fmt::format("cannot read '{}'", path.string()));
+  std::vector<std::string> all;
+  for (std::string line; std::getline(file, line);) {
+    if (line.ends_with('\r')) line.pop_back();
+    // CMake's way of keeping a flag and its value together.
+    const std::size_t space =
+        line.starts_with("SHELL:") ? line.erase(0, line.find(':') + 1).find(' ') : std::string::npos;
+    all.push_back(line.substr(0, space));
+    if (space != std::string::npos) all.push_back(line.substr(space + 1));
+  }
+
+  constexpr std::array kept{"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-include"};
+  std::vector<std::string> flags;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const auto* const kind = std::ranges::find_if(kept, [&](const char* start) { return all[i].starts_with(start); });
+    if (kind == kept.end()) continue;
+    flags.push_back(all[i]);
+    if (all[i] == *kind && i + 1 < all.size()) flags.push_back(all[++i]);
+  }
+  return flags;
+}
+
+}  // namespace amrcc

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace amrcc {
+
+struct Request {
+  std::filesystem::path kernel_file;
+  std::filesystem::path output_folder;
+  std::filesystem::path depfile;  ///< none if empty
+  std::vector<std::string> flags;
+};
+
+/// Parses, analyses and emits. Returns false after printing diagnostics, and throws if a file cannot be written. In
+/// both cases no output is left half written.
+bool compile(const Request& request);
+
+/// The include paths and definitions among the flags in a file, which has one to a line.
+std::vector<std::string> read_preprocessor_flags(const std::filesystem::path& path);
+
+}  // namespace amrcc

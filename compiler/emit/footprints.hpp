@@ -1,0 +1,24 @@
+// What every emitter says about a function's fields and arguments.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "description.hpp"
+#include "emit/text.hpp"
+
+namespace amrcc {
+
+/// Groups the components that a function reads by their footprints. Empty if it reads only the point itself.
+std::vector<amr::detail::Read> reads_of(const Parameter& field);
+
+/// As an initialiser.
+std::string spell(const Footprint& footprint);
+
+/// Names the function, and says where it reads and writes each field.
+void emit_footprint_comment(SourceWriter& out, const Function& function);
+
+/// Asserts that `type` has the size and alignment that amrcc saw, since it crosses to the kernel as bytes.
+std::string layout_assertion(const Parameter& parameter, const std::string& type);
+
+}  // namespace amrcc

@@ -1,0 +1,102 @@
+#include "emit/header.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "emit/footprints.hpp"
+#include "emit/text.hpp"
+
+namespace amrcc {
+namespace {
+
+/// Each instantiation is a template of its own that accepts only its own arguments. These are its defaults too, so a
+/// call may leave out what its fields imply.
+void emit_template_head(SourceWriter& out, const Function& function) {
+  if (function.template_parameters.empty()) return;
+  std::vector<std::string> parameters;
+  std::vector<std::string> conditions;
+  for (const auto& [name, value_type, argument, default_argument] : function.template_parameters) {
+    parameters.push_back(fmt::format("{} {} = {}", value_type.empty() ? "class" : value_type, name,
+                                     default_argument.empty() ? argument : default_argument));
+    conditions.push_back(value_type.empty() ? fmt::format("::std::is_same_v<{}, {}>", name, argument)
+                                            : fmt::format("::amr::detail::same_value<{}, {}>", name, argument));
+  }
+  out.line("template <{}>", fmt::join(parameters, ", "));
+  out.line("  requires({})", fmt::join(conditions, " && "));
+}
+
+void emit_transfer(SourceWriter& out, const Function& function) {
+  out.line("static inline const ::amr::detail::UserTransfer& {}(::amr::detail::{}Key) {{", function.name,
+           function.role == Role::prolong ? "Prolong" : "Restrict");
+  out.line("return ::amr::detail::generated::{};", function.symbol);
+  out.line("}}");
+}
+
+void emit_launch(SourceWriter& out, const Function& function, const std::string& prefix) {
+  std::vector<std::string> parameters;
+  std::vector<std::string> fields;
+  std::vector<std::string> values;
+  std::string mesh = "nullptr";
+  if (std::ranges::none_of(function.parameters, &Parameter::is_field)) {
+    parameters.push_back(fmt::format("{}::amr::Mesh<{}>& {}mesh", function.role == Role::tag ? "" : "const ",
+                                     function.dimensions, prefix));
+    mesh = fmt::format("::amr::detail::Internals::of({}mesh).get()", prefix);
+  }
+  for (const Parameter& parameter : function.parameters) {
+    if (parameter.is_field()) {
+      parameters.push_back(fmt::format("{}::amr::Field<{}, {}>& {}", parameter.is_written() ? "" : "const ",
+                                       parameter.element_type, function.dimensions, parameter.name));
+      fields.push_back(fmt::format("::amr::detail::Internals::of({})", parameter.name));
+    } else if (parameter.kind == Parameter::Kind::value) {
+      parameters.push_back(fmt::format("const {}& {}{}{}", parameter.type, parameter.name,
+                                       parameter.default_value.empty() ? "" : " = ", parameter.default_value));
+      values.push_back(fmt::format("::std::addressof({})", parameter.name));
+    }
+  }
+
+  const bool returns = function.role != Role::kernel && function.role != Role::tag;
+  out.line("static inline {} {}({}) {{", returns ? function.result_type : "void", function.name,
+           fmt::join(parameters, ", "));
+  for (const Parameter& parameter : function.parameters)
+    if (parameter.kind == Parameter::Kind::value)
+      out.line("{}", layout_assertion(parameter, fmt::format("decltype({})", parameter.name)));
+  out.line("{}(::amr::detail::generated::{},",
+           returns ? fmt::format("return ::amr::detail::reduce<{}>", function.result_type) : "::amr::detail::launch",
+           function.symbol);
+  out.line("    {{{}, {{{}}}, {{{}}}}});", mesh, fmt::join(fields, ", "), fmt::join(values, ", "));
+  out.line("}}");
+}
+
+}  // namespace
+
+std::string emit_header(const KernelFile& file, const std::string& path) {
+  SourceWriter out(path, file.path);
+  out.line("#pragma once");
+  out.blank();
+  out.line("#include <amr/detail/launch.hpp>");
+  out.blank();
+  out.enter({"namespace amr::detail::generated"});
+  for (const Function& function : file.functions)
+    out.line("extern const {} {};", is_transfer(function.role) ? "UserTransfer" : "KernelInfo", function.symbol);
+  out.enter({});
+  out.blank();
+  for (const Snippet& snippet : file.host_code) out.copy(snippet);
+  out.resume_own_lines();
+
+  // The overloads are static, so that two targets may build one file with different definitions.
+  for (const Function& function : file.functions) {
+    out.enter(function.scope);
+    out.blank();
+    emit_footprint_comment(out, function);
+    emit_template_head(out, function);
+    if (is_transfer(function.role))
+      emit_transfer(out, function);
+    else
+      emit_launch(out, function, file.private_prefix);
+  }
+  return out.finish();
+}
+
+}  // namespace amrcc

@@ -1,0 +1,50 @@
+#include "emit/text.hpp"
+
+#include <algorithm>
+
+namespace amrcc {
+
+std::string quoted(std::string_view text) {
+  std::string literal = "\"";
+  for (const char c : text) {
+    if (static_cast<unsigned char>(c) < ' ')
+      literal += fmt::format("\\{:03o}", static_cast<int>(c));
+    else
+      literal += c == '"' || c == '\\' ? std::string{'\\', c} : std::string{c};
+  }
+  return literal + '"';
+}
+
+SourceWriter::SourceWriter(std::string path, const std::string& origin) : path_(std::move(path)) {
+  line("// Written by amrcc from {}. Edit that file, not this one.", amrcc::quoted(origin));
+}
+
+void SourceWriter::add_line(const std::string& line) {
+  if (line.starts_with('}')) --depth_;
+  text_ += fmt::format("{:{}}{}\n", "", line.starts_with('#') ? 0 : 2 * depth_, line);
+  if (line.ends_with('{')) ++depth_;
+}
+
+void SourceWriter::enter(const Scope& scope) {
+  const auto shared = std::ranges::mismatch(scope_, scope).in1 - scope_.begin();
+  for (; std::ssize(scope_) > shared; scope_.pop_back()) text_ += fmt::format("}}  // {}\n", scope_.back());
+  while (scope_.size() < scope.size()) text_ += scope_.emplace_back(scope[scope_.size()]) + " {\n";
+}
+
+void SourceWriter::copy(const Snippet& snippet, const Scope& around) {
+  Scope scope = around;
+  scope.insert(scope.end(), snippet.scope.begin(), snippet.scope.end());
+  enter(scope);
+  text_ += snippet.text + '\n';
+}
+
+void SourceWriter::resume_own_lines() {
+  line("#line {} {}", std::ranges::count(text_, '\n') + 2, amrcc::quoted(path_));
+}
+
+std::string SourceWriter::finish() {
+  enter({});
+  return std::move(text_);
+}
+
+}  // namespace amrcc

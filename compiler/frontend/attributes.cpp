@@ -1,0 +1,139 @@
+#include "frontend/attributes.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/Sema/ParsedAttr.h>
+#include <clang/Sema/Sema.h>
+#include <fmt/core.h>
+
+#include "frontend/types.hpp"
+
+namespace amrcc {
+
+using namespace clang;
+
+namespace {
+
+/// In the order of `Role`.
+constexpr std::array role_names{"amr::kernel", "amr::sum",     "amr::min",     "amr::max",
+                                "amr::tag",    "amr::prolong", "amr::restrict"};
+constexpr const char* reach_name = "amr::reach";
+
+/// Turns each attribute into an annotation, which Clang carries into instantiations with its argument substituted.
+class AttributeHandler : public ParsedAttrInfo {
+ public:
+  AttributeHandler() {
+    // Clang parses arguments only if the bare name is a spelling too, and drops them in silence otherwise.
+    static const std::vector<Spelling> spellings = [] {
+      std::vector<Spelling> all;
+      const auto add = [&](const char* name) {
+        all.push_back({ParsedAttr::AS_CXX11, name});
+        all.push_back({ParsedAttr::AS_CXX11, name + llvm::StringRef("amr::").size()});
+      };
+      std::ranges::for_each(role_names, add);
+      add(reach_name);
+      return all;
+    }();
+    Spellings = spellings;
+    OptArgs = 2;
+  }
+
+  AttrHandling handleDeclAttribute(Sema& sema, Decl* declaration, const ParsedAttr& attribute) const override {
+    const std::string name = "amr::" + attribute.getAttrName()->getName().str();
+    const auto refuse = [&](const std::string& text) {
+      sema.Diag(attribute.getLoc(), sema.getDiagnostics().getCustomDiagID(DiagnosticsEngine::Error, "%0")) << text;
+      return AttributeNotApplied;
+    };
+    if (!attribute.hasScope()) return refuse(fmt::format("write this attribute as [[{}]]", name));
+    if (!isa<FunctionDecl>(declaration) || isa<CXXMethodDecl>(declaration) ||
+        declaration->getFriendObjectKind() != Decl::FOK_None ||
+        !declaration->getLexicalDeclContext()->getRedeclContext()->isFileContext())
+      return refuse(fmt::format("[[{}]] belongs on a function that is declared in a namespace or globally", name));
+    llvm::SmallVector<Expr*, 1> arguments;
+    if (name == reach_name) {
+      if (attribute.getNumArgs() != 1 || !attribute.isArgExpr(0)) return refuse("[[amr::reach(n)]] takes one number");
+      arguments.push_back(attribute.getArgAsExpr(0));
+    } else if (attribute.getNumArgs() != 0) {
+      return refuse(fmt::format("[[{}]] takes no argument", name));
+    }
+    declaration->addAttr(
+        AnnotateAttr::Create(sema.Context, name, arguments.data(), arguments.size(), attribute.getRange()));
+    return AttributeApplied;
+  }
+};
+
+// NOLINTNEXTLINE(cert-err58-cpp): Clang's registry is filled by static objects
+const ParsedAttrInfoRegistry::Add<AttributeHandler> registration("amr", "the attributes of amrcc");
+
+int read_reach(const AnnotateAttr& attribute, const ASTContext& context) {
+  const Expr& argument = **attribute.args_begin();
+  Expr::EvalResult value;
+  if (!argument.EvaluateAsInt(value, context) || value.Val.getInt() < 0 || value.Val.getInt() > amr::detail::max_reach)
+    throw Refusal{
+        {argument.getExprLoc(), fmt::format("the reach must be a constant from 0 to {}", amr::detail::max_reach)}};
+  return static_cast<int>(value.Val.getInt().getExtValue());
+}
+
+void check_name(const Token& token, DiagnosticsEngine& diagnostics) {
+  const std::string name = "amr::" + token.getIdentifierInfo()->getName().str();
+  const auto distance = [&](llvm::StringRef known) { return known.edit_distance(name); };
+  const char* nearest = std::ranges::min({std::ranges::min(role_names, {}, distance), reach_name}, {}, distance);
+  if (name == nearest) return;
+  const unsigned id = diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "there is no attribute '%0'%1");
+  diagnostics.Report(token.getLocation(), id)
+      << name << (distance(nearest) <= 3 ? fmt::format("; did you mean '{}'?", nearest) : "");
+}
+
+}  // namespace
+
+void check_attribute_names(const TokenLog& tokens, DiagnosticsEngine& diagnostics) {
+  const auto is_name = [&](std::size_t number, llvm::StringRef name) {
+    return tokens[number].is(tok::identifier) && tokens[number].getIdentifierInfo()->getName() == name;
+  };
+  for (std::size_t open = 0; open + 4 < tokens.size(); ++open) {
+    if (!tokens[open].is(tok::l_square) || !tokens[open + 1].is(tok::l_square)) continue;
+    const bool all_ours = tokens[open + 2].is(tok::kw_using) && is_name(open + 3, "amr");
+    int depth = 0;
+    for (std::size_t at = open + (all_ours ? 5 : 2); at < tokens.size(); ++at) {
+      if (depth == 0 && tokens[at].is(tok::r_square)) break;
+      depth += (tokens[at].is(tok::l_paren) ? 1 : 0) - (tokens[at].is(tok::r_paren) ? 1 : 0);
+      const bool ours = all_ours || (tokens[at - 1].is(tok::coloncolon) && is_name(at - 2, "amr"));
+      if (depth > 0 || !ours || !tokens[at].is(tok::identifier)) continue;
+      check_name(tokens[at], diagnostics);
+    }
+  }
+}
+
+bool has_attributes(const FunctionDecl& function) {
+  return llvm::any_of(function.getMostRecentDecl()->specific_attrs<AnnotateAttr>(),
+                      [](const AnnotateAttr* attribute) { return attribute->getAnnotation().starts_with("amr::"); });
+}
+
+Attributes read_attributes(const FunctionDecl& function) {
+  std::optional<Role> role;
+  std::optional<int> reach;
+  for (const FunctionDecl* declaration : function.redecls())
+    for (const AnnotateAttr* attribute : declaration->specific_attrs<AnnotateAttr>()) {
+      const auto* const named = std::ranges::find(role_names, attribute->getAnnotation());
+      if (attribute->getAnnotation() == reach_name) {
+        const int stated = read_reach(*attribute, function.getASTContext());
+        if (reach.value_or(stated) != stated)
+          throw Refusal{{attribute->getLocation(), "two different reaches are stated"}};
+        reach = stated;
+      } else if (named != role_names.end()) {
+        const auto stated = static_cast<Role>(named - role_names.begin());
+        if (role && *role != stated)
+          throw Refusal{{attribute->getLocation(), fmt::format("a function cannot be both [[{}]] and [[{}]]",
+                                                               role_names[static_cast<int>(*role)], *named)}};
+        role = stated;
+      }
+    }
+  if (!role)
+    throw Refusal{{function.getLocation(), "[[amr::reach(n)]] belongs on a kernel, where it covers all the helpers"}};
+  return {*role, reach};
+}
+
+}  // namespace amrcc

@@ -1,0 +1,221 @@
+#include "frontend/signatures.hpp"
+
+#include <algorithm>
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/Expr.h>
+#include <fmt/format.h>
+#include <llvm/ADT/SetVector.h>
+
+#include "frontend/attributes.hpp"
+#include "frontend/types.hpp"
+
+namespace amrcc {
+
+using namespace clang;
+
+namespace {
+
+PrintingPolicy printing_policy(const ASTContext& context) {
+  PrintingPolicy policy = context.getPrintingPolicy();
+  policy.SuppressUnwrittenScope = true;
+  policy.PrintCanonicalTypes = true;
+  return policy;
+}
+
+/// With its namespaces, but no leading `::`, since the copies of the user's types lie in an unnamed namespace.
+std::string spell(QualType type, const ASTContext& context) {
+  return type.getCanonicalType().getUnqualifiedType().getAsString(printing_policy(context));
+}
+
+void check_nameable(QualType type, SourceLocation place) {
+  const TagDecl* tag = type->getAsTagDecl();
+  if (tag != nullptr && !tag->hasNameForLinkage())
+    throw Refusal{{place, "a kernel's types must have names: use a struct in place of a lambda"}};
+}
+
+void check_value(const ParmVarDecl& declared, const std::string& name) {
+  const QualType type = declared.getType().getNonReferenceType();
+  const auto refuse = [&](const std::string& cause) {
+    throw Refusal{{declared.getLocation(), fmt::format("the host cannot pass '{}' to a kernel: {}", name, cause)}};
+  };
+  if (declared.getType()->isReferenceType() && !type.isConstQualified())
+    refuse("every point gets its own copy, so take it by value or by const reference. A reduction can return a result");
+  if (type->isIncompleteType() || !type.isTriviallyCopyableType(declared.getASTContext()))
+    refuse(fmt::format("its type '{}' is not trivially copyable", type.getAsString()));
+  if (type->isArrayType()) refuse("use a std::array in place of a built-in array");
+  if (holds_pointer(type))
+    refuse("it holds a pointer or an accessor. Pass values, and each field as a parameter of its own");
+  check_nameable(type, declared.getLocation());
+}
+
+/// From whichever declaration has it.
+std::string default_value(const FunctionDecl& function, unsigned number, const TokenLog& tokens) {
+  const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
+  for (const FunctionDecl* declaration : (pattern != nullptr ? pattern : &function)->redecls())
+    if (number < declaration->getNumParams() && declaration->getParamDecl(number)->hasDefaultArg()) {
+      std::string text = tokens.spell(declaration->getParamDecl(number)->getDefaultArgRange());
+      return text.starts_with("= ") ? text.substr(2) : text;
+    }
+  return "";
+}
+
+Parameter describe_parameter(const FunctionDecl& function, unsigned number, int& dimensions, const TokenLog& tokens) {
+  const ASTContext& context = function.getASTContext();
+  const ParmVarDecl& declared = *function.getParamDecl(number);
+  const QualType type = declared.getType().getNonReferenceType();
+  Parameter parameter;
+  parameter.name = declared.getName().empty() ? fmt::format("unnamed_{}", number) : declared.getNameAsString();
+  parameter.type = spell(type, context);
+  if (declared.getType()->isRValueReferenceType())
+    throw Refusal{{declared.getLocation(), "a kernel takes its parameters by value or by const reference"}};
+  if (const auto known = as_library_class(type->getAsCXXRecordDecl())) {
+    if (dimensions != 0 && dimensions != known->dimensions)
+      throw Refusal{{declared.getLocation(), fmt::format("'{}' has {} dimensions, but the parameters before it have {}",
+                                                         parameter.name, known->dimensions, dimensions)}};
+    dimensions = known->dimensions;
+    parameter.kind = known->kind;
+    if (!parameter.is_field()) return parameter;
+    parameter.element_type = spell(known->element, context);
+    parameter.components.resize(array_shape(known->element).count);
+    return parameter;
+  }
+  check_value(declared, parameter.name);
+  parameter.size = context.getTypeSizeInChars(type).getQuantity();
+  parameter.alignment = context.getTypeAlignInChars(type).getQuantity();
+  parameter.default_value = default_value(function, number, tokens);
+  return parameter;
+}
+
+std::vector<TemplateParameter> describe_template(const FunctionDecl& function, const TokenLog& tokens) {
+  const ASTContext& context = function.getASTContext();
+  std::vector<TemplateParameter> described;
+  if (function.getPrimaryTemplate() == nullptr) return described;
+  const TemplateParameterList& parameters =
+      *function.getPrimaryTemplate()->getMostRecentDecl()->getTemplateParameters();
+  for (unsigned number = 0; number < parameters.size(); ++number) {
+    const NamedDecl& declared = *parameters.getParam(number);
+    const TemplateArgument& argument = function.getTemplateSpecializationArgs()->get(number);
+    if (declared.isTemplateParameterPack() || isa<TemplateTemplateParmDecl>(declared))
+      throw Refusal{{declared.getLocation(), "a kernel's template parameters must be single types or values"}};
+    TemplateParameter& parameter = described.emplace_back();
+    parameter.name = declared.getName().empty() || declared.isImplicit() ? fmt::format("Unnamed{}", number)
+                                                                         : declared.getNameAsString();
+    if (const auto* type = dyn_cast<TemplateTypeParmDecl>(&declared)) {
+      check_nameable(argument.getAsType(), function.getPointOfInstantiation());
+      parameter.argument = argument.getAsType().getCanonicalType().getAsString(printing_policy(context));
+      if (type->hasDefaultArgument())
+        parameter.default_argument = tokens.spell(type->getDefaultArgument().getSourceRange());
+      continue;
+    }
+    llvm::raw_string_ostream stream(parameter.argument);
+    argument.print(printing_policy(context), stream, /*IncludeType=*/true);
+    const QualType type = argument.getNonTypeTemplateArgumentType();
+    parameter.value_type = type->isPointerType() || type->isReferenceType() ? "auto" : spell(type, context);
+    if (const auto* value = cast<NonTypeTemplateParmDecl>(&declared); value->hasDefaultArgument())
+      parameter.default_argument = tokens.spell(value->getDefaultArgument().getSourceRange());
+  }
+  return described;
+}
+
+void check_transfer(const FunctionDecl& declaration, const Function& function) {
+  const auto& parameters = function.parameters;
+  const bool prolongs = function.role == Role::prolong;
+  const bool fits =
+      !parameters.empty() && parameters[0].kind == Parameter::Kind::in &&
+      parameters[0].element_type == function.result_type &&
+      (parameters.size() == 1 || (prolongs && parameters.size() == 2 && parameters[1].kind == Parameter::Kind::child));
+  if (!fits)
+    throw Refusal{{declaration.getLocation(),
+                   prolongs ? "a prolongation has the form 'T f(amr::In<T, D> coarse, amr::Child<D> child)'"
+                            : "a restriction has the form 'T f(amr::In<T, D> fine)'"}};
+}
+
+void check_kernel(const FunctionDecl& declaration, const Function& function) {
+  const auto refuse = [&](const char* text) { throw Refusal{{declaration.getLocation(), text}}; };
+  if (std::ranges::count(function.parameters, Parameter::Kind::child, &Parameter::kind) > 0)
+    refuse("only an [[amr::prolong]] function takes an amr::Child");
+  if (function.dimensions == 0) refuse("a kernel needs a field or an amr::Point, to tell whether it is 2D or 3D");
+  const ASTContext& context = declaration.getASTContext();
+  const auto [scalar, count] = array_shape(declaration.getReturnType());
+  if (function.role == Role::kernel) {
+    if (!scalar->isVoidType())
+      refuse("an [[amr::kernel]] returns void; [[amr::sum]], [[amr::min]] and [[amr::max]] return values");
+  } else if (function.role == Role::tag) {
+    if (function.result_type != "amr::Tag") refuse("an [[amr::tag]] function returns amr::Tag");
+  } else {
+    const bool is_integer = scalar->isIntegerType() && !scalar->isEnumeralType() && context.getTypeSize(scalar) <= 64;
+    const bool is_real =
+        scalar->isSpecificBuiltinType(BuiltinType::Float) || scalar->isSpecificBuiltinType(BuiltinType::Double);
+    if (count < 1 || !(is_integer || is_real))
+      refuse("a reduction returns float, double, an integer, or a std::array of one of those");
+    if (function.role == Role::sum && scalar->isBooleanType())
+      refuse("a sum does not fit in a bool: return std::int64_t to count");
+  }
+}
+
+}  // namespace
+
+std::vector<const FunctionDecl*> find_functions(const Outline& outline, const TokenLog& tokens) {
+  llvm::SetVector<const FunctionDecl*> functions;
+  const auto add = [&](const FunctionDecl* function) {
+    functions.insert(function->getDefinition() != nullptr ? function->getDefinition() : function->getCanonicalDecl());
+  };
+  for (const Section& section : outline.sections())
+    for (const Decl* declaration : section.declarations) {
+      const FunctionDecl* function = declaration->getAsFunction();
+      if (function == nullptr || !has_attributes(*function)) continue;
+      const auto* generic = dyn_cast<FunctionTemplateDecl>(declaration);
+      if (generic == nullptr) {
+        add(function);
+        continue;
+      }
+      bool instantiated = false;
+      for (const FunctionDecl* instance : generic->specializations())
+        if (llvm::is_contained({TSK_ExplicitInstantiationDefinition, TSK_ExplicitSpecialization},
+                               instance->getTemplateSpecializationKind())) {
+          add(instance);
+          instantiated = true;
+        }
+      if (instantiated || !function->isThisDeclarationADefinition() || !tokens.in_kernel_file(section.first)) continue;
+      DiagnosticsEngine& diagnostics = declaration->getASTContext().getDiagnostics();
+      diagnostics.Report(function->getLocation(),
+                         diagnostics.getCustomDiagID(DiagnosticsEngine::Warning,
+                                                     "the host cannot call %0, since it has no explicit instantiation"))
+          << function;
+    }
+  return {functions.begin(), functions.end()};
+}
+
+Function describe_signature(const FunctionDecl& declaration, Role role, const TokenLog& tokens) {
+  const ASTContext& context = declaration.getASTContext();
+  const std::string name = declaration.getNameAsString();
+  if (!declaration.hasBody())
+    throw Refusal{{declaration.getLocation(), fmt::format("'{}' is not defined in this file", name)}};
+  if (declaration.getIdentifier() == nullptr || declaration.isVariadic() || declaration.isConsteval() ||
+      declaration.isExternC())
+    throw Refusal{{declaration.getLocation(), "a kernel cannot be an operator, variadic, consteval or extern \"C\""}};
+
+  Function function;
+  function.role = role;
+  function.scope = scope_of(*declaration.getDeclContext());
+  function.name = name;
+  llvm::raw_string_ostream stream(function.full_name);
+  declaration.printQualifiedName(stream, printing_policy(context));
+  function.template_parameters = describe_template(declaration, tokens);
+  std::vector<std::string> arguments;
+  for (const TemplateParameter& parameter : function.template_parameters) arguments.push_back(parameter.argument);
+  if (!arguments.empty()) function.full_name += fmt::format("<{}>", fmt::join(arguments, ", "));
+  function.result_type = spell(declaration.getReturnType(), context);
+  for (unsigned number = 0; number < declaration.getNumParams(); ++number)
+    function.parameters.push_back(describe_parameter(declaration, number, function.dimensions, tokens));
+
+  if (is_transfer(role))
+    check_transfer(declaration, function);
+  else
+    check_kernel(declaration, function);
+  return function;
+}
+
+}  // namespace amrcc

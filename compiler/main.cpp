@@ -1,0 +1,58 @@
+#include <algorithm>
+#include <exception>
+#include <filesystem>
+#include <span>
+#include <string_view>
+
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/WithColor.h>
+#include <llvm/Support/thread.h>
+
+#include "driver.hpp"
+
+namespace {
+
+namespace cl = llvm::cl;
+
+/// Clang and the analysis both recurse over expressions, and generated ones can be very long.
+constexpr unsigned stack_bytes = 512U << 20;
+
+int run(std::span<char*> words) {
+  cl::OptionCategory ours("Options");
+  const cl::opt<std::string> input(cl::Positional, cl::Required, cl::desc("<kernel file> [-- <flags for Clang>]"),
+                                   cl::cat(ours));
+  const cl::opt<std::string> output("output", cl::desc("Where NAME.amr.hpp and NAME.amr.cpp go (default: here)"),
+                                    cl::value_desc("folder"), cl::init("."), cl::cat(ours));
+  const cl::opt<std::string> depfile("depfile", cl::desc("Also write a Make rule that lists the included files"),
+                                     cl::value_desc("file"), cl::cat(ours));
+  const cl::opt<std::string> flags_from(
+      "flags-from", cl::desc("Take the include paths and definitions from these compiler flags, one to a line"),
+      cl::value_desc("file"), cl::cat(ours));
+  cl::HideUnrelatedOptions(ours);
+  cl::SetVersionPrinter([](llvm::raw_ostream& stream) { stream << "amrcc " AMRCC_VERSION "\n"; });
+  const auto dashes = std::ranges::find(words, std::string_view("--"));
+  cl::ParseCommandLineOptions(static_cast<int>(dashes - words.begin()), words.data(),
+                              "Turns point functions into kernels on a block-adaptive mesh.\n");
+
+  try {
+    amrcc::Request request{input.getValue(), output.getValue(), depfile.getValue(), {}};
+    if (!flags_from.empty()) request.flags = amrcc::read_preprocessor_flags(flags_from.getValue());
+    if (dashes != words.end()) request.flags.insert(request.flags.end(), dashes + 1, words.end());
+    const std::filesystem::path program = llvm::sys::fs::getMainExecutable(words[0], reinterpret_cast<void*>(&run));
+    request.flags.insert(request.flags.end(),
+                         {"-isystem", (program.parent_path() / AMRCC_INCLUDE_FROM_BIN).lexically_normal()});
+    return amrcc::compile(request) ? 0 : 1;
+  } catch (const std::exception& error) {
+    llvm::WithColor::error(llvm::errs(), "amrcc") << error.what() << '\n';
+    return 1;
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  int status = 1;
+  llvm::thread(std::optional(stack_bytes), [&] { status = run({argv, argv + argc}); }).join();
+  return status;
+}
