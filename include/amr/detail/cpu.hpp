@@ -1,0 +1,44 @@
+// All that generated CPU code needs.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstring>
+
+#include <amr/detail/cpu/direct.hpp>
+#include <amr/detail/cpu/lanes.hpp>
+#include <amr/detail/cpu/rims.hpp>
+#include <amr/detail/cpu/staged.hpp>
+#include <amr/detail/cpu/transfers.hpp>
+#include <amr/kernel.hpp>
+
+#ifdef __FAST_MATH__
+#error "amrcc's kernels promise exact arithmetic: compile this file without -ffast-math"
+#endif
+
+// A short row that is unrolled first is not vectorised afterwards.
+#ifdef __clang__
+#define AMR_DETAIL_ROW_LOOP _Pragma("clang loop unroll(disable) interleave_count(1)")
+#else
+#define AMR_DETAIL_ROW_LOOP _Pragma("GCC unroll 1")
+#endif
+
+namespace amr::detail::cpu {
+
+/// Arguments cross as bytes, because the host and the kernel each have their own copy of the type.
+template <class T>
+T argument(const void* bytes) {
+  std::array<std::byte, sizeof(T)> copy;
+  std::memcpy(copy.data(), bytes, sizeof(T));
+  return std::bit_cast<T>(copy);
+}
+
+template <template <int> class Cells, int Edge>
+inline constexpr CpuVariant variant{Cells<Edge>::run, Cells<Edge>::Shape::size, Cells<Edge>::scratch_bytes};
+
+template <template <int> class Cells>
+inline constexpr std::array variants{variant<Cells, 4>, variant<Cells, 8>, variant<Cells, 16>, variant<Cells, 32>,
+                                     variant<Cells, large>};
+
+}  // namespace amr::detail::cpu

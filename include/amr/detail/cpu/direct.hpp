@@ -1,0 +1,60 @@
+// A field of which a kernel touches only the point itself.
+#pragma once
+
+#include <cstddef>
+
+#include <amr/accessors.hpp>
+#include <amr/detail/cpu/rows.hpp>
+#include <amr/detail/cpu/tile.hpp>
+
+namespace amr::detail::cpu {
+
+/// The results of one row. The inner loop stores only to this local array, so the C++ compiler sees for itself that
+/// points are independent. A pragma that asserted it would let it share a helper's local arrays between points.
+template <class T, class Shape, int... Written>
+struct Row {
+  void set([[maybe_unused]] int i, [[maybe_unused]] const T& value) {
+    ((values[Written][i] = Components<T>::at(value, Written)), ...);
+  }
+
+  alignas(cache_line) ScalarOf<T> values[Components<T>::count][Shape::width];  // NOLINT(modernize-avoid-c-arrays)
+};
+
+/// `Used` lists the components that the kernel may read or write.
+template <class T, class Shape, int... Used>
+class Direct {
+  using S = ScalarOf<T>;
+  static constexpr int D = Shape::dimensions;
+
+ public:
+  Direct(const FieldBinding& field, const Tile<Shape>& tile)
+      : first_(static_cast<S*>(field.values) + tile.offset), stride_(field.stride), edge_log2_(tile.edge_log2) {}
+
+  void prefetch([[maybe_unused]] int j, [[maybe_unused]] int k) const {
+    if constexpr (Shape::width * sizeof(S) >= cache_line)
+      (cpu::prefetch<Shape::width>(row(j, k) + (Used * stride_), Shape::lookahead(Shape::edge(edge_log2_))), ...);
+  }
+
+  /// The C++ compiler drops this load for the components that are always assigned.
+  [[nodiscard]] T load(int i, int j, int k) const { return detail::load<T>(row(j, k) + i, stride_); }
+
+  [[nodiscard]] In<T, D> at(int i, int j, int k) const { return In<T, D>({row(j, k), {}, stride_, i}); }
+
+  template <int... Written>
+  void store([[maybe_unused]] const Row<T, Shape, Written...>& results, [[maybe_unused]] int j,
+             [[maybe_unused]] int k) const {
+    (copy_row<Shape::width>(results.values[Written], row(j, k) + (Written * stride_)), ...);
+  }
+
+ private:
+  [[nodiscard]] S* row(int j, int k) const {
+    const std::ptrdiff_t edge = Shape::edge(edge_log2_);
+    return first_ + (edge * (j + (edge * k)));
+  }
+
+  S* first_;
+  std::ptrdiff_t stride_;
+  int edge_log2_;
+};
+
+}  // namespace amr::detail::cpu

@@ -1,0 +1,87 @@
+// The points on a block's upper sides. They are few, so one loop with run-time strides serves all.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <amr/accessors.hpp>
+#include <amr/detail/kernel_info.hpp>
+#include <amr/detail/work.hpp>
+
+namespace amr::detail::cpu {
+
+template <int D>
+struct Rim {
+  Rim(const RimRun& run, std::int64_t rim_number) : number(rim_number) {
+    const LevelGrid& grid = *run.grid;
+    for (int axis = 0; axis < D; ++axis) {
+      const int beyond = static_cast<int>(run.sides >> axis) & 1;
+      size[axis] = beyond != 0 ? 1 : 1 << grid.edge_log2;
+      origin[axis] = (run.blocks[number].position[axis] + beyond) << grid.edge_log2;
+      if (grid.periodic[axis] && origin[axis] == grid.cells[axis]) origin[axis] = 0;
+    }
+  }
+
+  [[nodiscard]] Place place(const LevelGrid& grid, int i, int j, int k) const {
+    return {&grid, {origin[0] + i, origin[1] + j, origin[2] + k}};
+  }
+
+  void for_each_point(auto visit) const {
+    for (int k = 0; k < size[2]; ++k)
+      for (int j = 0; j < size[1]; ++j)
+        for (int i = 0; i < size[0]; ++i) visit(i, j, k);
+  }
+
+  std::int64_t number;
+  Index size{1, 1, 1};
+  Index origin{};
+};
+
+/// The values of a field around a rim, as they were before the launch.
+template <class T, int D>
+class Gathered {
+ public:
+  Gathered(const RimBinding& field, const Rim<D>& rim, const Footprint& footprint)
+      : window_{static_cast<const ScalarOf<T>*>(field.gathered), {}, field.gathered_stride} {
+    std::ptrdiff_t stride = 1;
+    for (int axis = 0; axis < D; ++axis) {
+      window_.stride[axis] = stride;
+      window_.data -= footprint.lower[axis] * stride;
+      stride *= rim.size[axis] + footprint.upper[axis] - footprint.lower[axis];
+    }
+    window_.data += rim.number * stride;
+  }
+
+  [[nodiscard]] In<T, D> at(int i, int j, int k) const { return In<T, D>(window_.shifted(i, j, k)); }
+
+ private:
+  Window<T, D> window_;
+};
+
+/// Where a field stores a rim. If it has none there, writes are dropped.
+template <class T, int D, int... Written>
+class Stored {
+ public:
+  Stored(const RimBinding& field, const Rim<D>& rim)
+      : values_(static_cast<ScalarOf<T>*>(field.stored)), stride_(field.stored_stride), rim_(&rim) {}
+
+  [[nodiscard]] T load(int i, int j, int k) const {
+    return values_ != nullptr ? detail::load<T>(values_ + offset(i, j, k), stride_) : T{};
+  }
+
+  void store([[maybe_unused]] const T& value, [[maybe_unused]] int i, [[maybe_unused]] int j,
+             [[maybe_unused]] int k) const {
+    if (values_ != nullptr) ((values_[offset(i, j, k) + (Written * stride_)] = Components<T>::at(value, Written)), ...);
+  }
+
+ private:
+  [[nodiscard]] std::ptrdiff_t offset(int i, int j, int k) const {
+    return (((((rim_->number * rim_->size[2]) + k) * rim_->size[1]) + j) * rim_->size[0]) + i;
+  }
+
+  ScalarOf<T>* values_;
+  std::ptrdiff_t stride_;
+  const Rim<D>* rim_;
+};
+
+}  // namespace amr::detail::cpu

@@ -1,0 +1,68 @@
+// The pieces into which the CPU cuts a block.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include <amr/detail/geometry.hpp>
+#include <amr/detail/work.hpp>
+
+namespace amr::detail::cpu {
+
+/// Stands for every edge of 64 or more, where the edge is a template argument.
+inline constexpr int large = 64;
+
+/// The tiles of blocks with the given edge, for a kernel that reads `Reach` rows to either side. Their size does not
+/// depend on the CPU, so neither does the order of a sum.
+template <int D, int Edge, int Reach>
+struct Shape {
+  static constexpr int dimensions = D;
+  static constexpr int width = Edge;
+  /// Few enough rows that the staged planes stay in the first cache, and enough to pay for their margins.
+  static constexpr int height = D == 2 ? std::min(Edge, 1024 / Edge) : (Edge <= 16 ? Edge : (Reach == 1 ? 8 : 16));
+  static constexpr int depth = D == 2 ? 1 : Edge;
+  static constexpr Index size{width, height, depth};
+
+  /// A constant, except for large blocks.
+  static constexpr std::ptrdiff_t edge(int edge_log2) { return Edge == large ? std::ptrdiff_t{1} << edge_log2 : Edge; }
+  static constexpr bool spans_block(int axis) { return Edge != large && (axis >= D || size[axis] == Edge); }
+
+  /// How far ahead in memory to prefetch: to the next plane, the next tile, or a few small blocks on.
+  static constexpr std::ptrdiff_t lookahead(std::ptrdiff_t edge) {
+    return std::max<std::ptrdiff_t>(edge * (D == 2 ? height : edge), 256);
+  }
+};
+
+template <class Shape>
+struct Tile {
+  Tile(const TileRun& run, std::int64_t number) : edge_log2(run.grid->edge_log2) {
+    const std::ptrdiff_t n = edge();
+    const int log2 = std::countr_zero(static_cast<std::size_t>(n));
+    for (int axis = 0; axis < Shape::dimensions; ++axis) {
+      const int tiles_log2 = log2 - std::countr_zero(static_cast<unsigned>(Shape::size[axis]));
+      first[axis] = static_cast<int>(number & ((1 << tiles_log2) - 1)) * Shape::size[axis];
+      number >>= tiles_log2;
+    }
+    block = run.blocks + number;
+    offset = block->offset + first[0] + (n * (first[1] + (n * first[2])));
+    for (int axis = 0; axis < Shape::dimensions; ++axis) origin[axis] = (block->position[axis] << log2) + first[axis];
+    jumps = block->jumps;
+  }
+
+  [[nodiscard]] std::ptrdiff_t edge() const { return Shape::edge(edge_log2); }
+
+  [[nodiscard]] Place place(const LevelGrid& grid, int i, int j, int k) const {
+    return {&grid, {origin[0] + i, origin[1] + j, origin[2] + k}, jumps, true};
+  }
+
+  int edge_log2;
+  const Block* block;
+  Index first{};        ///< within the block
+  Index origin{};       ///< within the domain
+  std::int64_t offset;  ///< of the first cell, in a field
+  std::uint32_t jumps;
+};
+
+}  // namespace amr::detail::cpu
