@@ -39,12 +39,12 @@ function(_amr_write_flags target path)
   set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
   set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
   list(JOIN global "\n" global)
-  file(GENERATE OUTPUT "${path}" CONDITION "$<COMPILE_LANGUAGE:CXX>" TARGET ${target} CONTENT
+  file(GENERATE OUTPUT "${path}" CONTENT
 "$<$<NOT:$<STREQUAL:${definitions},>>:-D$<JOIN:${definitions},\n-D>>
 -I$<JOIN:${includes},\n-I>
 ${global}
 ${flags}$<JOIN:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,\n>
-")
+" CONDITION "$<COMPILE_LANGUAGE:CXX>" TARGET ${target})
 endfunction()
 
 function(amr_add_kernels target)
