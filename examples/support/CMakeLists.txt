@@ -1,0 +1,29 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(PNG REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+add_library(example_support STATIC
+  command_line.cpp
+  mesh_settings.cpp
+  monitor.cpp
+  picture.cpp
+  progress.cpp
+  run_file.cpp
+  schedule.cpp
+  slice.cpp
+  spelling.cpp)
+cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH examples_dir)
+target_include_directories(example_support PUBLIC ${examples_dir})
+target_link_libraries(example_support
+  PUBLIC amrcc::runtime fmt::fmt
+  PRIVATE CLI11::CLI11 PNG::PNG tomlplusplus::tomlplusplus)
+
+# Gives `target` the header "default_run_file.hpp", which holds this folder's default.toml as
+# `<name>::default_run_file`. The program then needs no file beside it.
+function(embed_default_run_file target name)
+  file(READ default.toml text)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS default.toml)
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/default_run_file.hpp.in embedded/default_run_file.hpp @ONLY)
+  target_include_directories(${target} PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()

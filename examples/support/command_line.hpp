@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "support/run_file.hpp"
+
+namespace support {
+
+struct Example {
+  std::string name;
+  std::string description;
+  std::string_view default_run_file;
+  void (*run)(const RunFile& file, const std::filesystem::path& output);
+};
+
+/// Runs `NAME [run file] [--set key=value]... [--output DIR]`, reports any failure, and returns the exit status.
+int run_from_command_line(int argc, const char* const* argv, const Example& example);
+
+}  // namespace support

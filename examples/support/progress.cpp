@@ -1,0 +1,55 @@
+#include "support/progress.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <cstdio>
+#include <string>
+
+namespace support {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+constexpr Seconds redraw_interval{0.2};
+/// An adaptive run's speed changes with its mesh, so the estimate forgets what is older than this.
+constexpr Seconds memory{3};
+
+std::string as_clock(double seconds) {
+  const long long whole = std::llround(seconds);
+  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+}  // namespace
+
+Progress::Progress(const Schedule& schedule) : schedule_(schedule), on_terminal_(isatty(STDERR_FILENO) != 0) {}
+
+Progress::~Progress() {
+  if (on_terminal_ && shown_step_ > 0 && shown_step_ < schedule_.steps) std::fputc('\n', stderr);
+}
+
+void Progress::report(std::int64_t step) {
+  const Clock::time_point now = Clock::now();
+  const Seconds waited = now - shown_at_;
+  const bool is_last = step == schedule_.steps;
+  const bool enters_a_tenth = 10 * step / schedule_.steps > 10 * shown_step_ / schedule_.steps;
+  if (!is_last && !(on_terminal_ ? waited >= redraw_interval : enters_a_tenth)) return;
+
+  const double recent = waited.count() / static_cast<double>(step - shown_step_);
+  seconds_per_step_ = shown_step_ == 0 ? recent : std::lerp(recent, seconds_per_step_, std::exp(-waited / memory));
+  shown_at_ = now;
+  shown_step_ = step;
+
+  const std::string line = fmt::format("{:3}%  step {} of {}  time {:.4g}  {} left", 100 * step / schedule_.steps, step,
+                                       schedule_.steps, schedule_.time_after(step),
+                                       as_clock(seconds_per_step_ * static_cast<double>(schedule_.steps - step)));
+  if (on_terminal_)
+    fmt::print(stderr, "\r{}\033[K{}", line, is_last ? "\n" : "");
+  else
+    fmt::print(stderr, "{}\n", line);
+}
+
+double Progress::elapsed_seconds() const { return Seconds(Clock::now() - start_).count(); }
+
+}  // namespace support

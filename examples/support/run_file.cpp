@@ -1,0 +1,189 @@
+#include "support/run_file.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <sstream>
+#include <stdexcept>
+#include <utility>
+
+#include "support/spelling.hpp"
+
+namespace support {
+namespace {
+
+using Entry = RunFile::Entry;
+
+[[noreturn]] void fail(std::string_view origin, std::string_view problem) {
+  throw std::runtime_error(fmt::format("{}: {}", origin, problem));
+}
+
+[[noreturn]] void fail_to_be(const Entry& entry, std::string_view expected) {
+  fail(entry.origin, fmt::format("'{}' must be {}, not {}", entry.key, expected, entry.text));
+}
+
+std::string describe(std::string_view kind, Range range) {
+  return fmt::format("{} from {} to {}", kind, range.least, range.most);
+}
+
+bool contains(Range range, double number) { return number >= range.least && number <= range.most; }
+
+std::optional<double> number_in(const Entry& entry, Range range) {
+  const double* number = std::get_if<double>(&entry.value);
+  return number != nullptr && contains(range, *number) ? std::optional(*number) : std::nullopt;
+}
+
+double to_double(const toml::node& number) {
+  return number.is_integer() ? static_cast<double>(number.value_or(std::int64_t{})) : number.value_or(0.0);
+}
+
+Entry make_entry(std::string key, const toml::node& node, std::string origin) {
+  Entry entry{.key = std::move(key), .value = {}, .text = {}, .origin = std::move(origin)};
+  const toml::array* array = node.as_array();
+  if (node.is_boolean()) {
+    entry.value = node.value_or(false);
+    entry.text = fmt::to_string(node.value_or(false));
+  } else if (node.is_number()) {
+    entry.value = to_double(node);
+    entry.text = fmt::to_string(to_double(node));
+  } else if (node.is_string()) {
+    entry.value = node.value_or(std::string());
+    entry.text = fmt::format("the text \"{}\"", node.value_or(std::string()));
+  } else if (array != nullptr && std::all_of(array->begin(), array->end(), std::mem_fn(&toml::node::is_number))) {
+    std::vector<double> numbers;
+    for (const toml::node& element : *array) numbers.push_back(to_double(element));
+    entry.text = fmt::format("[{}]", fmt::join(numbers, ", "));
+    entry.value = std::move(numbers);
+  } else {
+    std::ostringstream text;
+    text << "this " << node.type();
+    entry.text = text.str();
+  }
+  return entry;
+}
+
+/// The values in `root` and in the tables within it, from the top of the file down.
+std::vector<Entry> flatten(const toml::table& root, std::string_view file) {
+  std::multimap<toml::source_index, Entry> by_line;
+  std::vector<std::pair<std::string, const toml::table*>> pending{{"", &root}};
+  while (!pending.empty()) {
+    const auto [prefix, table] = pending.back();
+    pending.pop_back();
+    for (const auto& [name, node] : *table) {
+      const std::string key = prefix + std::string(name.str());
+      const toml::source_index line = node.source().begin.line;
+      // A heading with nothing under it sets nothing, but `key = {}` is a value of the wrong type.
+      if (const toml::table* inner = node.as_table(); inner != nullptr && !(inner->is_inline() && inner->empty()))
+        pending.emplace_back(key + '.', inner);
+      else
+        by_line.emplace(line, make_entry(key, node, fmt::format("{}:{}", file, line)));
+    }
+  }
+  std::vector<Entry> entries;
+  entries.reserve(by_line.size());
+  for (auto& [line, entry] : by_line) entries.push_back(std::move(entry));
+  return entries;
+}
+
+/// What is not a TOML value is text, because the shell has taken the quotes from `--set key="auto"`.
+toml::table parse_as_value(std::string_view text) {
+  try {
+    toml::table table = toml::parse(fmt::format("value = {}", text));
+    return table.size() == 1 ? table : toml::table{{"value", text}};
+  } catch (const toml::parse_error&) {
+    return toml::table{{"value", text}};
+  }
+}
+
+std::string_view trim(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+}  // namespace
+
+RunFile::RunFile(std::string_view defaults) : entries_(flatten(toml::parse(defaults), "default.toml")) {
+  for (const Entry& entry : entries_) keys_.push_back(entry.key);
+}
+
+void RunFile::load(const std::filesystem::path& file) {
+  try {
+    for (Entry& entry : flatten(toml::parse_file(file.string()), file.string())) override_with(std::move(entry));
+  } catch (const toml::parse_error& error) {
+    fail(fmt::format("{}:{}", file.string(), std::max(error.source().begin.line, 1U)),
+         fmt::format("not valid TOML: {}", error.description()));
+  }
+}
+
+void RunFile::set(std::string_view assignment) {
+  const std::string origin = fmt::format("--set {}", assignment);
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos) fail(origin, "expected key=value");
+  const toml::table parsed = parse_as_value(trim(assignment.substr(equals + 1)));
+  override_with(make_entry(std::string(trim(assignment.substr(0, equals))), parsed.at("value"), origin));
+}
+
+void RunFile::override_with(Entry entry) {
+  if (std::ranges::find(keys_, entry.key) == keys_.end()) {
+    const std::optional<std::string> nearest = nearest_key(entry.key, keys_);
+    fail(entry.origin, nearest ? fmt::format("unknown key '{}'; did you mean '{}'?", entry.key, *nearest)
+                               : fmt::format("unknown key '{}'; the keys are {}", entry.key, fmt::join(keys_, ", ")));
+  }
+  entries_.push_back(std::move(entry));
+}
+
+const Entry& RunFile::latest(std::initializer_list<std::string_view> keys) const {
+  const auto found = std::find_if(entries_.rbegin(), entries_.rend(),
+                                  [&](const Entry& entry) { return std::ranges::find(keys, entry.key) != keys.end(); });
+  if (found == entries_.rend()) throw std::logic_error(fmt::format("default.toml lacks '{}'", fmt::join(keys, "', '")));
+  return *found;
+}
+
+bool RunFile::boolean(std::string_view key) const {
+  const Entry& entry = latest({key});
+  const bool* value = std::get_if<bool>(&entry.value);
+  if (value == nullptr) fail_to_be(entry, "true or false");
+  return *value;
+}
+
+int RunFile::integer(std::string_view key, Range range) const {
+  const Entry& entry = latest({key});
+  const std::optional<double> number = number_in(entry, range);
+  if (!number || *number != std::floor(*number)) fail_to_be(entry, describe("a whole number", range));
+  return static_cast<int>(*number);
+}
+
+double RunFile::real(std::string_view key, Range range) const {
+  const Entry& entry = latest({key});
+  const std::optional<double> number = number_in(entry, range);
+  if (!number) fail_to_be(entry, describe("a number", range));
+  return *number;
+}
+
+std::optional<double> RunFile::real_or_auto(std::string_view key, Range range) const {
+  const Entry& entry = latest({key});
+  const std::optional<double> number = number_in(entry, range);
+  const std::string* word = std::get_if<std::string>(&entry.value);
+  if (!number && (word == nullptr || *word != "auto")) fail_to_be(entry, describe("\"auto\" or a number", range));
+  return number;
+}
+
+std::array<double, 2> RunFile::pair(std::string_view key, Range range) const {
+  const Entry& entry = latest({key});
+  const auto* numbers = std::get_if<std::vector<double>>(&entry.value);
+  if (numbers == nullptr || numbers->size() != 2 || !contains(range, numbers->front()) ||
+      !contains(range, numbers->back()))
+    fail_to_be(entry, describe("[x, y] with numbers", range));
+  return {numbers->front(), numbers->back()};
+}
+
+void RunFile::reject(std::initializer_list<std::string_view> keys, std::string_view problem) const {
+  fail(latest(keys).origin, problem);
+}
+
+}  // namespace support

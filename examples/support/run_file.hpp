@@ -1,0 +1,58 @@
+// The settings of a run, each with the place that gave it.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace support {
+
+/// The values that a number may take, both ends included.
+struct Range {
+  double least;
+  double most;
+};
+
+/// Keys are dotted, as in "mesh.cells". Bad input throws `std::runtime_error`, whose text opens with the file and
+/// line, or the `--set`, that is to blame.
+class RunFile {
+ public:
+  /// The TOML text `defaults` lists every key that there is.
+  explicit RunFile(std::string_view defaults);
+
+  /// These override what came before.
+  void load(const std::filesystem::path& file);
+  void set(std::string_view assignment);
+
+  [[nodiscard]] bool boolean(std::string_view key) const;
+  [[nodiscard]] int integer(std::string_view key, Range range) const;
+  [[nodiscard]] double real(std::string_view key, Range range) const;
+  /// Empty for "auto".
+  [[nodiscard]] std::optional<double> real_or_auto(std::string_view key, Range range) const;
+  [[nodiscard]] std::array<double, 2> pair(std::string_view key, Range range) const;
+
+  /// Refuses values that do not fit together, and blames whichever of `keys` was given last.
+  [[noreturn]] void reject(std::initializer_list<std::string_view> keys, std::string_view problem) const;
+
+  /// A key as one source gave it.
+  struct Entry {
+    std::string key;
+    std::variant<std::monostate, bool, double, std::string, std::vector<double>> value;  ///< empty for other types
+    std::string text;
+    std::string origin;
+  };
+
+ private:
+  void override_with(Entry entry);
+  [[nodiscard]] const Entry& latest(std::initializer_list<std::string_view> keys) const;
+
+  std::vector<std::string> keys_;
+  std::vector<Entry> entries_;  ///< in the order given
+};
+
+}  // namespace support

@@ -1,0 +1,20 @@
+// The run file's [time] table.
+#pragma once
+
+#include <cstdint>
+
+#include "support/run_file.hpp"
+
+namespace support {
+
+struct Schedule {
+  std::int64_t steps;
+  double dt;
+
+  [[nodiscard]] double time_after(std::int64_t step) const { return static_cast<double>(step) * dt; }
+};
+
+/// Refuses a step above `stable_step`, and shortens it so that a whole number of steps ends at 'time.end'.
+Schedule read_schedule(const RunFile& file, double stable_step);
+
+}  // namespace support

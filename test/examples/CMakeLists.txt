@@ -1,0 +1,16 @@
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+
+add_executable(dendrite_test dendrite_test.cpp)
+target_link_libraries(dendrite_test PRIVATE dendrite_simulation GTest::gtest_main)
+target_compile_definitions(dendrite_test PRIVATE TIP_SPEED_RUN_FILE="${PROJECT_SOURCE_DIR}/examples/dendrite/tip-speed.toml")
+# The plain loop is compared with the kernel to the bit, and kernels fuse no multiply and add.
+target_compile_options(dendrite_test PRIVATE -ffp-contract=off)
+gtest_discover_tests(dendrite_test TEST_PREFIX examples. TEST_FILTER "-TipSpeed.*")
+gtest_discover_tests(dendrite_test TEST_PREFIX examples. TEST_FILTER "TipSpeed.*" PROPERTIES LABELS slow)
+
+# These run the programs as a user does.
+foreach(topic accuracy bad_input command_line pictures run_files)
+  add_test(NAME examples.${topic} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py -v)
+  set_tests_properties(examples.${topic} PROPERTIES ENVIRONMENT "EXAMPLES_BIN=$<TARGET_FILE_DIR:dendrite>")
+endforeach()
+set_tests_properties(examples.accuracy examples.run_files PROPERTIES LABELS slow)

@@ -1,0 +1,51 @@
+"""Runs the example programs, each test in a folder of its own."""
+
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+BIN = Path(os.environ["EXAMPLES_BIN"])
+SOURCES = Path(__file__).resolve().parents[2] / "examples"
+
+
+def sets(*assignments: str) -> list[str]:
+    return [word for pair in assignments for word in ("--set", pair)]
+
+
+# Flags that make each example end at once.
+TINY = {
+    "advection": sets("mesh.cells=64", "time.end=0.1"),
+    "dendrite": sets("mesh.cells=128", "time.end=2"),
+    "diffusion": sets("mesh.cells=32", "time.end=0.001"),
+}
+SMALL_PICTURES = sets("output.pixels=32")
+
+
+def figures(summary: str) -> dict[str, float]:
+    """The number that opens each row of a closing summary."""
+    rows = re.findall(r"^(\S.*?)  +(-?\d\S*)", summary, re.MULTILINE)
+    return {name: float(number) for name, number in rows}
+
+
+class ProgramTest(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def launch(self, name: str, *arguments: str) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(
+            [BIN / name, *arguments],
+            cwd=self.folder,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+
+    def succeed(self, name: str, *arguments: str) -> dict[str, float]:
+        result = self.launch(name, *arguments)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return figures(result.stdout)

@@ -1,0 +1,29 @@
+"""The run files and READMEs that come with the examples."""
+
+import re
+import tomllib
+import unittest
+
+from programs import SMALL_PICTURES, SOURCES, TINY, ProgramTest, sets
+
+
+class RunFiles(ProgramTest):
+    def test_each_starts_at_its_full_size(self) -> None:
+        for name in TINY:
+            run_files = sorted((SOURCES / name).glob("*.toml"))
+            self.assertIn(SOURCES / name / "default.toml", run_files)
+            for path in run_files:
+                with self.subTest(path):
+                    run = self.succeed(name, str(path), *SMALL_PICTURES, *sets("time.end=1e-9"))
+                    self.assertEqual(run["steps"], 1)
+
+    def test_readme_lists_every_key(self) -> None:
+        for name in TINY:
+            defaults = tomllib.loads((SOURCES / name / "default.toml").read_text())
+            keys = [f"{table}.{key}" for table in defaults for key in defaults[table]]
+            readme = (SOURCES / name / "README.md").read_text(encoding="utf-8")
+            self.assertEqual(re.findall(r"^\| `(\w+\.\w+)` \|", readme, re.MULTILINE), keys)
+
+
+if __name__ == "__main__":
+    unittest.main()
