@@ -1,0 +1,8 @@
+# Whole programs whose text and output are fixed. They must build as they stand, so never edit them.
+foreach(program channel heat order tank)
+  add_executable(contract_${program} ${program}/main.cpp)
+  amr_add_kernels(contract_${program} ${program}/kernels.cpp)
+  add_test(NAME contract.${program}
+           COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/compare_output.py
+                   $<TARGET_FILE:contract_${program}> ${CMAKE_CURRENT_SOURCE_DIR}/${program}/expected.txt)
+endforeach()

@@ -1,0 +1,3 @@
+#pragma once
+
+inline constexpr int factor = 10;

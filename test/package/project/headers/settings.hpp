@@ -1,0 +1,5 @@
+#pragma once
+
+#include "factor.hpp"
+
+static_assert(sizeof(TITLE) == sizeof("two words"));

@@ -1,0 +1,10 @@
+add_executable(unit_tests error_test.cpp floating_point_mode_test.cpp lifetime_test.cpp out_of_memory_test.cpp
+                          reduction_test.cpp stale_halo_test.cpp threads_test.cpp)
+amr_add_kernels(unit_tests kernels.cpp)
+target_link_libraries(unit_tests PRIVATE GTest::gtest_main OpenMP::OpenMP_CXX)
+# Only the kernels are worth the time to optimise, and they have their own flags.
+target_compile_options(unit_tests PRIVATE -O0)
+if(AMR_SANITIZE)
+  target_compile_definitions(unit_tests PRIVATE AMR_TEST_SANITIZED)
+endif()
+gtest_discover_tests(unit_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)

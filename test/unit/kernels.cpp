@@ -1,0 +1,53 @@
+#include <amr/kernel.hpp>
+#include <array>
+#include <cmath>
+#include <cstdint>
+
+namespace unit {
+
+using In = amr::In<double, 2>;
+using Out = amr::Out<double, 2>;
+using InOut = amr::InOut<double, 2>;
+using Point = amr::Point<2>;
+using Pair = std::array<float, 2>;
+
+[[amr::kernel]] void ramp(Out u, Point p, double offset) { u() = p.position()[0] + offset; }
+
+[[amr::kernel]] void add(InOut u, double amount) { u() += amount; }
+
+[[amr::kernel]] void average(In u, Out v) { v() = (u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1)) / 4; }
+
+[[amr::kernel]] void divide(In dividend, In divisor, Out quotient, InOut launches) {
+  quotient() = dividend() / divisor();
+  launches() += 1;
+}
+
+[[amr::sum]] double total(In u) { return u(); }
+[[amr::min]] double least(In u) { return u(); }
+[[amr::max]] double greatest(In u) { return u(); }
+
+[[amr::sum]] Pair total_pair(amr::In<Pair, 2> u) { return u(); }
+[[amr::min]] Pair least_pair(amr::In<Pair, 2> u) { return u(); }
+[[amr::max]] Pair greatest_pair(amr::In<Pair, 2> u) { return u(); }
+
+[[amr::sum]] std::int64_t repeat_int64(Point /*p*/, std::int64_t term) { return term; }
+[[amr::sum]] std::int32_t repeat_int32(Point /*p*/, std::int32_t term) { return term; }
+
+[[amr::max]] double square_minus(In u, double amount) { return (u() * u()) - amount; }
+
+// Vector and scalar versions of the library's functions differ in their last bits, so these would betray a split of
+// the loops that depends on the threads.
+[[amr::kernel]] void stir(In u, InOut v, Point p) { v() = std::sin(v() + (3 * u(2, -1)) + (40 * p.position()[1])); }
+
+[[amr::sum]] float smoulder(amr::In<float, 3> u, amr::Out<float, 3> v) {
+  const float heat = std::exp(-u(1, 0, -1) * u(0, -2, 0)) - u(0, 0, 1);
+  v() = heat / 2;
+  return heat;
+}
+
+[[amr::tag]] amr::Tag extreme(In u, double limit) { return u(1, 1) > limit ? amr::Tag::refine : amr::Tag::coarsen; }
+
+[[amr::prolong]] double parent(In coarse) { return coarse(); }
+[[amr::restrict]] double upper_child(In fine) { return fine(1, 0); }
+
+}  // namespace unit
