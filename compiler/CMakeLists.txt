@@ -5,9 +5,7 @@ if(NOT Clang_FOUND)
 endif()
 find_package(fmt REQUIRED)
 
-add_executable(amrcc
-  main.cpp
-  driver.cpp
+set(frontend
   frontend/attributes.cpp
   frontend/copies.cpp
   frontend/describe.cpp
@@ -16,7 +14,8 @@ add_executable(amrcc
   frontend/reached.cpp
   frontend/signatures.cpp
   frontend/token_log.cpp
-  frontend/types.cpp
+  frontend/types.cpp)
+set(analysis
   analysis/calls.cpp
   analysis/cell.cpp
   analysis/cell_layout.cpp
@@ -26,11 +25,21 @@ add_executable(amrcc
   analysis/memory.cpp
   analysis/operators.cpp
   analysis/state.cpp
-  analysis/statements.cpp
+  analysis/statements.cpp)
+set(driver
+  main.cpp
+  driver.cpp
   emit/cpu.cpp
   emit/footprints.cpp
   emit/header.cpp
   emit/text.cpp)
+add_executable(amrcc ${frontend} ${analysis} ${driver})
+# Clang's headers take ten seconds to read, so each group reads them once.
+set_target_properties(amrcc PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+  UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+foreach(group frontend analysis driver)
+  set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
+endforeach()
 add_executable(amrcc::amrcc ALIAS amrcc)
 target_include_directories(amrcc PRIVATE . "${PROJECT_SOURCE_DIR}/include")
 target_include_directories(amrcc SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})

@@ -97,8 +97,9 @@ class FunctionEmitter {
                source.element_type, function_->dimensions, prolongs ? ", [[maybe_unused]] auto child" : "", entry_,
                function_->parameters.size() > 1 ? ", child" : "");
     out_->line("}}");
-    out_->line("constexpr detail::UserTransfer info{{{}, detail::element_of<{}>, {}, {}, loop}};", quoted(function_->full_name),
-               source.element_type, function_->dimensions, spell(amr::detail::extent(reads_of(source))));
+    out_->line("constexpr detail::UserTransfer info{{{}, detail::element_of<{}>, {}, {}, loop}};",
+               string_literal(function_->full_name), source.element_type, function_->dimensions,
+               spell(amr::detail::extent(reads_of(source))));
     emit_export("UserTransfer");
   }
 
@@ -106,7 +107,8 @@ class FunctionEmitter {
     std::vector<std::string> uses;
     for (const Parameter* field : fields_) {
       const char* access = field->kind == Kind::in ? "in" : (field->kind == Kind::out ? "out" : "in_out");
-      uses.push_back(fmt::format("{{detail::Access::{}{}}}", access, is_staged(*field) ? ", " + field->name + "_reads" : ""));
+      uses.push_back(
+          fmt::format("{{detail::Access::{}{}}}", access, is_staged(*field) ? ", " + field->name + "_reads" : ""));
       if (!is_staged(*field)) continue;
       out_->line("constexpr detail::Read {}_reads[] = {{", field->name);
       for (const auto& read : reads_of(*field))
@@ -120,8 +122,9 @@ class FunctionEmitter {
     const bool writes = std::ranges::any_of(fields_, &Parameter::is_written);
     if (writes) emit_rims();
     out_->line("constexpr detail::KernelInfo info{{{}, fields, {}, {}, cpu::variants<Cells>, {}}};",
-               quoted(function_->full_name), reduction_of(function_->role),
-               reduces() ? fmt::format("detail::result_type_of<{}>", result_type()) : "{}", writes ? "rims" : "nullptr");
+               string_literal(function_->full_name), reduction_of(function_->role),
+               reduces() ? fmt::format("detail::result_type_of<{}>", result_type()) : "{}",
+               writes ? "rims" : "nullptr");
     emit_export("KernelInfo");
   }
 

@@ -4,7 +4,7 @@
 
 namespace amrcc {
 
-std::string quoted(std::string_view text) {
+std::string string_literal(std::string_view text) {
   std::string literal = "\"";
   for (const char c : text) {
     if (static_cast<unsigned char>(c) < ' ')
@@ -16,7 +16,7 @@ std::string quoted(std::string_view text) {
 }
 
 SourceWriter::SourceWriter(std::string path, const std::string& origin) : path_(std::move(path)) {
-  line("// Written by amrcc from {}. Edit that file, not this one.", amrcc::quoted(origin));
+  line("// Written by amrcc from {}. Edit that file, not this one.", string_literal(origin));
 }
 
 void SourceWriter::add_line(const std::string& line) {
@@ -39,7 +39,7 @@ void SourceWriter::copy(const Snippet& snippet, const Scope& around) {
 }
 
 void SourceWriter::resume_own_lines() {
-  line("#line {} {}", std::ranges::count(text_, '\n') + 2, amrcc::quoted(path_));
+  line("#line {} {}", std::ranges::count(text_, '\n') + 2, string_literal(path_));
 }
 
 std::string SourceWriter::finish() {

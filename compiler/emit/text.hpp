@@ -12,7 +12,7 @@
 namespace amrcc {
 
 /// As a C++ string literal.
-std::string quoted(std::string_view text);
+std::string string_literal(std::string_view text);
 
 /// Writes indented lines, and opens and closes namespaces as the scope changes.
 class SourceWriter {

@@ -22,6 +22,17 @@ constexpr std::array role_names{"amr::kernel", "amr::sum",     "amr::min",     "
                                 "amr::tag",    "amr::prolong", "amr::restrict"};
 constexpr const char* reach_name = "amr::reach";
 
+/// Null after an error. The parser leaves a lone name, as in `reach(R)`, without looking it up.
+Expr* argument_of(const ParsedAttr& attribute, Sema& sema) {
+  if (attribute.isArgExpr(0)) return attribute.getArgAsExpr(0);
+  UnqualifiedId name;
+  name.setIdentifier(attribute.getArgAsIdent(0)->Ident, attribute.getArgAsIdent(0)->Loc);
+  CXXScopeSpec unqualified;
+  const ExprResult found = sema.CorrectDelayedTyposInExpr(
+      sema.ActOnIdExpression(sema.getCurScope(), unqualified, SourceLocation(), name, false, false));
+  return found.isUsable() ? found.get() : nullptr;
+}
+
 /// Turns each attribute into an annotation, which Clang carries into instantiations with its argument substituted.
 class AttributeHandler : public ParsedAttrInfo {
  public:
@@ -54,8 +65,9 @@ class AttributeHandler : public ParsedAttrInfo {
       return refuse(fmt::format("[[{}]] belongs on a function that is declared in a namespace or globally", name));
     llvm::SmallVector<Expr*, 1> arguments;
     if (name == reach_name) {
-      if (attribute.getNumArgs() != 1 || !attribute.isArgExpr(0)) return refuse("[[amr::reach(n)]] takes one number");
-      arguments.push_back(attribute.getArgAsExpr(0));
+      if (attribute.getNumArgs() != 1) return refuse("[[amr::reach(n)]] takes one number");
+      arguments.push_back(argument_of(attribute, sema));
+      if (arguments.back() == nullptr) return AttributeNotApplied;
     } else if (attribute.getNumArgs() != 0) {
       return refuse(fmt::format("[[{}]] takes no argument", name));
     }

@@ -122,7 +122,7 @@ std::string TokenLog::copy(std::size_t first, std::size_t last, const Insertions
     if (place.getLine() != line || place.getFilename() != file) {
       file = place.getFilename();
       line = place.getLine();
-      text += fmt::format("{}#line {} {}\n{:{}}", number > first ? "\n" : "", line, quoted(file), "",
+      text += fmt::format("{}#line {} {}\n{:{}}", number > first ? "\n" : "", line, string_literal(file), "",
                           place.getColumn() - 1);
     }
     if (const auto insertion = insertions.find(number); insertion != insertions.end()) append(insertion->second);

@@ -1,0 +1,25 @@
+// RUN: %verify
+#include <vector>
+
+#include <amr/kernel.hpp>
+
+using In = amr::In<double, 2>;
+using Out = amr::Out<double, 2>;
+
+[[amr::kernel, amr::sum]] void both(Out) {} // expected-error {{cannot be both [[amr::kernel]] and [[amr::sum]]}}
+[[amr::kernel, amr::reach(5)]] void far(Out) {} // expected-error {{the reach must be a constant from 0 to 4}}
+[[amr::reach(1)]] void helper(Out) {} // expected-error {{belongs on a kernel}}
+[[amr::kernel]] void undefined(Out); // expected-error {{'undefined' is not defined in this file}}
+[[amr::kernel]] void mixed(Out, amr::In<double, 3> u) {} // expected-error {{'u' has 3 dimensions, but the parameters before it have 2}}
+[[amr::kernel]] void nowhere(double) {} // expected-error {{needs a field or an amr::Point}}
+[[amr::kernel]] double returns(In u) { return u(); } // expected-error {{an [[amr::kernel]] returns void}}
+[[amr::tag]] bool untagged(In) { return true; } // expected-error {{returns amr::Tag}}
+[[amr::sum]] void nothing(In) {} // expected-error {{a reduction returns float, double, an integer}}
+[[amr::sum]] bool count(In u) { return u() > 0; } // expected-error {{a sum does not fit in a bool}}
+[[amr::kernel]] void owning(Out, std::vector<double> w) {} // expected-error {{is not trivially copyable}}
+[[amr::kernel]] void pointing(Out, const double* w) {} // expected-error {{it holds a pointer}}
+[[amr::kernel]] void counting(Out, int& n) {} // expected-error {{every point gets its own copy}}
+[[amr::prolong]] float narrowing(In u) { return 0; } // expected-error {{a prolongation has the form}}
+[[amr::restrict]] double sided(In u, amr::Child<2>) { return u(); } // expected-error {{a restriction has the form}}
+template <int N>
+[[amr::kernel]] void forgotten(Out) {} // expected-warning {{the host cannot call 'forgotten', since it has no explicit instantiation}}

@@ -1,0 +1,42 @@
+// Each kernel's loop over points vectorises, for each of the five block edges, with both compilers.
+// RUN: %generate && cd "%t"
+// RUN: grep -n 'for (int i = 0; i < Shape::width' vectorised.amr.cpp | cut -d: -f1 > loops && count 5 < loops
+// RUN: g++ %kernel_flags -fopt-info-vec-optimized -c vectorised.amr.cpp 2> g++.txt
+// RUN: clang++-19 %kernel_flags -Rpass=loop-vectorize -c vectorised.amr.cpp 2> clang.txt
+// RUN: for line in $(cat loops); do \
+// RUN:   grep "amr.cpp:$line:.*loop vectorized" g++.txt | count 5 || exit 1; \
+// RUN:   grep "amr.cpp:$line:.*vectorized loop" clang.txt | count 5 || exit 1; \
+// RUN: done
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <amr/kernel.hpp>
+
+using Pair = std::array<float, 2>;
+
+[[amr::kernel]] void box(amr::In<float, 3> u, amr::Out<float, 3> v, amr::Point<3> p) {
+  float sum = 0;
+  for (int k = -1; k <= 1; ++k)
+    for (int j = -1; j <= 1; ++j)
+      for (int i = -1; i <= 1; ++i) sum += u(i, j, k);
+  v() = sum / static_cast<float>(p.spacing(0));
+}
+
+constexpr std::array weights{1.0F, -8.0F, 0.0F, 8.0F, -1.0F};
+
+[[amr::kernel]] void tables(amr::In<Pair, 2> u, amr::InOut<Pair, 2> v, Pair rates) {
+  for (std::size_t c = 0; c < rates.size(); ++c) {
+    int k = -2;
+    for (const float weight : weights) v()[c] += rates[c] * weight * u.along(static_cast<int>(c), k++)[c];
+  }
+}
+
+[[amr::kernel]] void branches(amr::In<float, 2> u, amr::Out<float, 2> v, amr::Point<2> p) {
+  if (p.near_level_jump(2)) return;
+  v() = u() > 0 ? std::sqrt(std::max(u(-1, 0), 0.0F)) : 1 / u(1, 0);
+}
+
+[[amr::sum]] double moment(amr::In<double, 2> u, amr::Point<2> p) { return u() * p.position()[0] * p.volume(); }
+
+[[amr::max]] float largest(amr::In<float, 3> u) { return std::abs(u()); }

@@ -1,0 +1,26 @@
+# flake8: noqa: F821 (lit defines config and lit_config)
+import os
+import shlex
+
+import lit.formats
+
+given = lit_config.params
+config.name = "amrcc"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".cpp", ".test"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = given["output"]
+config.environment["PATH"] = given["llvm_tools"] + os.pathsep + os.environ["PATH"]
+
+include = "-I" + shlex.quote(os.path.join(config.test_source_root, "..", "..", "include"))
+amrcc = shlex.quote(given["amrcc"])
+cxx = shlex.quote(given["cxx"])
+config.substitutions += [
+    ("%amrcc", amrcc),
+    ("%verify", f'{amrcc} "%s" --output "%t" -- -Xclang -verify'),
+    ("%generate", f'{amrcc} "%s" --output "%t"'),
+    ("%kernel_flags", f'-std=c++20 {include} {given["kernel_options"].replace(" -w", "")}'),
+    ("%host_flags", f"-std=c++20 {include} -Wall -Wextra -Werror"),
+    ("%runtime", shlex.quote(given["runtime"]) + " -fopenmp"),
+    ("%cxx", cxx),
+]
