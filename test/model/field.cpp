@@ -159,7 +159,13 @@ void Field::assign(const std::function<Value(int, const Index&)>& source) {
 }
 
 void Field::impose_walls() {
-  assign([&](int level, const Index& index) { return value(level, index); });
+  if (!memo_.empty()) memo_.clear();
+  for (int level = 0; level < mesh_.options().levels; ++level)
+    for (int axis = 0; axis < mesh_.dimensions(); ++axis)
+      for_each_index(with(extent(level), axis, 1), [&](const Index& lower) {
+        for (const Index& index : {lower, with(lower, axis, extent(level)[axis] - 1)})
+          if (belongs(level, index)) store(level, index, value(level, index));
+      });
 }
 
 int Field::place(int level, const Index& index, int component) const {

@@ -17,7 +17,7 @@ inline Index with(Index index, int axis, int entry) {
 
 inline Index plus(const Index& a, const Index& b) { return {a[0] + b[0], a[1] + b[1], a[2] + b[2]}; }
 
-inline int wrap(int i, int period) { return ((i % period) + period) % period; }
+inline int wrap(int i, int period) { return i >= 0 && i < period ? i : ((i % period) + period) % period; }
 
 /// Calls `visit` with each index from 0 up to but excluding `extent`, x fastest.
 template <class Visit>

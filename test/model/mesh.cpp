@@ -1,6 +1,7 @@
 #include "model/mesh.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace model {
 
@@ -27,17 +28,18 @@ std::int64_t Mesh::leaf_cells() const {
 }
 
 Index Mesh::block_of(int level, const Index& cell) const {
-  const auto along = [&](int i) { return (i < 0 ? i - edge(level) + 1 : i) / edge(level); };
-  return {along(cell[0]), along(cell[1]), along(cell[2])};
+  // The shift rounds down, for negative cells too.
+  const int shift = std::countr_zero(static_cast<unsigned>(edge(level)));
+  return {cell[0] >> shift, cell[1] >> shift, cell[2] >> shift};
 }
 
 std::optional<int> Mesh::owner(int level, const Index& point, const Sampled& sampled) const {
-  // A sample touches the cell of its own index and the one below.
+  // A sample on a block's lower side touches the block below too.
+  const Index block = block_of(level, point);
   Index touched{1, 1, 1};
   for (int axis = 0; axis < dimensions(); ++axis)
-    if (sampled[axis] && point[axis] % edge(level) == 0) touched[axis] = 2;
+    if (sampled[axis] && point[axis] == block[axis] * edge(level)) touched[axis] = 2;
 
-  const Index block = block_of(level, point);
   int finest = -1;
   for_each_index(touched, [&](const Index& below) {
     if (const auto number = block_number(plus(block, {-below[0], -below[1], -below[2]})))

@@ -73,7 +73,6 @@ TEST(BadMesh, TooManyBlocks) {
 TEST(BadMesh, Device) {
   expect_bad_mesh({"CUDA"}, {.blocks = {2, 2}, .device = amr::Device::cuda});
 
-  // NOLINTBEGIN(concurrency-mt-unsafe): no other thread reads the environment
   const char* const setting = std::getenv("AMR_DEVICE");
   const std::string usual = setting != nullptr ? setting : "";
   setenv("AMR_DEVICE", "abacus", 1);
@@ -85,7 +84,6 @@ TEST(BadMesh, Device) {
     unsetenv("AMR_DEVICE");
   else
     setenv("AMR_DEVICE", usual.c_str(), 1);
-  // NOLINTEND(concurrency-mt-unsafe)
 }
 
 TEST(TooLarge, AFieldSaysWhatItNeeds) {
@@ -232,7 +230,7 @@ TEST_F(Misuse, ARestrictThatReadsAlongASampledAxis) {
   EXPECT_NO_THROW(Field(mesh, "flux", {.centring = amr::face(1), .restrict = upper_child}));
 }
 
-// NOLINTBEGIN(bugprone-use-after-move, clang-analyzer-cplusplus.Move): that is the misuse
+// NOLINTBEGIN(bugprone-use-after-move): that is the misuse
 TEST_F(Misuse, AMovedFromField) {
   const Field heir = std::move(v);
   expect_error({"field", "moved"}, [&] { return v.name(); });
@@ -254,7 +252,7 @@ TEST_F(Misuse, AMovedFromMesh) {
   expect_error({"mesh", "moved"}, [&] { repeat_int64(gone, 1); });
   expect_error({"mesh", "moved"}, [&] { const Field field(gone, "orphan"); });
 }
-// NOLINTEND(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
+// NOLINTEND(bugprone-use-after-move)
 
 }  // namespace
 }  // namespace unit
