@@ -28,7 +28,7 @@ using Entry = RunFile::Entry;
 }
 
 std::string describe(std::string_view kind, Range range) {
-  return fmt::format("{} from {} to {}", kind, range.least, range.most);
+  return fmt::format("{} from {:.10g} to {:.10g}", kind, range.least, range.most);
 }
 
 bool contains(Range range, double number) { return number >= range.least && number <= range.most; }
@@ -113,7 +113,9 @@ RunFile::RunFile(std::string_view defaults) : entries_(flatten(toml::parse(defau
 
 void RunFile::load(const std::filesystem::path& file) {
   try {
-    for (Entry& entry : flatten(toml::parse_file(file.string()), file.string())) override_with(std::move(entry));
+    std::vector<Entry> entries = flatten(toml::parse_file(file.string()), file.string());
+    if (entries.empty()) fail(file.string(), "the run file sets no key; leave it out to run the default");
+    for (Entry& entry : entries) override_with(std::move(entry));
   } catch (const toml::parse_error& error) {
     fail(fmt::format("{}:{}", file.string(), std::max(error.source().begin.line, 1U)),
          fmt::format("not valid TOML: {}", error.description()));

@@ -162,7 +162,7 @@ Speeds measure_speeds(std::string_view assignment) {
   return {.earlier = speed_over_next_fifth(), .last = speed_over_next_fifth()};
 }
 
-// The published speed is the sharp-interface solution in A. Karma and W.-J. Rappel, Phys. Rev. E 57, 4323 (1998).
+// The published speed is the sharp-interface solution of Karma and Rappel's test case.
 TEST(TipSpeed, IsSteadyAndMatchesThePublishedOneOnBothMeshes) {
   constexpr double published = 0.0170;
   const Speeds uniform = measure_speeds("mesh.adaptive=false");

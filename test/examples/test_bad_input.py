@@ -83,6 +83,10 @@ class BadInput(ProgramTest):
                 (self.folder / "run.toml").write_bytes(text)
                 self.refuse("advection", ["run.toml"], "run.toml:2: not valid TOML")
 
+    def test_empty_run_file_does_not_pass_for_the_default(self) -> None:
+        (self.folder / "run.toml").touch()
+        self.refuse("advection", ["run.toml"], "run.toml: the run file sets no key")
+
     def test_bad_arguments(self) -> None:
         (self.folder / "runs").mkdir()
         self.refuse("advection", ["absent.toml"], "does not exist", "absent.toml")
