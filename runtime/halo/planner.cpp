@@ -58,8 +58,12 @@ void Planner::settle(const Index& block, Axes sides, const View& to) {
 }
 
 void Planner::pin(int level, const Box& box, const View& to) {
-  for (int axis = 0; axis < 3; ++axis) pin_axis(level, box, to, axis);
+  pin_walls(level, box, to);
   writer_.end_task();
+}
+
+void Planner::pin_walls(int level, const Box& box, const View& to) {
+  for (int axis = 0; axis < 3; ++axis) pin_axis(level, box, to, axis);
 }
 
 void Planner::pin_axis(int level, const Box& box, const View& to, int axis) {
@@ -137,11 +141,15 @@ void Planner::fill_inside(int level, const Box& box, const View& to) {
 
 void Planner::fill_piece(int level, const Piece& piece, const View& to) {
   if (source_->level(piece.block) >= level) return take(level, piece, to);
+  prolong(level, in_domain(level, piece), to);
+  take_surface(level, level, piece, to);
+}
+
+Box Planner::in_domain(int level, const Piece& piece) const {
   Box box = piece.box;
   const Index origin = domain_.region(piece.block, level, piece.sides).lower;
   for (int axis = 0; axis < 3; ++axis) box.lower[axis] += origin[axis];
-  prolong(level, box, to);
-  take_surface(level, level, piece, to);
+  return box;
 }
 
 View Planner::gather(int level, const Box& box, int inner, int axis) {

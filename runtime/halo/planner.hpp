@@ -38,6 +38,8 @@ class Planner {
   void fill_beyond_wall(int level, const Box& box, const View& to, int axis, Side side);
   void fill_inside(int level, const Box& box, const View& to);
   void fill_piece(int level, const Piece& piece, const View& to);
+  [[nodiscard]] Box in_domain(int level, const Piece& piece) const;
+  void pin_walls(int level, const Box& box, const View& to);
   void pin_axis(int level, const Box& box, const View& to, int axis);
 
   /// The values of `box`, where they are stored if possible, and otherwise in scratch.

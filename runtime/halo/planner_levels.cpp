@@ -51,7 +51,9 @@ void Planner::take(int level, const Piece& piece, const View& to) {
   for (int axis = 0; axis < domain_.dimensions; ++axis)
     children =
         children.with(axis, 2 * children.lower[axis], (2 * children.size[axis]) - (has(scheme_.sampled, axis) ? 1 : 0));
-  if (levels_up == 1) return restrict(stored(children), piece.box.size, to);
+  // The walls hold at every level, and a user's restriction may mix a component that has one with one that has not.
+  const bool pins = scheme_.restrict != nullptr && scheme_.sampled != 0;
+  if (levels_up == 1 && !pins) return restrict(stored(children), piece.box.size, to);
 
   if (volume(children.size) > largest_intermediate) {
     const Box& box = piece.box;
@@ -65,6 +67,7 @@ void Planner::take(int level, const Piece& piece, const View& to) {
   const std::int64_t used = writer_.scratch_used();
   const View between = writer_.scratch(children.size, inner_axis(children.size));
   take(level + 1, {piece.block, piece.sides, children}, between);
+  if (pins) pin_walls(level + 1, in_domain(level + 1, {piece.block, piece.sides, children}), between);
   restrict(between, piece.box.size, to);
   writer_.release_scratch(used);
 }
