@@ -8,13 +8,15 @@ from programs import SMALL_PICTURES, SOURCES, TINY, ProgramTest, sets
 
 
 class RunFiles(ProgramTest):
-    def test_each_starts_at_its_full_size(self) -> None:
+    def test_each_takes_a_step(self) -> None:
         for name in TINY:
             run_files = sorted((SOURCES / name).glob("*.toml"))
             self.assertIn(SOURCES / name / "default.toml", run_files)
+            # A cube of full size would take gigabytes.
+            size = sets("mesh.cells=64") if name == "diffusion" else []
             for path in run_files:
                 with self.subTest(path):
-                    run = self.succeed(name, str(path), *SMALL_PICTURES, *sets("time.end=1e-9"))
+                    run = self.succeed(name, str(path), *size, *SMALL_PICTURES, *sets("time.end=1e-9"))
                     self.assertEqual(run["steps"], 1)
 
     def test_readme_lists_every_key(self) -> None:
