@@ -7,6 +7,7 @@ add_library(amrcc_runtime STATIC
   device/host_memory.cpp
   mesh/layout.cpp
   mesh/new_levels.cpp
+  halo/block_table.cpp
   halo/job_writer.cpp
   halo/planner.cpp
   halo/planner_levels.cpp

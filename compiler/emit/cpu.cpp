@@ -28,13 +28,22 @@ std::string written_components(const Parameter& field) {
   return components_where(field, [](const ComponentUse& use) { return use.written; });
 }
 
-bool is_staged(const Parameter& parameter) { return !reads_of(parameter).empty(); }
+bool has_halo(const Parameter& parameter) { return !reads_of(parameter).empty(); }
 
-int sideways_reach(const Function& function) {
-  int reach = 1;
+/// A field whose components are all read on one star is read where it lies. Any other is staged.
+bool is_star(const Parameter& parameter) {
+  const auto reads = reads_of(parameter);
+  return reads.size() == 1 && reads.front().count == std::ssize(parameter.components) &&
+         !has_diagonals(reads.front().footprint);
+}
+
+/// How far along y the staged fields are read: at least 1, or 0 if there are none.
+int staged_reach(const Function& function) {
+  int reach = 0;
   for (const Parameter& parameter : function.parameters) {
+    if (!has_halo(parameter) || is_star(parameter)) continue;
     const Footprint all = amr::detail::extent(reads_of(parameter));
-    reach = std::max({reach, -all.lower[1], all.upper[1]});
+    reach = std::max({reach, 1, -all.lower[1], all.upper[1]});
   }
   return reach;
 }
@@ -108,8 +117,8 @@ class FunctionEmitter {
     for (const Parameter* field : fields_) {
       const char* access = field->kind == Kind::in ? "in" : (field->kind == Kind::out ? "out" : "in_out");
       uses.push_back(
-          fmt::format("{{detail::Access::{}{}}}", access, is_staged(*field) ? ", " + field->name + "_reads" : ""));
-      if (!is_staged(*field)) continue;
+          fmt::format("{{detail::Access::{}{}}}", access, has_halo(*field) ? ", " + field->name + "_reads" : ""));
+      if (!has_halo(*field)) continue;
       out_->line("constexpr detail::Read {}_reads[] = {{", field->name);
       for (const auto& read : reads_of(*field))
         out_->line("{{{}, {}, {}}},", read.first, read.count, spell(read.footprint));
@@ -136,14 +145,15 @@ class FunctionEmitter {
   void emit_cells() {
     out_->line("template <int Edge>");
     out_->line("struct Cells {{");
-    out_->line("using Shape = cpu::Shape<{}, Edge, {}>;", function_->dimensions, sideways_reach(*function_));
+    out_->line("using Shape = cpu::Shape<{}, Edge, {}>;", function_->dimensions, staged_reach(*function_));
     std::string scratch_bytes = "0";
     for (const Parameter* field : fields_) {
-      if (!is_staged(*field)) continue;
+      if (!has_halo(*field)) continue;
       std::string reads;
       for (std::size_t i = 0; i < reads_of(*field).size(); ++i) reads += fmt::format(", {}_reads[{}]", field->name, i);
-      out_->line("using {}_staged = cpu::Staged<{}, Shape{}>;", field->name, field->element_type, reads);
-      scratch_bytes += fmt::format(" + {}_staged::scratch_bytes", field->name);
+      out_->line("using {}_reader = cpu::{}<{}, Shape{}>;", field->name, is_star(*field) ? "Star" : "Staged",
+                 field->element_type, reads);
+      scratch_bytes += fmt::format(" + {}_reader::scratch_bytes", field->name);
     }
     out_->line("static constexpr ::std::size_t scratch_bytes = {};", scratch_bytes);
     out_->blank();
@@ -151,8 +161,8 @@ class FunctionEmitter {
     emit_constants();
     if (scratch_bytes != "0") out_->line("::std::byte* scratch = work.scratch;");
     for (std::size_t number = 0; number < fields_.size(); ++number)
-      if (is_staged(*fields_[number]))
-        out_->line("{0}_staged {0}_field(work.fields[{1}], scratch);", fields_[number]->name, number);
+      if (has_halo(*fields_[number]))
+        out_->line("{0}_reader {0}_field(work.fields[{1}], scratch);", fields_[number]->name, number);
     out_->line("for (::std::int64_t number = work.first; number < work.last; ++number) {{");
     emit_tile();
     out_->line("}}");
@@ -165,7 +175,7 @@ class FunctionEmitter {
     out_->line("const cpu::Tile<Shape> tile(work, number);");
     for (std::size_t number = 0; number < fields_.size(); ++number) {
       const Parameter& field = *fields_[number];
-      if (is_staged(field))
+      if (has_halo(field))
         out_->line("{}_field.start(tile);", field.name);
       else
         out_->line("const cpu::Direct<{}, Shape{}> {}_field(work.fields[{}], tile);", field.element_type,
@@ -176,7 +186,7 @@ class FunctionEmitter {
     out_->line("#pragma GCC unroll 1");
     out_->line("for (int k = 0; k < Shape::depth; ++k) {{");
     for (const Parameter* field : fields_)
-      if (is_staged(*field)) out_->line("{}_field.advance(k);", field->name);
+      if (has_halo(*field)) out_->line("{}_field.advance(k);", field->name);
     out_->line("#pragma GCC unroll 1");
     out_->line("for (int j = 0; j < Shape::height; ++j) {{");
     emit_row();
@@ -187,24 +197,26 @@ class FunctionEmitter {
 
   void emit_row() {
     for (const Parameter* field : fields_) {
-      if (!is_staged(*field)) out_->line("{}_field.prefetch(j, k);", field->name);
+      out_->line("const auto {0}_row = {0}_field.row(j, k);", field->name);
       if (field->is_written())
-        out_->line("cpu::Row<{}, Shape{}> {}_row;", field->element_type, written_components(*field), field->name);
+        out_->line("cpu::Results<{}, Shape{}> {}_results;", field->element_type, written_components(*field),
+                   field->name);
     }
     out_->line("AMR_DETAIL_ROW_LOOP");
     out_->line("for (int i = 0; i < Shape::width; ++i) {{");
     for (const Parameter* field : fields_)
-      if (field->is_written()) out_->line("{0} {1}_value = {1}_field.load(i, j, k);", field->element_type, field->name);
+      if (field->is_written()) out_->line("{0} {1}_value = {1}_row.at(i)();", field->element_type, field->name);
     if (!reduces())
-      out_->line("{};", call("tile"));
+      out_->line("{};", call("tile", "_row.at(i)"));
     else
-      out_->line("lanes.add(i, {});",
-                 function_->role == Role::tag ? fmt::format("static_cast<int>({})", call("tile")) : call("tile"));
+      out_->line("lanes.add(i, {});", function_->role == Role::tag
+                                          ? fmt::format("static_cast<int>({})", call("tile", "_row.at(i)"))
+                                          : call("tile", "_row.at(i)"));
     for (const Parameter* field : fields_)
-      if (field->is_written()) out_->line("{0}_row.set(i, {0}_value);", field->name);
+      if (field->is_written()) out_->line("{0}_results.set(i, {0}_value);", field->name);
     out_->line("}}");
     for (const Parameter* field : fields_)
-      if (field->is_written()) out_->line("{0}_field.store({0}_row, j, k);", field->name);
+      if (field->is_written()) out_->line("{0}_field.store({0}_results, j, k);", field->name);
   }
 
   void emit_rims() {
@@ -227,7 +239,7 @@ class FunctionEmitter {
       if (field->is_written())
         out_->line("{0} {1}_value = {1}_{2};", field->element_type, field->name,
                    field->kind == Kind::out ? "stored.load(i, j, k)" : "field.at(i, j, k)()");
-    out_->line("{};", call("rim"));
+    out_->line("{};", call("rim", "_field.at(i, j, k)"));
     for (const Parameter* field : fields_)
       if (field->is_written()) out_->line("{0}_stored.store({0}_value, i, j, k);", field->name);
     out_->line("}});");
@@ -244,10 +256,10 @@ class FunctionEmitter {
       out_->line("const auto {0}_value = cpu::argument<{0}_type>(work.arguments[{1}]);", values_[number]->name, number);
   }
 
-  [[nodiscard]] std::string call(const char* region) const {
+  [[nodiscard]] std::string call(const char* region, const char* input) const {
     std::vector<std::string> arguments;
     for (const Parameter& parameter : function_->parameters) {
-      if (parameter.kind == Kind::in) arguments.push_back(parameter.name + "_field.at(i, j, k)");
+      if (parameter.kind == Kind::in) arguments.push_back(parameter.name + input);
       if (parameter.is_written()) arguments.push_back(fmt::format("{}(&{}_value)", parameter.type, parameter.name));
       if (parameter.kind == Kind::point)
         arguments.push_back(fmt::format("{}({}.place(grid, i, j, k))", parameter.type, region));

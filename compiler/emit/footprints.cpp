@@ -15,11 +15,7 @@ std::string describe(const Footprint& footprint, int dimensions) {
   for (int axis = 0; axis < dimensions; ++axis)
     if (footprint.lower[axis] < footprint.upper[axis])
       ranges.push_back(fmt::format("{} {}..{}", "xyz"[axis], footprint.lower[axis], footprint.upper[axis]));
-  bool diagonal = false;
-  for (int direction = 0; direction < amr::detail::direction_count; ++direction)
-    diagonal |= ((footprint.directions >> direction) & 1U) != 0 &&
-                std::ranges::count(amr::detail::direction_offset(direction), 0) < 2;
-  return fmt::format("{}{}", fmt::join(ranges, ", "), diagonal ? ", with diagonals" : "");
+  return fmt::format("{}{}", fmt::join(ranges, ", "), has_diagonals(footprint) ? ", with diagonals" : "");
 }
 
 std::string describe(const ComponentUse& use, int dimensions) {
@@ -28,6 +24,14 @@ std::string describe(const ComponentUse& use, int dimensions) {
 }
 
 }  // namespace
+
+bool has_diagonals(const Footprint& footprint) {
+  bool diagonal = false;
+  for (int direction = 0; direction < amr::detail::direction_count; ++direction)
+    diagonal |= ((footprint.directions >> direction) & 1U) != 0 &&
+                std::ranges::count(amr::detail::direction_offset(direction), 0) < 2;
+  return diagonal;
+}
 
 std::vector<Read> reads_of(const Parameter& field) {
   std::vector<Read> reads;

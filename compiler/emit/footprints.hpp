@@ -12,6 +12,9 @@ namespace amrcc {
 /// Groups the components that a function reads by their footprints. Empty if it reads only the point itself.
 std::vector<amr::detail::Read> reads_of(const Parameter& field);
 
+/// Whether a read may step along two axes at once.
+bool has_diagonals(const Footprint& footprint);
+
 /// As an initialiser.
 std::string spell(const Footprint& footprint);
 

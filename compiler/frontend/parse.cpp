@@ -37,8 +37,9 @@ class Consumer : public ASTConsumer {
     check_attribute_names(tokens_, *diagnostics_);
     if (diagnostics_->hasErrorOccurred()) return;
     KernelFile file = describe(context, tokens_);
+    // CMake would fold a `..` that follows a link, and then wait for a file that does not exist.
     for (const std::string& path : dependencies_.getDependencies())
-      file.dependencies.push_back(std::filesystem::absolute(path));
+      file.dependencies.push_back(std::filesystem::weakly_canonical(path));
     if (!diagnostics_->hasErrorOccurred()) *file_ = std::move(file);
   }
 

@@ -31,7 +31,7 @@ class In : detail::CheckedFieldType<T, D> {
   using Value = std::conditional_t<std::is_class_v<T>, const T, T>;
 
  public:
-  constexpr explicit In(const detail::Window<T, D>& window) : window_(window) {}
+  constexpr explicit In(const detail::Window<T>& window) : window_(window) {}
 
   [[nodiscard]] constexpr Value operator()() const { return window_.read(); }
   [[nodiscard]] constexpr Value operator()(int dx, int dy) const
@@ -59,11 +59,11 @@ class In : detail::CheckedFieldType<T, D> {
     return In(window_.shifted(dx, dy, dz));
   }
   [[nodiscard]] constexpr In shifted_along(int axis, int k) const {
-    return In(window_.shifted(axis == 0 ? k : 0, axis == 1 ? k : 0, axis == 2 ? k : 0));
+    return In(window_.shifted(axis == 0 ? k : 0, axis == 1 ? k : 0, D == 3 && axis == 2 ? k : 0));
   }
 
  private:
-  detail::Window<T, D> window_;
+  detail::Window<T> window_;
 };
 
 /// Writes the point itself, and cannot read it. What is left unassigned keeps its value.

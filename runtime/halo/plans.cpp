@@ -1,22 +1,9 @@
 #include "halo/plans.hpp"
 
-#include <bit>
-
+#include "halo/block_table.hpp"
 #include "halo/planner.hpp"
 
 namespace amr::detail {
-namespace {
-
-Box strip_beside(const Box& cells, const Index& step, const Footprint& footprint) {
-  Box strip = cells;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (step[axis] < 0) strip = strip.with(axis, cells.lower[axis] + footprint.lower[axis], -footprint.lower[axis]);
-    if (step[axis] > 0) strip = strip.with(axis, cells.upper(axis), footprint.upper[axis]);
-  }
-  return strip;
-}
-
-}  // namespace
 
 Plans::Plans(Processor& processor, const Layout& layout, const Scheme& scheme)
     : processor_(&processor), scheme_(scheme), storage_(layout, scheme.sampled) {}
@@ -24,24 +11,8 @@ Plans::Plans(Processor& processor, const Layout& layout, const Scheme& scheme)
 const StripPlan& Plans::strips(const Footprint& footprint) {
   if (const auto found = strips_.find(footprint); found != strips_.end()) return found->second;
 
-  const Layout& layout = storage_.layout();
   Planner planner(storage_, scheme_);
-  std::vector<std::int64_t> table;
-  table.reserve(layout.blocks().size() * std::popcount(footprint.directions));
-  std::int64_t size = 0;
-  for (const Block& block : layout.blocks())
-    for (std::uint32_t left = footprint.directions; left != 0; left &= left - 1) {
-      const Index step = direction_offset(std::countr_zero(left));
-      const int level = layout.level(block.position);
-      if (const auto other = layout.domain().neighbour(block.position, step); other && layout.level(*other) == level) {
-        table.push_back(layout.block(*other).offset);
-        continue;
-      }
-      const Box strip = strip_beside(layout.domain().region(block.position, level), step, footprint);
-      planner.evaluate(level, strip, packed(Space::target, size, strip.size));
-      table.push_back(~size);
-      size += volume(strip.size);
-    }
+  auto [table, size] = plan_block_table(storage_.layout(), footprint, planner);
   StripPlan made{planner.finish(*processor_), {*processor_, std::move(table)}, size};
   return strips_.emplace(footprint, std::move(made)).first->second;
 }

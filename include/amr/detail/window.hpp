@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <amr/detail/element.hpp>
+#include <amr/detail/geometry.hpp>
 
 namespace amr::detail {
 
@@ -17,29 +18,50 @@ constexpr T load(const ScalarOf<T>* first, std::ptrdiff_t stride) {
   }(std::make_integer_sequence<std::ptrdiff_t, Components<T>::count>{});
 }
 
-/// A strided view of the values around one point. Generated code makes it from constants and inlines all that
-/// receives it, so a read at a constant offset becomes one load at a constant distance.
-///
-/// A slab is a row in 2D and a plane in 3D. Slabs may form a ring, which keeps a rolling buffer small.
-template <class T, int D>
-struct Window {
-  const ScalarOf<T>* data;
-  std::array<std::ptrdiff_t, D> stride;
+/// A row of values along x.
+template <class S>
+struct Line {
+  const S* first;
   std::ptrdiff_t component_stride;
-  std::ptrdiff_t within_slab = 0;
-  int slab = 0;
-  int ring = 0;  ///< the number of slabs in the ring, or 0 if they do not wrap
+};
+
+/// A star has a line for each offset along each axis. The centre's counts as one of x.
+inline constexpr int star_line_count = 3 * ((2 * max_reach) + 1);
+constexpr int star_line(int axis, int offset) { return (axis * ((2 * max_reach) + 1)) + max_reach + offset; }
+
+/// A view of the values around one point, either through strides or through the lines of a star. Generated code makes
+/// it from constants and inlines all that receives it, so a read at a constant offset becomes one plain load.
+template <class T>
+struct Window {
+  const ScalarOf<T>* data = nullptr;
+  std::array<std::ptrdiff_t, 3> stride{};
+  std::ptrdiff_t component_stride = 0;
+  std::ptrdiff_t centre = 0;  ///< in `data` or in a line
+  /// If not 0, this many planes form a ring, and the centre lies in `plane`.
+  int ring = 0;
+  int plane = 0;
+  bool is_star = false;
+  const Line<ScalarOf<T>>* star = nullptr;
+  int x = 0;
+  int y = 0;
+  int z = 0;
 
   [[nodiscard]] constexpr Window shifted(int dx, int dy, int dz) const {
     Window moved = *this;
-    moved.within_slab += (dx * stride[0]) + (D == 3 ? dy * stride[1] : 0);
-    moved.slab += D == 3 ? dz : dy;
+    moved.x += dx;
+    moved.y += dy;
+    moved.z += dz;
     return moved;
   }
 
   [[nodiscard]] constexpr T read() const {
-    const int wrapped = slab + (slab < 0 ? ring : 0) - (slab >= ring ? ring : 0);
-    return load<T>(data + (wrapped * stride[D - 1]) + within_slab, component_stride);
+    if (is_star) {
+      const auto& line = star[z != 0 ? star_line(2, z) : (y != 0 ? star_line(1, y) : star_line(0, x))];
+      return load<T>(line.first + centre, line.component_stride);
+    }
+    // A comparison would be cheaper, but GCC makes it a branch and then does not lift it out of the loop over points.
+    const int k = ring == 0 ? z : static_cast<int>(static_cast<unsigned>(plane + z + (max_reach * ring)) % ring);
+    return load<T>(data + (k * stride[2]) + (y * stride[1]) + (centre + (x * stride[0])), component_stride);
   }
 };
 

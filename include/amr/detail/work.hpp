@@ -15,12 +15,23 @@ struct Block {
   std::uint32_t jumps;  ///< the directions in which a block of another level lies
 };
 
+/// A place in a strip. A strip lies along a side of a block, is as wide as the footprint, and runs x fastest. An edge
+/// or a corner is mostly the end of a neighbour's strip, and then has that strip's strides.
+struct StripEntry {
+  std::int64_t offset;
+  bool wide_x;  ///< whether the strip is as long as a block along x
+  bool wide_y;
+
+  [[nodiscard]] constexpr std::int64_t pack() const { return ~((offset << 2) | (wide_x ? 1 : 0) | (wide_y ? 2 : 0)); }
+  static constexpr StripEntry unpack(std::int64_t entry) { return {~entry >> 2, (~entry & 1) != 0, (~entry & 2) != 0}; }
+};
+
 /// Where the values around each block lie, for one `Read`.
 struct HaloBinding {
   /// The block table has a row for each block and a column for each direction of the footprint. An entry is the
-  /// offset of a neighbour of the same level or, if negative, the complement of the offset of a strip.
+  /// offset of a neighbour of the same level or, if negative, a packed `StripEntry`.
   const std::int64_t* table;
-  const void* strips;  ///< of the read's first component; a strip is as wide as the footprint, x fastest
+  const void* strips;  ///< of the read's first component
   std::int64_t strip_stride;
 };
 

@@ -1,6 +1,6 @@
 // Each kernel's loop over points vectorises, for each of the five block edges, with both compilers.
 // RUN: %generate && cd "%t"
-// RUN: grep -n 'for (int i = 0; i < Shape::width' vectorised.amr.cpp | cut -d: -f1 > loops && count 5 < loops
+// RUN: grep -n 'for (int i = 0; i < Shape::width' vectorised.amr.cpp | cut -d: -f1 > loops && count 6 < loops
 // RUN: g++ %kernel_flags -fopt-info-vec-optimized -c vectorised.amr.cpp 2> g++.txt
 // RUN: clang++-19 %kernel_flags -Rpass=loop-vectorize -c vectorised.amr.cpp 2> clang.txt
 // RUN: for line in $(cat loops); do \
@@ -14,6 +14,10 @@
 #include <amr/kernel.hpp>
 
 using Pair = std::array<float, 2>;
+
+[[amr::kernel]] void star(amr::In<double, 3> u, amr::Out<double, 3> v) {
+  v() = u() + 0.1 * (u(-1, 0, 0) + u(1, 0, 0) + u(0, -1, 0) + u(0, 1, 0) + u(0, 0, -1) + u(0, 0, 1) - 6 * u());
+}
 
 [[amr::kernel]] void box(amr::In<float, 3> u, amr::Out<float, 3> v, amr::Point<3> p) {
   float sum = 0;

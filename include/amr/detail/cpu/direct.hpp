@@ -9,10 +9,22 @@
 
 namespace amr::detail::cpu {
 
+/// A row of points, whose neighbours lie at constant strides.
+template <class T, int D>
+struct WindowRow {
+  [[nodiscard]] In<T, D> at(int i) const {
+    Window<T> moved = window;
+    moved.centre = i;
+    return In<T, D>(moved);
+  }
+
+  Window<T> window;
+};
+
 /// The results of one row. The inner loop stores only to this local array, so the C++ compiler sees for itself that
 /// points are independent. A pragma that asserted it would let it share a helper's local arrays between points.
 template <class T, class Shape, int... Written>
-struct Row {
+struct Results {
   void set([[maybe_unused]] int i, [[maybe_unused]] const T& value) {
     ((values[Written][i] = Components<T>::at(value, Written)), ...);
   }
@@ -30,24 +42,21 @@ class Direct {
   Direct(const FieldBinding& field, const Tile<Shape>& tile)
       : first_(static_cast<S*>(field.values) + tile.offset), stride_(field.stride), edge_log2_(tile.edge_log2) {}
 
-  void prefetch([[maybe_unused]] int j, [[maybe_unused]] int k) const {
+  /// An output is read through it too. The C++ compiler drops that for the components that are always assigned.
+  [[nodiscard]] WindowRow<T, D> row(int j, int k) const {
     if constexpr (Shape::width * sizeof(S) >= cache_line)
-      (cpu::prefetch<Shape::width>(row(j, k) + (Used * stride_), Shape::lookahead(Shape::edge(edge_log2_))), ...);
+      (prefetch<Shape::width>(start(j, k) + (Used * stride_), Shape::lookahead(Shape::edge(edge_log2_))), ...);
+    return {{.data = start(j, k), .component_stride = stride_}};
   }
 
-  /// The C++ compiler drops this load for the components that are always assigned.
-  [[nodiscard]] T load(int i, int j, int k) const { return detail::load<T>(row(j, k) + i, stride_); }
-
-  [[nodiscard]] In<T, D> at(int i, int j, int k) const { return In<T, D>({row(j, k), {}, stride_, i}); }
-
   template <int... Written>
-  void store([[maybe_unused]] const Row<T, Shape, Written...>& results, [[maybe_unused]] int j,
+  void store([[maybe_unused]] const Results<T, Shape, Written...>& results, [[maybe_unused]] int j,
              [[maybe_unused]] int k) const {
-    (copy_row<Shape::width>(results.values[Written], row(j, k) + (Written * stride_)), ...);
+    (copy_row<Shape::width>(results.values[Written], start(j, k) + (Written * stride_)), ...);
   }
 
  private:
-  [[nodiscard]] S* row(int j, int k) const {
+  [[nodiscard]] S* start(int j, int k) const {
     const std::ptrdiff_t edge = Shape::edge(edge_log2_);
     return first_ + (edge * (j + (edge * k)));
   }

@@ -55,7 +55,7 @@ class Gathered {
   [[nodiscard]] In<T, D> at(int i, int j, int k) const { return In<T, D>(window_.shifted(i, j, k)); }
 
  private:
-  Window<T, D> window_;
+  Window<T> window_;
 };
 
 /// Where a field stores a rim. If it has none there, writes are dropped.

@@ -17,24 +17,40 @@ inline constexpr std::size_t vector_bytes = 32;
 inline constexpr std::size_t vector_bytes = 16;
 #endif
 
+/// The vectors that a row of `Width` values is made of.
+template <class S, int Width>
+struct Vectors {
+  static constexpr int lanes = std::min<int>(vector_bytes / sizeof(S), Width);
+  static constexpr int count = Width / lanes;
+  // NOLINTNEXTLINE(modernize-use-using): GCC drops these attributes from a dependent alias
+  typedef S Vector __attribute__((vector_size(lanes * sizeof(S)), aligned(alignof(S))));
+
+  static Vector load(const S* row, int number) { return *reinterpret_cast<const Vector*>(row + (number * lanes)); }
+  static void store(S* row, int number, Vector value) { *reinterpret_cast<Vector*>(row + (number * lanes)) = value; }
+};
+
 /// A call of memcpy may use narrower stores, from which the kernel's wide loads cannot be forwarded.
 template <int Width, class S>
 void copy_row(const S* from, S* to) {
-  constexpr std::size_t bytes = std::min(vector_bytes, Width * sizeof(S));
-  // NOLINTNEXTLINE(modernize-use-using): GCC drops these attributes from a dependent alias
-  typedef S Vector __attribute__((vector_size(bytes), aligned(alignof(S))));
+  using V = Vectors<S, Width>;
 #pragma GCC unroll 32
-  for (std::size_t i = 0; i < Width; i += bytes / sizeof(S))
-    *reinterpret_cast<Vector*>(to + i) = *reinterpret_cast<const Vector*>(from + i);
+  for (int number = 0; number < V::count; ++number) V::store(to, number, V::load(from, number));
+}
+
+/// In values, between places that may lie in different arrays.
+template <class S>
+std::ptrdiff_t distance(const S* from, const S* to) {
+  return (reinterpret_cast<std::intptr_t>(to) - reinterpret_cast<std::intptr_t>(from)) / std::ptrdiff_t{sizeof(S)};
 }
 
 /// Asks for `Width` values that lie `ahead` of `row`. They need not exist.
-template <int Width, class S>
+template <int Width, bool ToWrite = false, class S>
 void prefetch(const S* row, std::ptrdiff_t ahead) {
   const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(row) + (ahead * sizeof(S));
+  asm volatile("");  // or GCC takes a function that only prefetches to have no effect, and drops its calls
 #pragma GCC unroll 8
   for (std::size_t byte = 0; byte < Width * sizeof(S); byte += cache_line)
-    __builtin_prefetch(reinterpret_cast<const void*>(address + byte));  // NOLINT(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void*>(address + byte), ToWrite);  // NOLINT(performance-no-int-to-ptr)
 }
 
 }  // namespace amr::detail::cpu

@@ -14,24 +14,30 @@ namespace amr::detail::cpu {
 /// Stands for every edge of 64 or more, where the edge is a template argument.
 inline constexpr int large = 64;
 
-/// The tiles of blocks with the given edge, for a kernel that reads `Reach` rows to either side. Their size does not
+/// The tiles of blocks with the given edge, for a kernel that stages `Reach` rows to either side. Their size does not
 /// depend on the CPU, so neither does the order of a sum.
 template <int D, int Edge, int Reach>
 struct Shape {
   static constexpr int dimensions = D;
   static constexpr int width = Edge;
   /// Few enough rows that the staged planes stay in the first cache, and enough to pay for their margins.
-  static constexpr int height = D == 2 ? std::min(Edge, 1024 / Edge) : (Edge <= 16 ? Edge : (Reach == 1 ? 8 : 16));
+  static constexpr int height = D == 2 || Edge <= 16 || Reach == 0 ? Edge : (Reach == 1 ? 8 : 16);
   static constexpr int depth = D == 2 ? 1 : Edge;
   static constexpr Index size{width, height, depth};
 
+  /// A slab is a row in 2D and a plane in 3D.
+  static constexpr int last_axis = D - 1;
+  static constexpr int slabs = Edge;
+  /// Whether slabs roll through a ring, since the whole tile would crowd the first cache.
+  static constexpr bool rolls = Edge >= (D == 2 ? 32 : 16);
+
   /// A constant, except for large blocks.
   static constexpr std::ptrdiff_t edge(int edge_log2) { return Edge == large ? std::ptrdiff_t{1} << edge_log2 : Edge; }
-  static constexpr bool spans_block(int axis) { return Edge != large && (axis >= D || size[axis] == Edge); }
+  static constexpr bool spans_block(int axis) { return axis >= D || (Edge != large && size[axis] == Edge); }
 
-  /// How far ahead in memory to prefetch: to the next plane, the next tile, or a few small blocks on.
+  /// How far ahead in memory to prefetch: to the next plane, a few rows on, or a few small blocks on.
   static constexpr std::ptrdiff_t lookahead(std::ptrdiff_t edge) {
-    return std::max<std::ptrdiff_t>(edge * (D == 2 ? height : edge), 256);
+    return std::max<std::ptrdiff_t>(edge * (D == 2 ? 4 : edge), 256);
   }
 };
 
@@ -49,6 +55,12 @@ struct Tile {
     offset = block->offset + first[0] + (n * (first[1] + (n * first[2])));
     for (int axis = 0; axis < Shape::dimensions; ++axis) origin[axis] = (block->position[axis] << log2) + first[axis];
     jumps = block->jumps;
+    if (first[0] + Shape::width < n)
+      next_offset = offset + Shape::width;
+    else if (first[1] + Shape::height < n)
+      next_offset = offset - first[0] + (n * Shape::height);
+    else
+      next_offset = offset - first[0] - (n * first[1]) + (n * n * Shape::depth);
   }
 
   [[nodiscard]] std::ptrdiff_t edge() const { return Shape::edge(edge_log2); }
@@ -59,9 +71,10 @@ struct Tile {
 
   int edge_log2;
   const Block* block;
-  Index first{};        ///< within the block
-  Index origin{};       ///< within the domain
-  std::int64_t offset;  ///< of the first cell, in a field
+  Index first{};             ///< within the block
+  Index origin{};            ///< within the domain
+  std::int64_t offset;       ///< of the first cell, in a field
+  std::int64_t next_offset;  ///< the same for the tile after it, to prefetch
   std::uint32_t jumps;
 };
 

@@ -11,7 +11,7 @@ namespace amr::detail::cpu {
 /// Stores `compute(source, i, j, k)` at each point. `source` is centred on what the first point comes from.
 template <class T, int D>
 void transfer(const TransferRun& run, auto compute) {
-  Window<T, D> source{static_cast<const ScalarOf<T>*>(run.from), {}, run.from_component_stride};
+  Window<T> source{static_cast<const ScalarOf<T>*>(run.from), {}, run.from_component_stride};
   for (int axis = 0; axis < D; ++axis) source.stride[axis] = run.from_stride[axis];
   for (int k = 0; k < run.size[2]; ++k)
     for (int j = 0; j < run.size[1]; ++j)
@@ -25,7 +25,7 @@ void transfer(const TransferRun& run, auto compute) {
 
 template <class T, int D>
 void prolong(const TransferRun& run, auto function) {
-  transfer<T, D>(run, [&](const Window<T, D>& coarse, int i, int j, int k) {
+  transfer<T, D>(run, [&](const Window<T>& coarse, int i, int j, int k) {
     const Index fine{run.parity[0] + i, run.parity[1] + j, run.parity[2] + k};
     return function(In<T, D>(coarse.shifted(fine[0] / 2, fine[1] / 2, fine[2] / 2)), Child<D>(fine));
   });
@@ -33,7 +33,7 @@ void prolong(const TransferRun& run, auto function) {
 
 template <class T, int D>
 void restrict(const TransferRun& run, auto function) {
-  transfer<T, D>(run, [&](const Window<T, D>& fine, int i, int j, int k) {
+  transfer<T, D>(run, [&](const Window<T>& fine, int i, int j, int k) {
     return function(In<T, D>(fine.shifted(2 * i, 2 * j, 2 * k)));
   });
 }

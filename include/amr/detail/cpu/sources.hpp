@@ -1,0 +1,84 @@
+// Finds the values around a tile, through the block table.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include <amr/detail/cpu/tile.hpp>
+#include <amr/detail/kernel_info.hpp>
+
+namespace amr::detail::cpu {
+
+/// The part of a padded tile that lies in one direction from the tile.
+template <class S>
+struct Source {
+  const S* first;
+  std::ptrdiff_t row;
+  std::ptrdiff_t plane;
+  std::ptrdiff_t component;
+};
+
+/// Indexed by direction. Only those of the footprint are set.
+template <class S>
+using Sources = std::array<Source<S>, direction_count>;
+
+constexpr bool reads(const Footprint& footprint, int direction) {
+  return direction == own_direction || ((footprint.directions >> direction) & 1U) != 0;
+}
+
+/// How thick the part one `step` along `axis` is.
+constexpr int thickness(const Footprint& footprint, int axis, int step, int inside) {
+  return step < 0 ? -footprint.lower[axis] : (step > 0 ? footprint.upper[axis] : inside);
+}
+
+template <Footprint F, int Direction, class Shape, class S>
+Source<S> locate(const Tile<Shape>& tile, const S* values, std::ptrdiff_t stride, const HaloBinding& halo) {
+  constexpr Index step = direction_offset(Direction);
+  const auto n = static_cast<int>(tile.edge());
+  struct Along {
+    int leaves;  ///< the block, downwards or upwards
+    int in_block;
+    int in_strip;
+    int strip_size;
+  };
+  const auto along = [&]<int Axis>() -> Along {
+    const int first = Shape::spans_block(Axis) ? 0 : tile.first[Axis];
+    const int at = first + (step[Axis] < 0 ? F.lower[Axis] : step[Axis] * Shape::size[Axis]);
+    const int leaves = step[Axis] < 0 ? -int{at < 0} : int{step[Axis] > 0 && at >= n};
+    return {leaves, at & (n - 1), leaves == 0 ? at : 0, thickness(F, Axis, leaves, n)};
+  };
+  const Along x = along.template operator()<0>();
+  const Along y = along.template operator()<1>();
+  const Along z = along.template operator()<2>();
+
+  std::int64_t entry = tile.block->offset;
+  if (const int direction = direction_number(x.leaves, y.leaves, z.leaves); direction != own_direction) {
+    const int column = std::popcount(F.directions & ((1U << direction) - 1));
+    entry = halo.table[(std::int64_t{tile.block->slot} * std::popcount(F.directions)) + column];
+  }
+  if (Direction == own_direction || entry >= 0) {
+    const std::ptrdiff_t plane = std::ptrdiff_t{n} * n;
+    return {values + entry + x.in_block + (std::ptrdiff_t{y.in_block} * n) + (z.in_block * plane), n, plane, stride};
+  }
+  const StripEntry strip = StripEntry::unpack(entry);
+  const std::ptrdiff_t row = strip.wide_x ? n : x.strip_size;
+  const std::ptrdiff_t plane = row * (strip.wide_y ? n : y.strip_size);
+  return {static_cast<const S*>(halo.strips) + strip.offset + x.in_strip + (y.in_strip * row) + (z.in_strip * plane),
+          row, plane, halo.strip_stride};
+}
+
+template <Footprint F, class Shape, class S>
+void locate_all(Sources<S>& sources, const Tile<Shape>& tile, const S* values, std::ptrdiff_t stride,
+                const HaloBinding& halo) {
+  const auto locate_one = [&]<int Direction>() {
+    if constexpr (reads(F, Direction)) sources[Direction] = locate<F, Direction>(tile, values, stride, halo);
+  };
+  [&]<int... Direction>(std::integer_sequence<int, Direction...>) {
+    (locate_one.template operator()<Direction>(), ...);
+  }(std::make_integer_sequence<int, direction_count>{});
+}
+
+}  // namespace amr::detail::cpu

@@ -1,0 +1,93 @@
+#include "halo/block_table.hpp"
+
+#include <bit>
+#include <optional>
+
+namespace amr::detail {
+namespace {
+
+class TableBuilder {
+ public:
+  TableBuilder(const Layout& layout, const Footprint& footprint, Planner& planner)
+      : layout_(&layout),
+        footprint_(footprint),
+        planner_(&planner),
+        table_{std::vector(layout.blocks().size() * std::popcount(footprint.directions), unplanned), 0} {}
+
+  BlockTable build() && {
+    for (const Block& block : layout_->blocks())
+      for (std::uint32_t left = footprint_.directions; left != 0; left &= left - 1)
+        entry(block, direction_offset(std::countr_zero(left)));
+    return std::move(table_);
+  }
+
+ private:
+  static constexpr std::int64_t unplanned = INT64_MAX;
+
+  std::int64_t entry(const Block& block, const Index& step) {
+    const int direction = direction_number(step[0], step[1], step[2]);
+    const int column = std::popcount(footprint_.directions & ((1U << direction) - 1));
+    std::int64_t& planned = table_.entries[(std::int64_t{block.slot} * std::popcount(footprint_.directions)) + column];
+    if (planned != unplanned) return planned;
+    if (const Block* peer = peer_at(block, step)) return planned = peer->offset;
+    if (const auto shared = end_of_strip(block, step)) return planned = shared->pack();
+    return planned = new_strip(block, step).pack();
+  }
+
+  /// The neighbour, if it has the same level.
+  [[nodiscard]] const Block* peer_at(const Block& block, const Index& step) const {
+    if (((block.jumps >> direction_number(step[0], step[1], step[2])) & 1U) != 0) return nullptr;
+    const auto position = layout_->domain().neighbour(block.position, step);
+    return position ? &layout_->block(*position) : nullptr;
+  }
+
+  /// Finds an edge or a corner in the strip of a neighbour that lies beside it.
+  std::optional<StripEntry> end_of_strip(const Block& block, const Index& step) {
+    for (int axis = 0; axis < 3; ++axis) {
+      Index sideways{};
+      sideways[axis] = step[axis];
+      const Block* peer = step[axis] != 0 && sideways != step ? peer_at(block, sideways) : nullptr;
+      if (peer == nullptr) continue;
+      StripEntry strip = StripEntry::unpack(entry(*peer, difference(step, sideways)));
+      if (step[axis] > 0) return strip;
+      const int edge = layout_->domain().edge(0, layout_->level(block.position));
+      const Index size = strip_beside({{}, {edge, edge, edge}}, step).size;
+      const std::int64_t row = strip.wide_x ? edge : size[0];
+      const std::int64_t plane = row * (strip.wide_y ? edge : size[1]);
+      strip.offset += (edge - size[axis]) * (axis == 0 ? 1 : (axis == 1 ? row : plane));
+      return strip;
+    }
+    return std::nullopt;
+  }
+
+  StripEntry new_strip(const Block& block, const Index& step) {
+    const int level = layout_->level(block.position);
+    const Box strip = strip_beside(layout_->domain().region(block.position, level), step);
+    const StripEntry made{table_.strip_size, step[0] == 0, step[1] == 0};
+    planner_->evaluate(level, strip, packed(Space::target, made.offset, strip.size));
+    table_.strip_size += volume(strip.size);
+    return made;
+  }
+
+  [[nodiscard]] Box strip_beside(const Box& cells, const Index& step) const {
+    Box strip = cells;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (step[axis] < 0) strip = strip.with(axis, cells.lower[axis] + footprint_.lower[axis], -footprint_.lower[axis]);
+      if (step[axis] > 0) strip = strip.with(axis, cells.upper(axis), footprint_.upper[axis]);
+    }
+    return strip;
+  }
+
+  const Layout* layout_;
+  Footprint footprint_;
+  Planner* planner_;
+  BlockTable table_;
+};
+
+}  // namespace
+
+BlockTable plan_block_table(const Layout& layout, const Footprint& footprint, Planner& planner) {
+  return TableBuilder(layout, footprint, planner).build();
+}
+
+}  // namespace amr::detail
