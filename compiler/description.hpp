@@ -31,7 +31,7 @@ struct Parameter {
   std::string type;          ///< without reference or const
   std::string element_type;  ///< of a field
   std::string default_value;
-  std::size_t size = 0;
+  std::size_t size = 0;  ///< of a value, or of a field's scalar
   std::size_t alignment = 0;
   std::vector<ComponentUse> components;  ///< of a field
 

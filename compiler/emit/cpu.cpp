@@ -202,8 +202,9 @@ class FunctionEmitter {
         out_->line("cpu::Results<{}, Shape{}> {}_results;", field->element_type, written_components(*field),
                    field->name);
     }
-    out_->line("AMR_DETAIL_ROW_LOOP");
-    out_->line("for (int i = 0; i < Shape::width; ++i) {{");
+    std::size_t narrowest = sizeof(double);
+    for (const Parameter* field : fields_) narrowest = std::min(narrowest, field->size);
+    out_->line("cpu::row_loop<Shape::width, {}>([&](int i) {{", narrowest);
     for (const Parameter* field : fields_)
       if (field->is_written()) out_->line("{0} {1}_value = {1}_row.at(i)();", field->element_type, field->name);
     if (!reduces())
@@ -214,7 +215,7 @@ class FunctionEmitter {
                                           : call("tile", "_row.at(i)"));
     for (const Parameter* field : fields_)
       if (field->is_written()) out_->line("{0}_results.set(i, {0}_value);", field->name);
-    out_->line("}}");
+    out_->line("}});");
     for (const Parameter* field : fields_)
       if (field->is_written()) out_->line("{0}_field.store({0}_results, j, k);", field->name);
   }

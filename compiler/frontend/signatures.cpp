@@ -78,7 +78,9 @@ Parameter describe_parameter(const FunctionDecl& function, unsigned number, int&
     parameter.kind = known->kind;
     if (!parameter.is_field()) return parameter;
     parameter.element_type = spell(known->element, context);
-    parameter.components.resize(array_shape(known->element).count);
+    const auto [scalar, count] = array_shape(known->element);
+    parameter.size = context.getTypeSizeInChars(scalar).getQuantity();
+    parameter.components.resize(count);
     return parameter;
   }
   check_value(declared, parameter.name);

@@ -10,6 +10,7 @@ namespace {
 
 /// Starting a job costs about as much as this many values.
 constexpr std::int64_t start_cost = 32;
+constexpr int longest_joined_copy = 4096;
 
 void exchange_axes(Job& job, int a, int b) {
   for (Index* per_axis : {&job.size, &job.from.stride, &job.to.stride}) std::swap((*per_axis)[a], (*per_axis)[b]);
@@ -22,6 +23,15 @@ void join_rows(Job& job) {
     const auto follows = [&](const View& view) { return view.stride[axis] == job.size[0] && view.stride[0] == 1; };
     if (follows(job.from) && follows(job.to)) job.size[0] *= std::exchange(job.size[axis], 1);
   }
+}
+
+bool continues(const Job& a, const Job& b) {
+  const auto is_run = [](const Job& job) {
+    return job.operation == Operation::copy && volume(job.size) == job.size[0] && job.from.stride[0] == 1 &&
+           job.to.stride[0] == 1;
+  };
+  return is_run(a) && is_run(b) && a.size[0] + b.size[0] <= longest_joined_copy &&
+         b.from.offset == a.from.offset + a.size[0] && b.to.offset == a.to.offset + a.size[0];
 }
 
 }  // namespace
@@ -47,6 +57,12 @@ void JobWriter::add(Job job) {
 
 void JobWriter::end_task() {
   const std::int64_t first = tasks_.empty() ? 0 : tasks_.back().last;
+  // Most blocks keep their level in a regrid, and small ones are then copied many at a time.
+  const bool lone_jobs = !tasks_.empty() && tasks_.back().first + 1 == first && first + 1 == std::ssize(jobs_);
+  if (lone_jobs && continues(jobs_[first - 1], jobs_[first])) {
+    jobs_[first - 1].size[0] += jobs_[first].size[0];
+    jobs_.pop_back();
+  }
   if (first < std::ssize(jobs_)) tasks_.push_back({first, std::ssize(jobs_)});
   scratch_used_ = 0;
 }

@@ -9,6 +9,7 @@
 #include <amr/detail/cpu/direct.hpp>
 #include <amr/detail/cpu/lanes.hpp>
 #include <amr/detail/cpu/rims.hpp>
+#include <amr/detail/cpu/row_loop.hpp>
 #include <amr/detail/cpu/staged.hpp>
 #include <amr/detail/cpu/star.hpp>
 #include <amr/detail/cpu/transfers.hpp>
@@ -16,13 +17,6 @@
 
 #ifdef __FAST_MATH__
 #error "amrcc's kernels promise exact arithmetic: compile this file without -ffast-math"
-#endif
-
-// A short row that is unrolled first is not vectorised afterwards.
-#ifdef __clang__
-#define AMR_DETAIL_ROW_LOOP _Pragma("clang loop unroll(disable) interleave_count(1)")
-#else
-#define AMR_DETAIL_ROW_LOOP _Pragma("GCC unroll 1")
 #endif
 
 namespace amr::detail::cpu {

@@ -30,7 +30,9 @@ class StarRow {
   static constexpr int right_width = F.upper[0];
 
  public:
-  StarRow(const Sources<S>& sources, std::ptrdiff_t edge, int j, int k) {
+  static constexpr std::size_t scratch_bytes = sizeof(S) * (left_width + right_width) * components * Shape::width;
+
+  StarRow(const Sources<S>& sources, std::ptrdiff_t edge, int j, int k, S* scratch) {
     const Line<S> centre = line<0, 0>(sources, edge, j, k);
     lines_[star_line(0, 0)] = centre;
     for_each_constant<F.lower[1], F.upper[1]>(
@@ -40,15 +42,10 @@ class StarRow {
     const Line<S> left = left_width > 0 ? row_of(sources[own_direction - 1], j, k) : centre;
     const Line<S> right = right_width > 0 ? row_of(sources[own_direction + 1], j, k) : centre;
     for_each_constant<-left_width, right_width>([&]<int Dx>() {
-      if constexpr (Dx != 0) shift<Dx>(left, centre, right);
+      if constexpr (Dx != 0) shift<Dx>(left, centre, right, scratch);
     });
     if constexpr (Shape::width * sizeof(S) >= cache_line) prefetch_ahead(left, right, edge, j, k);
   }
-  StarRow(const StarRow&) = delete;
-  StarRow& operator=(const StarRow&) = delete;
-  StarRow(StarRow&&) = delete;
-  StarRow& operator=(StarRow&&) = delete;
-  ~StarRow() = default;
 
   [[nodiscard]] In<T, Shape::dimensions> at(int i) const {
     return In<T, Shape::dimensions>({.centre = i, .is_star = true, .star = lines_});
@@ -89,11 +86,11 @@ class StarRow {
   }
 
   template <int Dx>
-  void shift(const Line<S>& left, const Line<S>& centre, const Line<S>& right) {
+  void shift(const Line<S>& left, const Line<S>& centre, const Line<S>& right, S* scratch) {
     constexpr int lane = Dx & (V::lanes - 1);
     constexpr int vector = (Dx - lane) / V::lanes;
-    auto& shifted = shifted_[Dx < 0 ? Dx + left_width : Dx + left_width - 1];
-    lines_[star_line(0, Dx)] = {shifted[0], Shape::width};
+    S* shifted = scratch + ((Dx + left_width - (Dx > 0 ? 1 : 0)) * components * Shape::width);
+    lines_[star_line(0, Dx)] = {shifted, Shape::width};
 #pragma GCC unroll 8
     for (int c = 0; c < components; ++c) {
       const S* l = left.first + (c * left.component_stride);
@@ -102,7 +99,7 @@ class StarRow {
       for_each_constant<0, V::count - 1>([&]<int N>() {
         const auto low = fetch<N + vector>(l, m, r);
         const auto high = fetch<N + vector + (lane > 0 ? 1 : 0)>(l, m, r);
-        V::store(shifted[c], N, [&]<int... L>(std::integer_sequence<int, L...>) {
+        V::store(shifted + (c * Shape::width), N, [&]<int... L>(std::integer_sequence<int, L...>) {
           return __builtin_shufflevector(low, high, (lane + L)...);
         }(std::make_integer_sequence<int, V::lanes>{}));
       });
@@ -112,7 +109,6 @@ class StarRow {
   /// Asks for what the rows to come are the first to read: the leading line, and the margins.
   void prefetch_ahead(const Line<S>& left, const Line<S>& right, std::ptrdiff_t edge, int j, int k) const {
     constexpr int last = Shape::last_axis;
-    constexpr std::ptrdiff_t near = 2048 / sizeof(S);
     const auto ask = [&]<int Width>(const Line<S>& line, std::ptrdiff_t ahead) {
 #pragma GCC unroll 8
       for (int c = 0; c < components; ++c) prefetch<Width>(line.first, ahead + (c * line.component_stride));
@@ -120,7 +116,7 @@ class StarRow {
     const auto ask_row = [&](int line, std::ptrdiff_t ahead) {
       ask.template operator()<Shape::width>(lines_[line], ahead);
     };
-    const std::ptrdiff_t ahead = Shape::width == large ? 4 * edge : near;
+    const std::ptrdiff_t ahead = Shape::template rows_ahead<S>(edge);
     ask_row(star_line(last, F.upper[last]), ahead);
     if constexpr (Shape::width * sizeof(S) > cache_line) {
       if constexpr (left_width > 0) ask.template operator()<1>(left, ahead);
@@ -133,10 +129,7 @@ class StarRow {
     }
   }
 
-  // NOLINTBEGIN(modernize-avoid-c-arrays)
-  Line<S> lines_[star_line_count];
-  alignas(cache_line) S shifted_[std::max(1, left_width + right_width)][components][Shape::width];
-  // NOLINTEND(modernize-avoid-c-arrays)
+  Line<S> lines_[star_line_count];  // NOLINT(modernize-avoid-c-arrays)
 };
 
 /// A field of which a kernel reads every component, along the axes only. Nothing is staged.
@@ -146,19 +139,25 @@ class Star {
   static_assert(R.count == Components<T>::count);
 
  public:
-  static constexpr std::size_t scratch_bytes = 0;
+  static constexpr std::size_t scratch_bytes =
+      (StarRow<T, Shape, R>::scratch_bytes + cache_line - 1) / cache_line * cache_line;
 
-  Star(const FieldBinding& field, std::byte* /*scratch*/) : field_(&field) {}
+  /// Takes its buffer from the front of `scratch`.
+  Star(const FieldBinding& field, std::byte*& scratch)
+      : field_(&field), buffer_(reinterpret_cast<S*>(std::exchange(scratch, scratch + scratch_bytes))) {}
 
   void start(const Tile<Shape>& tile) {
     locate_all<R.footprint>(sources_, tile, static_cast<const S*>(field_->values), field_->stride, *field_->halos);
     edge_log2_ = tile.edge_log2;
   }
   void advance(int /*k*/) {}
-  [[nodiscard]] StarRow<T, Shape, R> row(int j, int k) const { return {sources_, Shape::edge(edge_log2_), j, k}; }
+  [[nodiscard]] StarRow<T, Shape, R> row(int j, int k) const {
+    return {sources_, Shape::edge(edge_log2_), j, k, buffer_};
+  }
 
  private:
   const FieldBinding* field_;
+  S* buffer_;
   Sources<S> sources_;
   int edge_log2_ = 0;
 };

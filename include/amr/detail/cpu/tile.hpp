@@ -39,6 +39,12 @@ struct Shape {
   static constexpr std::ptrdiff_t lookahead(std::ptrdiff_t edge) {
     return std::max<std::ptrdiff_t>(edge * (D == 2 ? 4 : edge), 256);
   }
+  /// The same for a sweep over whole planes, where only the next few rows are sure to stay in the first cache.
+  template <class S>
+  static constexpr std::ptrdiff_t rows_ahead(std::ptrdiff_t edge) {
+    if (height < Edge) return lookahead(edge);
+    return Edge == large ? 4 * edge : 2048 / sizeof(S);
+  }
 };
 
 template <class Shape>

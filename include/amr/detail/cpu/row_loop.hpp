@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include <amr/detail/cpu/rows.hpp>
+
+namespace amr::detail::cpu {
+
+/// With 32 registers, two vectors at a time hide the long chains of dependent operations in a real kernel.
+#ifdef __AVX512BW__
+inline constexpr int vectors_at_a_time = 2;
+#else
+inline constexpr int vectors_at_a_time = 1;
+#endif
+
+/// The loop over the points of a row, which the C++ compiler vectorises. The kernel's narrowest field has scalars of
+/// `ScalarBytes`.
+template <int Width, int ScalarBytes>
+void row_loop(auto point) {
+  constexpr int vectors = Width > 16 ? vectors_at_a_time : 1;
+#ifdef __clang__
+#pragma clang loop unroll(disable) interleave_count(vectors)
+  for (int i = 0; i < Width; ++i) point(i);
+#else
+  if constexpr (Width <= 16) {
+    // GCC would unroll a row this short first, and then not vectorise it.
+#pragma GCC unroll 1
+    for (int i = 0; i < Width; ++i) point(i);
+  } else if constexpr (vectors == 2 && ScalarBytes == sizeof(float)) {
+    // GCC has no pragma for it, but takes as many points as fill one vector of the loop's narrowest type.
+    alignas(cache_line) std::array<std::int16_t, Width> pace;
+    for (int i = 0; i < Width; ++i) {
+      point(i);
+      pace[i] = 1;
+    }
+    asm volatile("" : : "m"(pace));
+  } else {
+    for (int i = 0; i < Width; ++i) point(i);
+  }
+#endif
+}
+
+}  // namespace amr::detail::cpu

@@ -1,0 +1,125 @@
+#include <omp.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "cases.hpp"
+#include "default_run_file.hpp"
+#include "dendrite/simulation.hpp"
+#include "flat_dendrite.hpp"
+#include "race.hpp"
+
+namespace bench {
+namespace {
+
+using dendrite::Simulation;
+
+dendrite::Settings default_settings(bool adaptive) {
+  support::RunFile file(dendrite::default_run_file);
+  file.set(fmt::format("mesh.cells={}", square_edge));
+  file.set(fmt::format("mesh.adaptive={}", adaptive));
+  return dendrite::read_settings(file);
+}
+
+std::vector<float> finest(const Simulation& simulation, const Simulation::Field& field) {
+  return field.to_array(simulation.mesh().options().levels - 1);
+}
+
+/// The flat loop, carrying on from a state of the product's.
+class FlatRun {
+ public:
+  FlatRun(const Simulation& from, const dendrite::Settings& settings) : settings_(settings), step_(from.steps_taken()) {
+    copy_with_walls(finest(from, from.phi()), now_.phi);
+    copy_with_walls(finest(from, from.u()), now_.u);
+  }
+
+  double advance(int steps, int tuning) {
+    for (int n = 0; n < steps; ++n) {
+      flat_grow(now_, next_, settings_.model, settings_.spacing, static_cast<std::uint32_t>(step_++), tuning);
+      std::swap(now_, next_);
+    }
+    return 1.0 * steps * square_edge * square_edge;
+  }
+
+  Contestant tuned() {
+    std::vector<Contestant> tunings;
+    tunings.reserve(dendrite_tunings);
+    for (int tuning = 0; tuning < dendrite_tunings; ++tuning)
+      tunings.emplace_back([this, tuning] { return advance(4, tuning); });
+    return fastest(tunings);
+  }
+
+  [[nodiscard]] bool agrees_with(const Simulation& simulation) const {
+    return equal(now_.phi, finest(simulation, simulation.phi())) && equal(now_.u, finest(simulation, simulation.u()));
+  }
+
+ private:
+  static void copy_with_walls(const std::vector<float>& values, const Square& flat) {
+    const auto inside = [](int i) -> std::size_t { return std::clamp(i, 0, square_edge - 1); };
+    for (int j = -1; j <= square_edge; ++j)
+      for (int i = -1; i <= square_edge; ++i) flat(i, j) = values[(inside(j) * square_edge) + inside(i)];
+  }
+
+  static bool equal(const Square& flat, const std::vector<float>& values) {
+    for (int j = 0; j < square_edge; ++j)
+      if (!std::equal(&flat(0, j), &flat(square_edge, j), values.begin() + (std::ptrdiff_t{j} * square_edge)))
+        return false;
+    return true;
+  }
+
+  dendrite::Settings settings_;
+  std::int64_t step_;
+  Melt now_;
+  Melt next_;
+};
+
+/// Returns the stored cells that it updated.
+double advance(Simulation& simulation, std::int64_t steps) {
+  double cells = 0;
+  for (std::int64_t n = 0; n < steps; ++n) {
+    cells += static_cast<double>(simulation.mesh().leaf_cells());
+    simulation.step();
+  }
+  return cells;
+}
+
+}  // namespace
+
+void uniform_dendrite() {
+  const std::string title = "dendrite, 2048^2, every block at the finest level";
+  const dendrite::Settings settings = default_settings(false);
+  Simulation simulation(settings);
+  FlatRun flat(simulation, settings);
+  advance(simulation, 20);
+  flat.advance(20, 0);
+  require_agreement(flat.agrees_with(simulation), title);
+  for (const int threads : thread_counts()) {
+    omp_set_num_threads(threads);
+    race(title, 0.9, 21, [&] { return advance(simulation, 4); }, flat.tuned());
+  }
+}
+
+void adaptive_dendrite() {
+  const dendrite::Settings settings = default_settings(true);
+  Simulation simulation(settings);
+  for (const int percent : {0, 10, 30, 60, 100}) {
+    omp_set_num_threads(thread_counts().back());
+    advance(simulation, (settings.schedule.steps * percent / 100) - simulation.steps_taken());
+    const double stored = static_cast<double>(simulation.mesh().leaf_cells()) / square_edge / square_edge;
+    const std::string title =
+        fmt::format("dendrite, adaptive, {:3}% through, {:2.0f}% of the cells", percent, 100 * stored);
+    FlatRun flat(simulation, settings);
+    for (const int threads : thread_counts()) {
+      omp_set_num_threads(threads);
+      // Several intervals, since not every regrid changes the mesh.
+      race(
+          title, 0.6, 7, [&] { return advance(simulation, std::int64_t{4} * settings.grid.regrid_interval); },
+          flat.tuned());
+    }
+  }
+}
+
+}  // namespace bench

@@ -1,0 +1,61 @@
+// The growth of the resident set, from before a mesh exists to between two of its regrids.
+#include <unistd.h>
+
+#include <fstream>
+
+#include <fmt/core.h>
+
+#include "cases.hpp"
+#include "default_run_file.hpp"
+#include "dendrite/simulation.hpp"
+#include "stencils.amr.hpp"
+
+namespace bench {
+namespace {
+
+/// Without the pages of the program itself.
+double resident_bytes() {
+  double mapped = 0;
+  double resident = 0;
+  double of_files = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident >> of_files;
+  return (resident - of_files) * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
+void report(const char* title, double used, double stored) {
+  constexpr double target = 1.3;
+  fmt::print("{:<63} {:5.2f} of the stored values ({:.1f} MiB)  target {:.2f}{}\n", title, used / stored,
+             stored / 0x1p20, target, used / stored > target ? ", missed" : "");
+}
+
+}  // namespace
+
+void memory_2d() {
+  const dendrite::Settings settings = dendrite::read_settings(support::RunFile(dendrite::default_run_file));
+  const double before = resident_bytes();
+  dendrite::Simulation simulation(settings);
+  while (simulation.steps_taken() < (settings.schedule.steps / 2) ||
+         settings.grid.regrids_after(simulation.steps_taken()))
+    simulation.step();
+  report("memory, dendrite half way, finest blocks 64^2", resident_bytes() - before,
+         4.0 * sizeof(float) * static_cast<double>(simulation.mesh().leaf_cells()));
+}
+
+void memory_3d() {
+  const double before = resident_bytes();
+  amr::Mesh<3> mesh({.blocks = {16, 16, 16}, .block_cells = 8, .levels = 3});
+  amr::Field<double, 3> u(mesh, "u");
+  amr::Field<double, 3> next(mesh, "next");
+  do {
+    scramble(u);
+    near_shell(mesh);
+  } while (mesh.regrid());
+  for (int step = 0; step < 4; ++step) {
+    diffuse(u, next);
+    swap(u, next);
+  }
+  report("memory, 3D 7-point on a shell, finest blocks 32^3", resident_bytes() - before,
+         2.0 * sizeof(double) * static_cast<double>(mesh.leaf_cells()));
+}
+
+}  // namespace bench

@@ -1,0 +1,25 @@
+// Times two contestants in turn, so that whatever disturbs the machine disturbs both.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+/// Does some work, and returns how many cells it updated.
+using Contestant = std::function<double()>;
+
+/// One thread, and all of them.
+std::vector<int> thread_counts();
+
+/// Of several tunings of a flat loop, the fastest.
+Contestant fastest(const std::vector<Contestant>& tunings);
+
+/// Prints the median and the quartiles of the product's speed per cell, as a share of the flat loop's.
+void race(const std::string& title, double target, int rounds, const Contestant& product, const Contestant& flat);
+
+/// Ends the program unless the contestants computed the same bits.
+void require_agreement(bool agree, const std::string& title);
+
+}  // namespace bench

@@ -1,0 +1,21 @@
+#include <cmath>
+
+#include <amr/kernel.hpp>
+
+#include "seven_point.hpp"
+
+namespace bench {
+
+[[amr::kernel]] void scramble(amr::Out<double, 3> u, amr::Point<3> p) {
+  u() = rough_start(p.index(0), p.index(1), p.index(2));
+}
+
+[[amr::kernel]] void diffuse(amr::In<double, 3> u, amr::Out<double, 3> next) { next() = seven_point(u); }
+
+/// Refines a spherical shell, which has more level jumps for its volume than most meshes.
+[[amr::tag]] amr::Tag near_shell(amr::Point<3> p) {
+  const auto [x, y, z] = p.position();
+  return std::abs(std::hypot(x - 0.5, y - 0.5, z - 0.5) - 0.3) < 0.03 ? amr::Tag::refine : amr::Tag::keep;
+}
+
+}  // namespace bench
