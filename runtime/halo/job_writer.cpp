@@ -52,6 +52,8 @@ void JobWriter::add(Job job) {
   if (job.operation == Operation::copy) join_rows(job);
   if (job.operation != Operation::user_prolong && job.operation != Operation::user_restrict)
     exchange_axes(job, 0, inner_axis(job.size));
+  // Pages that are never touched cost nothing, while each step of growth touches new ones.
+  if (jobs_.size() == jobs_.capacity()) jobs_.reserve(std::max<std::size_t>(4096, 4 * jobs_.size()));
   jobs_.push_back(job);
 }
 
@@ -69,7 +71,7 @@ void JobWriter::end_task() {
 
 Plan JobWriter::finish(Processor& processor) {
   end_task();
-  jobs_.shrink_to_fit();
+  if (jobs_.size() < jobs_.capacity() / 4) jobs_.shrink_to_fit();
   return {processor, std::move(jobs_), std::move(tasks_), scratch_size_};
 }
 

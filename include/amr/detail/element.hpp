@@ -17,16 +17,14 @@ template <class T>
 struct Components {
   using Scalar = T;
   static constexpr int count = 1;
-  static constexpr T& at(T& value, int /*component*/) { return value; }
-  static constexpr const T& at(const T& value, int /*component*/) { return value; }
+  static constexpr T at(const T& value, int /*component*/) { return value; }
 };
 
 template <class S, std::size_t N>
 struct Components<std::array<S, N>> {
   using Scalar = S;
   static constexpr int count = N;
-  static constexpr S& at(std::array<S, N>& value, int component) { return value[component]; }
-  static constexpr const S& at(const std::array<S, N>& value, int component) { return value[component]; }
+  static constexpr S at(const std::array<S, N>& value, int component) { return value[component]; }
 };
 
 template <class T>

@@ -38,12 +38,16 @@ double around(amr::In<double, 2> u) {
 // CHECK: u_reads[] = {
 // CHECK-NEXT: {0, 1, {{[{][{]}}-1, -1, 0}, {1, 1, 0}, 0000252000}},
 // CHECK: template <int Edge>
-// CHECK: using u_staged = cpu::Staged<double, Shape, u_reads[0]>;
+// CHECK: using u_reader = cpu::Star<double, Shape, u_reads[0]>;
 // CHECK: u_field.start(tile);
 // CHECK-NEXT: cpu::Direct<double, Shape, 0> source_field
-// CHECK: for (int i = 0; i < Shape::width; ++i) {
-// CHECK-NEXT: double next_value = next_field.load(i, j, k);
-// CHECK-NEXT: amr_call(u_field.at(i, j, k), source_field.at(i, j, k), amr::Out<double, 2>(&next_value), dt_value);
-// CHECK-NEXT: next_row.set(i, next_value);
-// CHECK-NEXT: }
+// CHECK: cpu::row_loop<Shape::width, 8>([&](int i) {
+// CHECK-NEXT: double next_value = next_row.at(i)();
+// CHECK-NEXT: amr_call(u_row.at(i), source_row.at(i), amr::Out<double, 2>(&next_value), dt_value);
+// CHECK-NEXT: next_results.set(i, next_value);
+// CHECK-NEXT: });
 // CHECK: void rims(
+
+// A footprint with diagonals is staged.
+// CHECK: using u_reader = cpu::Staged<float, Shape, u_reads[0]>;
+[[amr::sum]] double corner(amr::In<float, 3> u) { return u(1, 1, 0); }

@@ -1,12 +1,9 @@
-// Each kernel's loop over points vectorises, for each of the five block edges, with both compilers.
+// The loop over points vectorises for each of six kernels and five block edges, with both compilers.
 // RUN: %generate && cd "%t"
-// RUN: grep -n 'for (int i = 0; i < Shape::width' vectorised.amr.cpp | cut -d: -f1 > loops && count 6 < loops
 // RUN: g++ %kernel_flags -fopt-info-vec-optimized -c vectorised.amr.cpp 2> g++.txt
+// RUN: grep "row_loop.hpp.*loop vectorized" g++.txt | count 30
 // RUN: clang++-19 %kernel_flags -Rpass=loop-vectorize -c vectorised.amr.cpp 2> clang.txt
-// RUN: for line in $(cat loops); do \
-// RUN:   grep "amr.cpp:$line:.*loop vectorized" g++.txt | count 5 || exit 1; \
-// RUN:   grep "amr.cpp:$line:.*vectorized loop" clang.txt | count 5 || exit 1; \
-// RUN: done
+// RUN: grep "row_loop.hpp.*vectorized loop" clang.txt | count 30
 #include <algorithm>
 #include <array>
 #include <cmath>

@@ -44,13 +44,13 @@ std::ptrdiff_t distance(const S* from, const S* to) {
 }
 
 /// Asks for `Width` values that lie `ahead` of `row`. They need not exist.
-template <int Width, bool ToWrite = false, class S>
+template <int Width, class S>
 void prefetch(const S* row, std::ptrdiff_t ahead) {
   const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(row) + (ahead * sizeof(S));
   asm volatile("");  // or GCC takes a function that only prefetches to have no effect, and drops its calls
 #pragma GCC unroll 8
   for (std::size_t byte = 0; byte < Width * sizeof(S); byte += cache_line)
-    __builtin_prefetch(reinterpret_cast<const void*>(address + byte), ToWrite);  // NOLINT(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void*>(address + byte));  // NOLINT(performance-no-int-to-ptr)
 }
 
 }  // namespace amr::detail::cpu

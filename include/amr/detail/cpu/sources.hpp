@@ -12,6 +12,14 @@
 
 namespace amr::detail::cpu {
 
+/// Calls `visit.operator()<N>()` for each N from `First` to `Last`.
+template <int First, int Last>
+void for_each_constant(auto visit) {
+  [&]<int... N>(std::integer_sequence<int, N...>) {
+    (visit.template operator()<First + N>(), ...);
+  }(std::make_integer_sequence<int, Last - First + 1>{});
+}
+
 /// The part of a padded tile that lies in one direction from the tile.
 template <class S>
 struct Source {
@@ -73,12 +81,9 @@ Source<S> locate(const Tile<Shape>& tile, const S* values, std::ptrdiff_t stride
 template <Footprint F, class Shape, class S>
 void locate_all(Sources<S>& sources, const Tile<Shape>& tile, const S* values, std::ptrdiff_t stride,
                 const HaloBinding& halo) {
-  const auto locate_one = [&]<int Direction>() {
+  for_each_constant<0, direction_count - 1>([&]<int Direction>() {
     if constexpr (reads(F, Direction)) sources[Direction] = locate<F, Direction>(tile, values, stride, halo);
-  };
-  [&]<int... Direction>(std::integer_sequence<int, Direction...>) {
-    (locate_one.template operator()<Direction>(), ...);
-  }(std::make_integer_sequence<int, direction_count>{});
+  });
 }
 
 }  // namespace amr::detail::cpu

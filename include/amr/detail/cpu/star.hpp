@@ -10,14 +10,6 @@
 
 namespace amr::detail::cpu {
 
-/// Calls `visit.operator()<N>()` for each N from `First` to `Last`.
-template <int First, int Last>
-void for_each_constant(auto visit) {
-  [&]<int... N>(std::integer_sequence<int, N...>) {
-    (visit.template operator()<First + N>(), ...);
-  }(std::make_integer_sequence<int, Last - First + 1>{});
-}
-
 /// The lines that one row of points reads. Those along y and z are rows of blocks or strips, where they lie. Those
 /// along x are copies of the centre's, shifted in registers.
 template <class T, class Shape, Read R>
