@@ -124,9 +124,9 @@ void run_component(const Job& job, const T* from, T* to, const Wall& wall) {
 }
 
 template <class T>
-void run_tasks(const JobBatch& batch, std::int64_t first, std::int64_t last, std::byte* scratch) {
+void run_task(const JobBatch& batch, const Task& task, std::byte* scratch) {
   const std::array<Array, 3> spaces{batch.source, batch.target, Array{scratch, batch.list.scratch_size}};
-  for (std::int64_t number = batch.list.tasks[first].first; number < batch.list.tasks[last - 1].last; ++number) {
+  for (std::int64_t number = task.first; number < task.last; ++number) {
     const Job& job = batch.list.jobs[number];
     const Array& source = spaces[static_cast<int>(job.from.space)];
     const Array& target = spaces[static_cast<int>(job.to.space)];
@@ -150,36 +150,44 @@ void run_tasks(const JobBatch& batch, std::int64_t first, std::int64_t last, std
 #define AMR_EACH_VECTOR_WIDTH
 #endif
 
-AMR_EACH_VECTOR_WIDTH __attribute__((flatten)) void run_real_tasks(const JobBatch& batch, std::int64_t first,
-                                                                   std::int64_t last, std::byte* scratch) {
+AMR_EACH_VECTOR_WIDTH __attribute__((flatten)) void run_real_task(const JobBatch& batch, const Task& task,
+                                                                  std::byte* scratch) {
   if (batch.element.scalar_bytes == sizeof(float))
-    run_tasks<float>(batch, first, last, scratch);
+    run_task<float>(batch, task, scratch);
   else
-    run_tasks<double>(batch, first, last, scratch);
+    run_task<double>(batch, task, scratch);
 }
 
 }  // namespace
 
 void Cpu::run(std::span<const JobBatch> batches) {
+  // Fields that share a plan run it task by task together, while its jobs are in cache and its branches are known.
+  std::vector<std::span<const JobBatch>> teams;
   std::vector<WorkGroup> groups;
-  groups.reserve(batches.size());
   std::size_t scratch_bytes = 0;
-  for (const auto& batch : batches) {
+  for (const JobBatch& batch : batches) {
     const JobList& list = batch.list;
-    groups.push_back(
-        {list.task_count, list.cost * batch.element.components / std::max<std::int64_t>(list.task_count, 1)});
+    if (list.task_count == 0) continue;
+    if (teams.empty() || teams.back().front().list.jobs != list.jobs || &teams.back().back() + 1 != &batch) {
+      teams.emplace_back(&batch, 0);
+      groups.push_back({list.task_count, 0});
+    }
+    teams.back() = {teams.back().data(), teams.back().size() + 1};
+    groups.back().cost_per_item += list.cost * batch.element.components / list.task_count;
     scratch_bytes =
         std::max<std::size_t>(scratch_bytes, list.scratch_size * batch.element.components * batch.element.scalar_bytes);
   }
   share_work(groups, scratch_bytes, [&](std::size_t group, std::int64_t first, std::int64_t last, std::byte* scratch) {
-    const JobBatch& batch = batches[group];
-    if (first == last) return;
-    if (!batch.element.integer)
-      run_real_tasks(batch, first, last, scratch);
-    else if (batch.element.scalar_bytes == sizeof(std::int32_t))
-      run_tasks<std::int32_t>(batch, first, last, scratch);
-    else
-      run_tasks<std::int64_t>(batch, first, last, scratch);
+    for (std::int64_t number = first; number < last; ++number)
+      for (const JobBatch& batch : teams[group]) {
+        const Task& task = batch.list.tasks[number];
+        if (!batch.element.integer)
+          run_real_task(batch, task, scratch);
+        else if (batch.element.scalar_bytes == sizeof(std::int32_t))
+          run_task<std::int32_t>(batch, task, scratch);
+        else
+          run_task<std::int64_t>(batch, task, scratch);
+      }
   });
 }
 

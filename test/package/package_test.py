@@ -91,6 +91,7 @@ class AddSubdirectory(UserProject):
         checkout.symlink_to(HERE.parent.parent)
         self.configure(
             "-GUnix Makefiles", f"-DAMRCC_SOURCE={checkout}",
+            "-DCMAKE_BUILD_TYPE=Debug",
             f"-DCMAKE_CXX_COMPILER={os.environ['AMR_TEST_CXX']}",
             f"-DAMR_COMPILER={os.environ['AMR_TEST_AMRCC']}",
             "-DBUILD_TESTING=OFF",

@@ -103,22 +103,15 @@ void uniform_dendrite() {
 }
 
 void adaptive_dendrite() {
+  constexpr int rounds = 50;
   const dendrite::Settings settings = default_settings(true);
-  Simulation simulation(settings);
-  for (const int percent : {0, 10, 30, 60, 100}) {
-    omp_set_num_threads(thread_counts().back());
-    advance(simulation, (settings.schedule.steps * percent / 100) - simulation.steps_taken());
-    const double stored = static_cast<double>(simulation.mesh().leaf_cells()) / square_edge / square_edge;
-    const std::string title =
-        fmt::format("dendrite, adaptive, {:3}% through, {:2.0f}% of the cells", percent, 100 * stored);
+  for (const int threads : thread_counts()) {
+    omp_set_num_threads(threads);
+    Simulation simulation(settings);
     FlatRun flat(simulation, settings);
-    for (const int threads : thread_counts()) {
-      omp_set_num_threads(threads);
-      // Several intervals, since not every regrid changes the mesh.
-      race(
-          title, 0.6, 7, [&] { return advance(simulation, std::int64_t{4} * settings.grid.regrid_interval); },
-          flat.tuned());
-    }
+    const Contestant tuned = flat.tuned();
+    const Contestant next_part = [&] { return advance(simulation, settings.schedule.steps / rounds); };
+    race_whole_run("dendrite, adaptive, whole run, per stored cell", 0.6, rounds, next_part, tuned);
   }
 }
 

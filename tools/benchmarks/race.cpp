@@ -13,16 +13,31 @@
 namespace bench {
 namespace {
 
-double cells_per_second(const Contestant& contestant) {
+struct Lap {
+  double cells;
+  double seconds;
+  [[nodiscard]] double speed() const { return cells / seconds; }
+};
+
+Lap time_lap(const Contestant& contestant) {
   const auto start = std::chrono::steady_clock::now();
   const double cells = contestant();
-  return cells / std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return {cells, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
 }
 
 std::array<double, 3> quartiles(std::vector<double> values) {
   std::ranges::sort(values);
   const std::size_t last = values.size() - 1;
   return {values[last / 4], values[last / 2], values[last - (last / 4)]};
+}
+
+/// `shares` holds a low figure, the result and a high one.
+void report(const std::string& title, double target, const std::array<double, 3>& shares, double flat_speed) {
+  const auto [low, share, high] = shares;
+  fmt::print("{:<52} {:>2} thread{} {:5.2f} of flat ({:.2f} to {:.2f}; flat {:4.0f} Mcell/s){}\n", title,
+             omp_get_max_threads(), omp_get_max_threads() > 1 ? "s" : " ", share, low, high, flat_speed / 1e6,
+             target > 0 ? fmt::format("  target {:.2f}{}", target, share < target ? ", missed" : "") : "");
+  std::fflush(stdout);
 }
 
 }  // namespace
@@ -35,7 +50,7 @@ std::vector<int> thread_counts() {
 Contestant fastest(const std::vector<Contestant>& tunings) {
   std::vector<std::vector<double>> speeds(tunings.size());
   for (int round = 0; round < 5; ++round)
-    for (std::size_t i = 0; i < tunings.size(); ++i) speeds[i].push_back(cells_per_second(tunings[i]));
+    for (std::size_t i = 0; i < tunings.size(); ++i) speeds[i].push_back(time_lap(tunings[i]).speed());
   const auto best = std::ranges::max_element(speeds, {}, [](const auto& runs) { return quartiles(runs)[1]; });
   return tunings[best - speeds.begin()];
 }
@@ -44,15 +59,27 @@ void race(const std::string& title, double target, int rounds, const Contestant&
   std::vector<double> ratios;
   std::vector<double> flat_speeds;
   for (int round = 0; round < rounds; ++round) {
-    flat_speeds.push_back(cells_per_second(flat));
-    ratios.push_back(cells_per_second(product) / flat_speeds.back());
+    flat_speeds.push_back(time_lap(flat).speed());
+    ratios.push_back(time_lap(product).speed() / flat_speeds.back());
   }
-  const auto [low, median, high] = quartiles(ratios);
-  fmt::print("{:<52} {:>2} thread{} {:5.2f} of flat ({:.2f} to {:.2f}; flat {:4.0f} Mcell/s){}\n", title,
-             omp_get_max_threads(), omp_get_max_threads() > 1 ? "s" : " ", median, low, high,
-             quartiles(flat_speeds)[1] / 1e6,
-             target > 0 ? fmt::format("  target {:.2f}{}", target, median < target ? ", missed" : "") : "");
-  std::fflush(stdout);
+  report(title, target, quartiles(ratios), quartiles(flat_speeds)[1]);
+}
+
+void race_whole_run(const std::string& title, double target, int rounds, const Contestant& product,
+                    const Contestant& flat) {
+  std::vector<double> ratios;
+  std::vector<double> flat_speeds;
+  double seconds = 0;
+  double flat_seconds = 0;
+  for (int round = 0; round < rounds; ++round) {
+    flat_speeds.push_back(time_lap(flat).speed());
+    const Lap lap = time_lap(product);
+    ratios.push_back(lap.speed() / flat_speeds.back());
+    seconds += lap.seconds;
+    flat_seconds += lap.cells / flat_speeds.back();
+  }
+  report(title, target, {std::ranges::min(ratios), flat_seconds / seconds, std::ranges::max(ratios)},
+         quartiles(flat_speeds)[1]);
 }
 
 void require_agreement(bool agree, const std::string& title) {

@@ -19,6 +19,10 @@ Contestant fastest(const std::vector<Contestant>& tunings);
 /// Prints the median and the quartiles of the product's speed per cell, as a share of the flat loop's.
 void race(const std::string& title, double target, int rounds, const Contestant& product, const Contestant& flat);
 
+/// The same for a run whose rounds differ: prints the share over all of them, and that of the worst and the best.
+void race_whole_run(const std::string& title, double target, int rounds, const Contestant& product,
+                    const Contestant& flat);
+
 /// Ends the program unless the contestants computed the same bits.
 void require_agreement(bool agree, const std::string& title);
 
