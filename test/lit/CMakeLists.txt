@@ -1,12 +1,16 @@
 find_program(AMR_FILECHECK FileCheck HINTS /usr/lib/llvm-19/bin REQUIRED)
 find_program(AMR_LIT NAMES lit.py lit HINTS /usr/lib/llvm-19/build/utils/lit REQUIRED)
 cmake_path(GET AMR_FILECHECK PARENT_PATH llvm_tools)
-_amr_kernel_options(options OFF OFF)
-list(JOIN options " " options)
+# The tests try both compilers, whichever builds the project.
+foreach(CMAKE_CXX_COMPILER_ID GNU Clang)
+  _amr_kernel_options(options OFF OFF)
+  list(JOIN options " " options)
+  list(APPEND kernel_options "-D${CMAKE_CXX_COMPILER_ID}_options=${options}")
+endforeach()
 
 foreach(suite diagnostics footprints generated programs)
   add_test(NAME lit.${suite} COMMAND Python3::Interpreter "${AMR_LIT}" --verbose --workers 1
     "-Damrcc=$<TARGET_FILE:amrcc::amrcc>" "-Druntime=$<TARGET_FILE:amrcc::runtime>" "-Dcxx=${CMAKE_CXX_COMPILER}"
-    "-Dkernel_options=${options}" "-Dllvm_tools=${llvm_tools}" "-Doutput=${CMAKE_CURRENT_BINARY_DIR}/${suite}"
+    ${kernel_options} "-Dllvm_tools=${llvm_tools}" "-Doutput=${CMAKE_CURRENT_BINARY_DIR}/${suite}"
     "${CMAKE_CURRENT_SOURCE_DIR}/${suite}")
 endforeach()

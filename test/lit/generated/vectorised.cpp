@@ -1,8 +1,8 @@
 // The loop over points vectorises for each of six kernels and five block edges, with both compilers.
 // RUN: %generate && cd "%t"
-// RUN: g++ %kernel_flags -fopt-info-vec-optimized -c vectorised.amr.cpp 2> g++.txt
+// RUN: %gcc_kernel -fopt-info-vec-optimized -c vectorised.amr.cpp 2> g++.txt
 // RUN: grep "row_loop.hpp.*loop vectorized" g++.txt | count 30
-// RUN: clang++-19 %kernel_flags -Rpass=loop-vectorize -c vectorised.amr.cpp 2> clang.txt
+// RUN: %clang_kernel -Rpass=loop-vectorize -c vectorised.amr.cpp 2> clang.txt
 // RUN: grep "row_loop.hpp.*vectorized loop" clang.txt | count 30
 #include <algorithm>
 #include <array>

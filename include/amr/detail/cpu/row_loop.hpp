@@ -20,7 +20,8 @@ template <int Width, int ScalarBytes>
 void row_loop(auto point) {
   constexpr int vectors = Width > 16 ? vectors_at_a_time : 1;
 #ifdef __clang__
-#pragma clang loop unroll(disable) interleave_count(vectors)
+  // This only overrules the cost model, which refuses short rows. It asserts nothing about dependences.
+#pragma clang loop vectorize(enable) unroll(disable) interleave_count(vectors)
   for (int i = 0; i < Width; ++i) point(i);
 #else
   if constexpr (Width <= 16) {
