@@ -39,12 +39,6 @@ std::optional<Interpreter::MethodCall> Interpreter::as_method_call(const Expr& e
   return std::nullopt;
 }
 
-std::vector<Value> Interpreter::evaluate_all(llvm::ArrayRef<const Expr*> expressions) {
-  std::vector<Value> values;
-  for (const Expr* expression : expressions) values.push_back(evaluate(*expression));
-  return values;
-}
-
 Value Interpreter::call(const CallExpr& expression) {
   const SourceLocation place = expression.getExprLoc();
   if (const auto method_call = as_method_call(expression)) {
@@ -93,9 +87,9 @@ std::optional<Value> Interpreter::call_known(const FunctionDecl& function, const
   }
   if (!is_named(function, {"min", "max", "clamp"}) || !expression.isGLValue()) return std::nullopt;
   std::vector<Interval> values;
-  for (const Expr* argument : arguments)
-    values.push_back(
-        as_interval(load(scalar(*argument), argument->getType(), argument->getExprLoc()).front(), argument->getType()));
+  for (const Value& argument : evaluate_all(arguments))
+    values.push_back(as_interval(load(argument.front(), expression.getType(), expression.getExprLoc()).front(),
+                                 expression.getType()));
   Interval result = values.front();
   if (function.getName() != "min")
     result = {std::max(result.lower, values[1].lower), std::max(result.upper, values[1].upper)};
@@ -119,11 +113,12 @@ Value Interpreter::call_external(const FunctionDecl& function, const CallExpr& e
              from_library ? "of the C library, a kernel can call only the mathematics"
                           : "define it in this file or in a header"}});
 
-  for (const Expr* argument : arguments_of(expression)) {
-    const Cell value = scalar(*argument);
+  const std::vector<Value> values = evaluate_all(arguments_of(expression));
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const Expr* argument = expression.getArg(i);
     const QualType type = argument->getType();
     const QualType target = argument->isGLValue() ? type : type->getPointeeType();
-    if (!target.isNull() && !target.isConstQualified()) forget(value);
+    if (!target.isNull() && !target.isConstQualified()) forget(values[i].front());
   }
   if (function.isNoReturn()) state_ = State::unreached();
   return expression.isGLValue() ? Value(1) : unknown(expression.getType(), place);
@@ -226,6 +221,23 @@ Value Interpreter::construct(const CXXConstructExpr& expression) {
   for (std::int64_t offset = 0; offset < size; offset += layout_.size(context_->getBaseElementType(type)))
     invoke(constructor, moved(object, offset), evaluate_all({expression.getArgs(), expression.getNumArgs()}), place);
   value = load(object, type, place);
+  state_.destroy(number);
+  return value;
+}
+
+/// Passes the parameters of the running constructor on to that of its base.
+Value Interpreter::construct_inherited(const CXXInheritedCtorInitExpr& expression) {
+  const SourceLocation place = frame().call;
+  std::vector<Value> arguments;
+  for (const ParmVarDecl* parameter : frame().function->parameters()) {
+    const Cell where = frame().places[parameter];
+    arguments.push_back(parameter->getType()->isReferenceType() ? Value{where}
+                                                                : load(where, parameter->getType(), place));
+  }
+  const int number = next_object_;
+  const Cell object = create(unknown(expression.getType(), place));
+  invoke(*expression.getConstructor(), object, std::move(arguments), place);
+  Value value = load(object, expression.getType(), place);
   state_.destroy(number);
   return value;
 }

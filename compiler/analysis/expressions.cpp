@@ -1,4 +1,7 @@
 // The interpreter's expressions, apart from operators and calls.
+#include <algorithm>
+#include <set>
+
 #include <fmt/core.h>
 
 #include "analysis/interpreter.hpp"
@@ -42,6 +45,42 @@ Value Interpreter::evaluate(const Expr& expression) {
   return evaluate_kind(expression);
 }
 
+/// Arguments and operands, whose order the C++ compiler chooses. If one changes a cell that another uses, nothing is
+/// known of that cell in any of them, or after them.
+std::vector<Value> Interpreter::evaluate_all(llvm::ArrayRef<const Expr*> expressions) {
+  const int first_temporary = next_object_;
+  std::vector<Value> values;
+  llvm::SmallVector<std::pair<std::size_t, std::size_t>> marks{{reads_.size(), changes_.size()}};
+  for (const Expr* expression : expressions) {
+    values.push_back(evaluate(*expression));
+    marks.emplace_back(reads_.size(), changes_.size());
+  }
+
+  std::set<std::pair<Address, std::int64_t>> contested;
+  for (std::size_t part = 0; expressions.size() > 1 && part < expressions.size(); ++part)
+    for (std::size_t number = marks[part].second; number < marks[part + 1].second; ++number) {
+      const Touch change = changes_[number];
+      if (change.first.object >= first_temporary) continue;
+      const auto overlaps = [&](const Touch& other) {
+        ++steps_;
+        return other.first.object == change.first.object && other.first.offset < change.first.offset + change.count &&
+               change.first.offset < other.first.offset + other.count;
+      };
+      const auto among = [&](const std::vector<Touch>& touches, std::size_t first, std::size_t last) {
+        return std::any_of(touches.begin() + first, touches.begin() + last, overlaps);
+      };
+      if (among(reads_, marks.front().first, marks[part].first) ||
+          among(reads_, marks[part + 1].first, marks.back().first) ||
+          among(changes_, marks[part + 1].second, marks.back().second))
+        contested.emplace(change.first, change.count);
+    }
+  for (std::size_t part = 0; !contested.empty() && part <= expressions.size(); ++part) {
+    for (const auto& [first, count] : contested) store(Pointer{{first}}, Value(count));
+    if (part < expressions.size()) values[part] = evaluate(*expressions[part]);
+  }
+  return values;
+}
+
 Value Interpreter::evaluate_kind(const Expr& expression) {
   const SourceLocation place = expression.getExprLoc();
   const QualType type = expression.getType();
@@ -54,6 +93,7 @@ Value Interpreter::evaluate_kind(const Expr& expression) {
   if (const auto* e = dyn_cast<ArraySubscriptExpr>(&expression)) return subscript(*e);
   if (const auto* e = dyn_cast<ConditionalOperator>(&expression)) return choice(*e);
   if (const auto* e = dyn_cast<CXXConstructExpr>(&expression)) return construct(*e);
+  if (const auto* e = dyn_cast<CXXInheritedCtorInitExpr>(&expression)) return construct_inherited(*e);
   if (const auto* e = dyn_cast<MaterializeTemporaryExpr>(&expression)) return {create(evaluate(*e->getSubExpr()))};
   if (const auto* e = dyn_cast<InitListExpr>(&expression)) return aggregate(*e, e->inits(), e->getArrayFiller());
   if (const auto* e = dyn_cast<CXXParenListInitExpr>(&expression))

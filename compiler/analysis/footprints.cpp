@@ -100,34 +100,33 @@ Value Interpreter::call_library(const LibraryClass& type, const MethodCall& call
 
 Value Interpreter::call_point(const MethodCall& call, const Expr& expression) {
   const llvm::StringRef method = name_of(*call.method);
-  for (unsigned i = 0; i < call.arguments.size(); ++i) {
+  const std::vector<Value> values = evaluate_all(call.arguments);
+  for (unsigned i = 0; i < values.size(); ++i) {
     const Expr& argument = *call.arguments[i];
-    if (call.method->getParamDecl(i)->getName() == "axis")
-      checked_axis(argument);
-    else if (const Interval value = integer(argument); method == "near_level_jump" && value.lower > max_reach)
+    const Interval value = as_interval(values[i].front(), argument.getType());
+    if (call.method->getParamDecl(i)->getName() == "axis") check_axis(argument, value);
+    if (method == "near_level_jump" && value.lower > max_reach)
       refuse(argument.getExprLoc(), fmt::format("near_level_jump looks at most {} cells away", max_reach));
   }
   if (method == "side") return {Interval{-1, 1}};
   return unknown(expression.getType(), expression.getExprLoc());
 }
 
-Interval Interpreter::checked_axis(const Expr& axis) {
-  const Interval value = integer(axis);
+void Interpreter::check_axis(const Expr& axis, const Interval& value) const {
   if (state_.reached() && intersection(value, {0, function_->dimensions - 1}).is_empty())
     refuse(axis.getExprLoc(), fmt::format("there is no axis {} in {} dimensions",
                                           static_cast<std::int64_t>(value.lower), function_->dimensions));
-  return value;
 }
 
 /// The boxes by which a method of In may step.
 std::vector<Offsets> Interpreter::offsets_of(const MethodCall& call) {
-  if (!name_of(*call.method).ends_with("along")) {
-    Offsets step{};
-    for (std::size_t axis = 0; axis < call.arguments.size(); ++axis) step[axis] = integer(*call.arguments[axis]);
-    return {step};
-  }
-  const Interval axes = checked_axis(*call.arguments[0]);
-  const Interval distance = integer(*call.arguments[1]);
+  Offsets given{};
+  const std::vector<Value> values = evaluate_all(call.arguments);
+  for (std::size_t i = 0; i < values.size(); ++i) given[i] = as_interval(values[i].front(), context_->IntTy);
+  if (!name_of(*call.method).ends_with("along")) return {given};
+  const Interval axes = given[0];
+  const Interval distance = given[1];
+  check_axis(*call.arguments[0], axes);
   std::vector<Offsets> steps;
   for (int axis = 0; axis < function_->dimensions; ++axis)
     if (axes.contains(axis)) steps.emplace_back()[axis] = distance;

@@ -54,6 +54,12 @@ class Interpreter {
     bool is_loop = true;
   };
 
+  /// Cells that were read or changed.
+  struct Touch {
+    Address first;
+    std::int64_t count;
+  };
+
   struct Branches {
     State taken;
     State not_taken;
@@ -83,6 +89,7 @@ class Interpreter {
 
   // expressions.cpp
   Value evaluate(const clang::Expr& expression);
+  std::vector<Value> evaluate_all(llvm::ArrayRef<const clang::Expr*> expressions);
   Value evaluate_kind(const clang::Expr& expression);
   Cell scalar(const clang::Expr& expression) { return evaluate(expression).front(); }
   Interval integer(const clang::Expr& expression) { return as_interval(scalar(expression), expression.getType()); }
@@ -123,7 +130,7 @@ class Interpreter {
   std::optional<Value> call_known(const clang::FunctionDecl& function, const clang::CallExpr& expression);
   Value call_external(const clang::FunctionDecl& function, const clang::CallExpr& expression);
   Value array_element(const clang::Expr& array, const clang::Expr& index);
-  std::vector<Value> evaluate_all(llvm::ArrayRef<const clang::Expr*> expressions);
+  Value construct_inherited(const clang::CXXInheritedCtorInitExpr& expression);
 
   // footprints.cpp
   /// A call of a method, however it was written.
@@ -136,7 +143,7 @@ class Interpreter {
   Value call_library(const LibraryClass& type, const MethodCall& call, const clang::Expr& expression,
                      const std::optional<Interval>& components = std::nullopt);
   Value call_point(const MethodCall& call, const clang::Expr& expression);
-  Interval checked_axis(const clang::Expr& axis);
+  void check_axis(const clang::Expr& axis, const Interval& value) const;
   std::vector<Offsets> offsets_of(const MethodCall& call);
   void record_read(const Accessor::Choice& read, const std::optional<Interval>& components, const MethodCall& call,
                    clang::SourceLocation place);
@@ -164,6 +171,8 @@ class Interpreter {
   llvm::DenseMap<const clang::Decl*, Cell> constant_places_;
   std::deque<Frame> frames_;
   std::deque<Jumps> jumps_;
+  std::vector<Touch> reads_;
+  std::vector<Touch> changes_;
   std::int64_t steps_ = 0;
 };
 

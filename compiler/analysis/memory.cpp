@@ -57,6 +57,7 @@ Value Interpreter::load(const Cell& pointer, QualType type, SourceLocation place
                {{declaration_->getParamDecl(address.object)->getBeginLoc(), "make it an amr::InOut to read it too"}});
       use.read.emplace();
     }
+    reads_.push_back({address, std::ssize(any)});
     const Value* object = find_object(address.object);
     Value part = any;
     if (object != nullptr && lies_within(address, std::ssize(any), object->size()))
@@ -81,11 +82,14 @@ void Interpreter::store(const Cell& pointer, const Value& value) {
     // An object that keeps its own address is built in one place here, and then moved to another.
     if (object == nullptr) return store(Unknown{}, value);
     if (!lies_within(address, std::ssize(value), object->size())) {
+      changes_.push_back({{address.object, 0}, std::ssize(*object)});
       std::ranges::fill(*object, Unknown{});
       continue;
     }
     for (std::size_t i = 0; i < value.size(); ++i) {
       Cell& cell = (*object)[address.offset + i];
+      if (cell != Cell() || value[i] != Cell())
+        changes_.push_back({{address.object, address.offset + static_cast<std::int64_t>(i)}, 1});
       cell = known->targets.size() == 1 ? value[i] : join(cell, value[i]);
     }
   }
@@ -144,13 +148,22 @@ Cell Interpreter::constant(const VarDecl& declaration, SourceLocation place) {
   if (holds_pointer(type) && !type->getBaseElementTypeUnsafe()->isFunctionPointerType())
     refuse_as("which points into the host's memory");
 
-  Value value = unknown(type, place);
-  if (const APValue* known = definition->evaluateValue())
+  Value& value = constants_.emplace_back(unknown(type, place));
+  Cell address = pointer_to(Address::null_object - static_cast<int>(constants_.size()));
+  constant_places_[&declaration] = address;
+  if (const APValue* known = definition->evaluateValue()) {
     value = layout_.from_constant(*known, type);
-  else if (declaration.isStaticLocal())
-    refuse_as("a static variable that would be set by whichever point comes first");
-  constants_.push_back(std::move(value));
-  return constant_places_[&declaration] = pointer_to(Address::null_object - static_cast<int>(constants_.size()));
+    return address;
+  }
+  if (declaration.isStaticLocal()) refuse_as("a static variable that would be set by whichever point comes first");
+  // The kernels' copy is initialised apart from the host's, so it must follow the rules of a kernel to be equal.
+  try {
+    value = evaluate(*initialiser);
+  } catch (const Refusal& refusal) {
+    refuse(place, fmt::format("a kernel cannot use '{}', whose value depends on the host", declaration.getName().str()),
+           {refusal.error, {declaration.getLocation(), "pass its value as an argument"}});
+  }
+  return address;
 }
 
 }  // namespace amrcc

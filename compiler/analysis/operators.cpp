@@ -83,8 +83,9 @@ Value Interpreter::binary(const BinaryOperator& expression) {
     return evaluate(right);
   }
   if (!expression.isAssignmentOp()) {
-    const Cell a = scalar(left);
-    const Cell b = scalar(right);
+    const std::vector<Value> operands = evaluate_all({&left, &right});
+    const Cell& a = operands[0].front();
+    const Cell& b = operands[1].front();
     if (expression.getOpcode() == BO_Cmp) return unknown(expression.getType(), expression.getExprLoc());
     return {arithmetic(expression.getOpcode(), a, left.getType(), b, right.getType(), expression.getType())};
   }
@@ -157,8 +158,9 @@ Interpreter::Branches Interpreter::branch(const Expr& condition) {
 Interpreter::Branches Interpreter::compare(const BinaryOperator& comparison) {
   const Expr& left = *comparison.getLHS();
   const Expr& right = *comparison.getRHS();
-  const Cell a = scalar(left);
-  const Cell b = scalar(right);
+  const std::vector<Value> operands = evaluate_all({&left, &right});
+  const Cell& a = operands[0].front();
+  const Cell& b = operands[1].front();
   const auto cells = distance(a, b);
   if (!cells && !layout_.range(left.getType())) return {state_, state_};
   const Interval x = cells ? Interval::exactly(*cells) : as_interval(a, left.getType());

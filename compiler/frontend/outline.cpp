@@ -17,7 +17,9 @@ Outline::Outline(const TranslationUnitDecl& unit, const TokenLog& tokens) : toke
 
 void Outline::add_members(const DeclContext& context) {
   for (const Decl* declaration : context.decls()) {
-    const auto start = tokens_->find(declaration->getBeginLoc());
+    // A template that is made by an `auto` parameter has no start.
+    const SourceLocation begin = declaration->getBeginLoc();
+    const auto start = tokens_->find(begin.isValid() ? begin : declaration->getLocation());
     const auto* variable = dyn_cast<VarDecl>(declaration);
     const bool instantiated = variable != nullptr && isTemplateInstantiation(variable->getTemplateSpecializationKind());
     if (!start || declaration->isImplicit() || instantiated || isa<EmptyDecl, BindingDecl>(declaration)) continue;

@@ -74,6 +74,8 @@ std::filesystem::path resource_folder() {
 ParseResult parse(const std::string& path, const std::vector<std::string>& flags) {
   std::vector<std::string> command{"clang++", "-fsyntax-only", "-xc++",           "-std=c++20",
                                    "-DAMRCC", "-resource-dir", resource_folder(), "--system-header-prefix=amr/"};
+  // Whether `abs` truncates a real depends on which headers are included, and generated code includes more.
+  command.emplace_back("-Werror=absolute-value");
   command.insert(command.end(), flags.begin(), flags.end());
   command.push_back(path);
 

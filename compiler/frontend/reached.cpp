@@ -53,6 +53,10 @@ class Reach : public RecursiveASTVisitor<Reach> {
   bool VisitTypedefType(TypedefType* type) { return use(type->getDecl()); }
   bool VisitUsingType(UsingType* type) { return use(type->getFoundDecl()->getTargetDecl()); }
   bool VisitUsingEnumDecl(UsingEnumDecl* declaration) { return use(declaration->getEnumDecl()); }
+  bool VisitDecompositionDecl(DecompositionDecl* declaration) {
+    for (const BindingDecl* binding : declaration->bindings()) TraverseDecl(binding->getHoldingVar());
+    return true;
+  }
   bool VisitUsingDecl(UsingDecl* declaration) {
     for (const UsingShadowDecl* shadow : declaration->shadows()) need(shadow->getTargetDecl());
     return true;

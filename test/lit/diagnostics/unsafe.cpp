@@ -43,3 +43,6 @@ double doubling() {
   if constexpr (N == 0) return 1; else return doubling<N - 1>() + doubling<N - 1>(); // expected-error {{too large to analyse}}
 }
 [[amr::kernel]] void explodes(Out v) { v() = doubling<60>(); }
+
+const double phase = std::rand() % 1000;
+[[amr::kernel]] void drawn(Out v) { v() = phase; } // expected-error {{cannot use 'phase', whose value depends on the host}}

@@ -115,3 +115,20 @@ void lengthen(int& k) { k *= 2; }
   for (long n = 0; n < 1000000000; ++n) sum += u(n < 500000 ? -1 : 1, 0, 0);
   return sum;
 }
+
+// The C++ compiler may evaluate arguments and operands in either order.
+// CHECK: // any_order
+// CHECK-NEXT: //   u: reads x -2..2, y -2..2, z -2..2, with diagonals
+[[amr::sum, amr::reach(2)]] double any_order(In u) {
+  int k = 0, m = 0;
+  const auto next = [](int& n) { return n++; };
+  return u(next(k), next(k), 0) + (next(m) * u(0, 0, m));
+}
+
+// CHECK: // one_order
+// CHECK-NEXT: //   u: reads x 0..1
+[[amr::sum]] double one_order(In u) {
+  int k = 0;
+  const double first = u(k++, 0, 0);
+  return first + u(k++, 0, 0);
+}
