@@ -11,6 +11,10 @@ option(AMR_PORTABLE "Compile kernels for any CPU of this family, not only for th
 # are left to the header, which holds the same code.
 function(_amr_kernel_options result portable fuse)
   set(options -O3 -fno-fast-math -fno-math-errno -fno-trapping-math -w)
+  # These checks keep accessors from folding away, and a sanitized file then takes minutes to compile. Every load and
+  # store is still checked by AddressSanitizer.
+  list(APPEND options -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr
+                      -fno-sanitize-address-use-after-scope)
   if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
     # Its `flatten` goes only one call deep, and a loop vectorises only if all calls are inlined.
     list(APPEND options -mllvm=-inline-instr-cost=0 -mllvm=-inline-call-penalty=0)
