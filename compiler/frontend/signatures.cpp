@@ -207,6 +207,7 @@ Function describe_signature(const FunctionDecl& declaration, Role role, const To
   declaration.printQualifiedName(stream, printing_policy(context));
   function.template_parameters = describe_template(declaration, tokens);
   std::vector<std::string> arguments;
+  arguments.reserve(function.template_parameters.size());
   for (const TemplateParameter& parameter : function.template_parameters) arguments.push_back(parameter.argument);
   if (!arguments.empty()) function.full_name += fmt::format("<{}>", fmt::join(arguments, ", "));
   function.result_type = spell(declaration.getReturnType(), context);

@@ -144,7 +144,8 @@ void run_task(const JobBatch& batch, const Task& task, std::byte* scratch) {
 }
 
 // The library is built once for every machine, so it picks its vector width when it starts. Neither width fuses.
-#if defined(__x86_64__)
+// Clang cannot both clone and flatten a function.
+#if defined(__x86_64__) && !defined(__clang__)
 #define AMR_EACH_VECTOR_WIDTH __attribute__((target_clones("avx2", "default")))
 #else
 #define AMR_EACH_VECTOR_WIDTH

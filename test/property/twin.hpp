@@ -64,8 +64,10 @@ class TypedField final : public AnyField {
   [[nodiscard]] std::vector<model::Number> to_array(int level) const override {
     std::vector<T> elements = field_.to_array(level);
     std::vector<model::Number> numbers(elements.size() * components);
-    for (std::size_t k = 0; k < numbers.size(); ++k)
-      numbers[k] = Layout<T>::first(elements[k / components])[k % components];
+    for (std::size_t k = 0; k < numbers.size(); ++k) {
+      T& element = elements[k / components];
+      numbers[k] = Layout<T>::first(element)[k % components];
+    }
     return numbers;
   }
   void from_array(const std::vector<model::Number>& numbers, int level) override {

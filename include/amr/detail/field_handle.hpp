@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include <amr/detail/element.hpp>
 #include <amr/field_options.hpp>
@@ -24,8 +25,9 @@ class FieldHandle {
   FieldHandle& operator=(const FieldHandle&) = delete;
   ~FieldHandle();
 
-  /// Throws if the field was moved from.
+  /// These throw if the field was moved from. Reading a constant field may still fill its strips.
   [[nodiscard]] FieldState& state() const;
+  [[nodiscard]] FieldState& state() { return std::as_const(*this).state(); }
 
   [[nodiscard]] const std::string& name() const;
   [[nodiscard]] const FieldOptions& options() const;
