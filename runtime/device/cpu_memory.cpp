@@ -15,6 +15,7 @@ namespace {
 constexpr std::size_t cache_line = 64;
 constexpr std::size_t page = 4096;
 constexpr std::size_t huge_page = std::size_t{2} << 20;
+constexpr std::size_t least_mapped = std::size_t{256} << 10;
 
 Buffer allocate_small(std::size_t bytes) {
   Buffer buffer(static_cast<std::byte*>(::operator new(bytes, std::align_val_t{cache_line})),
@@ -43,15 +44,16 @@ Buffer allocate_large(std::size_t bytes) {
   madvise(start, used / huge_page * huge_page, MADV_HUGEPAGE);
 
   // Claim the pages now, so that the next check sees them, each from about the thread that will use it.
-#pragma omp parallel for schedule(static)
+#pragma omp parallel for schedule(static) if (used > 2 * huge_page)
   for (std::size_t first = 0; first < used; first += huge_page)
-    for (std::size_t at = first; at < std::min(first + huge_page, used); at += page) start[at] = std::byte{0};
+    for (std::size_t at = std::max(first, skew / page * page); at < std::min(first + huge_page, used); at += page)
+      start[at] = std::byte{0};
   return buffer;
 }
 
 }  // namespace
 
-Buffer Cpu::allocate(std::size_t bytes) { return bytes < huge_page ? allocate_small(bytes) : allocate_large(bytes); }
+Buffer Cpu::allocate(std::size_t bytes) { return bytes < least_mapped ? allocate_small(bytes) : allocate_large(bytes); }
 
 std::size_t Cpu::available_bytes() { return available_host_bytes(); }
 
