@@ -46,6 +46,9 @@ target_include_directories(amrcc SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS} ${CLANG_INC
 target_link_libraries(amrcc PRIVATE clang-cpp LLVM fmt::fmt ${CMAKE_DL_LIBS})
 # Its time goes into Clang's parser, so more optimisation would only slow its own build.
 target_compile_options(amrcc PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+# Clang's library is not sanitized, and shares allocators with its headers, so a project's sanitizers must stay out.
+target_compile_options(amrcc PRIVATE -fno-sanitize=all)
+target_link_options(amrcc PRIVATE -fno-sanitize=all)
 # GCC sees a null pointer in a path of Clang's own headers that is never taken.
 target_compile_options(amrcc PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
 
