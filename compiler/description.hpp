@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,8 @@ constexpr bool is_transfer(Role role) { return role == Role::prolong || role == 
 struct ComponentUse {
   std::optional<Footprint> read;
   bool written = false;
+  std::set<amr::detail::Index> offsets{};  ///< all at which an In may be read
+  bool offset_varies = false;              ///< whether one of them is chosen at run time
 };
 
 struct Parameter {

@@ -38,6 +38,16 @@ void include(Footprint& footprint, const Offsets& offsets) {
   }
 }
 
+void include(ComponentUse& use, const Offsets& offsets) {
+  Footprint footprint = use.read.value_or(Footprint{});
+  include(footprint, offsets);
+  use.read = footprint;
+  for (auto z = static_cast<int>(offsets[2].lower); z <= offsets[2].upper; ++z)
+    for (auto y = static_cast<int>(offsets[1].lower); y <= offsets[1].upper; ++y)
+      for (auto x = static_cast<int>(offsets[0].lower); x <= offsets[0].upper; ++x) use.offsets.insert({x, y, z});
+  use.offset_varies |= !std::ranges::all_of(offsets, &Interval::is_exact);
+}
+
 llvm::StringRef name_of(const CXXMethodDecl& method) {
   return method.getIdentifier() != nullptr ? method.getName() : "()";
 }
@@ -94,7 +104,11 @@ Value Interpreter::call_library(const LibraryClass& type, const MethodCall& call
       shifted.add(choice);
     }
   if (name_of(*call.method).starts_with("shifted")) return {shifted};
-  for (const auto& choice : shifted.choices) record_read(choice, components, call, place);
+  for (const auto& choice : shifted.choices) {
+    record_read(choice, components, call, place);
+    if (shifted.choices.size() > 1)
+      for (ComponentUse& use : function_->parameters[choice.field].components) use.offset_varies = true;
+  }
   return unknown(expression.getType(), place);
 }
 
@@ -145,9 +159,7 @@ void Interpreter::record_read(const Accessor::Choice& read, const std::optional<
   auto& uses = function_->parameters[read.field].components;
   for (int component = 0; component < std::ssize(uses); ++component) {
     if (components && !components->contains(component)) continue;
-    Footprint footprint = uses[component].read.value_or(Footprint{});
-    include(footprint, offsets);
-    uses[component].read = footprint;
+    include(uses[component], offsets);
   }
 }
 
