@@ -30,13 +30,14 @@ else()
 endif()
 
 if(AMR_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1 -Og)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-add_subdirectory(runtime)
 include(tools/cmake/amr_add_kernels.cmake)
+include(tools/cmake/choose_cuda.cmake)
+add_subdirectory(runtime)
 include(tools/cmake/install.cmake)
 
 if(AMR_EXAMPLES)

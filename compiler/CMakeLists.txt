@@ -9,12 +9,15 @@ set(frontend
   frontend/attributes.cpp
   frontend/copies.cpp
   frontend/describe.cpp
+  frontend/device_code.cpp
+  frontend/device_library.cpp
   frontend/outline.cpp
   frontend/parse.cpp
   frontend/reached.cpp
   frontend/signatures.cpp
   frontend/token_log.cpp
-  frontend/types.cpp)
+  frontend/types.cpp
+  frontend/uses.cpp)
 set(analysis
   analysis/calls.cpp
   analysis/cell.cpp
@@ -30,7 +33,10 @@ set(driver
   main.cpp
   driver.cpp
   emit/cpu.cpp
+  emit/cuda.cpp
+  emit/cuda_readers.cpp
   emit/footprints.cpp
+  emit/function.cpp
   emit/header.cpp
   emit/text.cpp)
 add_executable(amrcc ${frontend} ${analysis} ${driver})

@@ -52,6 +52,12 @@ struct TemplateParameter {
 /// The openings of the namespaces around a declaration, outermost first, such as "inline namespace v1".
 using Scope = std::vector<std::string>;
 
+/// Something to tell the user.
+struct Finding {
+  std::string place;  ///< file, line and column
+  std::string text;
+};
+
 /// A function with an attribute, or one instantiation of such a template. Types are spelt from the global namespace.
 struct Function {
   Role role = Role::kernel;
@@ -63,7 +69,10 @@ struct Function {
   int dimensions = 0;
   std::string result_type;
   std::vector<Parameter> parameters;
+  std::optional<Finding> gpu_obstacle;
 };
+
+inline std::string cuda_symbol(const Function& function) { return function.symbol + "_cuda"; }
 
 /// A rewritten declaration of the user's, or a directive.
 struct Snippet {
@@ -73,16 +82,30 @@ struct Snippet {
   bool extends_library = false;
 };
 
+/// What some functions reach, from the file and from the user's headers.
+struct CodeCopy {
+  std::vector<Snippet> snippets;
+  /// Library functions that the user's global ones overload, and would hide from inside a namespace.
+  std::vector<std::string> overloaded_names;
+};
+
+/// Room on the GPU for a constant that is computed when the program starts.
+struct Mirror {
+  std::string name;
+  std::string constant;
+  std::size_t size = 0;
+  std::size_t alignment = 0;
+};
+
 struct KernelFile {
   std::string path;
   std::vector<Function> functions;
   /// The file itself, made fit to be included many times.
   std::vector<Snippet> host_code;
-  /// What the functions reach, from the file and from the user's headers.
-  std::vector<Snippet> kernel_code;
+  CodeCopy cpu_code;
+  CodeCopy cuda_code;
+  std::vector<Mirror> mirrors;
   std::vector<std::string> system_includes;
-  /// Library functions that the user's global ones overload, and would hide from inside a namespace.
-  std::vector<std::string> overloaded_names;
   /// No identifier of the user's starts with this.
   std::string private_prefix;
   std::vector<std::string> dependencies;

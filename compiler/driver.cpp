@@ -8,11 +8,14 @@
 
 #include <fmt/core.h>
 #include <llvm/Support/Error.h>
+#include <llvm/Support/WithColor.h>
 #include <llvm/Support/raw_ostream.h>
 #include <llvm/Support/xxhash.h>
 
 #include "emit/cpu.hpp"
+#include "emit/cuda.hpp"
 #include "emit/header.hpp"
+#include "emit/text.hpp"
 #include "frontend/parse.hpp"
 
 namespace amrcc {
@@ -57,6 +60,35 @@ void save(const fs::path& path, const std::string& text) {
     throw std::runtime_error(fmt::format("cannot write '{}': {}", path.string(), llvm::toString(std::move(error))));
 }
 
+/// Those of `all` that bear on the preprocessor, each with its value.
+std::vector<std::string> preprocessor_flags(const std::vector<std::string>& all) {
+  constexpr std::array kept{"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-include"};
+  std::vector<std::string> flags;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const auto* const kind = std::ranges::find_if(kept, [&](const char* start) { return all[i].starts_with(start); });
+    if (kind == kept.end()) continue;
+    flags.push_back(all[i]);
+    if (all[i] == *kind && i + 1 < all.size()) flags.push_back(all[++i]);
+  }
+  return flags;
+}
+
+/// nvcc mangles flags that hold quotes or commas, so its host compiler reads them from a file.
+std::string response_file_text(const std::vector<std::string>& flags) {
+  std::string text;
+  for (const std::string& flag : preprocessor_flags(flags)) text += string_literal(flag) + '\n';
+  return text;
+}
+
+void save_cuda(const KernelFile& file, const std::string& stem, const std::vector<std::string>& flags) {
+  for (const Function& function : file.functions)
+    if (function.gpu_obstacle)
+      llvm::WithColor::warning(llvm::errs(), function.gpu_obstacle->place)
+          << fmt::format("'{}' runs only on the CPU: {}\n", function.full_name, function.gpu_obstacle->text);
+  save(stem + ".amr.cu", emit_cuda(file, stem + ".amr.cu"));
+  save(stem + ".amr.flags", response_file_text(flags));
+}
+
 }  // namespace
 
 bool compile(const Request& request) {
@@ -74,7 +106,8 @@ bool compile(const Request& request) {
   // The header is the build's target, so it comes last.
   fs::create_directories(header.parent_path());
   if (!request.depfile.empty()) save(request.depfile, depfile_text(file, header));
-  save(source, emit_cpu(file, source));
+  save(source, emit_cpu(file, source, request.cuda));
+  if (request.cuda) save_cuda(file, stem, request.flags);
   save(header, emit_header(file, header));
   return true;
 }
@@ -91,16 +124,7 @@ std::vector<std::string> read_preprocessor_flags(const fs::path& path) {
     all.push_back(line.substr(0, space));
     if (space != std::string::npos) all.push_back(line.substr(space + 1));
   }
-
-  constexpr std::array kept{"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-include"};
-  std::vector<std::string> flags;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    const auto* const kind = std::ranges::find_if(kept, [&](const char* start) { return all[i].starts_with(start); });
-    if (kind == kept.end()) continue;
-    flags.push_back(all[i]);
-    if (all[i] == *kind && i + 1 < all.size()) flags.push_back(all[++i]);
-  }
-  return flags;
+  return preprocessor_flags(all);
 }
 
 }  // namespace amrcc

@@ -11,6 +11,7 @@ struct Request {
   std::filesystem::path output_folder;
   std::filesystem::path depfile;  ///< none if empty
   std::vector<std::string> flags;
+  bool cuda = false;
 };
 
 /// Parses, analyses and emits. Returns false after printing diagnostics, and throws if a file cannot be written. In

@@ -1,10 +1,12 @@
 add_library(amrcc_runtime STATIC
+  device/counters.cpp
   device/cpu_jobs.cpp
   device/cpu_launch.cpp
   device/cpu_memory.cpp
   device/cpu_threads.cpp
   device/device.cpp
   device/host_memory.cpp
+  device/total.cpp
   mesh/layout.cpp
   mesh/new_levels.cpp
   halo/block_table.cpp
@@ -13,7 +15,6 @@ add_library(amrcc_runtime STATIC
   halo/planner_levels.cpp
   halo/plans.cpp
   halo/storage.cpp
-  field/exact_sum.cpp
   field/field_handle.cpp
   field/field_state.cpp
   field/launch.cpp
@@ -32,4 +33,28 @@ target_include_directories(amrcc_runtime
 target_link_libraries(amrcc_runtime PRIVATE OpenMP::OpenMP_CXX)
 # Fast without a build type too, and with exact arithmetic whatever flags a parent project sets.
 target_compile_options(amrcc_runtime PRIVATE
-  $<$<NOT:$<CONFIG:Debug>>:-O3> -fno-fast-math -ffp-contract=off -fno-trapping-math)
+  $<$<NOT:$<CONFIG:Debug>>:$<IF:$<BOOL:${AMR_SANITIZE}>,-Og,-O3>> -fno-fast-math -ffp-contract=off -fno-trapping-math)
+
+# amr_add_kernels builds the user's CUDA code to match.
+set_target_properties(amrcc_runtime PROPERTIES AMR_CUDA ${amr_cuda_mode}
+  AMR_CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}" EXPORT_PROPERTIES "AMR_CUDA;AMR_CUDA_ARCHITECTURES")
+if(amr_cuda_mode STREQUAL "OFF")
+  return()
+endif()
+
+target_sources(amrcc_runtime PRIVATE
+  device/cuda/calls.cpp
+  device/cuda/gpu.cpp
+  device/cuda/jobs.cpp
+  device/cuda/launch.cpp
+  device/cuda/memory.cpp)
+target_link_options(amrcc_runtime INTERFACE "LINKER:--undefined=amr_detail_find_gpu")
+_amr_add_cuda_source(amrcc_runtime "${CMAKE_CURRENT_SOURCE_DIR}/device/cuda/kernels.cu"
+  "${CMAKE_CURRENT_BINARY_DIR}/kernels.cu.ii" OFF made "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}")
+if(amr_cuda_mode STREQUAL "ON")
+  target_sources(amrcc_runtime PRIVATE device/cuda/driver.cpp)
+  target_link_libraries(amrcc_runtime PRIVATE CUDA::cudart_static)
+else()
+  target_sources(amrcc_runtime PRIVATE device/emulator/host.cpp device/emulator/process.cpp device/emulator/threads.cpp)
+  target_compile_definitions(amrcc_runtime PRIVATE AMR_DETAIL_EMULATE_CUDA)
+endif()

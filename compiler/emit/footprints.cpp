@@ -33,7 +33,7 @@ bool has_diagonals(const Footprint& footprint) {
   return diagonal;
 }
 
-std::vector<Read> reads_of(const Parameter& field) {
+std::vector<Read> component_groups(const Parameter& field) {
   std::vector<Read> reads;
   for (int component = 0; component < std::ssize(field.components); ++component) {
     const auto& footprint = field.components[component].read;
@@ -43,6 +43,11 @@ std::vector<Read> reads_of(const Parameter& field) {
     else
       reads.push_back({component, 1, *footprint});
   }
+  return reads;
+}
+
+std::vector<Read> reads_of(const Parameter& field) {
+  std::vector<Read> reads = component_groups(field);
   if (amr::detail::extent(reads).directions == 0) reads.clear();
   return reads;
 }

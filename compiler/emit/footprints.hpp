@@ -9,7 +9,9 @@
 
 namespace amrcc {
 
-/// Groups the components that a function reads by their footprints. Empty if it reads only the point itself.
+/// Groups the components that a function reads by their footprints.
+std::vector<amr::detail::Read> component_groups(const Parameter& field);
+/// The same, but empty if it reads only the point itself.
 std::vector<amr::detail::Read> reads_of(const Parameter& field);
 
 /// Whether a read may step along two axes at once.

@@ -4,7 +4,12 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
+#include <clang/AST/Expr.h>
+#include <clang/Basic/SourceManager.h>
 #include <fmt/core.h>
+
+#include "frontend/device_code.hpp"
+#include "frontend/reached.hpp"
 
 namespace amrcc {
 
@@ -23,18 +28,22 @@ bool needs_inline(const Decl& declaration) {
          (variable->isExternallyVisible() || !variable->getType().isConstant(variable->getASTContext()));
 }
 
-TokenLog::Insertions inline_insertions(const TokenLog& tokens, const Outline& outline) {
-  TokenLog::Insertions insertions;
+TokenLog::Edits inline_edits(const TokenLog& tokens, const Outline& outline) {
+  TokenLog::Edits edits;
   for (const Section& section : outline.sections())
-    for (const Decl* declaration : section.declarations) {
-      if (!needs_inline(*declaration)) continue;
-      // A specialisation's start is its `template <>`, which must stay in front.
-      const auto& declarator = *cast<DeclaratorDecl>(declaration);
-      std::optional<std::size_t> start = tokens.find(declarator.getInnerLocStart());
-      while (start && tokens[*start].is(tok::kw_template)) *start += 3;
-      if (start) insertions[*start] = "inline ";
-    }
-  return insertions;
+    for (const Decl* declaration : section.declarations)
+      if (needs_inline(*declaration))
+        if (const auto start = start_of_specifiers(tokens, *cast<DeclaratorDecl>(declaration)))
+          edits[*start].before = "inline ";
+  return edits;
+}
+
+/// Adds a pragma that opens with `pragma` to each loop of constant length.
+TokenLog::Edits unrolled(TokenLog::Edits edits, const TokenLog& tokens, const UnrollCounts& loops, const char* pragma) {
+  for (const auto& [place, turns] : loops)
+    if (const auto keyword = tokens.find(place); keyword && turns > 1)
+      edits[*keyword].before = fmt::format("_Pragma(\"{} {}\") ", pragma, turns);
+  return edits;
 }
 
 bool extends_library(const DeclContext& context, const Decl& declaration, const TokenLog& tokens) {
@@ -46,7 +55,7 @@ bool extends_library(const DeclContext& context, const Decl& declaration, const 
   return false;
 }
 
-std::vector<Snippet> host_code(const TokenLog& tokens, const Outline& outline, const TokenLog::Insertions& insertions) {
+std::vector<Snippet> host_code(const TokenLog& tokens, const Outline& outline, const TokenLog::Edits& edits) {
   std::vector<Snippet> snippets;
   auto directive = tokens.directives().begin();
   const auto add_directives_up_to = [&](std::size_t position) {
@@ -56,7 +65,7 @@ std::vector<Snippet> host_code(const TokenLog& tokens, const Outline& outline, c
   for (const Section& section : outline.sections()) {
     if (!tokens.in_kernel_file(section.first)) continue;
     add_directives_up_to(section.first);
-    snippets.push_back({scope_of(*section.context), tokens.copy(section.first, section.last, insertions)});
+    snippets.push_back({scope_of(*section.context), tokens.copy(section.first, section.last, edits)});
   }
   add_directives_up_to(tokens.size());
   return snippets;
@@ -96,29 +105,66 @@ std::string private_prefix(const TokenLog& tokens) {
   return prefix;
 }
 
-}  // namespace
-
-void copy_user_code(const TokenLog& tokens, const Outline& outline, const std::vector<bool>& reached,
-                    const UnrollCounts& loops, KernelFile& file) {
-  TokenLog::Insertions insertions = inline_insertions(tokens, outline);
-  file.host_code = host_code(tokens, outline, insertions);
-
-  for (const auto& [place, turns] : loops)
-    if (const auto keyword = tokens.find(place); keyword && turns > 1)
-      insertions[*keyword] = fmt::format("_Pragma(\"GCC unroll {}\") ", turns);
+CodeCopy copy_reached(const TokenLog& tokens, const Outline& outline, std::span<const FunctionDecl* const> roots,
+                      const TokenLog::Edits& edits) {
+  const std::vector<bool> reached = find_reached(outline, roots);
+  CodeCopy code;
   std::set<std::string> overloaded;
   for (std::size_t number = 0; number < reached.size(); ++number) {
     if (!reached[number]) continue;
     const Section& section = outline.sections()[number];
     const Decl& declaration = *section.declarations.front();
-    declare_named_namespace(declaration, tokens, file.kernel_code);
+    declare_named_namespace(declaration, tokens, code.snippets);
     find_overloaded_names(declaration, tokens, overloaded);
-    file.kernel_code.push_back({scope_of(*section.context), tokens.copy(section.first, section.last, insertions),
-                                extends_library(*section.context, declaration, tokens)});
+    code.snippets.push_back({scope_of(*section.context), tokens.copy(section.first, section.last, edits),
+                             extends_library(*section.context, declaration, tokens)});
   }
-  file.overloaded_names.assign(overloaded.begin(), overloaded.end());
+  code.overloaded_names.assign(overloaded.begin(), overloaded.end());
+  return code;
+}
+
+}  // namespace
+
+std::optional<std::size_t> start_of_specifiers(const TokenLog& tokens, const DeclaratorDecl& declaration) {
+  // A specialisation's start is its `template <>`, which must stay in front.
+  std::optional<std::size_t> start = tokens.find(declaration.getInnerLocStart());
+  while (start && tokens[*start].is(tok::kw_template)) *start += 3;
+  return start;
+}
+
+void replace_name(const TokenLog& tokens, const CallExpr& call, const std::string& name, TokenLog::Edits& edits) {
+  const auto* callee = dyn_cast<DeclRefExpr>(call.getCallee()->IgnoreParenImpCasts());
+  if (callee == nullptr) return;
+  const auto first = tokens.find(callee->getBeginLoc());
+  const auto last = tokens.find(callee->getEndLoc());
+  for (std::size_t token = first.value_or(tokens.size()); last && token <= *last; ++token)
+    edits[token].replacement = token == *last ? " " + name : "";
+}
+
+void copy_user_code(const TokenLog& tokens, const Outline& outline, std::span<const FunctionDecl* const> declarations,
+                    const UnrollCounts& loops, KernelFile& file) {
+  const TokenLog::Edits edits = inline_edits(tokens, outline);
   file.system_includes = tokens.system_includes();
   file.private_prefix = private_prefix(tokens);
+  file.host_code = host_code(tokens, outline, edits);
+  file.cpu_code = copy_reached(tokens, outline, declarations, unrolled(edits, tokens, loops, "GCC unroll"));
+
+  std::vector<const FunctionDecl*> on_gpu;
+  std::vector<Uses> gpu_uses;
+  for (std::size_t number = 0; number < declarations.size(); ++number) {
+    Uses uses = find_uses(*declarations[number], tokens);
+    if (const auto obstacle = find_gpu_obstacle(uses)) {
+      const SourceManager& sources = declarations[number]->getASTContext().getSourceManager();
+      file.functions[number].gpu_obstacle = {sources.getExpansionLoc(obstacle->place).printToString(sources),
+                                             obstacle->text};
+      continue;
+    }
+    on_gpu.push_back(declarations[number]);
+    gpu_uses.push_back(std::move(uses));
+  }
+  TokenLog::Edits gpu_edits = unrolled(edits, tokens, loops, "unroll");
+  make_device_code(tokens, gpu_uses, gpu_edits, file);
+  file.cuda_code = copy_reached(tokens, outline, on_gpu, gpu_edits);
 }
 
 }  // namespace amrcc

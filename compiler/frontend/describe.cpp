@@ -6,7 +6,6 @@
 #include "frontend/attributes.hpp"
 #include "frontend/copies.hpp"
 #include "frontend/outline.hpp"
-#include "frontend/reached.hpp"
 #include "frontend/signatures.hpp"
 #include "frontend/types.hpp"
 
@@ -37,7 +36,7 @@ KernelFile describe(clang::ASTContext& context, const TokenLog& tokens) {
       report(context.getDiagnostics(), refusal);
     }
   }
-  copy_user_code(tokens, outline, find_reached(outline, declarations), loops, file);
+  if (file.functions.size() == declarations.size()) copy_user_code(tokens, outline, declarations, loops, file);
   return file;
 }
 

@@ -105,7 +105,7 @@ std::string TokenLog::gap_before(std::size_t number) const {
   return gap.empty() && expanded ? " " : gap;
 }
 
-std::string TokenLog::copy(std::size_t first, std::size_t last, const Insertions& insertions) const {
+std::string TokenLog::copy(std::size_t first, std::size_t last, const Edits& edits) const {
   const SourceManager& sources = preprocessor_->getSourceManager();
   std::string text;
   std::set<std::string> macro_names;
@@ -125,9 +125,10 @@ std::string TokenLog::copy(std::size_t first, std::size_t last, const Insertions
       text += fmt::format("{}#line {} {}\n{:{}}", number > first ? "\n" : "", line, string_literal(file), "",
                           place.getColumn() - 1);
     }
-    if (const auto insertion = insertions.find(number); insertion != insertions.end()) append(insertion->second);
     const std::string spelling = preprocessor_->getSpelling(token);
-    append(spelling);
+    const auto edit = edits.find(number);
+    append(edit == edits.end() ? spelling
+                               : edit->second.before + edit->second.replacement.value_or(spelling) + edit->second.after);
     if (token.isExpandDisabled()) macro_names.insert(spelling);
   }
   // A macro that expands to its own name must not expand again.

@@ -26,8 +26,13 @@ class TokenLog {
     std::string text;
   };
 
-  /// Text to put before a token.
-  using Insertions = std::map<std::size_t, std::string>;
+  /// What a copy has in place of a token.
+  struct Edit {
+    std::string before;
+    std::optional<std::string> replacement;
+    std::string after;
+  };
+  using Edits = std::map<std::size_t, Edit>;
 
   /// Starts to listen. It must outlive the parse.
   explicit TokenLog(clang::Preprocessor& preprocessor);
@@ -49,7 +54,7 @@ class TokenLog {
   [[nodiscard]] const std::vector<std::string>& system_includes() const { return system_includes_; }
 
   /// The tokens from `first` to `last`, with the user's layout and comments, and #line directives that lead back.
-  [[nodiscard]] std::string copy(std::size_t first, std::size_t last, const Insertions& insertions) const;
+  [[nodiscard]] std::string copy(std::size_t first, std::size_t last, const Edits& edits) const;
   /// The tokens of an expression or a type, on one line.
   [[nodiscard]] std::string spell(clang::SourceRange range) const;
 

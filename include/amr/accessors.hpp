@@ -4,7 +4,12 @@
 #include <type_traits>
 
 #include <amr/detail/element.hpp>
+
+#ifdef AMR_DETAIL_CUDA_SOURCE
+#include <amr/detail/cuda/window.hpp>
+#else
 #include <amr/detail/window.hpp>
+#endif
 
 #ifdef __clang__
 #define AMR_DETAIL_REFUSED(reason) __attribute__((unavailable(reason)))
@@ -24,6 +29,14 @@ struct CheckedFieldType {
 
 }  // namespace detail
 
+#ifdef AMR_DETAIL_CUDA_SOURCE
+// Under another name for the linker, since it holds another window.
+inline namespace on_gpu {
+#define AMR_DETAIL_WINDOW detail::cuda::Window
+#else
+#define AMR_DETAIL_WINDOW detail::Window
+#endif
+
 /// Reads a field around the point, at most 4 points away along each axis.
 template <class T, int D>
 class In : detail::CheckedFieldType<T, D> {
@@ -31,48 +44,52 @@ class In : detail::CheckedFieldType<T, D> {
   using Value = std::conditional_t<std::is_class_v<T>, const T, T>;
 
  public:
-  constexpr explicit In(const detail::Window<T>& window) : window_(window) {}
+  AMR_DETAIL_ANYWHERE constexpr explicit In(const AMR_DETAIL_WINDOW<T>& window) : window_(window) {}
 
-  [[nodiscard]] constexpr Value operator()() const { return window_.read(); }
-  [[nodiscard]] constexpr Value operator()(int dx, int dy) const
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Value operator()() const { return window_.read(); }
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Value operator()(int dx, int dy) const
     requires(D == 2)
   {
     return shifted(dx, dy)();
   }
-  [[nodiscard]] constexpr Value operator()(int dx, int dy, int dz) const
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Value operator()(int dx, int dy, int dz) const
     requires(D == 3)
   {
     return shifted(dx, dy, dz)();
   }
   /// The value `k` points away along `axis`.
-  [[nodiscard]] constexpr Value along(int axis, int k) const { return shifted_along(axis, k)(); }
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Value along(int axis, int k) const { return shifted_along(axis, k)(); }
 
   /// The same field, centred on another point.
-  [[nodiscard]] constexpr In shifted(int dx, int dy) const
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr In shifted(int dx, int dy) const
     requires(D == 2)
   {
     return In(window_.shifted(dx, dy, 0));
   }
-  [[nodiscard]] constexpr In shifted(int dx, int dy, int dz) const
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr In shifted(int dx, int dy, int dz) const
     requires(D == 3)
   {
     return In(window_.shifted(dx, dy, dz));
   }
-  [[nodiscard]] constexpr In shifted_along(int axis, int k) const {
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr In shifted_along(int axis, int k) const {
     return In(window_.shifted(axis == 0 ? k : 0, axis == 1 ? k : 0, D == 3 && axis == 2 ? k : 0));
   }
 
  private:
-  detail::Window<T> window_;
+  AMR_DETAIL_WINDOW<T> window_;
 };
+
+#ifdef AMR_DETAIL_CUDA_SOURCE
+}  // namespace on_gpu
+#endif
 
 /// Writes the point itself, and cannot read it. What is left unassigned keeps its value.
 template <class T, int D>
 class Out : detail::CheckedFieldType<T, D> {
  public:
-  constexpr explicit Out(T* value) : value_(value) {}
+  AMR_DETAIL_ANYWHERE constexpr explicit Out(T* value) : value_(value) {}
 
-  constexpr T& operator()() const { return *value_; }
+  AMR_DETAIL_ANYWHERE constexpr T& operator()() const { return *value_; }
   T& operator()(int, int, int = 0) const AMR_DETAIL_REFUSED("a kernel writes only its own point");
 
  private:
@@ -83,9 +100,9 @@ class Out : detail::CheckedFieldType<T, D> {
 template <class T, int D>
 class InOut : detail::CheckedFieldType<T, D> {
  public:
-  constexpr explicit InOut(T* value) : value_(value) {}
+  AMR_DETAIL_ANYWHERE constexpr explicit InOut(T* value) : value_(value) {}
 
-  constexpr T& operator()() const { return *value_; }
+  AMR_DETAIL_ANYWHERE constexpr T& operator()() const { return *value_; }
   T& operator()(int, int, int = 0) const
       AMR_DETAIL_REFUSED("an InOut has only its own point; read from an In and write to another field");
 
@@ -96,3 +113,4 @@ class InOut : detail::CheckedFieldType<T, D> {
 }  // namespace amr
 
 #undef AMR_DETAIL_REFUSED
+#undef AMR_DETAIL_WINDOW

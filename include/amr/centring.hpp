@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include <amr/detail/anywhere.hpp>
+
 namespace amr {
 
 /// Where a field's values lie. Along each axis, value `i` is either the average over cell `i` or a sample on that
@@ -13,18 +15,18 @@ inline constexpr Centring cell{0};
 /// Sampled along every axis.
 inline constexpr Centring node{1};
 /// Sampled along `axis` only.
-constexpr Centring face(int axis) { return Centring{(4 * axis) + 2}; }
+AMR_DETAIL_ANYWHERE constexpr Centring face(int axis) { return Centring{(4 * axis) + 2}; }
 /// Averaged along `axis` only.
-constexpr Centring edge(int axis) { return Centring{(4 * axis) + 3}; }
+AMR_DETAIL_ANYWHERE constexpr Centring edge(int axis) { return Centring{(4 * axis) + 3}; }
 
 enum class Side : std::uint8_t { lower, upper };
 
 namespace detail {
 
 /// The argument of `face` or `edge`, and 0 for the others.
-constexpr int named_axis(Centring centring) { return static_cast<int>(centring) >> 2; }
+AMR_DETAIL_ANYWHERE constexpr int named_axis(Centring centring) { return static_cast<int>(centring) >> 2; }
 
-constexpr bool is_sampled(Centring centring, int axis) {
+AMR_DETAIL_ANYWHERE constexpr bool is_sampled(Centring centring, int axis) {
   const bool mostly_sampled = (static_cast<int>(centring) & 1) != 0;
   const bool names_an_axis = (static_cast<int>(centring) & 2) != 0;
   return mostly_sampled != (names_an_axis && named_axis(centring) == axis);

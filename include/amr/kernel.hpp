@@ -25,10 +25,10 @@ enum class Tag : std::int32_t { coarsen, keep, refine };
 template <int D>
 class Child {
  public:
-  constexpr explicit Child(const detail::Index& fine_index) : index_(fine_index) {}
+  AMR_DETAIL_ANYWHERE constexpr explicit Child(const detail::Index& fine_index) : index_(fine_index) {}
 
   /// -1 if the fine index along `axis` is even, and +1 if it is odd.
-  [[nodiscard]] constexpr int side(int axis) const { return (2 * (index_[axis] & 1)) - 1; }
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr int side(int axis) const { return (2 * (index_[axis] & 1)) - 1; }
 
  private:
   detail::Index index_;

@@ -4,12 +4,10 @@
 #include <cstdint>
 #include <memory>
 
+#include <amr/device.hpp>
 #include <amr/error.hpp>
 
 namespace amr {
-
-/// Where the data live and the kernels run. `automatic` obeys the variable AMR_DEVICE, if it is set.
-enum class Device : std::uint8_t { automatic, cpu, cuda };
 
 namespace detail {
 
@@ -71,6 +69,11 @@ class Mesh {
   void coarsen(const Block& block);
   /// Moves marked blocks by one level, with every field, and clears the marks. Returns whether a level changed.
   bool regrid(const RegridOptions& options = {});
+
+  /// `cpu` or `cuda`.
+  [[nodiscard]] Device device() const;
+  /// Waits until the device has done all that was asked of it. Only a clock needs this, since results wait by themselves.
+  void synchronize() const;
 
  private:
   friend struct detail::Internals;

@@ -13,10 +13,10 @@ class Point {
   static_assert(D == 2 || D == 3, "a mesh has 2 or 3 dimensions");
 
  public:
-  constexpr explicit Point(const detail::Place& place) : place_(place) {}
+  AMR_DETAIL_ANYWHERE constexpr explicit Point(const detail::Place& place) : place_(place) {}
 
   /// Where this point's value lies in a field of the given centring.
-  [[nodiscard]] constexpr std::array<double, D> position(Centring centring = cell) const {
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr std::array<double, D> position(Centring centring = cell) const {
     const auto along = [&](int axis) {
       const double offset = detail::is_sampled(centring, axis) ? 0.0 : 0.5;
       return grid().lower[axis] + ((index(axis) + offset) * spacing(axis));
@@ -27,20 +27,20 @@ class Point {
       return {along(0), along(1), along(2)};
   }
 
-  [[nodiscard]] constexpr double spacing(int axis) const { return grid().spacing[axis]; }
-  [[nodiscard]] constexpr double volume() const { return spacing(0) * spacing(1) * (D == 3 ? spacing(2) : 1.0); }
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr double spacing(int axis) const { return grid().spacing[axis]; }
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr double volume() const { return spacing(0) * spacing(1) * (D == 3 ? spacing(2) : 1.0); }
   /// Counted across the whole domain, at this level.
-  [[nodiscard]] constexpr int index(int axis) const { return place_.index[axis]; }
-  [[nodiscard]] constexpr int level() const { return grid().level; }
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr int index(int axis) const { return place_.index[axis]; }
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr int level() const { return grid().level; }
 
   /// Whether this is the cell beside a wall or, where `centring` is sampled along `axis`, the sample on it.
-  [[nodiscard]] constexpr bool at_boundary(int axis, Side side, Centring centring = cell) const {
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr bool at_boundary(int axis, Side side, Centring centring = cell) const {
     const int last = grid().cells[axis] - (detail::is_sampled(centring, axis) ? 0 : 1);
     return !grid().periodic[axis] && index(axis) == (side == Side::lower ? 0 : last);
   }
 
   /// Whether some cell within `n` (at most 4) on every axis, periodic images included, is in a block of another level.
-  [[nodiscard]] bool near_level_jump(int n) const {
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr bool near_level_jump(int n) const {
     if (!place_.in_own_block || n < 0 || n > detail::max_reach)
       return n >= 0 && detail::search_level_jump(grid(), place_.index, n);
     const int edge = 1 << grid().edge_log2;
@@ -49,23 +49,23 @@ class Point {
   }
 
   /// Another point of this level. Its index does not wrap on a periodic axis.
-  [[nodiscard]] constexpr Point shifted(int dx, int dy) const
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Point shifted(int dx, int dy) const
     requires(D == 2)
   {
     return moved(dx, dy, 0);
   }
-  [[nodiscard]] constexpr Point shifted(int dx, int dy, int dz) const
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Point shifted(int dx, int dy, int dz) const
     requires(D == 3)
   {
     return moved(dx, dy, dz);
   }
-  [[nodiscard]] constexpr Point shifted_along(int axis, int k) const {
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Point shifted_along(int axis, int k) const {
     return moved(axis == 0 ? k : 0, axis == 1 ? k : 0, D == 3 && axis == 2 ? k : 0);
   }
 
  private:
-  [[nodiscard]] constexpr const detail::LevelGrid& grid() const { return *place_.grid; }
-  [[nodiscard]] constexpr Point moved(int dx, int dy, int dz) const {
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr const detail::LevelGrid& grid() const { return *place_.grid; }
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Point moved(int dx, int dy, int dz) const {
     return Point({.grid = place_.grid, .index = {index(0) + dx, index(1) + dy, index(2) + dz}});
   }
 

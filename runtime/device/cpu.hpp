@@ -7,12 +7,16 @@ namespace amr::detail {
 /// The host's cores, through OpenMP.
 class Cpu final : public Processor {
  public:
+  [[nodiscard]] Device kind() const override { return Device::cpu; }
   Buffer allocate(std::size_t bytes) override;
   std::size_t available_bytes() override;
   Buffer mirror(std::span<const std::byte> host) override;
-  void fetch(const Buffer& mirror, std::span<std::byte> host) override;
+  Buffer mirror_to_fetch(std::span<std::byte> host) override { return mirror(host); }
+  void refresh(const Buffer& /*mirror*/, std::span<const std::byte> /*host*/) override {}
+  void fetch(const Buffer& /*mirror*/, std::span<std::byte> /*host*/) override {}
   void run(std::span<const JobBatch> batches) override;
-  std::vector<Partial> run(const Launch& launch) override;
+  Outcome run(const Launch& launch) override;
+  void synchronize() override {}
 };
 
 }  // namespace amr::detail

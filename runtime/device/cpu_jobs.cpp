@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <array>
 
+#include <amr/detail/transfer_rules.hpp>
+
 #include "device/cpu.hpp"
 #include "device/cpu_threads.hpp"
-#include "device/transfer_rules.hpp"
 
 namespace amr::detail {
 namespace {
@@ -132,7 +133,7 @@ void run_task(const JobBatch& batch, const Task& task, std::byte* scratch) {
     const Array& target = spaces[static_cast<int>(job.to.space)];
     const T* from = static_cast<const T*>(source.first) + job.from.offset;
     T* to = static_cast<T*>(target.first) + job.to.offset;
-    if (job.operation == Operation::user_prolong || job.operation == Operation::user_restrict) {
+    if (is_users(job.operation)) {
       const UserTransfer* transfer = job.operation == Operation::user_prolong ? batch.prolong : batch.restrict;
       transfer->cpu({from, job.from.stride, source.stride, to, job.to.stride, target.stride, job.size, job.detail});
       continue;
@@ -176,7 +177,7 @@ void Cpu::run(std::span<const JobBatch> batches) {
     teams.back() = {teams.back().data(), teams.back().size() + 1};
     groups.back().cost_per_item += list.cost * batch.element.components / list.task_count;
     scratch_bytes =
-        std::max<std::size_t>(scratch_bytes, list.scratch_size * batch.element.components * batch.element.scalar_bytes);
+        std::max<std::size_t>(scratch_bytes, list.scratch_size * batch.element.bytes());
   }
   share_work(groups, scratch_bytes, [&](std::size_t group, std::int64_t first, std::int64_t last, std::byte* scratch) {
     for (std::int64_t number = first; number < last; ++number)

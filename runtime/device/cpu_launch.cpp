@@ -1,10 +1,8 @@
 #include <algorithm>
-#include <bit>
 
 #include "device/cpu.hpp"
 #include "device/cpu_threads.hpp"
 #include "device/float_mode.hpp"
-#include "device/partial.hpp"
 
 namespace amr::detail {
 namespace {
@@ -22,30 +20,40 @@ const CpuVariant& variant_for(const KernelInfo& kernel, const LevelGrid& grid) {
   return kernel.cpu_cells[std::min(grid.edge_log2 - 2, cpu_variant_count - 1)];
 }
 
-/// The points of a block, or of its rim on `sides`.
-std::int64_t points_in(const LevelGrid& grid, unsigned sides) {
-  const int dimensions = grid.cells[2] > 1 ? 3 : 2;
-  return std::int64_t{1} << (grid.edge_log2 * (dimensions - std::popcount(sides)));
-}
+struct PlainWords {
+  static void add(Total::Word& word, Total::Word amount) { word += amount; }
+  static void raise(Total::Word& word, Total::Word least) { word = std::max(word, least); }
+};
 
-/// Folds the tiles of each block in their fixed order, in place.
-void fold_tiles(const Launch& launch, std::span<const Tiling> tilings, std::vector<Partial>& partials) {
+/// The tiles of a block are summed in their fixed order.
+Outcome fold_tiles(const Launch& launch, std::span<const Tiling> tilings, const Partial* tile) {
   const KernelFloatMode mode;
-  const int components = launch.kernel->result.element.components;
-  std::size_t folded = 0;
+  const KernelInfo& kernel = *launch.kernel;
+  const int components = kernel.result.element.components;
+  Outcome outcome;
+  if (kernel.reduction != Reduction::tag) outcome.totals.resize(components);
   for (std::size_t level = 0; level < tilings.size(); ++level) {
-    const Partial* tile = partials.data() + tilings[level].first_partial;
-    for (std::size_t block = 0; block < launch.cells[level].blocks.size(); ++block, folded += components)
-      for (std::int64_t t = 0; t < tilings[level].tiles_per_block; ++t, tile += components)
-        for (int c = 0; c < components; ++c)
-          partials[folded + c] = t == 0 ? tile[c] : combine(launch.kernel->reduction, partials[folded + c], tile[c]);
+    const std::int64_t count = tilings[level].tiles_per_block * components;
+    for (std::size_t block = 0; block < launch.cells[level].blocks.size(); ++block, tile += count) {
+      if (kernel.reduction == Reduction::tag)
+        outcome.tags.push_back(static_cast<int>(std::ranges::max(std::span(tile, count), {}, &Partial::whole).whole));
+      for (int c = 0; c < std::ssize(outcome.totals); ++c) {
+        Partial part = tile[c];
+        for (std::int64_t at = c + components; at < count; at += components)
+          if (kernel.reduction == Reduction::sum)
+            part = {part.whole + tile[at].whole, part.real + tile[at].real};
+          else
+            outcome.totals[c].take(tile[at], kernel.reduction, kernel.result, PlainWords{});
+        outcome.totals[c].take(part, kernel.reduction, kernel.result, PlainWords{});
+      }
+    }
   }
-  partials.resize(folded);
+  return outcome;
 }
 
 }  // namespace
 
-std::vector<Partial> Cpu::run(const Launch& launch) {
+Outcome Cpu::run(const Launch& launch) {
   const KernelInfo& kernel = *launch.kernel;
   std::vector<WorkGroup> groups;
   std::vector<Tiling> tilings;
@@ -76,8 +84,7 @@ std::vector<Partial> Cpu::run(const Launch& launch) {
           {work.grid, work.blocks.data(), work.sides, first, last, work.fields.data(), launch.arguments.data()});
     }
   });
-  if (!partials.empty()) fold_tiles(launch, tilings, partials);
-  return partials;
+  return partials.empty() ? Outcome{} : fold_tiles(launch, tilings, partials.data());
 }
 
 }  // namespace amr::detail

@@ -33,12 +33,12 @@ std::size_t next_skew() {
 
 /// Mapped by itself, so that it returns to the system at a regrid.
 Buffer allocate_large(std::size_t bytes) {
-  if (!fits_in_host(static_cast<double>(bytes))) throw std::bad_alloc();
+  if (!fits_in_host(static_cast<double>(bytes))) throw OutOfMemory(bytes);
   const std::size_t skew = next_skew();
   const std::size_t used = skew + bytes;
   const std::size_t mapped = used + huge_page;
   void* mapping = mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapping == MAP_FAILED) throw std::bad_alloc();
+  if (mapping == MAP_FAILED) throw OutOfMemory(bytes);
   auto* start = static_cast<std::byte*>(mapping) + (-reinterpret_cast<std::uintptr_t>(mapping) % huge_page);
   Buffer buffer(start + skew, [mapping, mapped](std::byte*) { munmap(mapping, mapped); });
   madvise(start, used / huge_page * huge_page, MADV_HUGEPAGE);
@@ -60,7 +60,5 @@ std::size_t Cpu::available_bytes() { return available_host_bytes(); }
 Buffer Cpu::mirror(std::span<const std::byte> host) {
   return {const_cast<std::byte*>(host.data()), [](std::byte*) {}};
 }
-
-void Cpu::fetch(const Buffer& /*mirror*/, std::span<std::byte> /*host*/) {}
 
 }  // namespace amr::detail

@@ -25,7 +25,10 @@ Device device_from_environment() {
 
 Processor& select_processor(Device device) {
   if (device == Device::automatic) device = device_from_environment();
-  if (device == Device::cuda) fail("the device 'cuda' was asked for, but this amrcc has no CUDA back end");
+  if (device != Device::cpu && amr_detail_find_gpu != nullptr)
+    if (Processor* gpu = amr_detail_find_gpu(device == Device::cuda)) return *gpu;
+  if (device == Device::cuda)
+    fail("the device 'cuda' was asked for, but this program was built without CUDA. See the CMake option AMR_CUDA");
   // Never destroyed, so that static fields may use it to the end.
   static auto* const cpu = new Cpu;
   return *cpu;

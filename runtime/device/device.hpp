@@ -1,6 +1,7 @@
 // All that the runtime asks of a processor: memory, lists of jobs, and launches.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -12,14 +13,27 @@
 
 #include <amr/detail/kernel_info.hpp>
 #include <amr/detail/work.hpp>
-#include <amr/mesh.hpp>
+#include <amr/device.hpp>
+#include <amr/detail/jobs.hpp>
 
-#include "device/jobs.hpp"
+#include "device/total.hpp"
 
 namespace amr::detail {
 
 /// Memory on a device.
 using Buffer = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
+
+struct OutOfMemory : std::bad_alloc {
+  explicit OutOfMemory(std::size_t asked) : bytes(asked) {}
+  std::size_t bytes;
+};
+
+inline int dimensions_of(const LevelGrid& grid) { return grid.cells[2] > 1 ? 3 : 2; }
+
+/// The points of a block, or of its rim on `sides`.
+inline std::int64_t points_in(const LevelGrid& grid, unsigned sides) {
+  return std::int64_t{1} << (grid.edge_log2 * (dimensions_of(grid) - std::popcount(sides)));
+}
 
 /// Blocks of one level.
 struct CellWork {
@@ -44,6 +58,12 @@ struct Launch {
   std::span<const void* const> arguments;
 };
 
+struct Outcome {
+  std::vector<Total> totals;  ///< of a reduction, for each component
+  std::vector<int> tags;      ///< of a tag, for each block in the order of the launch
+};
+
+/// Work may still be running when a call returns, but it runs in order.
 class Processor {
  public:
   Processor() = default;
@@ -53,19 +73,25 @@ class Processor {
   Processor& operator=(Processor&&) = delete;
   virtual ~Processor() = default;
 
-  /// Zeros, aligned to 64 bytes. Throws std::bad_alloc.
+  [[nodiscard]] virtual Device kind() const = 0;
+
+  /// Zeros, aligned to 64 bytes. Throws std::bad_alloc, as all below may.
   virtual Buffer allocate(std::size_t bytes) = 0;
   virtual std::size_t available_bytes() = 0;
 
   /// Makes host memory readable by the device. The result may be that memory itself, so it must not outlive it.
   virtual Buffer mirror(std::span<const std::byte> host) = 0;
+  /// The same, for the device to write.
+  virtual Buffer mirror_to_fetch(std::span<std::byte> host) = 0;
+  /// Passes on a change to a few bytes, without waiting.
+  virtual void refresh(const Buffer& mirror, std::span<const std::byte> host) = 0;
   /// Brings back what the device wrote to the mirror of `host`.
   virtual void fetch(const Buffer& mirror, std::span<std::byte> host) = 0;
 
   /// Runs all tasks of all batches, in any order.
   virtual void run(std::span<const JobBatch> batches) = 0;
-  /// Returns the components of the reduction for each block, in the order of `launch.cells`.
-  virtual std::vector<Partial> run(const Launch& launch) = 0;
+  virtual Outcome run(const Launch& launch) = 0;
+  virtual void synchronize() = 0;
 };
 
 /// Lives as long as the program.
@@ -88,3 +114,7 @@ class Mirrored {
 };
 
 }  // namespace amr::detail
+
+/// Null if `automatic` should take the CPU. With `required`, it throws instead. A program links it only by asking for it,
+/// so that one without CUDA code needs none of CUDA's libraries.
+extern "C" [[gnu::weak]] amr::detail::Processor* amr_detail_find_gpu(bool required);

@@ -43,8 +43,6 @@ bool fits(const Wall& wall, Element element) {
   return wall.is_whole && (element.scalar_bytes == 8 || std::in_range<std::int32_t>(wall.whole));
 }
 
-double element_bytes(Element element) { return 1.0 * element.components * element.scalar_bytes; }
-
 double points_in(const Index& shape) { return 1.0 * shape[0] * shape[1] * shape[2]; }
 
 }  // namespace
@@ -103,14 +101,14 @@ void FieldHandle::to_array(int level, void* array, void* (*resize)(void*, std::s
   const MeshState& mesh = *field.mesh();
   mesh.check_level(field.label(), level);
   const ArrayStorage storage(mesh.domain(), level, field.scheme().sampled, field.element().components);
-  const double bytes = points_in(storage.shape()) * element_bytes(field.element());
+  const double bytes = points_in(storage.shape()) * static_cast<double>(field.element().bytes());
   try {
     if (!fits_in_host(bytes)) throw std::bad_alloc();
     const std::span host(static_cast<std::byte*>(resize(array, volume(storage.shape()))),
                          static_cast<std::size_t>(bytes));
     field.settle();
     const Plan plan = field.plans().fill_array(storage);
-    const Buffer mirror = mesh.processor().mirror(host);
+    const Buffer mirror = mesh.processor().mirror_to_fetch(host);
     const JobBatch batch = field.batch(plan, field.values().array(), {mirror.get(), 1});
     mesh.processor().run({&batch, 1});
     mesh.processor().fetch(mirror, host);
@@ -129,14 +127,14 @@ void FieldHandle::from_array(const void* elements, std::size_t count, int level)
     fail(field.label(), ": the array has the wrong size: it has ", count, " values, but level ", level, " has ",
          volume(shape), " (", shape[0], " x ", shape[1], mesh.domain().dimensions == 3 ? text(" x ", shape[2]) : "",
          ")");
+  const std::size_t bytes = count * field.element().bytes();
   try {
     const Plan plan = field.plans().fill_from(storage);
-    const auto bytes = count * static_cast<std::size_t>(element_bytes(field.element()));
     const Buffer mirror = mesh.processor().mirror({static_cast<const std::byte*>(elements), bytes});
     const JobBatch batch = field.batch(plan, {mirror.get(), 1}, field.values().array());
     mesh.processor().run({&batch, 1});
   } catch (const std::bad_alloc&) {
-    fail(field.label(), ": out of memory while reading an array");
+    fail(field.label(), ": out of memory while reading an array of ", memory_size(static_cast<double>(bytes)));
   }
   field.changed();
 }

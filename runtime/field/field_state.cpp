@@ -30,10 +30,12 @@ FieldState::FieldState(std::shared_ptr<MeshState> mesh, std::string name, Elemen
       walls_(std::move(walls)) {
   const std::int64_t size = plans().storage().size();
   try {
+    walls_on_device_ = mesh_->processor().mirror(std::as_bytes(std::span(walls_)));
     data_.values = Values(mesh_->processor(), element, size);
   } catch (const std::bad_alloc&) {
     fail(label(), ": the mesh is too large for memory: its ", mesh_->layout().leaf_cells(), " cells need ",
-         memory_size(static_cast<double>(size) * element.components * element.scalar_bytes), ", and the machine has ",
+         memory_size(static_cast<double>(size) * static_cast<double>(element.bytes())), ", and the ",
+ mesh_->processor().kind() == Device::cpu ? "machine" : "GPU", " has ",
          memory_size(static_cast<double>(mesh_->processor().available_bytes())), " free");
   }
   changed();
@@ -44,7 +46,7 @@ FieldState::~FieldState() { mesh_->detach(*this); }
 
 JobBatch FieldState::batch(const Plan& plan, Array source, Array target, int first, int count) const {
   const Element part{element_.integer, element_.scalar_bytes, count < 0 ? element_.components : count};
-  const Wall* walls = &walls_[static_cast<std::size_t>(first) * wall_count];
+  const Wall* walls = reinterpret_cast<const Wall*>(walls_on_device_.get()) + (std::ptrdiff_t{first} * wall_count);
   return {plan.list(), part, source, target, walls, scheme_.prolong, scheme_.restrict};
 }
 
@@ -109,7 +111,9 @@ void FieldState::set_wall(int wall, const Wall& condition, int first_component, 
   bool differs = false;
   for (int component = first_component; component < first_component + count; ++component)
     differs |= std::exchange(walls_[(component * wall_count) + wall], condition) != condition;
-  if (differs) changed();
+  if (!differs) return;
+  mesh_->processor().refresh(walls_on_device_, std::as_bytes(std::span(walls_)));
+  changed();
 }
 
 void FieldState::swap_data(FieldState& other) {

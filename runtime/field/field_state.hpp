@@ -74,6 +74,7 @@ class FieldState {
   FieldOptions options_;
   Scheme scheme_;
   std::vector<Wall> walls_;
+  Buffer walls_on_device_;
   Data data_;
 };
 

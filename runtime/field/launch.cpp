@@ -89,7 +89,7 @@ class Bindings {
         if (!reads(kernel_->fields[f])) continue;
         const GatherPlan& plan = field.plans().gather(number, extent(kernel_->fields[f].reads));
         gathers.push_back({rims_.size(), f, &plan, bytes});
-        bytes += (plan.size * field.element().components * field.element().scalar_bytes + 63) / 64 * 64;
+        bytes += (plan.size * field.element().bytes() + 63) / 64 * 64;
       }
       rims_.push_back(std::move(work));
     }
@@ -114,7 +114,7 @@ class Bindings {
   std::vector<RimWork> rims_;
 };
 
-std::vector<Partial> run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Call& call) {
+Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Call& call) {
   try {
     const Bindings bindings(kernel, fields, mesh);
     if (!bindings.jobs().empty()) mesh.processor().run(bindings.jobs());
@@ -123,16 +123,20 @@ std::vector<Partial> run(const KernelInfo& kernel, Fields fields, MeshState& mes
                                  bindings.rims(),
                                  bindings.cells(),
                                  {call.arguments.begin(), call.arguments.size()}});
-  } catch (const std::bad_alloc&) {
+  } catch (const std::exception& error) {
     for (FieldState* field : fields) field->forget_strips();
-    fail(kernel.name, ": out of memory for its halos. No field has changed");
+    if (dynamic_cast<const std::bad_alloc*>(&error) == nullptr) throw;
+    const auto* known = dynamic_cast<const OutOfMemory*>(&error);
+    fail(kernel.name, ": out of memory for its halos",
+         known != nullptr ? ", which need another " + memory_size(static_cast<double>(known->bytes)) : "",
+         ". No field has changed");
   }
 }
 
-void mark_blocks(MeshState& mesh, std::span<const Partial> tags) {
+void mark_blocks(MeshState& mesh, std::span<const int> tags) {
   // A Mark is a Tag with `none` put in front.
   for (const Block& block : mesh.layout().blocks())
-    mesh.mark(block.position, static_cast<Mark>(std::clamp<Int128>(tags[block.slot].whole, 0, 2) + 1));
+    mesh.mark(block.position, static_cast<Mark>(std::clamp(tags[block.slot], 0, 2) + 1));
 }
 
 }  // namespace
@@ -141,14 +145,14 @@ void launch(const KernelInfo& kernel, const Call& call, void* result) {
   const Fields fields(call.fields.begin(), call.fields.size());
   check_fields(kernel, fields);
   MeshState& mesh = fields.empty() ? *call.mesh : *fields[0]->mesh();
-  const std::vector<Partial> partials = run(kernel, fields, mesh, call);
+  const Outcome outcome = run(kernel, fields, mesh, call);
   for (std::size_t number = 0; number < fields.size(); ++number)
     if (writes(kernel.fields[number])) fields[number]->changed();
 
   if (kernel.reduction == Reduction::tag)
-    mark_blocks(mesh, partials);
+    mark_blocks(mesh, outcome.tags);
   else if (kernel.reduction != Reduction::none)
-    finish_reduction(kernel, partials, result);
+    finish_reduction(kernel, outcome.totals, result);
 }
 
 }  // namespace amr::detail

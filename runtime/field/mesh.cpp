@@ -154,6 +154,16 @@ bool Mesh<D>::regrid(const RegridOptions& options) {
   return state()->regrid(options);
 }
 
+template <int D>
+Device Mesh<D>::device() const {
+  return state()->processor().kind();
+}
+
+template <int D>
+void Mesh<D>::synchronize() const {
+  state()->processor().synchronize();
+}
+
 template class Mesh<2>;
 template class Mesh<3>;
 

@@ -89,7 +89,7 @@ double MeshState::bytes_of_fields(const std::vector<std::int8_t>& levels) const 
   double cells = 0;
   for (const std::int8_t level : levels) cells += static_cast<double>(volume(domain().region({}, level).size));
   double bytes = 0;
-  for (const FieldState* field : fields_) bytes += cells * field->element().components * field->element().scalar_bytes;
+  for (const FieldState* field : fields_) bytes += cells * static_cast<double>(field->element().bytes());
   return bytes;
 }
 

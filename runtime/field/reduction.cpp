@@ -5,26 +5,10 @@
 #include <cstring>
 
 #include "device/float_mode.hpp"
-#include "device/partial.hpp"
 #include "fail.hpp"
-#include "field/exact_sum.hpp"
 
 namespace amr::detail {
 namespace {
-
-Partial join(const KernelInfo& kernel, std::span<const Partial> partials, int component) {
-  const std::size_t step = kernel.result.element.components;
-  Partial total = partials[component];
-  if (kernel.reduction == Reduction::sum && !kernel.result.element.integer) {
-    ExactSum sum;
-    for (std::size_t at = component; at < partials.size(); at += step) sum.add(partials[at].real);
-    total.real = sum.rounded();
-  } else {
-    for (std::size_t at = component + step; at < partials.size(); at += step)
-      total = combine(kernel.reduction, total, partials[at]);
-  }
-  return total;
-}
 
 void store_integer(const KernelInfo& kernel, Int128 value, std::byte* to) {
   const int bits = 8 * kernel.result.element.scalar_bytes;
@@ -38,18 +22,18 @@ void store_integer(const KernelInfo& kernel, Int128 value, std::byte* to) {
 
 }  // namespace
 
-void finish_reduction(const KernelInfo& kernel, std::span<const Partial> partials, void* result) {
+void finish_reduction(const KernelInfo& kernel, std::span<const Total> totals, void* result) {
   const KernelFloatMode mode;
   const Element element = kernel.result.element;
   for (int component = 0; component < element.components; ++component) {
-    const Partial total = join(kernel, partials, component);
+    const Total& total = totals[component];
     if (element.integer)
-      store_integer(kernel, total.whole,
+      store_integer(kernel, total.whole(kernel.reduction, kernel.result.is_signed),
                     static_cast<std::byte*>(result) + (std::ptrdiff_t{component} * element.scalar_bytes));
     else if (element.scalar_bytes == sizeof(float))
-      static_cast<float*>(result)[component] = static_cast<float>(total.real);
+      static_cast<float*>(result)[component] = static_cast<float>(total.real(kernel.reduction));
     else
-      static_cast<double*>(result)[component] = total.real;
+      static_cast<double*>(result)[component] = total.real(kernel.reduction);
   }
 }
 

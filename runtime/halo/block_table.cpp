@@ -26,8 +26,7 @@ class TableBuilder {
 
   std::int64_t entry(const Block& block, const Index& step) {
     const int direction = direction_number(step[0], step[1], step[2]);
-    const int column = std::popcount(footprint_.directions & ((1U << direction) - 1));
-    std::int64_t& planned = table_.entries[(std::int64_t{block.slot} * std::popcount(footprint_.directions)) + column];
+    std::int64_t& planned = table_.entries[table_place(footprint_.directions, block.slot, direction)];
     if (planned != unplanned) return planned;
     if (const Block* peer = peer_at(block, step)) return planned = peer->offset;
     if (const auto shared = end_of_strip(block, step)) return planned = shared->pack();

@@ -45,13 +45,21 @@ Plan::Plan(Processor& processor, std::vector<Job> jobs, std::vector<Task> tasks,
     : jobs_(processor, std::move(jobs)),
       tasks_(processor, std::move(tasks)),
       list_{jobs_.device().data(), tasks_.device().data(), std::ssize(tasks_.host()), scratch_size} {
-  for (const Job& job : jobs_.host()) list_.cost += volume(job.size) + start_cost;
+  list_.job_count = std::ssize(jobs_.host());
+  for (const Job& job : jobs_.host()) {
+    list_.cost += volume(job.size) + start_cost;
+    list_.user_prolongs |= job.operation == Operation::user_prolong;
+    list_.user_restricts |= job.operation == Operation::user_restrict;
+    list_.turns = std::max(list_.turns, job.turn + 1);
+  }
 }
 
 void JobWriter::add(Job job) {
   if (job.operation == Operation::copy) join_rows(job);
-  if (job.operation != Operation::user_prolong && job.operation != Operation::user_restrict)
+  if (!is_users(job.operation))
     exchange_axes(job, 0, inner_axis(job.size));
+  if (is_users(job.operation) && (turn_ % 2 != 0) != (job.operation == Operation::user_prolong)) ++turn_;
+  job.turn = turn_;
   // Pages that are never touched cost nothing, while each step of growth touches new ones.
   if (jobs_.size() == jobs_.capacity()) jobs_.reserve(std::max<std::size_t>(4096, 4 * jobs_.size()));
   jobs_.push_back(job);
@@ -67,6 +75,7 @@ void JobWriter::end_task() {
   }
   if (first < std::ssize(jobs_)) tasks_.push_back({first, std::ssize(jobs_)});
   scratch_used_ = 0;
+  turn_ = 0;
 }
 
 Plan JobWriter::finish(Processor& processor) {

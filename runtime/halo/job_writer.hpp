@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "device/device.hpp"
-#include "device/jobs.hpp"
 
 namespace amr::detail {
 
@@ -40,6 +39,7 @@ class JobWriter {
   std::vector<Task> tasks_;
   std::int64_t scratch_used_ = 0;
   std::int64_t scratch_size_ = 0;
+  int turn_ = 0;
 };
 
 /// The axis that makes the best inner loop over a box: x, unless that is much shorter than another.

@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "device/jobs.hpp"
+#include <amr/detail/jobs.hpp>
+
 #include "mesh/layout.hpp"
 
 namespace amr::detail {

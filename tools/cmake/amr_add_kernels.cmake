@@ -5,16 +5,38 @@ include_guard(GLOBAL)
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.25)
 
+include("${CMAKE_CURRENT_LIST_DIR}/cuda.cmake")
+
 option(AMR_PORTABLE "Compile kernels for any CPU of this family, not only for this machine's" OFF)
 
-# The flags that generated code is compiled with. They come after the target's own, so they win. The user's warnings
-# are left to the header, which holds the same code.
-function(_amr_kernel_options result portable fuse)
-  set(options -O3 -fno-fast-math -fno-math-errno -fno-trapping-math -w)
+# Makes a source C++ with exact arithmetic and the given flags, which come after the target's own and so win. Its path
+# may hold $<CONFIG>. The user's warnings are left to the header, which holds the same code.
+function(_amr_set_source_options target path)
   # These checks keep accessors from folding away, and a sanitized file then takes minutes to compile. Every load and
   # store is still checked by AddressSanitizer.
-  list(APPEND options -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr
-                      -fno-sanitize-address-use-after-scope)
+  set(options -fno-fast-math -w -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr
+              -fno-sanitize-address-use-after-scope ${ARGN})
+  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  set(configs any)
+  if(multi_config)
+    set(configs ${CMAKE_CONFIGURATION_TYPES})
+  endif()
+  foreach(config IN LISTS configs)
+    string(REPLACE "$<CONFIG>" "${config}" source "${path}")
+    set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES
+      LANGUAGE CXX COMPILE_OPTIONS "${options}" SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+    if(path MATCHES "[.](amr[.](cpp|cu)|ii)$")
+      set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES GENERATED ON)
+    endif()
+  endforeach()
+endfunction()
+
+# The flags that make the CPU's loops fast.
+function(_amr_kernel_options result portable fuse)
+  set(options -O3 -fno-math-errno -fno-trapping-math)
+  if(AMR_SANITIZE)
+    list(APPEND options -O1)
+  endif()
   if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
     # Its `flatten` goes only one call deep, and a loop vectorises only if all calls are inlined.
     list(APPEND options -mllvm=-inline-instr-cost=0 -mllvm=-inline-call-penalty=0)
@@ -74,11 +96,9 @@ function(amr_add_kernels target)
   string(APPEND root "/${target}.amr")
   get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
   if(multi_config)
-    set(configs ${CMAKE_CONFIGURATION_TYPES})
     string(APPEND root "/$<CONFIG>")
-  else()
-    set(configs any)
   endif()
+  get_target_property(cuda amrcc::runtime AMR_CUDA)
 
   get_target_property(prepared ${target} AMR_PREPARED)
   if(NOT prepared)
@@ -104,20 +124,27 @@ function(amr_add_kernels target)
       target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
     endif()
 
-    set(outputs "${folder}/${stem}.amr.hpp" "${folder}/${stem}.amr.cpp")
+    set(generated "${folder}/${stem}.amr")
+    set(outputs "${generated}.hpp" "${generated}.cpp")
+    set(cuda_flag "")
+    if(cuda)
+      list(APPEND outputs "${generated}.cu" "${generated}.flags")
+      set(cuda_flag --cuda)
+    endif()
     add_custom_command(OUTPUT ${outputs}
-      COMMAND amrcc::amrcc "${source}" --output "${folder}" --depfile "${folder}/${stem}.amr.d"
-              --flags-from "${root}/flags.txt"
+      COMMAND amrcc::amrcc "${source}" --output "${folder}" --depfile "${generated}.d"
+              --flags-from "${root}/flags.txt" ${cuda_flag}
       DEPENDS "${source}" "${root}/flags.txt" amrcc::amrcc "$<TARGET_FILE:amrcc::amrcc>"
-      DEPFILE "${folder}/${stem}.amr.d"
+      DEPFILE "${generated}.d"
       COMMENT "Running amrcc on ${file}"
       VERBATIM)
-    target_sources(${target} PRIVATE ${outputs})
-    foreach(config IN LISTS configs)
-      string(REPLACE "$<CONFIG>" "${config}" generated "${folder}/${stem}.amr")
-      set_source_files_properties("${generated}.hpp" "${generated}.cpp" TARGET_DIRECTORY ${target} PROPERTIES
-        GENERATED ON COMPILE_OPTIONS "${options}" SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
-    endforeach()
+    target_sources(${target} PRIVATE "${generated}.cpp")
+    _amr_set_source_options(${target} "${generated}.cpp" ${options})
+    if(cuda)
+      _amr_add_cuda_source(${target} "${generated}.cu" "${generated}.cu.ii" ${arg_FUSE_MULTIPLY_ADD} made
+        -w -Xcompiler "@${stem}.amr.flags")
+      list(APPEND outputs ${made})
+    endif()
 
     # A rule belongs to the folder that declares it, so a target of another folder must wait for one of this.
     if(NOT target_source_dir STREQUAL CMAKE_CURRENT_SOURCE_DIR)

@@ -5,6 +5,8 @@
 #include <array>
 #include <cstdint>
 
+#include <amr/detail/anywhere.hpp>
+
 namespace amr::detail {
 
 /// Inside the library everything has three axes. A 2D mesh is one cell thick at every level.
@@ -16,8 +18,8 @@ inline constexpr int max_reach = 4;
 /// The 27 blocks around a block, itself included, are numbered with x fastest.
 inline constexpr int direction_count = 27;
 inline constexpr int own_direction = 13;
-constexpr int direction_number(int dx, int dy, int dz) { return own_direction + dx + (3 * dy) + (9 * dz); }
-constexpr Index direction_offset(int number) { return {(number % 3) - 1, (number / 3 % 3) - 1, (number / 9) - 1}; }
+AMR_DETAIL_ANYWHERE constexpr int direction_number(int dx, int dy, int dz) { return own_direction + dx + (3 * dy) + (9 * dz); }
+AMR_DETAIL_ANYWHERE constexpr Index direction_offset(int number) { return {(number % 3) - 1, (number / 3 % 3) - 1, (number / 9) - 1}; }
 
 /// The uniform grid of one level.
 struct LevelGrid {
@@ -32,7 +34,7 @@ struct LevelGrid {
 };
 
 /// Whether a block of another level holds a cell within `n` of `index`, found from the table of levels.
-inline bool search_level_jump(const LevelGrid& grid, const Index& index, int n) {
+AMR_DETAIL_ANYWHERE constexpr bool search_level_jump(const LevelGrid& grid, const Index& index, int n) {
   Index first{};
   Index last{};
   for (int axis = 0; axis < 3; ++axis) {
@@ -57,7 +59,7 @@ inline bool search_level_jump(const LevelGrid& grid, const Index& index, int n) 
 }
 
 /// The directions that lie within `n` of the cell `local` of a block, as far as `axis` decides.
-constexpr std::uint32_t directions_within(int axis, int local, int edge, int n) {
+AMR_DETAIL_ANYWHERE constexpr std::uint32_t directions_within(int axis, int local, int edge, int n) {
   const std::uint32_t below = axis == 0 ? 0111111111 : axis == 1 ? 0007007007 : 0000000777;
   const int step = axis == 0 ? 1 : axis == 1 ? 3 : 9;
   return (local < n ? below : 0) | (below << step) | (local + n >= edge ? below << (2 * step) : 0);

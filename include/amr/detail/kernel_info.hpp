@@ -22,6 +22,14 @@ struct Footprint {
   friend constexpr auto operator<=>(const Footprint&, const Footprint&) = default;
 };
 
+/// Whether `offset` lies in the box of `F`.
+template <Footprint F>
+AMR_DETAIL_ANYWHERE constexpr bool holds(const Index& offset) {
+  constexpr Footprint box = F;
+  const auto along = [&](int axis) { return offset[axis] >= box.lower[axis] && offset[axis] <= box.upper[axis]; };
+  return along(0) && along(1) && along(2);
+}
+
 /// Consecutive components of a field that have one footprint.
 struct Read {
   int first = 0;
@@ -63,6 +71,11 @@ struct TileRun;
 struct RimRun;
 struct TransferRun;
 
+namespace cuda {
+struct Kernel;
+struct Transfer;
+}  // namespace cuda
+
 /// The loops over cells for one block edge.
 struct CpuVariant {
   void (*run)(const TileRun&);
@@ -80,6 +93,7 @@ struct KernelInfo {
   ResultType result;
   std::array<CpuVariant, cpu_variant_count> cpu_cells;
   void (*cpu_rims)(const RimRun&);  ///< null if the kernel writes no field
+  const cuda::Kernel* cuda = nullptr;  ///< null if it was built without CUDA
 };
 
 struct UserTransfer {
@@ -88,6 +102,7 @@ struct UserTransfer {
   int dimensions;
   Footprint footprint;
   void (*cpu)(const TransferRun&);
+  const cuda::Transfer* cuda = nullptr;
 };
 
 }  // namespace amr::detail

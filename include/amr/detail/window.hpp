@@ -1,22 +1,13 @@
-// What an amr::In reads through.
+// What an amr::In reads through, on the CPU.
 #pragma once
 
 #include <array>
 #include <cstddef>
-#include <utility>
 
 #include <amr/detail/element.hpp>
 #include <amr/detail/geometry.hpp>
 
 namespace amr::detail {
-
-/// Reads a value whose components lie `stride` apart. It has no loop, so unused components cost nothing.
-template <class T>
-constexpr T load(const ScalarOf<T>* first, std::ptrdiff_t stride) {
-  return [&]<std::ptrdiff_t... C>(std::integer_sequence<std::ptrdiff_t, C...>) {
-    return T{first[C * stride]...};
-  }(std::make_integer_sequence<std::ptrdiff_t, Components<T>::count>{});
-}
 
 /// A row of values along x.
 template <class S>

@@ -1,6 +1,7 @@
 // What the runtime hands to generated code. Offsets and strides count scalars.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -22,8 +23,8 @@ struct StripEntry {
   bool wide_x;  ///< whether the strip is as long as a block along x
   bool wide_y;
 
-  [[nodiscard]] constexpr std::int64_t pack() const { return ~((offset << 2) | (wide_x ? 1 : 0) | (wide_y ? 2 : 0)); }
-  static constexpr StripEntry unpack(std::int64_t entry) { return {~entry >> 2, (~entry & 1) != 0, (~entry & 2) != 0}; }
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr std::int64_t pack() const { return ~((offset << 2) | (wide_x ? 1 : 0) | (wide_y ? 2 : 0)); }
+  AMR_DETAIL_ANYWHERE static constexpr StripEntry unpack(std::int64_t entry) { return {~entry >> 2, (~entry & 1) != 0, (~entry & 2) != 0}; }
 };
 
 /// Where the values around each block lie, for one `Read`.
@@ -34,6 +35,11 @@ struct HaloBinding {
   const void* strips;  ///< of the read's first component
   std::int64_t strip_stride;
 };
+
+/// Where a block's entry for one of `directions` lies in the block table.
+AMR_DETAIL_ANYWHERE constexpr std::int64_t table_place(std::uint32_t directions, int slot, int direction) {
+  return (std::int64_t{slot} * std::popcount(directions)) + std::popcount(directions & ((1U << direction) - 1));
+}
 
 struct FieldBinding {
   void* values;
@@ -60,6 +66,12 @@ struct TileRun {
   std::byte* scratch;
   Partial* partials;  ///< indexed by tile, then component
 };
+
+/// The index of the first point of a block's rim on `sides`, wrapped on a periodic axis.
+AMR_DETAIL_ANYWHERE constexpr int rim_origin(const LevelGrid& grid, const Block& block, unsigned sides, int axis) {
+  const int origin = (block.position[axis] + static_cast<int>((sides >> axis) & 1U)) << grid.edge_log2;
+  return grid.periodic[axis] && origin == grid.cells[axis] ? 0 : origin;
+}
 
 /// A field at a group of rims. Both arrays hold rim after rim, x fastest.
 struct RimBinding {

@@ -15,10 +15,8 @@ struct Rim {
   Rim(const RimRun& run, std::int64_t rim_number) : number(rim_number) {
     const LevelGrid& grid = *run.grid;
     for (int axis = 0; axis < D; ++axis) {
-      const int beyond = static_cast<int>(run.sides >> axis) & 1;
-      size[axis] = beyond != 0 ? 1 : 1 << grid.edge_log2;
-      origin[axis] = (run.blocks[number].position[axis] + beyond) << grid.edge_log2;
-      if (grid.periodic[axis] && origin[axis] == grid.cells[axis]) origin[axis] = 0;
+      size[axis] = ((run.sides >> axis) & 1U) != 0 ? 1 : 1 << grid.edge_log2;
+      origin[axis] = rim_origin(grid, run.blocks[number], run.sides, axis);
     }
   }
 

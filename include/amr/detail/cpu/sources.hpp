@@ -63,10 +63,8 @@ Source<S> locate(const Tile<Shape>& tile, const S* values, std::ptrdiff_t stride
   const Along z = along.template operator()<2>();
 
   std::int64_t entry = tile.block->offset;
-  if (const int direction = direction_number(x.leaves, y.leaves, z.leaves); direction != own_direction) {
-    const int column = std::popcount(F.directions & ((1U << direction) - 1));
-    entry = halo.table[(std::int64_t{tile.block->slot} * std::popcount(F.directions)) + column];
-  }
+  if (const int direction = direction_number(x.leaves, y.leaves, z.leaves); direction != own_direction)
+    entry = halo.table[table_place(F.directions, tile.block->slot, direction)];
   if (Direction == own_direction || entry >= 0) {
     const std::ptrdiff_t plane = std::ptrdiff_t{n} * n;
     return {values + entry + x.in_block + (std::ptrdiff_t{y.in_block} * n) + (z.in_block * plane), n, plane, stride};

@@ -44,6 +44,10 @@ enum class Operation : std::uint8_t {
   user_restrict,
 };
 
+AMR_DETAIL_ANYWHERE constexpr bool is_users(Operation operation) {
+  return operation == Operation::user_prolong || operation == Operation::user_restrict;
+}
+
 /// Computes the box `to` from `from`, which never overlap. Except in a user's transfer, the axes are reordered so that
 /// the first makes the best inner loop.
 struct Job {
@@ -54,6 +58,9 @@ struct Job {
   View from{};
   View to{};
   Index detail{};
+  /// A GPU kernel holds one of the user's transfers, so a task with both runs in turns. The even ones may restrict, and
+  /// the odd ones prolong.
+  int turn = 0;
   double spacing = 0;  ///< across the wall, for `reflect`
 };
 
@@ -72,6 +79,10 @@ struct JobList {
   std::int64_t task_count = 0;
   std::int64_t scratch_size = 0;  ///< for one component of the hungriest task
   std::int64_t cost = 0;          ///< roughly, the values that one component computes
+  std::int64_t job_count = 0;
+  bool user_prolongs = false;
+  bool user_restricts = false;
+  int turns = 1;
 };
 
 /// The components of an array, `stride` apart.
@@ -86,7 +97,7 @@ struct JobBatch {
   Element element;  ///< its count of components is that of this batch
   Array source;
   Array target;
-  const Wall* walls;  ///< indexed by component, then wall
+  const Wall* walls;  ///< in the device's memory, indexed by component, then wall
   const UserTransfer* prolong;
   const UserTransfer* restrict;
 };

@@ -4,12 +4,12 @@
 #include <concepts>
 #include <cstddef>
 
-#include "device/jobs.hpp"
+#include <amr/detail/jobs.hpp>
 
 namespace amr::detail {
 
 template <class T>
-constexpr T wall_value(const Wall& wall) {
+AMR_DETAIL_ANYWHERE constexpr T wall_value(const Wall& wall) {
   if constexpr (std::integral<T>)
     return static_cast<T>(wall.whole);
   else
@@ -18,7 +18,7 @@ constexpr T wall_value(const Wall& wall) {
 
 /// The value beyond a wall, `distance` along the axis from its mirror image.
 template <class T>
-constexpr T reflected(const Wall& wall, T mirror, double distance) {
+AMR_DETAIL_ANYWHERE constexpr T reflected(const Wall& wall, T mirror, double distance) {
   if constexpr (std::integral<T>)
     return wall.dirichlet ? wall_value<T>(wall) : mirror;
   else
@@ -27,7 +27,7 @@ constexpr T reflected(const Wall& wall, T mirror, double distance) {
 
 /// The mean over `Axes` axes, along which the children lie `steps` apart.
 template <int Axes, class T>
-constexpr T averaged(const T* child, const Index& steps) {
+AMR_DETAIL_ANYWHERE constexpr T averaged(const T* child, const Index& steps) {
   if constexpr (Axes == 0)
     return *child;
   else
@@ -36,7 +36,7 @@ constexpr T averaged(const T* child, const Index& steps) {
 
 /// A NaN gives NaN.
 template <class T>
-constexpr T minmod(T a, T b) {
+AMR_DETAIL_ANYWHERE constexpr T minmod(T a, T b) {
   const T least = a < b ? a : b;
   const T greatest = a < b ? b : a;
   const T limited = least > 0 ? least : (greatest < 0 ? greatest : 0);
@@ -45,7 +45,7 @@ constexpr T minmod(T a, T b) {
 
 /// The odd or even child of `*u`, whose neighbours lie `s` apart.
 template <Operation Rule, class T>
-constexpr T prolonged(const T* u, std::ptrdiff_t s, bool odd) {
+AMR_DETAIL_ANYWHERE constexpr T prolonged(const T* u, std::ptrdiff_t s, bool odd) {
   if constexpr (Rule == Operation::prolong_constant) {
     return u[0];
   } else if constexpr (Rule == Operation::prolong_midpoint) {

@@ -1,0 +1,184 @@
+#include "emit/cuda.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include <amr/detail/cuda/work.hpp>
+#include <fmt/format.h>
+
+#include "emit/cuda_readers.hpp"
+#include "emit/footprints.hpp"
+#include "emit/function.hpp"
+
+namespace amrcc {
+namespace {
+
+/// A march over fewer values than this is unrolled, so that a thread has several loads in flight.
+constexpr std::size_t few_reads = 8;
+
+class CudaEmitter : FunctionEmitter {
+ public:
+  CudaEmitter(SourceWriter& writer, const Function& described, const KernelFile& file)
+      : FunctionEmitter(writer, described, file.private_prefix),
+        copy_constants_(file.mirrors.empty() ? "nullptr" : "::" + file.private_prefix + "copy_constants") {}
+
+  void emit() {
+    const std::string type = is_transfer(function->role) ? "cuda::Transfer" : "cuda::Kernel";
+    if (function->gpu_obstacle) {
+      out->enter({"namespace amr::detail::generated"});
+      out->line("extern constinit const {} {}{{{{{}}}}};", type, cuda_symbol(*function),
+                string_literal(function->gpu_obstacle->place + ": " + function->gpu_obstacle->text));
+      return;
+    }
+    begin("__device__ __forceinline__");
+    out->line("namespace cuda = ::amr::detail::cuda;");
+    if (is_transfer(function->role))
+      emit_transfer();
+    else
+      emit_kernel();
+    emit_export(type, cuda_symbol(*function));
+  }
+
+ private:
+  void emit_transfer() {
+    out->line("__global__ void __launch_bounds__(cuda::most_job_threads) jobs(const __grid_constant__ cuda::JobSlice slice) {{");
+    out->line("cuda::transfer<detail::Operation::user_{}, {}, {}>(slice, [](auto source, auto child) {{ return {}(source{}); }});",
+              function->role == Role::prolong ? "prolong" : "restrict", function->parameters.front().element_type,
+              function->dimensions, entry, function->parameters.size() > 1 ? ", child" : "");
+    out->line("}}");
+    out->line("constexpr cuda::Transfer info{{{{nullptr, {}}}, cuda::start<jobs>}};", copy_constants_);
+  }
+
+  void emit_kernel() {
+    std::size_t halos = 0;
+    for (const Parameter* field : fields) {
+      if (!field->is_written()) emit_reads(*field, component_groups(*field));
+      halos += reads_of(*field).size();
+    }
+    std::size_t bytes = 0;
+    std::size_t alignment = 1;
+    std::vector<std::string> slots;
+    for (const Parameter* value : values) {
+      offsets_.push_back((bytes + value->alignment - 1) / value->alignment * value->alignment);
+      slots.push_back(fmt::format("{{{}, {}}}", offsets_.back(), value->size));
+      bytes = offsets_.back() + value->size;
+      alignment = std::max(alignment, value->alignment);
+    }
+    if (!slots.empty()) out->line("constexpr cuda::ArgumentSlot slots[] = {{{}}};", fmt::join(slots, ", "));
+    out->line("using Parameters = cuda::Parameters<{}, {}, {}, {}>;", bytes, alignment, fields.size(), halos);
+    out->blank();
+    emit_cells();
+    if (writes()) emit_rims();
+    out->line("constexpr cuda::Kernel info{{{{nullptr, {}}}, {},", copy_constants_, slots.empty() ? "{}" : "slots");
+    out->line("    {{cuda::start<cells<{}>>}}, sizeof(Parameters::Cells){}}};",
+              fmt::join(amr::detail::cuda::variant_edges, ">>, cuda::start<cells<"),
+              writes() ? ", cuda::start<rims>, sizeof(Parameters::Rims)" : "");
+  }
+
+  void emit_cells() {
+    out->line("template <int Edge>");
+    out->line("__global__ void __launch_bounds__((cuda::Shape<{}, Edge>::threads)) cells(const __grid_constant__ Parameters::Cells work) {{",
+              function->dimensions);
+    out->line("using Shape = cuda::Shape<{}, Edge>;", function->dimensions);
+    out->line("const cuda::Tile<Shape> tile(work.head);");
+    emit_arguments();
+    const auto readers = choose_cuda_readers(*function);
+    std::vector<std::string> sharing;
+    std::size_t reads = 0;
+    for (std::size_t number = 0; number < fields.size(); ++number) {
+      const Parameter& field = *fields[number];
+      for (const ComponentUse& use : field.components) reads += use.offsets.size();
+      if (field.is_written()) {
+        out->line("const cuda::Output<{}, Shape{}> {}_field(tile, work.fields[{}]);", field.element_type,
+                  written_components(field), field.name, number);
+        continue;
+      }
+      out->line("cuda::Input<{}, Shape", field.element_type);
+      for (const std::string& reader : readers[number]) out->line("    , {}", reader);
+      out->line("    > {}_field(tile, work.fields[{}], work.halos);", field.name, number);
+      sharing.push_back(fmt::format("decltype({}_field)::shares", field.name));
+    }
+    if (reduces()) out->line("cuda::Accumulator<{}, {}, Shape> accumulator;", reduction(), result_type());
+
+    out->line("#pragma unroll {}", reads <= few_reads ? 4 : 1);
+    out->line("for (int step = 0; step < Shape::steps; ++step) {{");
+    for (const Parameter* field : fields)
+      if (!field->is_written()) out->line("{}_field.advance(step);", field->name);
+    if (!sharing.empty()) out->line("if constexpr ({}) __syncthreads();", fmt::join(sharing, " || "));
+    out->line("if (!tile.active) continue;");
+    for (const Parameter* field : fields)
+      if (field->is_written()) out->line("{0} {1}_value = {1}_field.load(step);", field->element_type, field->name);
+    const std::string place = "tile.place(work.head.grid, step)";
+    if (reduces())
+      out->line("accumulator.add({});", result(place, "_field.in()"));
+    else
+      out->line("{};", call(place, "_field.in()"));
+    for (const Parameter* field : fields)
+      if (field->is_written()) out->line("{0}_field.store({0}_value, step);", field->name);
+    out->line("}}");
+    if (reduces()) out->line("accumulator.finish(tile, work.head.partials);");
+    out->line("}}");
+    out->blank();
+  }
+
+  void emit_rims() {
+    out->line("__global__ void __launch_bounds__(cuda::rim_threads) rims(const __grid_constant__ Parameters::Rims work) {{");
+    out->line("const cuda::Rim<{}, Parameters::RimGroup> rim(work.groups);", function->dimensions);
+    out->line("if (!rim.exists()) return;");
+    emit_arguments();
+    for (std::size_t number = 0; number < fields.size(); ++number) {
+      const Parameter& field = *fields[number];
+      if (field.kind != Parameter::Kind::out)
+        out->line("const auto {}_field = rim.gathered<{}, detail::Footprint{}>({});", field.name, field.element_type,
+                  spell(amr::detail::extent(reads_of(field))), number);
+      if (field.kind == Parameter::Kind::out)
+        out->line("{0} {1}_value = rim.load<{0}>({2});", field.element_type, field.name, number);
+      if (field.kind == Parameter::Kind::in_out) out->line("{0} {1}_value = {1}_field.in()();", field.element_type, field.name);
+    }
+    out->line("{};", call("rim.place()", "_field.in()"));
+    for (std::size_t number = 0; number < fields.size(); ++number)
+      if (const Parameter& field = *fields[number]; field.is_written())
+        out->line("rim.store<{}{}>({}, {}_value);", field.element_type, written_components(field), number, field.name);
+    out->line("}}");
+    out->blank();
+  }
+
+  void emit_arguments() {
+    for (std::size_t number = 0; number < values.size(); ++number)
+      out->line("const auto& {0}_value = work.arguments.template at<{0}_type>({1});", values[number]->name,
+                offsets_[number]);
+  }
+
+  std::string copy_constants_;
+  std::vector<std::size_t> offsets_;
+};
+
+void emit_constant_copies(SourceWriter& out, const KernelFile& file) {
+  out.enter({"namespace"});
+  out.line("int {}copy_constants() {{", file.private_prefix);
+  out.line("static const int {}status = [] {{", file.private_prefix);
+  for (const Mirror& mirror : file.mirrors)
+    out.line("if (const int {0}error = cudaMemcpyToSymbol({1}, &::{2}, sizeof({1}))) return {0}error;",
+             file.private_prefix, mirror.name, mirror.constant);
+  out.line("return 0;");
+  out.line("}}();");
+  out.line("return {}status;", file.private_prefix);
+  out.line("}}");
+}
+
+}  // namespace
+
+std::string emit_cuda(const KernelFile& file, const std::string& path) {
+  SourceWriter out(path, file.path);
+  out.line("#include <amr/detail/cuda.hpp>");
+  for (const std::string& include : file.system_includes) out.line("{}", include);
+  for (const Mirror& mirror : file.mirrors)
+    out.line("alignas({}) static __device__ unsigned char {}[{}];  // {}", mirror.alignment, mirror.name, mirror.size,
+             mirror.constant);
+  emit_user_code(out, file.cuda_code);
+  if (!file.mirrors.empty()) emit_constant_copies(out, file);
+  for (const Function& function : file.functions) CudaEmitter(out, function, file).emit();
+  return out.finish();
+}
+
+}  // namespace amrcc

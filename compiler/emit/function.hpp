@@ -1,0 +1,49 @@
+// What the emitters of both back ends write for a function. A variable that stands for one of the user's has that name
+// with a suffix, and an emitter's own have none.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "description.hpp"
+#include "emit/text.hpp"
+
+namespace amrcc {
+
+/// Writes a copy of the user's code.
+void emit_user_code(SourceWriter& out, const CodeCopy& code);
+
+class FunctionEmitter {
+ protected:
+  FunctionEmitter(SourceWriter& writer, const Function& described, const std::string& prefix);
+
+  /// Opens a namespace of the function's own, with an entry to the user's function that has these `specifiers`.
+  void begin(const char* specifiers);
+  /// Writes the array `NAME_reads`.
+  void emit_reads(const Parameter& field, const std::vector<amr::detail::Read>& reads);
+  /// Gives `info`, of the function's namespace, the linker's name `symbol`.
+  void emit_export(const std::string& type, const std::string& symbol);
+
+  /// A call of the entry. An In is its name and `input`, and a Point is made from `place`.
+  [[nodiscard]] std::string call(const std::string& place, const std::string& input) const;
+  /// The same, as a value to reduce.
+  [[nodiscard]] std::string result(const std::string& place, const std::string& input) const;
+  [[nodiscard]] bool reduces() const { return function->role != Role::kernel; }
+  [[nodiscard]] bool writes() const;
+  [[nodiscard]] std::string reduction() const;
+  [[nodiscard]] std::string result_type() const { return function->role == Role::tag ? "int" : function->result_type; }
+
+  SourceWriter* out;
+  const Function* function;
+  std::string scope;
+  std::string entry;
+  std::vector<const Parameter*> fields;
+  std::vector<const Parameter*> values;
+};
+
+/// The numbers of the components that are written, each after a comma.
+std::string written_components(const Parameter& field);
+/// The same for those that are read or written.
+std::string used_components(const Parameter& field);
+
+}  // namespace amrcc

@@ -1,0 +1,142 @@
+#include "frontend/device_code.hpp"
+
+#include <map>
+#include <set>
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/ASTLambda.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/ExprCXX.h>
+#include <fmt/core.h>
+
+#include "frontend/copies.hpp"
+
+namespace amrcc {
+
+using namespace clang;
+
+namespace {
+
+bool is_constant_expression(const ValueDecl& constant) {
+  const auto* variable = dyn_cast<VarDecl>(&constant);
+  return variable == nullptr || variable->isUsableInConstantExpressions(constant.getASTContext());
+}
+
+/// Whether `constexpr` can be put before its declaration, which must then declare nothing else.
+bool may_be_constexpr(const VarDecl& variable, const TokenLog& tokens) {
+  if (!variable.getDeclContext()->isFileContext() || variable.getPreviousDecl() != nullptr ||
+      variable.getMostRecentDecl() != &variable || variable.getTemplateInstantiationPattern() != nullptr ||
+      variable.hasAttr<ConstInitAttr>() || !variable.hasConstantInitialization() ||
+      !variable.getType()->isLiteralType(variable.getASTContext()))
+    return false;
+  const auto name = tokens.find(variable.getLocation());
+  const auto last = tokens.find(variable.getEndLoc());
+  return name && last && !tokens[*name - 1].is(tok::comma) && tokens[*last + 1].is(tok::semi);
+}
+
+class DeviceEditor {
+ public:
+  DeviceEditor(const TokenLog& tokens, TokenLog::Edits& edits, KernelFile& file)
+      : tokens_(&tokens), edits_(&edits), file_(&file) {}
+
+  void mark(const FunctionDecl& function) {
+    if (isLambdaCallOperator(&function)) return mark_lambda(*cast<CXXMethodDecl>(function).getParent());
+    const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
+    for (const FunctionDecl* written : (pattern != nullptr ? pattern : &function)->redecls()) {
+      const auto start = start_of_specifiers(*tokens_, *written);
+      if (written->isImplicit() || written->isExplicitlyDefaulted() || !start || !marked_.insert(*start).second) continue;
+      std::string& before = (*edits_)[*start].before;
+      if (written->isThisDeclarationADefinition() && !written->hasAttr<NoInlineAttr>())
+        before = written->isInlined() ? "AMR_DETAIL_INLINED " : "AMR_DETAIL_INLINED inline ";
+      before.insert(0, "__host__ __device__ ");
+    }
+  }
+
+  void redirect(const ConstantUse& use) {
+    const auto* member = dyn_cast<MemberExpr>(use.name);
+    const auto first = tokens_->find(use.name->getBeginLoc());
+    const auto last = tokens_->find(use.name->getEndLoc());
+    if (!first || !last || !redirected_.insert(*first).second) return;
+    const auto* variable = dyn_cast<VarDecl>(use.constant);
+    bool is_constexpr = is_constant_expression(*use.constant);
+    if (!is_constexpr && may_be_constexpr(*variable, *tokens_)) {
+      (*edits_)[*start_of_specifiers(*tokens_, *variable)].before = "constexpr ";
+      is_constexpr = true;
+    }
+    std::string& before = (*edits_)[*first].before;
+    before += is_constexpr ? " ::amr::detail::cuda::on_device<(" : " AMR_DETAIL_MIRRORED(" + mirror(*variable) + ", ";
+    (*edits_)[*last].after.insert(0, is_constexpr ? ")>()" : ")");
+    if (member == nullptr || member->isImplicitAccess()) return;
+    before += member->isArrow() ? "::std::remove_cvref_t<decltype(*" : "::std::remove_cvref_t<decltype(";
+    (*edits_)[*tokens_->find(member->getOperatorLoc())].replacement = ")>::";
+  }
+
+  void replace_callee(const CallExpr& call) {
+    const FunctionDecl& callee = *call.getDirectCallee();
+    if (callee.getIdentifier() == nullptr || tokens_->find(callee.getLocation())) return;
+    if (callee.getName() == "hypot" && call.getNumArgs() == 3)
+      replace_name(*tokens_, call, "::amr::detail::cuda::hypot", *edits_);
+    else if (callee.isNoReturn() && !llvm::is_contained({"__assert_fail", "__builtin_unreachable"}, callee.getName()))
+      replace_name(*tokens_, call, "::amr::detail::cuda::stop", *edits_);
+  }
+
+ private:
+  /// One inside a function takes after that function.
+  void mark_lambda(const CXXRecordDecl& closure) {
+    auto token = tokens_->find(closure.getLocation());
+    if (closure.getDeclContext()->isFunctionOrMethod() || !token) return;
+    while (!(*tokens_)[*token].is(tok::r_square)) ++*token;
+    (*edits_)[*token].after = " __host__ __device__ ";
+  }
+
+  std::string mirror(const VarDecl& variable) {
+    const auto [found, is_new] = mirrors_.try_emplace(variable.getCanonicalDecl(), file_->mirrors.size());
+    if (is_new) {
+      const ASTContext& context = variable.getASTContext();
+      PrintingPolicy policy = context.getPrintingPolicy();
+      policy.SuppressUnwrittenScope = true;
+      Mirror& made = file_->mirrors.emplace_back();
+      made.name = fmt::format("{}mirror_{}", file_->private_prefix, found->second);
+      llvm::raw_string_ostream stream(made.constant);
+      variable.printQualifiedName(stream, policy);
+      const QualType type = variable.getMostRecentDecl()->getType().getNonReferenceType();
+      made.size = context.getTypeSizeInChars(type).getQuantity();
+      made.alignment = context.getTypeAlignInChars(type).getQuantity();
+    }
+    return file_->mirrors[found->second].name;
+  }
+
+  const TokenLog* tokens_;
+  TokenLog::Edits* edits_;
+  KernelFile* file_;
+  std::set<std::size_t> marked_;
+  std::set<std::size_t> redirected_;
+  std::map<const VarDecl*, std::size_t> mirrors_;
+};
+
+}  // namespace
+
+std::optional<Refusal::Remark> find_gpu_obstacle(const Uses& uses) {
+  if (uses.obstacle) return uses.obstacle;
+  for (const auto& [name, constant] : uses.constants) {
+    if (is_constant_expression(*constant)) continue;
+    // A mirror is filled by the constant's name, and one name in a template may stand for many.
+    if (cast<VarDecl>(constant)->getTemplateInstantiationPattern() != nullptr ||
+        llvm::is_contained({AS_private, AS_protected}, constant->getAccess()))
+      return Refusal::Remark{name->getExprLoc(), fmt::format("a GPU needs '{}' to be constexpr, since it is private or "
+                                                             "comes from a template",
+                                                             constant->getNameAsString())};
+  }
+  return std::nullopt;
+}
+
+void make_device_code(const TokenLog& tokens, std::span<const Uses> uses, TokenLog::Edits& edits, KernelFile& file) {
+  DeviceEditor editor(tokens, edits, file);
+  for (const Uses& of_one : uses) {
+    for (const FunctionDecl* function : of_one.functions) editor.mark(*function);
+    for (const ConstantUse& use : of_one.constants) editor.redirect(use);
+    for (const CallExpr* call : of_one.calls) editor.replace_callee(*call);
+  }
+}
+
+}  // namespace amrcc

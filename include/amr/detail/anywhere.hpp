@@ -1,0 +1,9 @@
+#pragma once
+
+// Marks the library's functions that kernels call. nvcc would accept them unmarked, since they are constexpr, but it
+// would then drop in silence whatever in them a GPU cannot do.
+#ifdef __CUDACC__
+#define AMR_DETAIL_ANYWHERE __host__ __device__
+#else
+#define AMR_DETAIL_ANYWHERE
+#endif

@@ -1,0 +1,98 @@
+// What the copy of the user's code needs in order to run on a GPU.
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <type_traits>
+
+#include <amr/detail/cuda/api.hpp>
+
+#ifdef __CUDACC__
+// An accessor is free only where it is inlined. The emulator prefers to compile quickly.
+#define AMR_DETAIL_INLINED __attribute__((always_inline))
+#pragma nv_diag_suppress 2803
+#else
+#define AMR_DETAIL_INLINED
+#endif
+
+// A constant that is computed when the program starts is copied to the device, into the bytes `mirror`.
+#define AMR_DETAIL_MIRROR_OF(mirror, ...) (*reinterpret_cast<const ::std::remove_reference_t<decltype(__VA_ARGS__)>*>(mirror))
+#if defined(__CUDA_ARCH__)
+#define AMR_DETAIL_MIRRORED(mirror, ...) AMR_DETAIL_MIRROR_OF(mirror, __VA_ARGS__)
+#elif defined(__CUDACC__)
+#define AMR_DETAIL_MIRRORED(mirror, ...) (__VA_ARGS__)
+#else
+#define AMR_DETAIL_MIRRORED(mirror, ...) \
+  (::amr::detail::emulated::is_device ? AMR_DETAIL_MIRROR_OF(mirror, __VA_ARGS__) : (__VA_ARGS__))
+#endif
+
+#ifdef __CUDA_ARCH__
+// The standard library calls these from constexpr functions, such as std::copy and std::gcd. nvcc lacks them, and
+// would drop the calls in silence.
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" {
+__device__ inline int __builtin_memcmp(const void* a, const void* b, std::size_t bytes) {
+  for (std::size_t i = 0; i < bytes; ++i)
+    if (const int order = static_cast<const unsigned char*>(a)[i] - static_cast<const unsigned char*>(b)[i]) return order;
+  return 0;
+}
+__device__ inline void* __builtin_memmove(void* to, const void* from, std::size_t bytes) {
+  for (std::size_t i = 0; i < bytes; ++i) {
+    const std::size_t at = to < from ? i : bytes - 1 - i;
+    static_cast<char*>(to)[at] = static_cast<const char*>(from)[at];
+  }
+  return to;
+}
+__device__ inline int __builtin_ctz(unsigned bits) { return __ffs(static_cast<int>(bits)) - 1; }
+__device__ inline int __builtin_ctzl(unsigned long bits) { return __ffsll(static_cast<long long>(bits)) - 1; }
+__device__ inline int __builtin_ctzll(unsigned long long bits) { return __ffsll(static_cast<long long>(bits)) - 1; }
+__device__ inline int __builtin_clzl(unsigned long bits) { return __clzll(static_cast<long long>(bits)); }
+__device__ inline int __builtin_popcountl(unsigned long bits) { return __popcll(bits); }
+}
+// NOLINTEND(readability-identifier-naming)
+#endif
+
+namespace amr::detail::cuda {
+
+template <class T>
+struct Held {
+  T value;
+};
+
+template <const auto& Constant>
+__host__ __device__ AMR_DETAIL_INLINED inline const auto& copy_of() {
+  using T = std::remove_cvref_t<decltype(Constant)>;
+  if constexpr (std::is_array_v<T>) {
+    static constexpr auto copy = std::bit_cast<Held<T>>(Constant);
+    return copy.value;
+  } else {
+    static constexpr T copy = Constant;
+    return copy;
+  }
+}
+
+/// A constant's copy in the device's memory. Unlike `__device__` on its declaration, this serves static members and
+/// the library's constants too. It is unmarked because nvcc would object to the branch that is never compiled.
+template <const auto& Constant>
+constexpr const auto& on_device() {
+  if (std::is_constant_evaluated()) return Constant;
+  return copy_of<Constant>();
+}
+
+/// Stands for std::hypot with three arguments.
+template <class X, class Y, class Z>
+__host__ __device__ auto hypot(X x, Y y, Z z) {
+  return std::hypot(std::hypot(x, y), z);
+}
+
+/// Stands for the functions that end the program. The launch then fails with an error.
+[[noreturn]] __host__ __device__ inline void stop(int /*status*/ = 0) {
+#if defined(__CUDA_ARCH__)
+  __trap();
+#else
+  __builtin_trap();
+#endif
+}
+
+}  // namespace amr::detail::cuda

@@ -1,0 +1,66 @@
+#include "device/cuda/driver.hpp"
+
+#include <cstdint>
+#include <limits>
+
+#include <amr/detail/cuda/api.hpp>
+
+#include "device/cuda/calls.hpp"
+#include "device/cuda/kernels.hpp"
+#include "fail.hpp"
+
+namespace amr::detail::cuda {
+namespace {
+
+std::string version_text(int version) { return text(version / 1000, '.', version % 1000 / 10); }
+
+std::uint64_t pool_attribute(cudaMemPoolAttr attribute) {
+  cudaMemPool_t pool = nullptr;
+  std::uint64_t value = 0;
+  check(cudaDeviceGetDefaultMemPool(&pool, 0), "finding the memory pool");
+  check(cudaMemPoolGetAttribute(pool, attribute, &value), "asking the memory pool");
+  return value;
+}
+
+std::string missing_piece() {
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  if (driver == 0) return "there is no NVIDIA driver";
+  int devices = 0;
+  const cudaError_t counted = cudaGetDeviceCount(&devices);
+  if (counted == cudaErrorInsufficientDriver)
+    return text("the driver supports CUDA ", version_text(driver), ", but the program needs ", version_text(CUDART_VERSION));
+  if (counted != cudaSuccess || devices == 0) return text("there is no GPU (", cudaGetErrorName(counted), ")");
+
+  // Memory that is freed stays in the pool.
+  cudaMemPool_t pool = nullptr;
+  std::uint64_t kept = std::numeric_limits<std::uint64_t>::max();
+  cudaError_t pooled = cudaDeviceGetDefaultMemPool(&pool, 0);
+  if (pooled == cudaSuccess) pooled = cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept);
+  if (pooled != cudaSuccess) return text("the GPU has no memory pool: ", cudaGetErrorString(pooled));
+
+  Parcel nothing{};
+  if (const int launched = start_unpacking(1, 1, &nothing))
+    return text("the GPU cannot run this build: ", cudaGetErrorString(static_cast<cudaError_t>(launched)),
+                ". Check CMAKE_CUDA_ARCHITECTURES");
+  return {};
+}
+
+}  // namespace
+
+std::string open_device() {
+  std::string missing = missing_piece();
+  cudaGetLastError();
+  return missing;
+}
+
+bool is_hardware() { return true; }
+
+std::size_t available_bytes() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "asking for the free memory");
+  return free + pool_attribute(cudaMemPoolAttrReservedMemCurrent) - pool_attribute(cudaMemPoolAttrUsedMemCurrent);
+}
+
+}  // namespace amr::detail::cuda

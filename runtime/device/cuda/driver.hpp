@@ -1,0 +1,16 @@
+// What differs between a real GPU and the emulator. Each has its own definitions.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace amr::detail::cuda {
+
+/// Makes the first device ready, or returns what is missing.
+std::string open_device();
+/// Whether `automatic` may choose it.
+bool is_hardware();
+/// With what the pool holds unused.
+std::size_t available_bytes();
+
+}  // namespace amr::detail::cuda

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <amr/detail/cuda/work.hpp>
+
+#include "device/device.hpp"
+
+namespace amr::detail {
+
+/// The first CUDA device. All its work runs in order on the default stream, and the host waits only for results.
+class Gpu final : public Processor {
+ public:
+  [[nodiscard]] Device kind() const override { return Device::cuda; }
+  Buffer allocate(std::size_t bytes) override;
+  std::size_t available_bytes() override;
+  Buffer mirror(std::span<const std::byte> host) override;
+  Buffer mirror_to_fetch(std::span<std::byte> host) override;
+  void refresh(const Buffer& mirror, std::span<const std::byte> host) override;
+  void fetch(const Buffer& mirror, std::span<std::byte> host) override;
+  void run(std::span<const JobBatch> batches) override;
+  Outcome run(const Launch& launch) override;
+  void synchronize() override;
+
+ private:
+  /// Memory that is kept from launch to launch, and only grows.
+  class Workspace {
+   public:
+    std::byte* reserve(std::size_t bytes);
+
+   private:
+    Buffer buffer_;
+    std::size_t bytes_ = 0;
+  };
+
+  void run_built_in(std::span<const JobBatch* const> batches);
+  void run_with_transfers(const JobBatch& batch);
+  std::vector<std::byte> pack_arguments(const Launch& launch);
+
+  /// Host threads with meshes of their own share the workspaces.
+  std::mutex guard_;
+  Workspace scratch_;
+  Workspace results_;
+  Workspace arguments_;
+};
+
+}  // namespace amr::detail

@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <bit>
+
+#include "device/cuda/calls.hpp"
+#include "device/cuda/gpu.hpp"
+#include "device/cuda/kernels.hpp"
+
+namespace amr::detail {
+namespace {
+
+/// For all thread blocks of a launch. With less, each takes more tasks.
+constexpr std::size_t scratch_budget = std::size_t{128} << 20;
+constexpr std::int64_t most_workers = 1 << 16;
+
+std::size_t scratch_per_worker(const JobBatch& batch) { return batch.list.scratch_size * batch.element.bytes(); }
+
+/// Its scratch is still to be set.
+cuda::JobSlice slice_of(const JobBatch& batch, std::size_t budget) {
+  const auto affordable = static_cast<std::int64_t>(budget / std::max<std::size_t>(1, scratch_per_worker(batch)));
+  return {.jobs = batch.list.jobs,
+          .tasks = batch.list.tasks,
+          .task_count = batch.list.task_count,
+          .source = batch.source,
+          .target = batch.target,
+          .scratch = {nullptr, batch.list.scratch_size},
+          .walls = batch.walls,
+          .element = batch.element,
+          .turn = -1,
+          .thread_blocks = static_cast<unsigned>(
+              std::min(batch.list.task_count, std::clamp<std::int64_t>(affordable, 1, most_workers)))};
+}
+
+/// Enough that a thread computes about four points of an average job.
+int threads_for(const JobList& list) {
+  const auto wanted = std::bit_ceil(static_cast<std::uint64_t>(list.cost / list.job_count / 4));
+  return static_cast<int>(std::clamp<std::uint64_t>(wanted, cuda::warp_size, cuda::most_job_threads));
+}
+
+cuda::Start ready(const UserTransfer& transfer) {
+  cuda::prepare(transfer.cuda != nullptr ? &transfer.cuda->entry : nullptr, transfer.name);
+  return transfer.cuda->jobs;
+}
+
+}  // namespace
+
+void Gpu::run(std::span<const JobBatch> batches) {
+  const std::lock_guard lock(guard_);
+  std::vector<const JobBatch*> built_in;
+  for (const JobBatch& batch : batches) {
+    if (batch.list.user_prolongs || batch.list.user_restricts)
+      run_with_transfers(batch);
+    else if (batch.list.task_count > 0)
+      built_in.push_back(&batch);
+  }
+  constexpr std::size_t per_launch = cuda::JobSlices{}.slices.size();
+  for (std::size_t first = 0; first < built_in.size(); first += per_launch)
+    run_built_in(std::span(built_in).subspan(first, std::min(per_launch, built_in.size() - first)));
+}
+
+void Gpu::run_built_in(std::span<const JobBatch* const> batches) {
+  cuda::JobSlices work{};
+  std::vector<std::size_t> offsets;
+  std::size_t bytes = 0;
+  std::int64_t thread_blocks = 0;
+  int threads = 0;
+  for (const JobBatch* batch : batches) {
+    const cuda::JobSlice& slice = work.slices[offsets.size()] = slice_of(*batch, scratch_budget / batches.size());
+    offsets.push_back(bytes);
+    bytes += (slice.thread_blocks * scratch_per_worker(*batch) + 255) / 256 * 256;
+    thread_blocks += slice.thread_blocks;
+    threads = std::max(threads, threads_for(batch->list));
+  }
+  std::byte* scratch = scratch_.reserve(bytes);
+  for (std::size_t number = 0; number < offsets.size(); ++number)
+    work.slices[number].scratch.first = scratch + offsets[number];
+  cuda::launch(cuda::start_jobs, thread_blocks, threads, &work, "the copies between blocks");
+}
+
+void Gpu::run_with_transfers(const JobBatch& batch) {
+  const JobList& list = batch.list;
+  const cuda::Start restricts = list.user_restricts ? ready(*batch.restrict) : nullptr;
+  const cuda::Start prolongs = list.user_prolongs ? ready(*batch.prolong) : nullptr;
+  cuda::JobSlice slice = slice_of(batch, scratch_budget);
+  slice.scratch.first = scratch_.reserve(slice.thread_blocks * scratch_per_worker(batch));
+  const auto run_turn = [&](bool prolonging) {
+    cuda::launch(prolonging ? prolongs : restricts, slice.thread_blocks, threads_for(list), &slice,
+                 (prolonging ? batch.prolong : batch.restrict)->name);
+  };
+  if (restricts == nullptr || prolongs == nullptr) return run_turn(prolongs != nullptr);
+
+  // A task's scratch must last from turn to turn, so each thread block takes only one.
+  const std::int64_t workers = slice.thread_blocks;
+  for (std::int64_t first = 0; first < list.task_count; first += workers) {
+    slice.tasks = list.tasks + first;
+    slice.task_count = slice.thread_blocks = static_cast<unsigned>(std::min(workers, list.task_count - first));
+    for (slice.turn = 0; slice.turn < list.turns; ++slice.turn) run_turn(slice.turn % 2 != 0);
+  }
+}
+
+}  // namespace amr::detail

@@ -1,0 +1,39 @@
+#include "device/cuda/calls.hpp"
+#include "device/cuda/driver.hpp"
+#include "device/cuda/gpu.hpp"
+
+namespace amr::detail {
+
+Buffer Gpu::allocate(std::size_t bytes) {
+  Buffer buffer = cuda::allocate(bytes);
+  cuda::zero(buffer.get(), bytes);
+  return buffer;
+}
+
+std::size_t Gpu::available_bytes() { return cuda::available_bytes(); }
+
+Buffer Gpu::mirror(std::span<const std::byte> host) {
+  Buffer buffer = cuda::allocate(host.size());
+  cuda::copy_to_device(buffer.get(), host);
+  return buffer;
+}
+
+Buffer Gpu::mirror_to_fetch(std::span<std::byte> host) { return cuda::allocate(host.size()); }
+
+void Gpu::refresh(const Buffer& mirror, std::span<const std::byte> host) { cuda::send_to_device(mirror.get(), host); }
+
+void Gpu::fetch(const Buffer& mirror, std::span<std::byte> host) { cuda::copy_to_host(mirror.get(), host); }
+
+void Gpu::synchronize() { cuda::synchronize(); }
+
+std::byte* Gpu::Workspace::reserve(std::size_t bytes) {
+  if (bytes > bytes_) {
+    bytes_ = 0;
+    buffer_.reset();
+    buffer_ = cuda::allocate(bytes);
+    bytes_ = bytes;
+  }
+  return buffer_.get();
+}
+
+}  // namespace amr::detail

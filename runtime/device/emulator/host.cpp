@@ -1,0 +1,193 @@
+// The host's side of the socket: CUDA's functions.
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <map>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "device/cuda/driver.hpp"
+#include "device/emulator/orders.hpp"
+#include "device/host_memory.hpp"
+
+namespace amr::detail::emulated {
+namespace {
+
+/// Nothing of the host's lies here, so its every access to the device's memory faults.
+constexpr std::uintptr_t first_address = std::uintptr_t{0x2000} << 32U;
+constexpr std::size_t page = 65536;
+constexpr std::size_t alignment = 256;
+/// Orders wait until a result is needed, or until there are this many bytes of them.
+constexpr std::size_t longest_queue = 65536;
+
+std::size_t rounded_up(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
+
+class Connection {
+ public:
+  Connection() {
+    const char* mebibytes = std::getenv("AMR_EMULATED_MIB");
+    free_ = mebibytes != nullptr ? std::strtoull(mebibytes, nullptr, 10) << 20U : available_host_bytes();
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0 || (device_ = fork()) < 0) {
+      lasting_error_ = cudaErrorInitializationError;
+      return;
+    }
+    if (device_ == 0) serve(ends[1]);
+    close(ends[1]);
+    socket_ = ends[0];
+  }
+
+  [[nodiscard]] std::size_t free_bytes() const { return free_; }
+
+  cudaError_t order(const Order& order, const void* payload = nullptr) {
+    if (lasting_error_ != cudaSuccess) return lasting_error_;
+    const auto head = std::as_bytes(std::span(&order, 1));
+    const std::span body(static_cast<const std::byte*>(payload), payload != nullptr ? order.bytes : 0);
+    queue_.insert(queue_.end(), head.begin(), head.end());
+    if (queue_.size() + body.size() > longest_queue) return note(flush() && send_all(socket_, body.data(), body.size()));
+    queue_.insert(queue_.end(), body.begin(), body.end());
+    return cudaSuccess;
+  }
+
+  cudaError_t read(void* to, const void* from, std::size_t bytes) {
+    if (const cudaError_t error = order({Order::Kind::read, const_cast<void*>(from), bytes})) return error;
+    char end = 0;
+    return note(flush() && receive_all(socket_, to, bytes) && receive_all(socket_, &end, 1));
+  }
+
+  /// It ends at a gap, and no address is used twice, so that overruns and stale pointers fault.
+  cudaError_t allocate(void** memory, std::size_t bytes) {
+    if (bytes > free_) return cudaErrorMemoryAllocation;
+    const std::size_t used = rounded_up(bytes, alignment);
+    const auto system_page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    const Mapping mapping{reinterpret_cast<std::byte*>(next_address_),  // NOLINT(performance-no-int-to-ptr)
+                          rounded_up(used, system_page), bytes};
+    next_address_ += rounded_up(used, page) + page;
+    *memory = mapping.first + mapping.size - used;
+    mappings_[*memory] = mapping;
+    free_ -= bytes;
+    return order({Order::Kind::map, mapping.first, mapping.size});
+  }
+
+  cudaError_t release(void* memory) {
+    const auto entry = mappings_.extract(memory);
+    if (entry.empty()) return cudaErrorInvalidValue;
+    free_ += entry.mapped().asked;
+    return order({Order::Kind::unmap, entry.mapped().first, entry.mapped().size});
+  }
+
+ private:
+  struct Mapping {
+    std::byte* first;
+    std::size_t size;
+    std::size_t asked;
+  };
+
+  bool flush() {
+    const bool sent = send_all(socket_, queue_.data(), queue_.size());
+    queue_.clear();
+    return sent;
+  }
+
+  cudaError_t note(bool is_alive) {
+    if (is_alive) return cudaSuccess;
+    int status = 0;
+    shutdown(socket_, SHUT_RDWR);
+    waitpid(device_, &status, 0);
+    const bool faulted = WIFSIGNALED(status) && (WTERMSIG(status) == SIGSEGV || WTERMSIG(status) == SIGBUS);
+    return lasting_error_ = faulted ? cudaErrorIllegalAddress : cudaErrorLaunchFailure;
+  }
+
+  pid_t device_ = -1;
+  int socket_ = -1;
+  cudaError_t lasting_error_ = cudaSuccess;
+  std::vector<std::byte> queue_;
+  std::size_t free_ = 0;
+  std::uintptr_t next_address_ = first_address;
+  std::map<void*, Mapping> mappings_;
+};
+
+/// The connection, for one thread at a time.
+class Locked {
+ public:
+  Connection* operator->() {
+    // Never destroyed, so that static fields may use it to the end. The device ends when the socket closes.
+    static auto* const connection = new Connection;
+    return connection;
+  }
+
+ private:
+  static inline constinit std::mutex guard;
+  std::lock_guard<std::mutex> lock_{guard};
+};
+
+}  // namespace
+
+cudaError_t launch(const Call& call, dim3 blocks, dim3 threads, const void* parameters, std::size_t bytes) {
+  if (blocks.x == 0 || threads.x == 0 || threads.x > 1024) return cudaErrorInvalidConfiguration;
+  if (bytes > most_parameter_bytes) return cudaErrorInvalidValue;
+  return Locked()->order({.kind = Order::Kind::launch, .bytes = bytes, .call = call, .blocks = blocks, .threads = threads},
+                         parameters);
+}
+
+cudaError_t amr_emulated_copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
+  if (kind == cudaMemcpyDeviceToHost) return Locked()->read(to, from, bytes);
+  return Locked()->order({Order::Kind::write, to, bytes}, from);
+}
+
+cudaError_t cudaMallocAsync(void** memory, std::size_t bytes, cudaStream_t /*stream*/) {
+  return Locked()->allocate(memory, bytes);
+}
+
+cudaError_t cudaFreeAsync(void* memory, cudaStream_t /*stream*/) { return Locked()->release(memory); }
+
+cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStream_t /*stream*/) {
+  return Locked()->order({Order::Kind::fill, memory, bytes, value});
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) { return Locked()->read(nullptr, nullptr, 0); }
+
+cudaError_t cudaGetLastError() { return cudaSuccess; }
+
+const char* cudaGetErrorName(cudaError_t error) {
+  switch (error) {
+    case cudaSuccess:
+      return "cudaSuccess";
+    case cudaErrorInvalidValue:
+      return "cudaErrorInvalidValue";
+    case cudaErrorMemoryAllocation:
+      return "cudaErrorMemoryAllocation";
+    case cudaErrorInitializationError:
+      return "cudaErrorInitializationError";
+    case cudaErrorInvalidConfiguration:
+      return "cudaErrorInvalidConfiguration";
+    case cudaErrorIllegalAddress:
+      return "cudaErrorIllegalAddress";
+    case cudaErrorLaunchFailure:
+      break;
+  }
+  return "cudaErrorLaunchFailure";
+}
+
+const char* cudaGetErrorString(cudaError_t error) {
+  if (error == cudaErrorIllegalAddress) return "the emulated device touched memory that is not its own";
+  return error == cudaErrorLaunchFailure ? "the emulated device stopped" : "the emulated device refused";
+}
+
+}  // namespace amr::detail::emulated
+
+namespace amr::detail::cuda {
+
+std::string open_device() {
+  return cudaStreamSynchronize(nullptr) == cudaSuccess ? "" : "the emulator's process could not be made";
+}
+
+bool is_hardware() { return false; }
+
+std::size_t available_bytes() { return emulated::Locked()->free_bytes(); }
+
+}  // namespace amr::detail::cuda

@@ -1,0 +1,183 @@
+// The threads of the emulated device. One that must wait keeps a stack of its own, and the others share one.
+#include <sys/mman.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <deque>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include <amr/detail/cuda/work.hpp>
+
+#include "device/emulator/orders.hpp"
+
+namespace amr::detail::emulated {
+namespace {
+
+using cuda::warp_size;
+
+/// A GPU grants a thread 512 KiB.
+constexpr std::size_t stack_bytes = std::size_t{2} << 20;
+
+/// Where a stack stopped. swapcontext would make a system call at each switch, and take twenty times as long.
+struct Fiber {
+  std::array<void*, 5> jump{};
+  bool started = false;
+  ucontext_t start{};
+};
+
+[[gnu::noinline, gnu::no_sanitize_address]] void resume(Fiber& to) {
+  if (!std::exchange(to.started, true)) setcontext(&to.start);
+  __builtin_longjmp(to.jump.data(), 1);
+}
+
+[[gnu::noinline, gnu::no_sanitize_address]] void switch_fiber(Fiber& from, Fiber& to) {
+  if (__builtin_setjmp(from.jump.data()) == 0) resume(to);
+}
+
+[[noreturn]] void stop(const char* cause) {
+  std::fprintf(stderr, "emulated CUDA: %s, in thread block %u\n", cause, blockIdx.x);
+  std::abort();
+}
+
+class Scheduler {
+ public:
+  Scheduler() { main_.started = true; }
+
+  void run(const Order& launch, const void* parameters) {
+    call_ = launch.call;
+    parameters_ = parameters;
+    gridDim = launch.blocks;
+    blockDim = launch.threads;
+    std::uint64_t step = 1 + below(gridDim.x);
+    while (std::gcd(step, gridDim.x) != 1) ++step;
+    blockIdx.x = below(gridDim.x);
+    for (unsigned done = 0; done < gridDim.x; ++done) {
+      run_block();
+      blockIdx.x = (blockIdx.x + step) % gridDim.x;
+    }
+  }
+
+  void barrier() { wait(at_barrier_, blockDim.x); }
+
+  std::uint64_t exchange(std::uint64_t bits, unsigned lane) {
+    Warp& warp = warps_[threadIdx.x / warp_size];
+    // A lane may reach the next shuffle before another has read this one.
+    auto& given = warp.given[warp.round];
+    given[threadIdx.x % warp_size] = bits;
+    if (warp.waiting.size() + 1 == warp_size) warp.round ^= 1;
+    wait(warp.waiting, warp_size);
+    return given[lane];
+  }
+
+ private:
+  struct Thread {
+    unsigned index;
+    Fiber* fiber;  ///< null until it has waited
+  };
+
+  struct Warp {
+    std::vector<Thread> waiting;
+    std::array<std::array<std::uint64_t, warp_size>, 2> given{};
+    int round = 0;
+  };
+
+  unsigned below(std::size_t count) {
+    random_ = (random_ * 6364136223846793005U) + 1442695040888963407U;
+    return static_cast<unsigned>(((random_ >> 32U) * count) >> 32U);
+  }
+
+  void run_block() {
+    ready_.resize(blockDim.x);
+    for (unsigned index = 0; index < blockDim.x; ++index) ready_[index] = {index, nullptr};
+    unfinished_ = blockDim.x;
+    pass_on(false);
+    if (unfinished_ > 0) stop("some threads wait at a barrier or a shuffle that others never reach");
+  }
+
+  void wait(std::vector<Thread>& waiting, std::size_t expected) {
+    waiting.push_back({threadIdx.x, running_});
+    if (waiting.size() == expected) {
+      ready_.insert(ready_.end(), waiting.begin(), waiting.end());
+      waiting.clear();
+    }
+    pass_on(false);
+  }
+
+  /// Runs any thread that is ready, and returns when the present fiber has work again.
+  void pass_on(bool is_free) {
+    Fiber* next = &main_;
+    if (!ready_.empty()) {
+      Thread& chosen = ready_[below(ready_.size())];
+      threadIdx.x = chosen.index;
+      next = chosen.fiber != nullptr ? chosen.fiber : (is_free ? running_ : spare_fiber());
+      chosen = ready_.back();
+      ready_.pop_back();
+    }
+    if (next == running_) return;
+    if (is_free) spare_.push_back(running_);
+    switch_fiber(*std::exchange(running_, next), *next);
+  }
+
+  Fiber* spare_fiber() {
+    if (spare_.empty()) return new_fiber();
+    Fiber* fiber = spare_.back();
+    spare_.pop_back();
+    return fiber;
+  }
+
+  Fiber* new_fiber() {
+    void* stack = mmap(nullptr, stack_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    if (stack == MAP_FAILED) stop("no memory for a thread's stack");
+    mprotect(stack, sysconf(_SC_PAGESIZE), PROT_NONE);
+    Fiber& fiber = fibers_.emplace_back();
+    getcontext(&fiber.start);
+    fiber.start.uc_stack.ss_sp = stack;
+    // The tops of the stacks must not all compete for one cache set.
+    fiber.start.uc_stack.ss_size = stack_bytes - (fibers_.size() * 17 * 64 % 65536);
+    makecontext(&fiber.start, work, 0);
+    return &fiber;
+  }
+
+  [[noreturn]] static void work();
+
+  Call call_{};
+  const void* parameters_ = nullptr;
+  std::uint64_t random_ = 1;
+  Fiber main_;
+  Fiber* running_ = &main_;
+  std::deque<Fiber> fibers_;
+  std::vector<Fiber*> spare_;
+  std::vector<Thread> ready_;
+  std::vector<Thread> at_barrier_;
+  std::array<Warp, 32> warps_;
+  unsigned unfinished_ = 0;
+};
+
+/// Only the device's process makes one.
+Scheduler* scheduler = nullptr;
+
+void Scheduler::work() {
+  for (;;) {
+    scheduler->call_.invoke(scheduler->call_.kernel, scheduler->parameters_);
+    --scheduler->unfinished_;
+    scheduler->pass_on(true);
+  }
+}
+
+}  // namespace
+
+void run_grid(const Order& launch, const void* parameters) {
+  if (scheduler == nullptr) scheduler = new Scheduler;
+  scheduler->run(launch, parameters);
+}
+
+void amr_emulated_barrier() { scheduler->barrier(); }
+
+std::uint64_t exchange(std::uint64_t bits, unsigned lane) { return scheduler->exchange(bits, lane); }
+
+}  // namespace amr::detail::emulated

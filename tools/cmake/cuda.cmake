@@ -1,0 +1,91 @@
+# Compiles CUDA sources, for amrcc's own build and for its users'.
+#
+# CMake's language CUDA is left off: a subproject cannot enable it for its parent, and it would hand the target's C++
+# flags to nvcc. Instead nvcc turns each source into C++ that holds the device code, and that is compiled as usual.
+include_guard(GLOBAL)
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.25)
+
+# Finds the toolkit, and heeds the ways in which CMake's users name an nvcc.
+macro(_amr_find_cuda_toolkit)
+  set(_amr_nvcc ${CMAKE_CUDA_COMPILER} $ENV{CUDACXX})
+  if(_amr_nvcc AND NOT DEFINED CUDAToolkit_ROOT)
+    list(GET _amr_nvcc 0 _amr_nvcc)
+    cmake_path(SET CUDAToolkit_ROOT NORMALIZE "${_amr_nvcc}/../..")
+  endif()
+  # Kernels take more than 4 KiB of parameters.
+  find_package(CUDAToolkit 12.1 QUIET)
+endmacro()
+
+# nvcc's flags for a value of CMAKE_CUDA_ARCHITECTURES.
+function(_amr_architecture_flags result)
+  set(flags "")
+  foreach(architecture IN LISTS ARGN)
+    if(architecture MATCHES "^(all|all-major|native)$")
+      list(APPEND flags -arch=${architecture})
+    elseif(architecture MATCHES "^([0-9]+[af]?)(-real|-virtual)?$")
+      set(generate --generate-code=arch=compute_${CMAKE_MATCH_1},code=)
+      if(NOT CMAKE_MATCH_2 STREQUAL "-virtual")
+        list(APPEND flags ${generate}sm_${CMAKE_MATCH_1})
+      endif()
+      if(NOT CMAKE_MATCH_2 STREQUAL "-real")
+        list(APPEND flags ${generate}compute_${CMAKE_MATCH_1})
+      endif()
+    elseif(architecture)
+      message(FATAL_ERROR "CMAKE_CUDA_ARCHITECTURES holds '${architecture}', but takes numbers such as 90, 90-real "
+                          "or 90-virtual, or one of all, all-major and native")
+    endif()
+  endforeach()
+  set(${result} ${flags} PARENT_SCOPE)
+endfunction()
+
+# The flags that every CUDA source of amrcc's needs. The two errors are the only sign of a store that nvcc would drop.
+function(_amr_nvcc_flags result fuse)
+  set(flags -std=c++20 --expt-relaxed-constexpr --extended-lambda -Werror cross-execution-space-call -ftz=true
+            -Wno-deprecated-gpu-targets)
+  if(fuse)
+    list(APPEND flags -fmad=true)
+  else()
+    list(APPEND flags -fmad=false)
+  endif()
+  set(${result} ${flags} PARENT_SCOPE)
+endfunction()
+
+# _amr_add_cuda_source(<target> <source> <output> <fuse> <made> [nvcc flags]...)
+#
+# Adds a CUDA source to a target, as the runtime's property AMR_CUDA says. nvcc writes <output>, and <made> gets it.
+function(_amr_add_cuda_source target source output fuse made)
+  get_target_property(mode amrcc::runtime AMR_CUDA)
+  set(${made} "" PARENT_SCOPE)
+  if(mode STREQUAL "EMULATE")
+    target_sources(${target} PRIVATE "${source}")
+    _amr_set_source_options(${target} "${source}" -DAMR_DETAIL_EMULATE_CUDA -O1 -ffp-contract=off)
+    return()
+  endif()
+
+  get_target_property(architectures ${target} CUDA_ARCHITECTURES)
+  if(NOT architectures AND DEFINED CMAKE_CUDA_ARCHITECTURES)
+    set(architectures ${CMAKE_CUDA_ARCHITECTURES})
+  elseif(NOT architectures)
+    get_target_property(architectures amrcc::runtime AMR_CUDA_ARCHITECTURES)
+  endif()
+  _amr_architecture_flags(architecture_flags ${architectures})
+  _amr_nvcc_flags(flags ${fuse})
+  separate_arguments(users UNIX_COMMAND "${CMAKE_CUDA_FLAGS}")
+  cmake_path(GET source FILENAME name)
+  cmake_path(GET output PARENT_PATH folder)
+  add_custom_command(OUTPUT "${output}"
+    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" ${users} ${architecture_flags} ${flags} ${ARGN}
+            --cuda "${source}" -o "${output}" -MD -MF "${output}.d"
+    DEPENDS "${source}"
+    DEPFILE "${output}.d"
+    WORKING_DIRECTORY "${folder}"
+    COMMENT "Running nvcc on ${name}"
+    VERBATIM)
+  target_sources(${target} PRIVATE "${output}")
+  # It is preprocessed already, and the device code in it is assembly whose labels must stay in their own file.
+  _amr_set_source_options(${target} "${output}" -xc++-cpp-output -O0 -fno-lto -ffp-contract=off)
+  set(${made} "${output}" PARENT_SCOPE)
+endfunction()
+
+cmake_policy(POP)
