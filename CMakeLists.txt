@@ -21,6 +21,9 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
+# Compilers and linters spend most of their time on the system's headers, so sources share them.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 if(AMR_COMPILER)
   add_executable(amrcc::amrcc IMPORTED GLOBAL)

@@ -17,7 +17,8 @@ set(frontend
   frontend/signatures.cpp
   frontend/token_log.cpp
   frontend/types.cpp
-  frontend/uses.cpp)
+  frontend/uses.cpp
+  frontend/vector_maths.cpp)
 set(analysis
   analysis/calls.cpp
   analysis/cell.cpp
@@ -41,8 +42,7 @@ set(driver
   emit/text.cpp)
 add_executable(amrcc ${frontend} ${analysis} ${driver})
 # Clang's headers take ten seconds to read, so each group reads them once.
-set_target_properties(amrcc PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
-  UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+set_target_properties(amrcc PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(group frontend analysis driver)
   set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()

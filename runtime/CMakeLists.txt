@@ -21,6 +21,10 @@ add_library(amrcc_runtime STATIC
   field/mesh.cpp
   field/mesh_state.cpp
   field/reduction.cpp)
+get_target_property(sources amrcc_runtime SOURCES)
+list(REMOVE_ITEM sources device/cpu_jobs.cpp)
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP core)
+set_target_properties(amrcc_runtime PROPERTIES UNITY_BUILD_MODE GROUP)
 add_library(amrcc::runtime ALIAS amrcc_runtime)
 set_target_properties(amrcc_runtime PROPERTIES EXPORT_NAME runtime POSITION_INDEPENDENT_CODE ON)
 if(NOT PROJECT_IS_TOP_LEVEL)
@@ -42,7 +46,7 @@ if(amr_cuda_mode STREQUAL "OFF")
   return()
 endif()
 
-target_sources(amrcc_runtime PRIVATE
+set(cuda_sources
   device/cuda/calls.cpp
   device/cuda/gpu.cpp
   device/cuda/jobs.cpp
@@ -52,9 +56,12 @@ target_link_options(amrcc_runtime INTERFACE "LINKER:--undefined=amr_detail_find_
 _amr_add_cuda_source(amrcc_runtime "${CMAKE_CURRENT_SOURCE_DIR}/device/cuda/kernels.cu"
   "${CMAKE_CURRENT_BINARY_DIR}/kernels.cu.ii" OFF made "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}")
 if(amr_cuda_mode STREQUAL "ON")
-  target_sources(amrcc_runtime PRIVATE device/cuda/driver.cpp)
+  list(APPEND cuda_sources device/cuda/driver.cpp)
   target_link_libraries(amrcc_runtime PRIVATE CUDA::cudart_static)
 else()
-  target_sources(amrcc_runtime PRIVATE device/emulator/host.cpp device/emulator/process.cpp device/emulator/threads.cpp)
+  list(APPEND cuda_sources device/emulator/host.cpp device/emulator/process.cpp device/emulator/threads.cpp)
   target_compile_definitions(amrcc_runtime PRIVATE AMR_DETAIL_EMULATE_CUDA)
 endif()
+target_sources(amrcc_runtime PRIVATE ${cuda_sources})
+# Apart from the rest, so that a program without CUDA code links none of it.
+set_source_files_properties(${cuda_sources} PROPERTIES UNITY_GROUP cuda)

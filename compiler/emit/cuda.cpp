@@ -50,11 +50,9 @@ class CudaEmitter : FunctionEmitter {
   }
 
   void emit_kernel() {
-    std::size_t halos = 0;
-    for (const Parameter* field : fields) {
+    for (const Parameter* field : fields)
       if (!field->is_written()) emit_reads(*field, component_groups(*field));
-      halos += reads_of(*field).size();
-    }
+    const int halos = halo_count(*function);
     std::size_t bytes = 0;
     std::size_t alignment = 1;
     std::vector<std::string> slots;
@@ -66,6 +64,8 @@ class CudaEmitter : FunctionEmitter {
     }
     if (!slots.empty()) out->line("constexpr cuda::ArgumentSlot slots[] = {{{}}};", fmt::join(slots, ", "));
     out->line("using Parameters = cuda::Parameters<{}, {}, {}, {}>;", bytes, alignment, fields.size(), halos);
+    out->line("template <int Edge>");
+    out->line("using ShapeOf = cuda::Shape<{}, Edge, {}>;", function->dimensions, halos);
     out->blank();
     emit_cells();
     if (writes()) emit_rims();
@@ -77,12 +77,11 @@ class CudaEmitter : FunctionEmitter {
 
   void emit_cells() {
     out->line("template <int Edge>");
-    out->line("__global__ void __launch_bounds__((cuda::Shape<{}, Edge>::threads)) cells(const __grid_constant__ Parameters::Cells work) {{",
-              function->dimensions);
-    out->line("using Shape = cuda::Shape<{}, Edge>;", function->dimensions);
+    out->line("__global__ void __launch_bounds__(ShapeOf<Edge>::threads) cells(const __grid_constant__ Parameters::Cells work) {{");
+    out->line("using Shape = ShapeOf<Edge>;");
     out->line("const cuda::Tile<Shape> tile(work.head);");
     emit_arguments();
-    const auto readers = choose_cuda_readers(*function);
+    emit_surveys();
     std::vector<std::string> sharing;
     std::size_t reads = 0;
     for (std::size_t number = 0; number < fields.size(); ++number) {
@@ -93,10 +92,8 @@ class CudaEmitter : FunctionEmitter {
                   written_components(field), field.name, number);
         continue;
       }
-      out->line("cuda::Input<{}, Shape", field.element_type);
-      for (const std::string& reader : readers[number]) out->line("    , {}", reader);
-      out->line("    > {}_field(tile, work.fields[{}], work.halos);", field.name, number);
-      sharing.push_back(fmt::format("decltype({}_field)::shares", field.name));
+      out->line("{0}_reader {0}_field(tile, work.fields[{1}], work.halos);", field.name, number);
+      sharing.push_back(field.name + "_reader::shares");
     }
     if (reduces()) out->line("cuda::Accumulator<{}, {}, Shape> accumulator;", reduction(), result_type());
 
@@ -121,8 +118,20 @@ class CudaEmitter : FunctionEmitter {
     out->blank();
   }
 
+  void emit_surveys() {
+    const auto readers = choose_cuda_readers(*function);
+    for (std::size_t number = 0; number < fields.size(); ++number) {
+      const Parameter& field = *fields[number];
+      if (field.is_written()) continue;
+      out->line("using {}_reader = cuda::Input<{}, Shape{}{}>;", field.name, field.element_type,
+                readers[number].empty() ? "" : ",\n      ", fmt::join(readers[number], ",\n      "));
+      out->line("{}_reader::survey(tile, work.fields[{}], work.halos);", field.name, number);
+    }
+    out->line("if constexpr (Shape::surveys) __syncthreads();");
+  }
+
   void emit_rims() {
-    out->line("__global__ void __launch_bounds__(cuda::rim_threads) rims(const __grid_constant__ Parameters::Rims work) {{");
+    out->line("__global__ void __launch_bounds__(cuda::rim_threads, 1) rims(const __grid_constant__ Parameters::Rims work) {{");
     out->line("const cuda::Rim<{}, Parameters::RimGroup> rim(work.groups);", function->dimensions);
     out->line("if (!rim.exists()) return;");
     emit_arguments();

@@ -99,11 +99,12 @@ void stage_what_crowds_the_registers(std::vector<Group>& groups) {
 }
 
 /// The groups that are read most often come first.
-void share_out_memory(std::vector<Group>& groups, int dimensions, int edge) {
+void share_out_memory(std::vector<Group>& groups, const Function& function, int edge) {
+  const int dimensions = function.dimensions;
   std::multimap<std::size_t, Group*, std::greater<>> wanting;
   for (Group& group : groups)
     if (group.staged) wanting.emplace(group.field->components[group.read.first].offsets.size(), &group);
-  std::size_t left = shared_budget;
+  std::size_t left = shared_budget - cuda::survey_bytes(dimensions, edge, halo_count(function));
   for (const auto& [reads, group] : wanting) {
     const cuda::Margins margins = cuda::margins_of(group->read.footprint, dimensions, edge);
     const auto [lower, upper] = group->ring();
@@ -134,10 +135,16 @@ std::string spell(const Group& group) {
 
 }  // namespace
 
+int halo_count(const Function& function) {
+  std::size_t count = 0;
+  for (const Parameter& parameter : function.parameters) count += reads_of(parameter).size();
+  return static_cast<int>(count);
+}
+
 std::vector<std::vector<std::string>> choose_cuda_readers(const Function& function) {
   std::vector<Group> groups = groups_of(function);
   stage_what_crowds_the_registers(groups);
-  for (const int edge : cuda::variant_edges) share_out_memory(groups, function.dimensions, edge);
+  for (const int edge : cuda::variant_edges) share_out_memory(groups, function, edge);
   std::vector<std::vector<std::string>> readers(std::ranges::count_if(function.parameters, &Parameter::is_field));
   for (const Group& group : groups) readers[group.field_number].push_back(spell(group));
   return readers;

@@ -8,6 +8,9 @@
 
 namespace amrcc {
 
+/// The Reads of all its fields.
+int halo_count(const Function& function);
+
 /// For each field of `function`, the C++ type of a reader for each of `component_groups`. Empty if it is written.
 std::vector<std::vector<std::string>> choose_cuda_readers(const Function& function);
 

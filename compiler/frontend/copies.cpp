@@ -10,6 +10,7 @@
 
 #include "frontend/device_code.hpp"
 #include "frontend/reached.hpp"
+#include "frontend/vector_maths.hpp"
 
 namespace amrcc {
 
@@ -147,20 +148,24 @@ void copy_user_code(const TokenLog& tokens, const Outline& outline, std::span<co
   file.system_includes = tokens.system_includes();
   file.private_prefix = private_prefix(tokens);
   file.host_code = host_code(tokens, outline, edits);
-  file.cpu_code = copy_reached(tokens, outline, declarations, unrolled(edits, tokens, loops, "GCC unroll"));
+
+  std::vector<Uses> uses;
+  for (const FunctionDecl* declaration : declarations) uses.push_back(find_uses(*declaration, tokens));
+  TokenLog::Edits cpu_edits = unrolled(edits, tokens, loops, "GCC unroll");
+  use_vector_maths(tokens, uses, cpu_edits);
+  file.cpu_code = copy_reached(tokens, outline, declarations, cpu_edits);
 
   std::vector<const FunctionDecl*> on_gpu;
   std::vector<Uses> gpu_uses;
   for (std::size_t number = 0; number < declarations.size(); ++number) {
-    Uses uses = find_uses(*declarations[number], tokens);
-    if (const auto obstacle = find_gpu_obstacle(uses)) {
+    if (const auto obstacle = find_gpu_obstacle(uses[number])) {
       const SourceManager& sources = declarations[number]->getASTContext().getSourceManager();
       file.functions[number].gpu_obstacle = {sources.getExpansionLoc(obstacle->place).printToString(sources),
                                              obstacle->text};
       continue;
     }
     on_gpu.push_back(declarations[number]);
-    gpu_uses.push_back(std::move(uses));
+    gpu_uses.push_back(std::move(uses[number]));
   }
   TokenLog::Edits gpu_edits = unrolled(edits, tokens, loops, "unroll");
   make_device_code(tokens, gpu_uses, gpu_edits, file);

@@ -10,7 +10,7 @@ namespace {
 constexpr llvm::StringLiteral device_mathematics =
     "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs fdim floor "
     "fma fmax fmin fmod frexp hypot ilogb j0 j1 jn ldexp lgamma llrint llround log log10 log1p log2 logb lrint lround "
-    "modf nearbyint nextafter pow remainder remquo rint round scalbln scalbn sin sincos sinh sqrt tan tanh tgamma trunc "
+    "modf nearbyint nextafter pow remainder rint round scalbln scalbn sin sincos sinh sqrt tan tanh tgamma trunc "
     "y0 y1 yn";
 constexpr llvm::StringLiteral device_functions =
     "__addressof __assert_fail abs addressof as_const forward isfinite isinf isnan labs llabs memcpy memset move "

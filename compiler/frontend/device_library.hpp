@@ -1,4 +1,4 @@
-// What nvcc supplies in device code. test/lit/cuda/library.cpp checks the lists against the PTX.
+// What nvcc supplies in device code. test/lit/cuda/library.py checks the lists against the PTX.
 #pragma once
 
 #include <llvm/ADT/StringRef.h>

@@ -31,7 +31,7 @@ struct CheckedFieldType {
 
 #ifdef AMR_DETAIL_CUDA_SOURCE
 // Under another name for the linker, since it holds another window.
-inline namespace on_gpu {
+inline namespace detail_cuda {
 #define AMR_DETAIL_WINDOW detail::cuda::Window
 #else
 #define AMR_DETAIL_WINDOW detail::Window
@@ -80,7 +80,7 @@ class In : detail::CheckedFieldType<T, D> {
 };
 
 #ifdef AMR_DETAIL_CUDA_SOURCE
-}  // namespace on_gpu
+}  // namespace detail_cuda
 #endif
 
 /// Writes the point itself, and cannot read it. What is left unassigned keeps its value.

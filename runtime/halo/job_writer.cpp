@@ -9,7 +9,7 @@ namespace amr::detail {
 namespace {
 
 /// Starting a job costs about as much as this many values.
-constexpr std::int64_t start_cost = 32;
+constexpr std::int64_t job_start_cost = 32;
 constexpr int longest_joined_copy = 4096;
 
 void exchange_axes(Job& job, int a, int b) {
@@ -47,7 +47,7 @@ Plan::Plan(Processor& processor, std::vector<Job> jobs, std::vector<Task> tasks,
       list_{jobs_.device().data(), tasks_.device().data(), std::ssize(tasks_.host()), scratch_size} {
   list_.job_count = std::ssize(jobs_.host());
   for (const Job& job : jobs_.host()) {
-    list_.cost += volume(job.size) + start_cost;
+    list_.cost += volume(job.size) + job_start_cost;
     list_.user_prolongs |= job.operation == Operation::user_prolong;
     list_.user_restricts |= job.operation == Operation::user_restrict;
     list_.turns = std::max(list_.turns, job.turn + 1);

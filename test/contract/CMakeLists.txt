@@ -2,7 +2,8 @@
 foreach(program channel heat order tank)
   add_executable(contract_${program} ${program}/main.cpp)
   amr_add_kernels(contract_${program} ${program}/kernels.cpp)
-  add_test(NAME contract.${program}
-           COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/compare_output.py
-                   $<TARGET_FILE:contract_${program}> ${CMAKE_CURRENT_SOURCE_DIR}/${program}/expected.txt)
+  set(command Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/compare_output.py $<TARGET_FILE:contract_${program}>
+              ${CMAKE_CURRENT_SOURCE_DIR}/${program}/expected.txt)
+  add_test(NAME contract.${program} COMMAND ${command})
+  add_cuda_test(contract.${program} ${command})
 endforeach()

@@ -5,12 +5,21 @@ cmake_path(GET AMR_FILECHECK PARENT_PATH llvm_tools)
 foreach(CMAKE_CXX_COMPILER_ID GNU Clang)
   _amr_kernel_options(options OFF OFF)
   list(JOIN options " " options)
+  string(APPEND options " -w")
   list(APPEND kernel_options "-D${CMAKE_CXX_COMPILER_ID}_options=${options}")
 endforeach()
 
-foreach(suite diagnostics footprints generated programs)
+_amr_nvcc_flags(nvcc_options OFF)
+list(JOIN nvcc_options " " nvcc_options)
+set(nvcc "")
+if(cuda_mode STREQUAL "ON")
+  set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}")
+endif()
+
+foreach(suite cuda diagnostics footprints generated programs)
   add_test(NAME lit.${suite} COMMAND Python3::Interpreter "${AMR_LIT}" --verbose --workers 1
     "-Damrcc=$<TARGET_FILE:amrcc::amrcc>" "-Druntime=$<TARGET_FILE:amrcc::runtime>" "-Dcxx=${CMAKE_CXX_COMPILER}"
-    ${kernel_options} "-Dllvm_tools=${llvm_tools}" "-Doutput=${CMAKE_CURRENT_BINARY_DIR}/${suite}"
+    ${kernel_options} "-Dnvcc=${nvcc}" "-Dnvcc_options=${nvcc_options}"
+    "-Dllvm_tools=${llvm_tools}" "-Doutput=${CMAKE_CURRENT_BINARY_DIR}/${suite}"
     "${CMAKE_CURRENT_SOURCE_DIR}/${suite}")
 endforeach()

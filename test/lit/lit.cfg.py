@@ -1,6 +1,7 @@
 # flake8: noqa: F821 (lit defines config and lit_config)
 import os
 import shlex
+import sys
 
 import lit.formats
 
@@ -15,7 +16,13 @@ config.environment["PATH"] = given["llvm_tools"] + os.pathsep + os.environ["PATH
 include = "-I" + shlex.quote(os.path.join(config.test_source_root, "..", "..", "include"))
 amrcc = shlex.quote(given["amrcc"])
 cxx = shlex.quote(given["cxx"])
+nvcc = f'{shlex.quote(given["nvcc"])} -ccbin {cxx} {include} {given["nvcc_options"]} -arch=sm_90'
+ptxas = shlex.quote(os.path.join(os.path.dirname(given["nvcc"]), "ptxas"))
 config.substitutions += [
+    (r"%summarise_ptx (\w+)",
+     rf'cd "%t" && %nvcc -ptx \1.amr.cu && {ptxas} -arch=sm_90 -v \1.amr.ptx 2> report.txt && '
+     r'%python "%S/entries.py" \1.amr.ptx report.txt'),
+    ("%nvcc", nvcc),
     ("%amrcc", amrcc),
     ("%verify", f'{amrcc} "%s" --output "%t" -- -Xclang -verify'),
     ("%generate", f'{amrcc} "%s" --output "%t"'),
@@ -24,4 +31,7 @@ config.substitutions += [
     ("%host_flags", f"-std=c++20 {include} -Wall -Wextra -Werror"),
     ("%runtime", shlex.quote(given["runtime"]) + " -fopenmp"),
     ("%cxx", cxx),
+    ("%python", shlex.quote(sys.executable)),
 ]
+if given["nvcc"]:
+    config.available_features.add("nvcc")

@@ -7,3 +7,19 @@ target_link_libraries(property_tests PRIVATE amr_model GTest::gtest_main)
 # More would cost longer to compile than it saves. The kernels have their own flags.
 target_compile_options(property_tests PRIVATE -O1)
 gtest_discover_tests(property_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
+
+foreach(shard 0 1 2 3)
+  add_cuda_test(property.${shard} "${CMAKE_COMMAND}" -E env GTEST_TOTAL_SHARDS=4 GTEST_SHARD_INDEX=${shard}
+                $<TARGET_FILE:property_tests>)
+endforeach()
+
+# The emulator must be able to fail: the same tests go red when a barrier or a copy is taken out.
+if(cuda_mode STREQUAL "EMULATE")
+  target_sources(property_tests PRIVATE sabotage.cpp)
+  target_link_options(property_tests PRIVATE LINKER:--wrap=amr_emulated_barrier LINKER:--wrap=amr_emulated_copy)
+  foreach(part barrier upload download)
+    add_cuda_test(fails_without.${part} "${CMAKE_COMMAND}" -E env AMR_TEST_WITHOUT=${part} $<TARGET_FILE:property_tests>
+                  --gtest_filter=*EveryHaloValue/double_2d)
+    set_tests_properties(cuda.fails_without.${part} PROPERTIES PASS_REGULAR_EXPRESSION "1 FAILED TEST")
+  endforeach()
+endif()

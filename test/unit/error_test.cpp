@@ -3,14 +3,12 @@
 
 #include <cstdint>
 #include <cstdlib>
-#include <functional>
-#include <initializer_list>
 #include <limits>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
+#include "expect_error.hpp"
 #include "fixtures.hpp"
 #include "kernels.amr.hpp"
 
@@ -18,20 +16,8 @@ namespace unit {
 namespace {
 
 using amr::Side;
-using Phrases = std::initializer_list<std::string_view>;
 
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-
-void expect_error(Phrases phrases, const std::function<void()>& call) {
-  try {
-    call();
-    ADD_FAILURE() << "no error that says " << testing::PrintToString(phrases);
-  } catch (const amr::Error& error) {
-    const std::string_view text = error.what();
-    for (const std::string_view phrase : phrases)
-      EXPECT_NE(text.find(phrase), std::string_view::npos) << "\"" << phrase << "\" is not in: " << text;
-  }
-}
 
 template <int D = 2>
 void expect_bad_mesh(Phrases phrases, const amr::MeshOptions<D>& options) {
@@ -71,8 +57,6 @@ TEST(BadMesh, TooManyBlocks) {
 }
 
 TEST(BadMesh, Device) {
-  expect_bad_mesh({"CUDA"}, {.blocks = {2, 2}, .device = amr::Device::cuda});
-
   const char* const setting = std::getenv("AMR_DEVICE");
   const std::string usual = setting != nullptr ? setting : "";
   setenv("AMR_DEVICE", "abacus", 1);

@@ -20,6 +20,8 @@ inline amr::Mesh<2> three_levels(int block_cells = 4) {
   return mesh;
 }
 
+inline bool runs_on_cpu() { return amr::Mesh<2>({.blocks = {1, 1}}).device() == amr::Device::cpu; }
+
 inline std::vector<int> levels_of(const amr::Mesh<2>& mesh) {
   std::vector<int> levels;
   for (int y = 0; y < mesh.options().blocks[1]; ++y)

@@ -95,6 +95,7 @@ TEST_F(FloatingPointMode, ResultsIgnoreTheHostsRounding) {
 }
 
 TEST_F(FloatingPointMode, KernelsFlushSubnormalsOnEveryThread) {
+  if (!runs_on_cpu()) GTEST_SKIP() << "a GPU flushes only floats";
   const amr::Mesh<2> mesh = three_levels(64);
   Field tiny(mesh, "tiny");
   Field divisor(mesh, "divisor");

@@ -82,6 +82,7 @@ class OutOfMemory : public testing::Test {
 #ifdef AMR_TEST_SANITIZED
     GTEST_SKIP() << "AddressSanitizer cannot work under a limit on the address space";
 #endif
+    if (!runs_on_cpu()) GTEST_SKIP() << "the limit is on the host's memory";
   }
 };
 

@@ -69,12 +69,13 @@ Bits run_3d() {
 }
 
 void expect_same_bits_on_any_threads(Bits (*run)()) {
+  if (!runs_on_cpu()) GTEST_SKIP() << "a GPU does not use the host's threads";
   const int usual = omp_get_max_threads();
   omp_set_num_threads(1);
   const Bits alone = run();
-  for (const int threads : {2, 5}) {
-    omp_set_num_threads(threads);
-    EXPECT_TRUE(run() == alone) << "on " << threads << " threads";
+  for (const int team : {2, 5}) {
+    omp_set_num_threads(team);
+    EXPECT_TRUE(run() == alone) << "on " << team << " threads";
   }
   omp_set_num_threads(usual);
 }

@@ -7,4 +7,14 @@ target_include_directories(benchmarks PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
 
 # The flat loops get the flags of generated code.
 _amr_kernel_options(options ${AMR_PORTABLE} OFF)
-set_source_files_properties(flat_diffusion.cpp flat_dendrite.cpp PROPERTIES COMPILE_OPTIONS "${options}")
+foreach(source flat_diffusion.cpp flat_dendrite.cpp)
+  _amr_set_source_options(benchmarks "${CMAKE_CURRENT_SOURCE_DIR}/${source}" ${options})
+endforeach()
+
+if(amr_cuda_mode)
+  target_sources(benchmarks PRIVATE gpu/races.cpp)
+  target_include_directories(benchmarks PRIVATE .)
+  set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS WITH_CUDA)
+  _amr_add_cuda_source(benchmarks "${CMAKE_CURRENT_SOURCE_DIR}/gpu/flat.cu" "${CMAKE_CURRENT_BINARY_DIR}/flat.cu.ii" OFF made
+    "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/examples" "-I${CMAKE_CURRENT_SOURCE_DIR}")
+endif()

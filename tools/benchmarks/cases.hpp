@@ -6,6 +6,10 @@ void diffusion();
 void uniform_dendrite();
 void adaptive_dendrite();
 
+void on_gpu();
+/// Small enough for the emulator.
+void on_gpu_briefly();
+
 /// Each needs a fresh process.
 void memory_2d();
 void memory_3d();

@@ -13,6 +13,8 @@
 namespace bench {
 namespace {
 
+std::string hardware;
+
 struct Lap {
   double cells;
   double seconds;
@@ -34,8 +36,9 @@ std::array<double, 3> quartiles(std::vector<double> values) {
 /// `shares` holds a low figure, the result and a high one.
 void report(const std::string& title, double target, const std::array<double, 3>& shares, double flat_speed) {
   const auto [low, share, high] = shares;
-  fmt::print("{:<52} {:>2} thread{} {:5.2f} of flat ({:.2f} to {:.2f}; flat {:4.0f} Mcell/s){}\n", title,
-             omp_get_max_threads(), omp_get_max_threads() > 1 ? "s" : " ", share, low, high, flat_speed / 1e6,
+  const int threads = omp_get_max_threads();
+  fmt::print("{:<52} {:<10} {:5.2f} of flat ({:.2f} to {:.2f}; flat {:4.0f} Mcell/s){}\n", title,
+             hardware.empty() ? fmt::format("{:>2} thread{}", threads, threads > 1 ? "s" : "") : hardware, share, low, high, flat_speed / 1e6,
              target > 0 ? fmt::format("  target {:.2f}{}", target, share < target ? ", missed" : "") : "");
   std::fflush(stdout);
 }
@@ -45,6 +48,14 @@ void report(const std::string& title, double target, const std::array<double, 3>
 std::vector<int> thread_counts() {
   static const int all = omp_get_max_threads();
   return all > 1 ? std::vector{1, all} : std::vector{1};
+}
+
+void name_the_hardware(const std::string& name) { hardware = name; }
+
+double median_speed(int rounds, const Contestant& contestant) {
+  std::vector<double> speeds(rounds);
+  for (double& speed : speeds) speed = time_lap(contestant).speed();
+  return quartiles(speeds)[1];
 }
 
 Contestant fastest(const std::vector<Contestant>& tunings) {

@@ -13,6 +13,12 @@ using Contestant = std::function<double()>;
 /// One thread, and all of them.
 std::vector<int> thread_counts();
 
+/// What reports say in place of the number of threads.
+void name_the_hardware(const std::string& name);
+
+/// In cells a second.
+double median_speed(int rounds, const Contestant& contestant);
+
 /// Of several tunings of a flat loop, the fastest.
 Contestant fastest(const std::vector<Contestant>& tunings);
 

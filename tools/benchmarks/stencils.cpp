@@ -6,11 +6,19 @@
 
 namespace bench {
 
-[[amr::kernel]] void scramble(amr::Out<double, 3> u, amr::Point<3> p) {
-  u() = rough_start(p.index(0), p.index(1), p.index(2));
+template <class T>
+[[amr::kernel]] void scramble(amr::Out<T, 3> u, amr::Point<3> p) {
+  u() = static_cast<T>(rough_start(p.index(0), p.index(1), p.index(2)));
 }
+template void scramble(amr::Out<float, 3>, amr::Point<3>);
+template void scramble(amr::Out<double, 3>, amr::Point<3>);
 
-[[amr::kernel]] void diffuse(amr::In<double, 3> u, amr::Out<double, 3> next) { next() = seven_point(u); }
+template <class T>
+[[amr::kernel]] void diffuse(amr::In<T, 3> u, amr::Out<T, 3> next) {
+  next() = seven_point(u);
+}
+template void diffuse(amr::In<float, 3>, amr::Out<float, 3>);
+template void diffuse(amr::In<double, 3>, amr::Out<double, 3>);
 
 /// Refines a spherical shell, which has more level jumps for its volume than most meshes.
 [[amr::tag]] amr::Tag near_shell(amr::Point<3> p) {

@@ -14,7 +14,7 @@ option(AMR_PORTABLE "Compile kernels for any CPU of this family, not only for th
 function(_amr_set_source_options target path)
   # These checks keep accessors from folding away, and a sanitized file then takes minutes to compile. Every load and
   # store is still checked by AddressSanitizer.
-  set(options -fno-fast-math -w -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr
+  set(options -fno-fast-math -w -Wno-psabi -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr
               -fno-sanitize-address-use-after-scope ${ARGN})
   get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
   set(configs any)
@@ -142,7 +142,7 @@ function(amr_add_kernels target)
     _amr_set_source_options(${target} "${generated}.cpp" ${options})
     if(cuda)
       _amr_add_cuda_source(${target} "${generated}.cu" "${generated}.cu.ii" ${arg_FUSE_MULTIPLY_ADD} made
-        -w -Xcompiler "@${stem}.amr.flags")
+        -Xcompiler "@${stem}.amr.flags")
       list(APPEND outputs ${made})
     endif()
 

@@ -39,10 +39,10 @@ function(_amr_architecture_flags result)
   set(${result} ${flags} PARENT_SCOPE)
 endfunction()
 
-# The flags that every CUDA source of amrcc's needs. The two errors are the only sign of a store that nvcc would drop.
+# The flags that every CUDA source of amrcc's needs. A call of host code would otherwise lose its store, with a warning.
 function(_amr_nvcc_flags result fuse)
   set(flags -std=c++20 --expt-relaxed-constexpr --extended-lambda -Werror cross-execution-space-call -ftz=true
-            -Wno-deprecated-gpu-targets)
+            -Wno-deprecated-gpu-targets -w)
   if(fuse)
     list(APPEND flags -fmad=true)
   else()
@@ -83,8 +83,10 @@ function(_amr_add_cuda_source target source output fuse made)
     COMMENT "Running nvcc on ${name}"
     VERBATIM)
   target_sources(${target} PRIVATE "${output}")
-  # It is preprocessed already, and the device code in it is assembly whose labels must stay in their own file.
-  _amr_set_source_options(${target} "${output}" -xc++-cpp-output -O0 -fno-lto -ffp-contract=off)
+  # It is preprocessed already. Its device code is assembly whose labels must stay in their own file, and it registers
+  # the copies of constants by name, private ones included.
+  _amr_set_source_options(${target} "${output}" -xc++-cpp-output -O0 -fno-lto -fno-access-control
+                           -ffp-contract=off)
   set(${made} "${output}" PARENT_SCOPE)
 endfunction()
 

@@ -13,6 +13,7 @@
 #include <amr/detail/cpu/staged.hpp>
 #include <amr/detail/cpu/star.hpp>
 #include <amr/detail/cpu/transfers.hpp>
+#include <amr/detail/math.hpp>
 #include <amr/kernel.hpp>
 
 #ifdef __FAST_MATH__

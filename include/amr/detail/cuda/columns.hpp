@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include <amr/accessors.hpp>
-#include <amr/detail/cuda/tile.hpp>
+#include <amr/detail/cuda/locator.hpp>
 
 // NOLINTBEGIN(modernize-avoid-c-arrays)
 namespace amr::detail::cuda {
@@ -26,7 +26,7 @@ class Strand {
       : cursor_(locator, x + dx, y + dy) {
 #pragma unroll
     for (int m = 1; m < span; ++m) load(locator.locate(0, {x + dx, y + dy, lower + m - 1}), values_[m]);
-    if constexpr (Early) load(cursor_.at(0), next_);
+    if constexpr (Early) load(cursor_.take(0), next_);
   }
 
   __device__ __forceinline__ void advance(int step) {
@@ -35,9 +35,9 @@ class Strand {
 #pragma unroll
       for (int c = 0; c < Count; ++c) values_[m][c] = m + 1 < span ? values_[m + 1][c] : next_[c];
     if constexpr (!Early)
-      load(cursor_.at(step), values_[span - 1]);
+      load(cursor_.take(step), values_[span - 1]);
     else if (step + 1 < Shape::steps)
-      load(cursor_.at(step + 1), next_);
+      load(cursor_.take(step + 1), next_);
   }
 
   /// Leaves `to` alone if the offset is not in this column. A constant offset folds to one register.
@@ -64,11 +64,11 @@ class Strand {
 template <class S, class Shape, int Halo, Read R, Column... Columns>
 class Registers : Strand<S, Shape, R.count, Columns>... {
  public:
+  using Finder = Locator<S, Shape, Halo, R>;
   static constexpr int first = R.first;
   static constexpr bool shares = false;
 
-  __device__ __forceinline__ Registers(const Tile<Shape>& tile, const Array& field, const HaloBinding* halos)
-      : Strand<S, Shape, R.count, Columns>(Locator<S, Shape, R>(tile, field, halos[Halo]))... {}
+  __device__ __forceinline__ explicit Registers(const Finder& locator) : Strand<S, Shape, R.count, Columns>(locator)... {}
 
   __device__ __forceinline__ void advance(int step) { (Strand<S, Shape, R.count, Columns>::advance(step), ...); }
   __device__ __forceinline__ void read(const Step& offset, S* to) const {
@@ -76,17 +76,17 @@ class Registers : Strand<S, Shape, R.count, Columns>... {
   }
 };
 
-/// Goes through the block table at each read. It serves footprints that fit neither registers nor shared memory.
+/// Finds its place anew at each read. It serves footprints that fit neither registers nor shared memory.
 template <class S, class Shape, int Halo, Read R>
 class Lookup {
   static constexpr int count = R.count;
 
  public:
+  using Finder = Locator<S, Shape, Halo, R>;
   static constexpr int first = R.first;
   static constexpr bool shares = false;
 
-  __device__ Lookup(const Tile<Shape>& tile, const Array& field, const HaloBinding* halos)
-      : locator_(tile, field, halos[Halo]) {}
+  __device__ explicit Lookup(const Finder& locator) : locator_(locator) {}
 
   __device__ void advance(int step) { step_ = step; }
   __device__ __forceinline__ void read(const Step& offset, S* to) const {
@@ -97,7 +97,7 @@ class Lookup {
   }
 
  private:
-  Locator<S, Shape, R> locator_;
+  Finder locator_;
   int step_ = 0;
 };
 
@@ -112,7 +112,13 @@ class Input : Readers... {
 
   __device__ __forceinline__ Input([[maybe_unused]] const Tile<Shape>& tile, [[maybe_unused]] const Array& field,
                                    [[maybe_unused]] const HaloBinding* halos)
-      : Readers(tile, field, halos)... {}
+      : Readers(typename Readers::Finder(tile, field, halos))... {}
+
+  /// Comes before the constructor, with a barrier between them if `Shape::surveys`.
+  __device__ __forceinline__ static void survey([[maybe_unused]] const Tile<Shape>& tile, [[maybe_unused]] const Array& field,
+                                   [[maybe_unused]] const HaloBinding* halos) {
+    (typename Readers::Finder(tile, field, halos).survey(), ...);
+  }
 
   __device__ __forceinline__ void advance([[maybe_unused]] int step) { (Readers::advance(step), ...); }
   [[nodiscard]] __device__ __forceinline__ In<T, D> in() const { return In<T, D>({this, fetch}); }
@@ -148,8 +154,7 @@ template <class T, class Shape, int... Written>
 class Output {
  public:
   __device__ Output(const Tile<Shape>& tile, const Array& field)
-      : first_(static_cast<ScalarOf<T>*>(field.first) + tile.block.offset +
-               tile.offset_of(tile.cell[0], tile.cell[1], tile.cell[2])),
+      : first_(static_cast<ScalarOf<T>*>(field.first) + tile.offset()),
         slab_(tile.slab_size()),
         component_(field.stride) {}
 

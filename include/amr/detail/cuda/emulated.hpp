@@ -13,7 +13,7 @@
 #define __global__
 #define __grid_constant__
 #define __forceinline__ inline
-#define __launch_bounds__(threads)
+#define __launch_bounds__(...)
 // One thread block runs at a time, and finds what the one before it left.
 #define __shared__ static
 

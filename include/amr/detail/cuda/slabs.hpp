@@ -24,11 +24,27 @@ class Slabs {
   static constexpr Column own{0, 0, R.footprint.lower[Shape::march_axis], R.footprint.upper[Shape::march_axis]};
 
  public:
+  using Finder = Locator<S, Shape, Halo, R>;
   static constexpr int first = R.first;
   static constexpr bool shares = true;
 
-  __device__ __forceinline__ Slabs(const Tile<Shape>& tile, const Array& field, const HaloBinding* halos)
-      : Slabs(Locator<S, Shape, R>(tile, field, halos[Halo])) {}
+  __device__ __forceinline__ explicit Slabs(const Finder& locator) : own_(locator) {
+    __shared__ S memory[Shape::tiles][ring * count * rows * row];
+    const Tile<Shape>& tile = locator.tile();
+    memory_ = memory[tile.member];
+    const int x = left + (tile.lane % Shape::width);
+    const int y = below + (tile.lane / Shape::width);
+    centre_ = x + (y * row);
+    prime(locator, 0, 0, centre_);
+#pragma unroll
+    for (int slot = 0; slot < slots; ++slot) {
+      const int place = margin_place(tile.lane + (slot * Shape::lanes));
+      places_[slot] = place;
+      if (place < 0) continue;
+      margin_[slot] = Margin(locator, (place % row) - x, (place / row) - y);
+      prime(locator, (place % row) - x, (place / row) - y, place);
+    }
+  }
 
   __device__ __forceinline__ void advance(int step) {
     lowest_ = lowest_ + 1 == ring ? 0 : lowest_ + 1;
@@ -50,24 +66,6 @@ class Slabs {
   }
 
  private:
-  __device__ __forceinline__ explicit Slabs(const Locator<S, Shape, R>& locator) : own_(locator) {
-    __shared__ S memory[Shape::tiles][ring * count * rows * row];
-    const Tile<Shape>& tile = locator.tile();
-    memory_ = memory[tile.member];
-    const int x = left + (tile.lane % Shape::width);
-    const int y = below + (tile.lane / Shape::width);
-    centre_ = x + (y * row);
-    prime(locator, 0, 0, centre_);
-#pragma unroll
-    for (int slot = 0; slot < slots; ++slot) {
-      const int place = margin_place(tile.lane + (slot * Shape::lanes));
-      places_[slot] = place;
-      if (place < 0) continue;
-      margin_[slot] = Margin(locator, (place % row) - x, (place / row) - y);
-      prime(locator, (place % row) - x, (place / row) - y, place);
-    }
-  }
-
   /// Counts the rows below and above the tile first, and then the ends of its own rows. It gives -1 after the last.
   __device__ static int margin_place(int number) {
     constexpr int in_rows = (rows - Shape::height) * row;
@@ -82,7 +80,7 @@ class Slabs {
   }
 
   /// Fills one place of all slabs that the first step finds there already.
-  __device__ __forceinline__ void prime(const Locator<S, Shape, R>& locator, int dx, int dy, int place) {
+  __device__ __forceinline__ void prime(const Finder& locator, int dx, int dy, int place) {
 #pragma unroll 1
     for (int along = Lower; along < Upper; ++along) {
       const Source<S> source = locator.locate(0, {dx, dy, along});

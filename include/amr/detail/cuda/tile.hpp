@@ -1,4 +1,4 @@
-// Where a thread works, and how it finds the values around it.
+// Where a thread works.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +9,8 @@
 
 namespace amr::detail::cuda {
 
-template <int D, int Edge>
+/// `Halos` counts the kernel's groups of components that have a halo.
+template <int D, int Edge, int Halos>
 struct Shape {
   static constexpr int dimensions = D;
   static constexpr int march_axis = D - 1;
@@ -20,6 +21,7 @@ struct Shape {
   static constexpr int threads = tile_shape(D, Edge).threads;
   static constexpr int tiles = tile_shape(D, Edge).tiles;
   static constexpr int pieces = tile_shape(D, Edge).pieces;
+  static constexpr bool surveys = survey_bytes(D, Edge, Halos) > 0;
   static constexpr bool is_large = Edge == variant_edges.back();
 };
 
@@ -69,9 +71,9 @@ struct Tile {
   }
   [[nodiscard]] __device__ int edge() const { return 1 << edge_log2; }
   [[nodiscard]] __device__ int slab_size() const { return 1 << (edge_log2 * (D - 1)); }
-  /// Of a cell from the first of its block.
-  [[nodiscard]] __device__ std::int64_t offset_of(int x, int y, int z) const {
-    return (std::int64_t{D == 3 ? z : y} * slab_size()) + (D == 3 ? x + (y << edge_log2) : x);
+  /// Of the thread's first cell, in a field.
+  [[nodiscard]] __device__ std::int64_t offset() const {
+    return block.offset + (std::int64_t{first_slab} * slab_size()) + cell[0] + (D == 3 ? cell[1] << edge_log2 : 0);
   }
 
   [[nodiscard]] __device__ Place place(const LevelGrid& grid, int step) const {
@@ -89,109 +91,6 @@ struct Tile {
   int first_slab;
   Index cell;  ///< the thread's first, within the block
   Block block;
-};
-
-/// A value of a field, and the strides that lead to the next slab's and the next component's.
-template <class S>
-struct Source {
-  const S* first;
-  int slab;
-  std::int64_t component;
-
-  [[nodiscard]] __device__ S load(int number) const { return __ldg(first + (number * component)); }
-};
-
-/// The components of one Read, in the field and in their strips.
-template <class S, class Shape, Read R>
-class Locator {
-  static constexpr int D = Shape::dimensions;
-  static constexpr std::uint32_t directions = R.footprint.directions;
-
- public:
-  __device__ Locator(const Tile<Shape>& tile, const Array& field, const HaloBinding& halo)
-      : tile_(&tile), field_(&field), halo_(&halo) {}
-
-  [[nodiscard]] __device__ const Tile<Shape>& tile() const { return *tile_; }
-
-  /// The point that lies `offset` from the thread's cell of slab `step`. Where the footprint does not lead, it gives
-  /// some other cell.
-  [[nodiscard]] __device__ __forceinline__ Source<S> locate(int step, const Step& offset) const {
-    const Index moved = Step{0, 0, step}.on_axes<D>();
-    const Index by = offset.on_axes<D>();
-    const Along x = along<0>(moved[0], by[0]);
-    const Along y = along<1>(moved[1], by[1]);
-    const Along z = along<2>(moved[2], by[2]);
-    const int direction = direction_number(x.leaves, y.leaves, z.leaves);
-
-    std::int64_t entry = tile_->block.offset;
-    bool in_strip = false;
-    if (((directions >> direction) & 1U) != 0) {
-      entry = __ldg(halo_->table + table_place(directions, tile_->block.slot, direction));
-      in_strip = entry < 0;
-    }
-    if (!in_strip) {
-      constexpr int component = R.first;
-      const S* values = static_cast<const S*>(field_->first) + (component * field_->stride);
-      return {values + entry + tile_->offset_of(x.in_block, y.in_block, z.in_block), tile_->slab_size(),
-              field_->stride};
-    }
-    const StripEntry strip = StripEntry::unpack(entry);
-    const int row = strip.wide_x ? tile_->edge() : x.strip_size;
-    const int plane = D == 3 ? row * (strip.wide_y ? tile_->edge() : y.strip_size) : 0;
-    return {static_cast<const S*>(halo_->strips) + strip.offset + (x.in_strip + (y.in_strip * row)) +
-                (std::int64_t{z.in_strip} * plane),
-            D == 3 ? plane : row, halo_->strip_stride};
-  }
-
- private:
-  struct Along {
-    int leaves;  ///< the block, downwards or upwards
-    int in_block;
-    int in_strip;
-    int strip_size;
-  };
-
-  template <int Axis>
-  [[nodiscard]] __device__ __forceinline__ Along along(int step, int offset) const {
-    constexpr int lower = R.footprint.lower[Axis];
-    constexpr int upper = R.footprint.upper[Axis];
-    const int n = tile_->edge();
-    const int at = tile_->cell[Axis] + step + offset;
-    if (lower < 0 && offset < 0 && at < 0) return {-1, at + n, at - lower, -lower};
-    if (upper > 0 && offset > 0 && at >= n) return {1, at - n, at - n, upper};
-    return {0, at, at, n};
-  }
-
-  const Tile<Shape>* tile_;
-  const Array* field_;
-  const HaloBinding* halo_;
-};
-
-/// Follows the points that lie `Lead` slabs ahead of a thread, at one place of the slab. They cross at most one side of
-/// the block, so both sources are found before the march.
-template <class S, int Lead>
-class Cursor {
- public:
-  Cursor() = default;
-  template <class Locator>
-  __device__ __forceinline__ Cursor(const Locator& locator, int x, int y) : before_(locator.locate(0, {x, y, Lead})) {
-    const int first = locator.tile().first_slab + Lead;
-    if constexpr (Lead > 0) turn_ = locator.tile().edge() - first;
-    if constexpr (Lead < 0) turn_ = first < 0 ? -first : 0;
-    if constexpr (Lead != 0) after_ = locator.locate(turn_, {x, y, Lead});
-  }
-
-  [[nodiscard]] __device__ __forceinline__ Source<S> at(int step) const {
-    const bool turned = Lead != 0 && step >= turn_;
-    const S* first = turned ? after_.first + (std::int64_t{step - turn_} * after_.slab)
-                            : before_.first + (std::int64_t{step} * before_.slab);
-    return {first, 0, turned ? after_.component : before_.component};
-  }
-
- private:
-  Source<S> before_;
-  Source<S> after_{};
-  int turn_ = 0;
 };
 
 }  // namespace amr::detail::cuda

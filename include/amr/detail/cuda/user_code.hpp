@@ -60,24 +60,27 @@ struct Held {
   T value;
 };
 
-template <const auto& Constant>
-__host__ __device__ AMR_DETAIL_INLINED inline const auto& copy_of() {
-  using T = std::remove_cvref_t<decltype(Constant)>;
-  if constexpr (std::is_array_v<T>) {
-    static constexpr auto copy = std::bit_cast<Held<T>>(Constant);
-    return copy.value;
-  } else {
-    static constexpr T copy = Constant;
-    return copy;
-  }
+template <class T>
+constexpr Held<T> hold(const T& value) {
+  if constexpr (std::is_array_v<T>)
+    return std::bit_cast<Held<T>>(value);
+  else
+    return {value};
 }
 
-/// A constant's copy in the device's memory. Unlike `__device__` on its declaration, this serves static members and
-/// the library's constants too. It is unmarked because nvcc would object to the branch that is never compiled.
 template <const auto& Constant>
-constexpr const auto& on_device() {
-  if (std::is_constant_evaluated()) return Constant;
-  return copy_of<Constant>();
+static __device__ constexpr auto device_copy = hold(Constant);
+
+/// A constant's copy in the device's memory. Unlike `__device__` on its declaration, this serves static members and
+/// the library's constants too, and the host's code keeps the original.
+template <const auto& Constant>
+__host__ __device__ constexpr const auto& on_device() {
+  [[maybe_unused]] constexpr const auto& copy = device_copy<Constant>.value;
+#ifdef __CUDA_ARCH__
+  return copy;
+#else
+  return Constant;
+#endif
 }
 
 /// Stands for std::hypot with three arguments.

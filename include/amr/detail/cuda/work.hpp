@@ -38,6 +38,13 @@ constexpr TileShape tile_shape(int dimensions, int edge) {
   return {edge, height, steps, lanes, threads, threads / lanes, std::max(1, lanes / warp_size)};
 }
 
+/// The shared memory in which a thread block keeps what the block table says of its tiles. Where that would be much, it
+/// is 0, and each thread reads the table for itself.
+constexpr std::size_t survey_bytes(int dimensions, int edge, int halos) {
+  const std::size_t bytes = std::size_t{24} * halos * (dimensions == 2 ? 9 : 27) * tile_shape(dimensions, edge).tiles;
+  return bytes <= 8192 ? bytes : 0;
+}
+
 /// A tile's slab with the margins of a footprint.
 struct Margins {
   int left;

@@ -1,0 +1,54 @@
+#include "frontend/vector_maths.hpp"
+
+#include <map>
+#include <vector>
+
+#include <clang/AST/Expr.h>
+#include <fmt/format.h>
+
+#include "frontend/copies.hpp"
+
+namespace amrcc {
+
+using namespace clang;
+
+namespace {
+
+bool has_vector_version(llvm::StringRef name) {
+  return llvm::is_contained({"cos", "exp", "exp2", "expm1", "fmax", "fmin", "hypot", "log", "log10", "log1p", "log2",
+                             "pow", "sin", "tanh"},
+                            name);
+}
+
+/// Empty unless `call` passes plain numbers to one of the library's functions that has a vector version.
+llvm::StringRef vector_name(const CallExpr& call, const TokenLog& tokens) {
+  const FunctionDecl& callee = *call.getDirectCallee();
+  const auto is_number = [](const Expr* argument) { return argument->IgnoreUnlessSpelledInSource()->getType()->isBuiltinType(); };
+  if (callee.getIdentifier() == nullptr || tokens.find(callee.getLocation()) ||
+      !(callee.isExternC() || callee.isInStdNamespace()) || !llvm::all_of(call.arguments(), is_number))
+    return {};
+  llvm::StringRef name = callee.getName();
+  name.consume_back("f");
+  return has_vector_version(name) ? name : "";
+}
+
+}  // namespace
+
+void use_vector_maths(const TokenLog& tokens, std::span<const Uses> uses, TokenLog::Edits& edits) {
+  // In a template, one name may mean several functions.
+  std::map<SourceLocation, std::vector<const CallExpr*>> meanings;
+  for (const Uses& of_one : uses)
+    for (const CallExpr* call : of_one.calls) meanings[call->getRParenLoc()].push_back(call);
+
+  for (const auto& [place, calls] : meanings) {
+    if (llvm::any_of(calls, [&](const CallExpr* call) { return vector_name(*call, tokens).empty(); })) continue;
+    const CallExpr& call = *calls.front();
+    std::string name = "::amr::detail::math::" + vector_name(call, tokens).str();
+    // A C function has no overloads, so it converts its arguments.
+    if (llvm::all_of(calls, [](const CallExpr* each) { return each->getDirectCallee()->isExternC(); }))
+      name += fmt::format("<{}>", fmt::join(std::vector(call.getNumArgs(), call.getType().getAsString()), ", "));
+    replace_name(tokens, call, name, edits);
+  }
+}
+
+}  // namespace amrcc

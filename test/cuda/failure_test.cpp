@@ -1,0 +1,76 @@
+// What goes wrong on a GPU becomes an amr::Error.
+#include <gtest/gtest.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "expect_error.hpp"
+#include "kernels.amr.hpp"
+#include "scene.hpp"
+
+namespace on_gpu {
+namespace {
+
+using unit::expect_error;
+
+TEST(Failure, AFieldThatDoesNotFitSaysWhatItNeeds) {
+  Scene scene;
+  const double before = total(scene.u);
+  const amr::Mesh<3> huge({.blocks = {4, 4, 4}, .block_cells = 2048, .device = amr::Device::cuda});
+  expect_error({"density", "4.00 TiB", "the GPU has"}, [&] { const amr::Field<double, 3> field(huge, "density"); });
+  EXPECT_EQ(total(scene.u), before);
+}
+
+TEST(Failure, AKernelThatAGpuCannotRunSaysWhy) {
+  expect_error({"extended", "kernels.cpp:", "long double", "AMR_DEVICE=cpu"}, [] { extended(Scene().u); });
+  EXPECT_GT(extended(Scene(amr::Device::cpu).u), 0.3);
+}
+
+/// It spoils the device, so it needs a process of its own.
+void trap_a_kernel() {
+  Scene scene;
+  checked(scene.u);
+  scene.u.set_boundary(0, amr::Side::lower, amr::dirichlet(-100));
+  smooth(scene.u, scene.next);
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    try {
+      checked(scene.next);
+    } catch (const amr::Error& error) {
+      std::fprintf(stderr, "caught: %s\n", error.what());
+    }
+  }
+  std::_Exit(0);
+}
+
+TEST(Failure, ATrapInAKernelIsReportedFromThenOn) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(trap_a_kernel(), testing::ExitedWithCode(0), "caught: CUDA failed.*data are lost.*caught: CUDA failed");
+}
+
+void start_without_a_gpu() {
+  setenv("CUDA_VISIBLE_DEVICES", "", 1);
+  unsetenv("AMR_DEVICE");
+  const Scene scene(amr::Device::automatic);
+  try {
+#ifndef AMR_DETAIL_EMULATE_CUDA
+    const Scene impossible(amr::Device::cuda);
+#endif
+    std::fputs("only emulated", stderr);
+  } catch (const amr::Error& error) {
+    std::fputs(error.what(), stderr);
+  }
+  std::_Exit(scene.mesh.device() == amr::Device::cpu && total(scene.u) > 0 ? 0 : 1);
+}
+
+TEST(NoGpu, AutomaticTakesTheCpuAndCudaSaysWhatIsMissing) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+#ifdef AMR_DETAIL_EMULATE_CUDA
+  const char* said = "only emulated";
+#else
+  const char* said = "there is no (NVIDIA driver|GPU)";
+#endif
+  EXPECT_EXIT(start_without_a_gpu(), testing::ExitedWithCode(0), said);
+}
+
+}  // namespace
+}  // namespace on_gpu
