@@ -41,7 +41,8 @@ class CpuEmitter : FunctionEmitter {
   void emit() {
     if (with_cuda_) {
       out->enter({"namespace amr::detail::generated"});
-      out->line("extern const cuda::{} {};", is_transfer(function->role) ? "Transfer" : "Kernel", cuda_symbol(*function));
+      out->line("extern const cuda::{} {};", is_transfer(function->role) ? "Transfer" : "Kernel",
+                cuda_symbol(*function));
     }
     begin("inline");
     out->line("namespace cpu = ::amr::detail::cpu;");
@@ -61,12 +62,12 @@ class CpuEmitter : FunctionEmitter {
     const bool prolongs = function->role == Role::prolong;
     out->line("[[gnu::flatten]] void loop(const detail::TransferRun& run) {{");
     out->line("cpu::{}<{}, {}>(run, [](auto source{}) {{ return {}(source{}); }});", prolongs ? "prolong" : "restrict",
-               source.element_type, function->dimensions, prolongs ? ", [[maybe_unused]] auto child" : "", entry,
-               function->parameters.size() > 1 ? ", child" : "");
+              source.element_type, function->dimensions, prolongs ? ", [[maybe_unused]] auto child" : "", entry,
+              function->parameters.size() > 1 ? ", child" : "");
     out->line("}}");
     out->line("constexpr detail::UserTransfer info{{{}, detail::element_of<{}>, {}, {}, loop, {}}};",
-               string_literal(function->full_name), source.element_type, function->dimensions,
-               spell(amr::detail::extent(reads_of(source))), cuda_address());
+              string_literal(function->full_name), source.element_type, function->dimensions,
+              spell(amr::detail::extent(reads_of(source))), cuda_address());
     emit_export("UserTransfer", function->symbol);
   }
 
@@ -79,14 +80,14 @@ class CpuEmitter : FunctionEmitter {
       emit_reads(*field, reads_of(*field));
     }
     out->line("constexpr ::std::array<detail::FieldUse, {}> fields{{{}}};", uses.size(),
-               uses.empty() ? "" : fmt::format("{{{}}}", fmt::join(uses, ", ")));
+              uses.empty() ? "" : fmt::format("{{{}}}", fmt::join(uses, ", ")));
     out->blank();
     emit_cells();
     if (writes()) emit_rims();
     out->line("constexpr detail::KernelInfo info{{{}, fields, {}, {}, cpu::variants<Cells>, {}, {}}};",
-               string_literal(function->full_name), reduction(),
-               reduces() ? fmt::format("detail::result_type_of<{}>", result_type()) : "{}",
-               writes() ? "rims" : "nullptr", cuda_address());
+              string_literal(function->full_name), reduction(),
+              reduces() ? fmt::format("detail::result_type_of<{}>", result_type()) : "{}",
+              writes() ? "rims" : "nullptr", cuda_address());
     emit_export("KernelInfo", function->symbol);
   }
 
@@ -100,7 +101,7 @@ class CpuEmitter : FunctionEmitter {
       std::string reads;
       for (std::size_t i = 0; i < reads_of(*field).size(); ++i) reads += fmt::format(", {}_reads[{}]", field->name, i);
       out->line("using {}_reader = cpu::{}<{}, Shape{}>;", field->name, is_star(*field) ? "Star" : "Staged",
-                 field->element_type, reads);
+                field->element_type, reads);
       scratch_bytes += fmt::format(" + {}_reader::scratch_bytes", field->name);
     }
     out->line("static constexpr ::std::size_t scratch_bytes = {};", scratch_bytes);
@@ -127,8 +128,7 @@ class CpuEmitter : FunctionEmitter {
         out->line("{}_field.start(tile);", field.name);
       else
         out->line("const cpu::Direct<{}, Shape{}> {}_field(work.fields[{}], tile);", field.element_type,
-                   used_components(field), field.name,
-                   number);
+                  used_components(field), field.name, number);
     }
     if (reduces()) out->line("cpu::Lanes<{}, {}, Shape> lanes;", reduction(), result_type());
     out->line("#pragma GCC unroll 1");
@@ -148,7 +148,7 @@ class CpuEmitter : FunctionEmitter {
       out->line("const auto {0}_row = {0}_field.row(j, k);", field->name);
       if (field->is_written())
         out->line("cpu::Results<{}, Shape{}> {}_results;", field->element_type, written_components(*field),
-                   field->name);
+                  field->name);
     }
     std::size_t narrowest = sizeof(double);
     for (const Parameter* field : fields) narrowest = std::min(narrowest, field->size);
@@ -177,16 +177,16 @@ class CpuEmitter : FunctionEmitter {
       const Parameter& field = *fields[number];
       if (field.kind != Kind::out)
         out->line("const cpu::Gathered<{0}, {1}> {2}_field(work.fields[{3}], rim, detail::extent(fields[{3}].reads));",
-                   field.element_type, dimensions, field.name, number);
+                  field.element_type, dimensions, field.name, number);
       if (field.is_written())
         out->line("const cpu::Stored<{}, {}{}> {}_stored(work.fields[{}], rim);", field.element_type, dimensions,
-                   written_components(field), field.name, number);
+                  written_components(field), field.name, number);
     }
     out->line("rim.for_each_point([&](int i, int j, int k) {{");
     for (const Parameter* field : fields)
       if (field->is_written())
         out->line("{0} {1}_value = {1}_{2};", field->element_type, field->name,
-                   field->kind == Kind::out ? "stored.load(i, j, k)" : "field.at(i, j, k)()");
+                  field->kind == Kind::out ? "stored.load(i, j, k)" : "field.at(i, j, k)()");
     out->line("{};", call("rim.place(grid, i, j, k)", "_field.at(i, j, k)"));
     for (const Parameter* field : fields)
       if (field->is_written()) out->line("{0}_stored.store({0}_value, i, j, k);", field->name);

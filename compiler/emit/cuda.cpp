@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include <amr/detail/cuda/work.hpp>
 #include <fmt/format.h>
+#include <amr/detail/cuda/work.hpp>
 
 #include "emit/cuda_readers.hpp"
 #include "emit/footprints.hpp"
@@ -41,10 +41,14 @@ class CudaEmitter : FunctionEmitter {
 
  private:
   void emit_transfer() {
-    out->line("__global__ void __launch_bounds__(cuda::most_job_threads) jobs(const __grid_constant__ cuda::JobSlice slice) {{");
-    out->line("cuda::transfer<detail::Operation::user_{}, {}, {}>(slice, [](auto source, auto child) {{ return {}(source{}); }});",
-              function->role == Role::prolong ? "prolong" : "restrict", function->parameters.front().element_type,
-              function->dimensions, entry, function->parameters.size() > 1 ? ", child" : "");
+    out->line(
+        "__global__ void __launch_bounds__(cuda::most_job_threads) jobs(const __grid_constant__ cuda::JobSlice slice) "
+        "{{");
+    out->line(
+        "cuda::transfer<detail::Operation::user_{}, {}, {}>(slice, [](auto source, auto child) {{ return {}(source{}); "
+        "}});",
+        function->role == Role::prolong ? "prolong" : "restrict", function->parameters.front().element_type,
+        function->dimensions, entry, function->parameters.size() > 1 ? ", child" : "");
     out->line("}}");
     out->line("constexpr cuda::Transfer info{{{{nullptr, {}}}, cuda::start<jobs>}};", copy_constants_);
   }
@@ -75,9 +79,12 @@ class CudaEmitter : FunctionEmitter {
               writes() ? ", cuda::start<rims>, sizeof(Parameters::Rims)" : "");
   }
 
+  /// Unless the bounds say that one thread block will do, ptxas spills a few registers to make room for another.
   void emit_cells() {
     out->line("template <int Edge>");
-    out->line("__global__ void __launch_bounds__(ShapeOf<Edge>::threads) cells(const __grid_constant__ Parameters::Cells work) {{");
+    out->line(
+        "__global__ void __launch_bounds__(ShapeOf<Edge>::threads, 1) cells(const __grid_constant__ Parameters::Cells "
+        "work) {{");
     out->line("using Shape = ShapeOf<Edge>;");
     out->line("const cuda::Tile<Shape> tile(work.head);");
     emit_arguments();
@@ -131,7 +138,9 @@ class CudaEmitter : FunctionEmitter {
   }
 
   void emit_rims() {
-    out->line("__global__ void __launch_bounds__(cuda::rim_threads, 1) rims(const __grid_constant__ Parameters::Rims work) {{");
+    out->line(
+        "__global__ void __launch_bounds__(cuda::rim_threads, 1) rims(const __grid_constant__ Parameters::Rims work) "
+        "{{");
     out->line("const cuda::Rim<{}, Parameters::RimGroup> rim(work.groups);", function->dimensions);
     out->line("if (!rim.exists()) return;");
     emit_arguments();
@@ -142,7 +151,8 @@ class CudaEmitter : FunctionEmitter {
                   spell(amr::detail::extent(reads_of(field))), number);
       if (field.kind == Parameter::Kind::out)
         out->line("{0} {1}_value = rim.load<{0}>({2});", field.element_type, field.name, number);
-      if (field.kind == Parameter::Kind::in_out) out->line("{0} {1}_value = {1}_field.in()();", field.element_type, field.name);
+      if (field.kind == Parameter::Kind::in_out)
+        out->line("{0} {1}_value = {1}_field.in()();", field.element_type, field.name);
     }
     out->line("{};", call("rim.place()", "_field.in()"));
     for (std::size_t number = 0; number < fields.size(); ++number)

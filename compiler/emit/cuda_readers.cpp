@@ -4,8 +4,8 @@
 #include <map>
 #include <utility>
 
-#include <amr/detail/cuda/work.hpp>
 #include <fmt/format.h>
+#include <amr/detail/cuda/work.hpp>
 
 #include "emit/footprints.hpp"
 
@@ -57,7 +57,8 @@ std::vector<cuda::Column> columns_of(const Group& group, int dimensions) {
     for (const auto& offset : group.field->components[component].offsets) {
       const int y = dimensions == 3 ? offset[1] : 0;
       const int along = offset[dimensions - 1];
-      cuda::Column& column = columns.try_emplace({y, offset[0]}, cuda::Column{offset[0], y, along, along}).first->second;
+      cuda::Column& column =
+          columns.try_emplace({y, offset[0]}, cuda::Column{offset[0], y, along, along}).first->second;
       column.lower = std::min(column.lower, along);
       column.upper = std::max(column.upper, along);
     }
@@ -88,7 +89,9 @@ std::vector<Group> groups_of(const Function& function) {
 
 /// A single column is read by no other thread, so it stays.
 void stage_what_crowds_the_registers(std::vector<Group>& groups) {
-  const auto saving = [](const Group& group) { return group.staged || group.columns.size() < 2 ? 0 : group.registers(); };
+  const auto saving = [](const Group& group) {
+    return group.staged || group.columns.size() < 2 ? 0 : group.registers();
+  };
   for (;;) {
     int total = 0;
     for (const Group& group : groups) total += group.staged ? 0 : group.registers();
@@ -124,8 +127,9 @@ std::string spell(const Group& group) {
     std::vector<int> edges{0};
     for (const int edge : cuda::variant_edges)
       if ((group.staged_edges & edge) != 0) edges.push_back(edge);
-    return fmt::format("cuda::Staged<{}, {}, {}, {}>", fmt::join(edges.begin() + (edges.size() > 1 ? 1 : 0), edges.end(), " + "),
-                       common, group.ring().first, group.ring().second);
+    return fmt::format("cuda::Staged<{}, {}, {}, {}>",
+                       fmt::join(edges.begin() + (edges.size() > 1 ? 1 : 0), edges.end(), " + "), common,
+                       group.ring().first, group.ring().second);
   }
   std::string text = "cuda::Registers<" + common;
   for (const auto& [x, y, lower, upper] : group.columns)

@@ -44,7 +44,8 @@ class DeviceEditor {
     const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
     for (const FunctionDecl* written : (pattern != nullptr ? pattern : &function)->redecls()) {
       const auto start = start_of_specifiers(*tokens_, *written);
-      if (written->isImplicit() || written->isExplicitlyDefaulted() || !start || !marked_.insert(*start).second) continue;
+      if (written->isImplicit() || written->isExplicitlyDefaulted() || !start || !marked_.insert(*start).second)
+        continue;
       std::string& before = (*edits_)[*start].before;
       if (written->isThisDeclarationADefinition() && !written->hasAttr<NoInlineAttr>())
         before = written->isInlined() ? "AMR_DETAIL_INLINED " : "AMR_DETAIL_INLINED inline ";

@@ -127,8 +127,9 @@ std::string TokenLog::copy(std::size_t first, std::size_t last, const Edits& edi
     }
     const std::string spelling = preprocessor_->getSpelling(token);
     const auto edit = edits.find(number);
-    append(edit == edits.end() ? spelling
-                               : edit->second.before + edit->second.replacement.value_or(spelling) + edit->second.after);
+    append(edit == edits.end()
+               ? spelling
+               : edit->second.before + edit->second.replacement.value_or(spelling) + edit->second.after);
     if (token.isExpandDisabled()) macro_names.insert(spelling);
   }
   // A macro that expands to its own name must not expand again.

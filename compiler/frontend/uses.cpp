@@ -60,8 +60,9 @@ class UseFinder {
 
   /// nvcc compiles a library's constexpr functions for the device, so what they use counts too.
   bool descends_into(const FunctionDecl& function) {
-    const bool is_plain = function.getIdentifier() != nullptr &&
-                          (function.isInStdNamespace() || function.getDeclContext()->getRedeclContext()->isTranslationUnit());
+    const bool is_plain =
+        function.getIdentifier() != nullptr &&
+        (function.isInStdNamespace() || function.getDeclContext()->getRedeclContext()->isTranslationUnit());
     // The algorithm std::move has a body that matters.
     const bool is_algorithm = function.isConstexpr() && function.getNumParams() == 3 && function.hasBody() &&
                               is_plain && function.getName() == "move";
@@ -83,7 +84,8 @@ class UseFinder {
 
   void visit(const Stmt* statement) {
     if (statement == nullptr ||
-        isa<ConstantExpr, UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, RequiresExpr, ConceptSpecializationExpr>(statement))
+        isa<ConstantExpr, UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, RequiresExpr, ConceptSpecializationExpr>(
+            statement))
       return;
     if (const auto* declarations = dyn_cast<DeclStmt>(statement)) {
       for (const Decl* declaration : declarations->decls()) visit_local(dyn_cast<VarDecl>(declaration));

@@ -15,15 +15,17 @@ using namespace clang;
 namespace {
 
 bool has_vector_version(llvm::StringRef name) {
-  return llvm::is_contained({"cos", "exp", "exp2", "expm1", "fmax", "fmin", "hypot", "log", "log10", "log1p", "log2",
-                             "pow", "sin", "tanh"},
-                            name);
+  return llvm::is_contained(
+      {"cos", "exp", "exp2", "expm1", "fmax", "fmin", "hypot", "log", "log10", "log1p", "log2", "pow", "sin", "tanh"},
+      name);
 }
 
 /// Empty unless `call` passes plain numbers to one of the library's functions that has a vector version.
 llvm::StringRef vector_name(const CallExpr& call, const TokenLog& tokens) {
   const FunctionDecl& callee = *call.getDirectCallee();
-  const auto is_number = [](const Expr* argument) { return argument->IgnoreUnlessSpelledInSource()->getType()->isBuiltinType(); };
+  const auto is_number = [](const Expr* argument) {
+    return argument->IgnoreUnlessSpelledInSource()->getType()->isBuiltinType();
+  };
   if (callee.getIdentifier() == nullptr || tokens.find(callee.getLocation()) ||
       !(callee.isExternC() || callee.isInStdNamespace()) || !llvm::all_of(call.arguments(), is_number))
     return {};

@@ -72,7 +72,8 @@ class Mesh {
 
   /// `cpu` or `cuda`.
   [[nodiscard]] Device device() const;
-  /// Waits until the device has done all that was asked of it. Only a clock needs this, since results wait by themselves.
+  /// Waits until the device has done all that was asked of it. Only a clock needs this, since results wait by
+  /// themselves.
   void synchronize() const;
 
  private:

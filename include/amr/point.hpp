@@ -28,7 +28,9 @@ class Point {
   }
 
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr double spacing(int axis) const { return grid().spacing[axis]; }
-  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr double volume() const { return spacing(0) * spacing(1) * (D == 3 ? spacing(2) : 1.0); }
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr double volume() const {
+    return spacing(0) * spacing(1) * (D == 3 ? spacing(2) : 1.0);
+  }
   /// Counted across the whole domain, at this level.
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr int index(int axis) const { return place_.index[axis]; }
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr int level() const { return grid().level; }

@@ -176,8 +176,7 @@ void Cpu::run(std::span<const JobBatch> batches) {
     }
     teams.back() = {teams.back().data(), teams.back().size() + 1};
     groups.back().cost_per_item += list.cost * batch.element.components / list.task_count;
-    scratch_bytes =
-        std::max<std::size_t>(scratch_bytes, list.scratch_size * batch.element.bytes());
+    scratch_bytes = std::max<std::size_t>(scratch_bytes, list.scratch_size * batch.element.bytes());
   }
   share_work(groups, scratch_bytes, [&](std::size_t group, std::int64_t first, std::int64_t last, std::byte* scratch) {
     for (std::int64_t number = first; number < last; ++number)

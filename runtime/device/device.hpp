@@ -11,10 +11,10 @@
 #include <utility>
 #include <vector>
 
+#include <amr/detail/jobs.hpp>
 #include <amr/detail/kernel_info.hpp>
 #include <amr/detail/work.hpp>
 #include <amr/device.hpp>
-#include <amr/detail/jobs.hpp>
 
 #include "device/total.hpp"
 
@@ -115,6 +115,6 @@ class Mirrored {
 
 }  // namespace amr::detail
 
-/// Null if `automatic` should take the CPU. With `required`, it throws instead. A program links it only by asking for it,
-/// so that one without CUDA code needs none of CUDA's libraries.
+/// Null if `automatic` should take the CPU. With `required`, it throws instead. A program links it only by asking for
+/// it, so that one without CUDA code needs none of CUDA's libraries.
 extern "C" [[gnu::weak]] amr::detail::Processor* amr_detail_find_gpu(bool required);

@@ -35,7 +35,7 @@ FieldState::FieldState(std::shared_ptr<MeshState> mesh, std::string name, Elemen
   } catch (const std::bad_alloc&) {
     fail(label(), ": the mesh is too large for memory: its ", mesh_->layout().leaf_cells(), " cells need ",
          memory_size(static_cast<double>(size) * static_cast<double>(element.bytes())), ", and the ",
- mesh_->processor().kind() == Device::cpu ? "machine" : "GPU", " has ",
+         mesh_->processor().kind() == Device::cpu ? "machine" : "GPU", " has ",
          memory_size(static_cast<double>(mesh_->processor().available_bytes())), " free");
   }
   changed();

@@ -56,8 +56,7 @@ Plan::Plan(Processor& processor, std::vector<Job> jobs, std::vector<Task> tasks,
 
 void JobWriter::add(Job job) {
   if (job.operation == Operation::copy) join_rows(job);
-  if (!is_users(job.operation))
-    exchange_axes(job, 0, inner_axis(job.size));
+  if (!is_users(job.operation)) exchange_axes(job, 0, inner_axis(job.size));
   if (is_users(job.operation) && (turn_ % 2 != 0) != (job.operation == Operation::user_prolong)) ++turn_;
   job.turn = turn_;
   // Pages that are never touched cost nothing, while each step of growth touches new ones.

@@ -40,6 +40,15 @@ class UserProject(unittest.TestCase):
         self.run_command(CMAKE, "-S", self.source, "-B", self.binary,
                          "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *options)
 
+    def install(self, build: Union[str, Path]) -> Path:
+        staged = self.root / "staged"
+        self.run_command(CMAKE, "--install", build, "--prefix", staged)
+        return staged.rename(self.root / "my prefix")
+
+    def run_on_cuda(self, succeeds: bool = True) -> str:
+        return self.run_command(
+            "env", "AMR_DEVICE=cuda", self.binary / "user", succeeds=succeeds)
+
     def edit(self, name: str, old: str, new: str) -> None:
         path = self.source / name
         path.write_text(path.read_text().replace(old, new))
@@ -94,27 +103,46 @@ class AddSubdirectory(UserProject):
             "-DCMAKE_BUILD_TYPE=Debug",
             f"-DCMAKE_CXX_COMPILER={os.environ['AMR_TEST_CXX']}",
             f"-DAMR_COMPILER={os.environ['AMR_TEST_AMRCC']}",
-            "-DBUILD_TESTING=OFF",
+            "-DBUILD_TESTING=OFF", "-DAMR_CUDA=OFF",
             "-DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON")
         self.assertFalse((self.binary / "amrcc" / "test").exists())
         self.check_kernel_error()
         self.check_reruns()
         self.check_only_generated_code_is_tuned()
 
+        # Without CUDA it installs too.
+        prefix = self.install(self.binary)
+        self.binary = self.root / "another build"
+        self.configure("-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.expect_build(BOTH_FILES, prints=100)
+        log = self.run_on_cuda(succeeds=False)
+        self.assertIn("built without CUDA", log)
+
 
 class FindPackage(UserProject):
     def test_with_ninja_and_clang(self) -> None:
-        staged = self.root / "staged"
-        self.run_command(CMAKE, "--install", os.environ["AMR_TEST_BUILD"],
-                         "--prefix", staged)
-        prefix = staged.rename(self.root / "my prefix")
+        prefix = self.install(os.environ["AMR_TEST_BUILD"])
         self.configure(
             "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}",
+            "-DCMAKE_CUDA_ARCHITECTURES=80-real",
             "-DCMAKE_CXX_COMPILER=clang++-19", "-DCMAKE_BUILD_TYPE=Release",
             "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Wshadow")
         self.check_kernel_error()
         self.check_reruns()
         self.check_only_generated_code_is_tuned()
+        if os.environ["AMR_TEST_CUDA"] == "ON":
+            self.assertIn("code=sm_80", self.run_command(
+                "ninja", "-C", self.binary, "-t", "commands"))
+
+
+class Emulated(UserProject):
+    def test_runs_with_cuda(self) -> None:
+        prefix = self.install(os.environ["AMR_TEST_BUILD"])
+        self.configure(
+            "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}",
+            f"-DCMAKE_EXE_LINKER_FLAGS={os.environ['AMR_TEST_LINK']}")
+        self.expect_build(BOTH_FILES, prints=10)
+        self.assertEqual(self.run_on_cuda(), "10\n")
 
 
 if __name__ == "__main__":

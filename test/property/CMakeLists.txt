@@ -6,6 +6,8 @@ amr_add_kernels(property_tests kernels/points.cpp kernels/reads.cpp kernels/redu
 target_link_libraries(property_tests PRIVATE amr_model GTest::gtest_main)
 # More would cost longer to compile than it saves. The kernels have their own flags.
 target_compile_options(property_tests PRIVATE -O1)
+# The same goes for sanitizing the tests themselves. The kernels keep AddressSanitizer.
+target_compile_options(property_tests PRIVATE -fno-sanitize=all)
 gtest_discover_tests(property_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
 
 foreach(shard 0 1 2 3)

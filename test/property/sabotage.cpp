@@ -25,7 +25,8 @@ void __wrap_amr_emulated_barrier() {
 
 int __wrap_amr_emulated_copy(void* to, const void* from, std::size_t bytes, int kind) {
   constexpr int host_to_device = 1;
-  return is_without(kind == host_to_device ? "upload" : "download") ? 0 : __real_amr_emulated_copy(to, from, bytes, kind);
+  return is_without(kind == host_to_device ? "upload" : "download") ? 0
+                                                                    : __real_amr_emulated_copy(to, from, bytes, kind);
 }
 }
 // NOLINTEND(readability-identifier-naming)

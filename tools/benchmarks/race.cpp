@@ -38,7 +38,8 @@ void report(const std::string& title, double target, const std::array<double, 3>
   const auto [low, share, high] = shares;
   const int threads = omp_get_max_threads();
   fmt::print("{:<52} {:<10} {:5.2f} of flat ({:.2f} to {:.2f}; flat {:4.0f} Mcell/s){}\n", title,
-             hardware.empty() ? fmt::format("{:>2} thread{}", threads, threads > 1 ? "s" : "") : hardware, share, low, high, flat_speed / 1e6,
+             hardware.empty() ? fmt::format("{:>2} thread{}", threads, threads > 1 ? "s" : "") : hardware, share, low,
+             high, flat_speed / 1e6,
              target > 0 ? fmt::format("  target {:.2f}{}", target, share < target ? ", missed" : "") : "");
   std::fflush(stdout);
 }

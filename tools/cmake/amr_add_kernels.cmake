@@ -35,7 +35,7 @@ endfunction()
 function(_amr_kernel_options result portable fuse)
   set(options -O3 -fno-math-errno -fno-trapping-math)
   if(AMR_SANITIZE)
-    list(APPEND options -O1)
+    list(APPEND options -O1 -g0 -fsanitize=address)
   endif()
   if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
     # Its `flatten` goes only one call deep, and a loop vectorises only if all calls are inlined.

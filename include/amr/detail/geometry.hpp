@@ -18,8 +18,12 @@ inline constexpr int max_reach = 4;
 /// The 27 blocks around a block, itself included, are numbered with x fastest.
 inline constexpr int direction_count = 27;
 inline constexpr int own_direction = 13;
-AMR_DETAIL_ANYWHERE constexpr int direction_number(int dx, int dy, int dz) { return own_direction + dx + (3 * dy) + (9 * dz); }
-AMR_DETAIL_ANYWHERE constexpr Index direction_offset(int number) { return {(number % 3) - 1, (number / 3 % 3) - 1, (number / 9) - 1}; }
+AMR_DETAIL_ANYWHERE constexpr int direction_number(int dx, int dy, int dz) {
+  return own_direction + dx + (3 * dy) + (9 * dz);
+}
+AMR_DETAIL_ANYWHERE constexpr Index direction_offset(int number) {
+  return {(number % 3) - 1, (number / 3 % 3) - 1, (number / 9) - 1};
+}
 
 /// The uniform grid of one level.
 struct LevelGrid {

@@ -92,7 +92,7 @@ struct KernelInfo {
   Reduction reduction;
   ResultType result;
   std::array<CpuVariant, cpu_variant_count> cpu_cells;
-  void (*cpu_rims)(const RimRun&);  ///< null if the kernel writes no field
+  void (*cpu_rims)(const RimRun&);     ///< null if the kernel writes no field
   const cuda::Kernel* cuda = nullptr;  ///< null if it was built without CUDA
 };
 

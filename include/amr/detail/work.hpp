@@ -23,8 +23,12 @@ struct StripEntry {
   bool wide_x;  ///< whether the strip is as long as a block along x
   bool wide_y;
 
-  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr std::int64_t pack() const { return ~((offset << 2) | (wide_x ? 1 : 0) | (wide_y ? 2 : 0)); }
-  AMR_DETAIL_ANYWHERE static constexpr StripEntry unpack(std::int64_t entry) { return {~entry >> 2, (~entry & 1) != 0, (~entry & 2) != 0}; }
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr std::int64_t pack() const {
+    return ~((offset << 2) | (wide_x ? 1 : 0) | (wide_y ? 2 : 0));
+  }
+  AMR_DETAIL_ANYWHERE static constexpr StripEntry unpack(std::int64_t entry) {
+    return {~entry >> 2, (~entry & 1) != 0, (~entry & 2) != 0};
+  }
 };
 
 /// Where the values around each block lie, for one `Read`.

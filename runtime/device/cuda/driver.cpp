@@ -29,7 +29,8 @@ std::string missing_piece() {
   int devices = 0;
   const cudaError_t counted = cudaGetDeviceCount(&devices);
   if (counted == cudaErrorInsufficientDriver)
-    return text("the driver supports CUDA ", version_text(driver), ", but the program needs ", version_text(CUDART_VERSION));
+    return text("the driver supports CUDA ", version_text(driver), ", but the program needs ",
+                version_text(CUDART_VERSION));
   if (counted != cudaSuccess || devices == 0) return text("there is no GPU (", cudaGetErrorName(counted), ")");
 
   // Memory that is freed stays in the pool.

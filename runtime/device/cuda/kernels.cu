@@ -54,9 +54,17 @@ __global__ void tag(const __grid_constant__ Tagging work) {
 
 }  // namespace
 
-int start_jobs(unsigned blocks, unsigned threads, void* parameters) { return start<run_jobs>(blocks, threads, parameters); }
-int start_unpacking(unsigned blocks, unsigned threads, void* parameters) { return start<unpack>(blocks, threads, parameters); }
-int start_folding(unsigned blocks, unsigned threads, void* parameters) { return start<fold>(blocks, threads, parameters); }
-int start_tagging(unsigned blocks, unsigned threads, void* parameters) { return start<tag>(blocks, threads, parameters); }
+int start_jobs(unsigned blocks, unsigned threads, void* parameters) {
+  return start<run_jobs>(blocks, threads, parameters);
+}
+int start_unpacking(unsigned blocks, unsigned threads, void* parameters) {
+  return start<unpack>(blocks, threads, parameters);
+}
+int start_folding(unsigned blocks, unsigned threads, void* parameters) {
+  return start<fold>(blocks, threads, parameters);
+}
+int start_tagging(unsigned blocks, unsigned threads, void* parameters) {
+  return start<tag>(blocks, threads, parameters);
+}
 
 }  // namespace amr::detail::cuda

@@ -48,7 +48,8 @@ class Connection {
     const auto head = std::as_bytes(std::span(&order, 1));
     const std::span body(static_cast<const std::byte*>(payload), payload != nullptr ? order.bytes : 0);
     queue_.insert(queue_.end(), head.begin(), head.end());
-    if (queue_.size() + body.size() > longest_queue) return note(flush() && send_all(socket_, body.data(), body.size()));
+    if (queue_.size() + body.size() > longest_queue)
+      return note(flush() && send_all(socket_, body.data(), body.size()));
     queue_.insert(queue_.end(), body.begin(), body.end());
     return cudaSuccess;
   }
@@ -130,8 +131,8 @@ class Locked {
 cudaError_t launch(const Call& call, dim3 blocks, dim3 threads, const void* parameters, std::size_t bytes) {
   if (blocks.x == 0 || threads.x == 0 || threads.x > 1024) return cudaErrorInvalidConfiguration;
   if (bytes > most_parameter_bytes) return cudaErrorInvalidValue;
-  return Locked()->order({.kind = Order::Kind::launch, .bytes = bytes, .call = call, .blocks = blocks, .threads = threads},
-                         parameters);
+  return Locked()->order(
+      {.kind = Order::Kind::launch, .bytes = bytes, .call = call, .blocks = blocks, .threads = threads}, parameters);
 }
 
 cudaError_t amr_emulated_copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {

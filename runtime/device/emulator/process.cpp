@@ -31,8 +31,8 @@ bool obey(const Order& order, int socket) {
   alignas(256) static std::array<std::byte, most_parameter_bytes> parameters;
   switch (order.kind) {
     case Order::Kind::map:
-      if (mmap(order.address, order.bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1,
-               0) != order.address)
+      if (mmap(order.address, order.bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE,
+               -1, 0) != order.address)
         return false;
       // Memory that was never written reads as NaN, or as -1.
       std::memset(order.address, 0xff, order.bytes);
@@ -77,7 +77,8 @@ void serve(int socket) {
 
   const KernelFloatMode mode;
   Order order{};
-  while (receive_all(own, &order, sizeof order) && obey(order, own)) {}
+  while (receive_all(own, &order, sizeof order) && obey(order, own)) {
+  }
   _exit(0);
 }
 

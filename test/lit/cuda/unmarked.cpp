@@ -4,7 +4,7 @@
 // RUN: grep "__host__ __device__ .*double helper" unmarked.amr.cu
 // RUN: sed -i "/double helper/s/__host__ __device__//" unmarked.amr.cu
 // RUN: not %nvcc -ptx unmarked.amr.cu 2>&1 | FileCheck "%s"
-// CHECK: error{{.*}}calling a __host__ function{{.*}}helper
+// CHECK: unmarked.cpp([[#@LINE+7]]): error: calling a __host__ function
 #include <amr/kernel.hpp>
 
 double helper(double x) { return 2 * x; }

@@ -55,9 +55,11 @@ void copy_bandwidth(const Effort& effort) {
   const Buffer from = cuda::allocate(bytes);
   const Buffer to = cuda::allocate(bytes);
   gpu::Copy work{from.get(), to.get()};
-  const double speed = median_speed(effort.rounds, lap_of(effort, 2.0 * static_cast<double>(bytes), [&] {
-    cuda::launch(gpu::start_copy, static_cast<std::int64_t>(bytes / 16 / gpu::threads), gpu::threads, &work, "copy");
-  }));
+  const double speed =
+      median_speed(effort.rounds, lap_of(effort, 2.0 * static_cast<double>(bytes), [&] {
+                     cuda::launch(gpu::start_copy, static_cast<std::int64_t>(bytes / 16 / gpu::threads), gpu::threads,
+                                  &work, "copy");
+                   }));
   fmt::print("copy, counting what is read and what is written: {:.1f} GB/s\n", speed / 1e9);
 }
 
@@ -84,11 +86,16 @@ void race_diffusion(const Effort& effort, const char* type) {
         if (pack << width_log2 > n || (!effort.tunes && (steps != 16 || width_log2 != 4))) continue;
         const gpu::Diffusion<T> work{reinterpret_cast<const T*>(flat_u.get()) + at(0, 0, 0),
                                      reinterpret_cast<T*>(flat_next.get()) + at(0, 0, 0),
-                                     row, plane, effort.cube_log2, width_log2, steps};
+                                     row,
+                                     plane,
+                                     effort.cube_log2,
+                                     width_log2,
+                                     steps};
         tunings.push_back(lap_of(effort, cells, [=] {
           auto parameters = work;
           cuda::launch(gpu::diffusion_kernels<T>()[pack > 1 ? 1 : 0],
-                       static_cast<std::int64_t>(cells) / gpu::threads / pack / steps, gpu::threads, &parameters, "flat");
+                       static_cast<std::int64_t>(cells) / gpu::threads / pack / steps, gpu::threads, &parameters,
+                       "flat");
         }));
       }
   const Contestant flat = fastest(tunings);
@@ -133,8 +140,15 @@ void race_dendrite(const Effort& effort) {
     for (int width_log2 = 5; width_log2 <= (effort.tunes ? 8 : 5); ++width_log2)
       tunings.push_back(lap_of(effort, 1.0 * n * n, [&, rows_log2, width_log2] {
         const auto array = [&](int number) { return reinterpret_cast<float*>(arrays[number].get()); };
-        gpu::Growth work{array(0), array(1), array(2), array(3), effort.square_log2, width_log2, settings.model,
-                         static_cast<float>(1 / (settings.spacing * settings.spacing)), step++};
+        gpu::Growth work{array(0),
+                         array(1),
+                         array(2),
+                         array(3),
+                         effort.square_log2,
+                         width_log2,
+                         settings.model,
+                         static_cast<float>(1 / (settings.spacing * settings.spacing)),
+                         step++};
         cuda::launch(gpu::growth_kernels()[rows_log2], (std::int64_t{n} * n / gpu::threads) >> rows_log2, gpu::threads,
                      &work, "flat");
         std::swap(arrays[0], arrays[2]);

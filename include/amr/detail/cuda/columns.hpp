@@ -68,7 +68,8 @@ class Registers : Strand<S, Shape, R.count, Columns>... {
   static constexpr int first = R.first;
   static constexpr bool shares = false;
 
-  __device__ __forceinline__ explicit Registers(const Finder& locator) : Strand<S, Shape, R.count, Columns>(locator)... {}
+  __device__ __forceinline__ explicit Registers(const Finder& locator)
+      : Strand<S, Shape, R.count, Columns>(locator)... {}
 
   __device__ __forceinline__ void advance(int step) { (Strand<S, Shape, R.count, Columns>::advance(step), ...); }
   __device__ __forceinline__ void read(const Step& offset, S* to) const {
@@ -115,8 +116,9 @@ class Input : Readers... {
       : Readers(typename Readers::Finder(tile, field, halos))... {}
 
   /// Comes before the constructor, with a barrier between them if `Shape::surveys`.
-  __device__ __forceinline__ static void survey([[maybe_unused]] const Tile<Shape>& tile, [[maybe_unused]] const Array& field,
-                                   [[maybe_unused]] const HaloBinding* halos) {
+  __device__ __forceinline__ static void survey([[maybe_unused]] const Tile<Shape>& tile,
+                                                [[maybe_unused]] const Array& field,
+                                                [[maybe_unused]] const HaloBinding* halos) {
     (typename Readers::Finder(tile, field, halos).survey(), ...);
   }
 

@@ -61,8 +61,7 @@ __device__ __forceinline__ T computed(const Job& job, const T* from, const Index
     case Operation::copy:
       return *from;
     case Operation::reflect:
-      return reflected(wall, *from,
-                       wall.value == 0 ? 0 : (job.detail[0] + (2 * pick(point, job.axis))) * job.spacing);
+      return reflected(wall, *from, wall.value == 0 ? 0 : (job.detail[0] + (2 * pick(point, job.axis))) * job.spacing);
     case Operation::pin:
       return wall_value<T>(wall);
     case Operation::average:

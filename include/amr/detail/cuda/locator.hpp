@@ -58,7 +58,8 @@ class Locator {
   [[nodiscard]] __device__ __forceinline__ Source<S> locate_in(int slab, int blocks_on, int dx, int dy) const {
     const int x = tile_->cell[0] + dx;
     const int y = D == 3 ? tile_->cell[1] + dy : 0;
-    const Index way = Step{dx != 0 ? x >> tile_->edge_log2 : 0, dy != 0 ? y >> tile_->edge_log2 : 0, blocks_on}.on_axes<D>();
+    const Index way =
+        Step{dx != 0 ? x >> tile_->edge_log2 : 0, dy != 0 ? y >> tile_->edge_log2 : 0, blocks_on}.on_axes<D>();
     Region region;
     if constexpr (Shape::surveys && directions != 0)
       region = regions()[direction_number(way[0], way[1], way[2]) - first_direction];
@@ -87,15 +88,17 @@ class Locator {
 
     const int n = tile_->edge();
     const auto size = [&](int axis, bool is_wide) {
-      return in_strip && !is_wide && way[axis] != 0 ? (way[axis] < 0 ? -footprint.lower[axis] : footprint.upper[axis]) : n;
+      return in_strip && !is_wide && way[axis] != 0 ? (way[axis] < 0 ? -footprint.lower[axis] : footprint.upper[axis])
+                                                    : n;
     };
     const auto start = [&](int axis) { return in_strip && way[axis] < 0 ? footprint.lower[axis] : way[axis] * n; };
     const int row = size(0, strip.wide_x);
     const int slab = D == 2 ? row : row * size(1, strip.wide_y);
     const std::int64_t before = (std::int64_t{start(D - 1)} * slab) + start(0) + (D == 3 ? start(1) * row : 0);
     const std::int64_t offset = in_strip ? strip.offset : (first * field_->stride) + entry;
-    return {reinterpret_cast<std::uintptr_t>(in_strip ? halo_->strips : field_->first) + ((offset - before) * sizeof(S)),
-            row, slab, in_strip ? halo_->strip_stride : field_->stride};
+    return {
+        reinterpret_cast<std::uintptr_t>(in_strip ? halo_->strips : field_->first) + ((offset - before) * sizeof(S)),
+        row, slab, in_strip ? halo_->strip_stride : field_->stride};
   }
 
   const Tile<Shape>* tile_;

@@ -66,9 +66,7 @@ struct Tile {
     block = head.blocks[left];
   }
 
-  __device__ static constexpr int log2(int size) {
-    return size == 32 ? 5 : (size == 16 ? 4 : (size == 8 ? 3 : 2));
-  }
+  __device__ static constexpr int log2(int size) { return size == 32 ? 5 : (size == 16 ? 4 : (size == 8 ? 3 : 2)); }
   [[nodiscard]] __device__ int edge() const { return 1 << edge_log2; }
   [[nodiscard]] __device__ int slab_size() const { return 1 << (edge_log2 * (D - 1)); }
   /// Of the thread's first cell, in a field.

@@ -17,7 +17,8 @@
 #endif
 
 // A constant that is computed when the program starts is copied to the device, into the bytes `mirror`.
-#define AMR_DETAIL_MIRROR_OF(mirror, ...) (*reinterpret_cast<const ::std::remove_reference_t<decltype(__VA_ARGS__)>*>(mirror))
+#define AMR_DETAIL_MIRROR_OF(mirror, ...) \
+  (*reinterpret_cast<const ::std::remove_reference_t<decltype(__VA_ARGS__)>*>(mirror))
 #if defined(__CUDA_ARCH__)
 #define AMR_DETAIL_MIRRORED(mirror, ...) AMR_DETAIL_MIRROR_OF(mirror, __VA_ARGS__)
 #elif defined(__CUDACC__)
@@ -34,7 +35,8 @@
 extern "C" {
 __device__ inline int __builtin_memcmp(const void* a, const void* b, std::size_t bytes) {
   for (std::size_t i = 0; i < bytes; ++i)
-    if (const int order = static_cast<const unsigned char*>(a)[i] - static_cast<const unsigned char*>(b)[i]) return order;
+    if (const int order = static_cast<const unsigned char*>(a)[i] - static_cast<const unsigned char*>(b)[i])
+      return order;
   return 0;
 }
 __device__ inline void* __builtin_memmove(void* to, const void* from, std::size_t bytes) {
