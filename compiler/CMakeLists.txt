@@ -6,6 +6,7 @@ endif()
 find_package(fmt REQUIRED)
 
 set(frontend
+  frontend/advice.cpp
   frontend/attributes.cpp
   frontend/copies.cpp
   frontend/describe.cpp
@@ -19,11 +20,14 @@ set(analysis
   analysis/calls.cpp
   analysis/cell.cpp
   analysis/cell_layout.cpp
+  analysis/costs.cpp
   analysis/expressions.cpp
   analysis/footprints.cpp
   analysis/interval.cpp
   analysis/memory.cpp
   analysis/operators.cpp
+  analysis/real.cpp
+  analysis/remarks.cpp
   analysis/state.cpp
   analysis/statements.cpp)
 set(driver
@@ -32,6 +36,7 @@ set(driver
   emit/cpu.cpp
   emit/footprints.cpp
   emit/header.cpp
+  emit/report.cpp
   emit/text.cpp)
 add_executable(amrcc ${frontend} ${analysis} ${driver})
 # Clang's headers take ten seconds to read, so each group reads them once.

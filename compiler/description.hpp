@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include <amr/detail/kernel_info.hpp>
@@ -32,6 +33,7 @@ struct Parameter {
   Kind kind = Kind::value;
   std::string name;
   std::string type;          ///< without reference or const
+  std::string host_type;     ///< of a value, in a form that no name in the function's scope can hide
   std::string element_type;  ///< of a field
   std::string default_value;
   std::size_t size = 0;  ///< of a value, or of a field's scalar
@@ -52,6 +54,17 @@ struct TemplateParameter {
 /// The openings of the namespaces around a declaration, outermost first, such as "inline namespace v1".
 using Scope = std::vector<std::string>;
 
+/// Something at a line of the user's that keeps the loop over points from vectorising.
+struct Obstacle {
+  std::string path;
+  unsigned line = 0;
+  std::string cause;
+
+  friend bool operator<(const Obstacle& a, const Obstacle& b) {
+    return std::tie(a.path, a.line, a.cause) < std::tie(b.path, b.line, b.cause);
+  }
+};
+
 /// A function with an attribute, or one instantiation of such a template. Types are spelt from the global namespace.
 struct Function {
   Role role = Role::kernel;
@@ -63,6 +76,9 @@ struct Function {
   int dimensions = 0;
   std::string result_type;
   std::vector<Parameter> parameters;
+  std::int64_t flops = 0;          ///< per point, with both sides of each branch
+  bool flops_may_be_more = false;  ///< whether a loop was not followed to its end
+  std::set<Obstacle> obstacles;
 };
 
 /// A rewritten declaration of the user's, or a directive.

@@ -13,6 +13,7 @@
 
 #include "emit/cpu.hpp"
 #include "emit/header.hpp"
+#include "emit/report.hpp"
 #include "frontend/parse.hpp"
 
 namespace amrcc {
@@ -64,6 +65,8 @@ bool compile(const Request& request) {
     throw std::runtime_error(fmt::format("there is no file '{}'", request.kernel_file.string()));
   ParseResult parsed = parse(request.kernel_file, request.flags);
   if (!parsed.succeeded || !parsed.file) return parsed.succeeded;
+  if (request.prints_report) llvm::outs() << emit_report(*parsed.file);
+  if (!request.writes_files) return true;
 
   const std::string stem = (fs::absolute(request.output_folder) / request.kernel_file.stem()).lexically_normal();
   const fs::path header = stem + ".amr.hpp";

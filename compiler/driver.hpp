@@ -11,6 +11,8 @@ struct Request {
   std::filesystem::path output_folder;
   std::filesystem::path depfile;  ///< none if empty
   std::vector<std::string> flags;
+  bool prints_report = false;
+  bool writes_files = true;
 };
 
 /// Parses, analyses and emits. Returns false after printing diagnostics, and throws if a file cannot be written. In

@@ -29,6 +29,8 @@ int run(std::span<char*> words) {
   const cl::opt<std::string> flags_from(
       "flags-from", cl::desc("Take the include paths and definitions from these compiler flags, one to a line"),
       cl::value_desc("file"), cl::cat(ours));
+  const cl::opt<bool> report(
+      "report", cl::desc("Print footprints and costs, and write files only if --output is given"), cl::cat(ours));
   cl::HideUnrelatedOptions(ours);
   cl::SetVersionPrinter([](llvm::raw_ostream& stream) { stream << "amrcc " AMRCC_VERSION "\n"; });
   const auto dashes = std::ranges::find(words, std::string_view("--"));
@@ -37,6 +39,8 @@ int run(std::span<char*> words) {
 
   try {
     amrcc::Request request{input.getValue(), output.getValue(), depfile.getValue(), {}};
+    request.prints_report = report;
+    request.writes_files = !report || output.getNumOccurrences() > 0;
     if (!flags_from.empty()) request.flags = amrcc::read_preprocessor_flags(flags_from.getValue());
     if (dashes != words.end()) request.flags.insert(request.flags.end(), dashes + 1, words.end());
     const std::filesystem::path program = llvm::sys::fs::getMainExecutable(words[0], reinterpret_cast<void*>(&run));

@@ -1,5 +1,6 @@
 // The interpreter's calls and constructors.
 #include <algorithm>
+#include <cmath>
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/Basic/Builtins.h>
@@ -27,7 +28,42 @@ bool allocates(const FunctionDecl& function) {
   return std::ranges::any_of(std::array{"alloc", "free", "dup", "new", "delete"}, mentions);
 }
 
+bool copies_memory(const FunctionDecl& function) {
+  return function.getMemoryFunctionKind() == Builtin::BImemcpy ||
+         function.getMemoryFunctionKind() == Builtin::BImemmove;
+}
+
+/// Those of memcpy and memmove are taken before they become void pointers.
+std::vector<const Expr*> typed_arguments(const FunctionDecl& function, const CallExpr& call) {
+  std::vector<const Expr*> arguments = arguments_of(call);
+  for (const Expr*& argument : arguments)
+    while (copies_memory(function) && argument->getType()->isVoidPointerType()) {
+      const auto* cast = dyn_cast<ImplicitCastExpr>(argument);
+      if (cast == nullptr || !llvm::is_contained({CK_BitCast, CK_NoOp}, cast->getCastKind())) break;
+      argument = cast->getSubExpr();
+    }
+  return arguments;
+}
+
+/// What is known of a function of reals, by the name of its C form.
+Real real_result(llvm::StringRef name, const Real& first, bool is_constant) {
+  name.consume_back("f");
+  if (!first.is_bounded()) return Real::unbounded(is_constant);
+  if (name == "copysign") return either_sign(first);
+  if (name == "fabs") return Real::between(0, either_sign(first).upper, is_constant);
+  if (llvm::is_contained({"floor", "ceil", "trunc", "round", "rint", "nearbyint", "lround", "lrint"}, name))
+    return Real::between(std::floor(first.lower), std::ceil(first.upper), is_constant);
+  return Real::unbounded(is_constant);
+}
+
 }  // namespace
+
+std::string Interpreter::bare_name(const FunctionDecl& function) {
+  const std::string name = function.getNameAsString();
+  llvm::StringRef bare = name;
+  bare.consume_front("__builtin_");
+  return bare.str();
+}
 
 std::optional<Interpreter::MethodCall> Interpreter::as_method_call(const Expr& expression) {
   const auto* call = dyn_cast<CallExpr>(&expression);
@@ -47,14 +83,23 @@ Value Interpreter::call(const CallExpr& expression) {
       return call_library(*type, *method_call, expression);
     if (is_std_array(method->getParent()) &&
         (method->getOverloadedOperator() == OO_Subscript || is_named(*method, {"at"})))
-      return array_element(*object, *arguments[0]);
+      return array_element(*object, *arguments[0], addressed_ == &expression);
     if (method->isVirtual())
-      refuse(place, fmt::format("a kernel cannot call the virtual function '{}'", method->getNameAsString()));
+      refuse(place, fmt::format("a kernel cannot call the virtual function '{}'", method->getNameAsString()),
+             "remove 'virtual', and choose between classes with a template parameter or a 'switch'");
     if (method->isTrivial() && method->getOverloadedOperator() == OO_Equal) {
       const Cell source = scalar(*arguments[0]);
       const Cell target = scalar(*object);
-      store(target, load(source, context_->getRecordType(method->getParent()), arguments[0]->getExprLoc()));
+      assign(target, load(source, context_->getRecordType(method->getParent()), arguments[0]->getExprLoc()), place);
       return {target};
+    }
+    // The left operand of most operators need not be evaluated first.
+    if (isa<CXXOperatorCallExpr>(expression) &&
+        !llvm::is_contained({OO_Call, OO_Subscript}, method->getOverloadedOperator())) {
+      std::vector<Value> operands = evaluate_all(arguments_of(expression));
+      const Cell left = operands.front().front();
+      operands.erase(operands.begin());
+      return invoke(*method, left, std::move(operands), place);
     }
     const Cell self = scalar(*object);
     return invoke(*method, self, evaluate_all(arguments), place);
@@ -63,7 +108,7 @@ Value Interpreter::call(const CallExpr& expression) {
   const Cell callee = scalar(*expression.getCallee());
   const auto* function = std::get_if<const FunctionDecl*>(&callee);
   if (function == nullptr)
-    refuse(place, "cannot tell which function is called here", {{place, "call it by its name, or pass a lambda"}});
+    refuse(place, "cannot tell which function is called here", "call it by its name, or pass a lambda");
   if (auto value = call_known(**function, expression)) return std::move(*value);
   if (!(*function)->hasBody()) return call_external(**function, expression);
   return invoke(**function, Unknown{}, evaluate_all(arguments_of(expression)), place);
@@ -87,9 +132,12 @@ std::optional<Value> Interpreter::call_known(const FunctionDecl& function, const
   }
   if (!is_named(function, {"min", "max", "clamp"}) || !expression.isGLValue()) return std::nullopt;
   std::vector<Interval> values;
-  for (const Value& argument : evaluate_all(arguments))
+  for (const Value& argument : evaluate_all(arguments)) {
     values.push_back(as_interval(load(argument.front(), expression.getType(), expression.getExprLoc()).front(),
                                  expression.getType()));
+    if (const auto* source = std::get_if<Pointer>(&argument.front()))
+      for (const Address& address : source->targets) copies_.emplace(address.object, next_object_);
+  }
   Interval result = values.front();
   if (function.getName() != "min")
     result = {std::max(result.lower, values[1].lower), std::max(result.upper, values[1].upper)};
@@ -104,38 +152,77 @@ Value Interpreter::call_external(const FunctionDecl& function, const CallExpr& e
   const std::string name = function.getNameAsString();
   const bool from_library = function.isImplicit() || in_library(function.getLocation());
   if (from_library && allocates(function) && !function.isNoReturn())
-    refuse(place, "a kernel cannot allocate or free memory");
+    refuse(place, "a kernel cannot allocate or free memory", "use a local variable, or a std::array");
   const SourceManager& sources = context_->getSourceManager();
   const auto header = llvm::sys::path::filename(sources.getFilename(sources.getExpansionLoc(function.getLocation())));
   if (function.getBuiltinID() == 0 && !(from_library && (function.isNoReturn() || header.contains("math"))))
     refuse(place, fmt::format("a kernel cannot call '{}', whose body is not visible", name),
            {{from_library ? place : function.getLocation(),
-             from_library ? "of the C library, a kernel can call only the mathematics"
-                          : "define it in this file or in a header"}});
+             !from_library                            ? "define it in this file or in a header"
+             : name.find("rand") != std::string::npos ? "hash the point's index with a seed from the host"
+                                                      : "of the library, a kernel can call only templates and the "
+                                                        "mathematics: call this on the host, and pass the result"}});
 
-  const std::vector<Value> values = evaluate_all(arguments_of(expression));
+  if (function.isVariadic()) excused_.insert(expression.arg_begin(), expression.arg_end());
+  const std::vector<const Expr*> arguments = typed_arguments(function, expression);
+  const std::vector<Value> values = evaluate_all(arguments);
+  if (copy_memory(function, arguments, values, place)) return {blurred(values[0].front())};
+  bool is_constant = !function.isNoReturn() && !function.isVariadic();
   for (std::size_t i = 0; i < values.size(); ++i) {
+    const Cell& value = values[i].front();
     const Expr* argument = expression.getArg(i);
     const QualType type = argument->getType();
     const QualType target = argument->isGLValue() ? type : type->getPointeeType();
-    if (!target.isNull() && !target.isConstQualified()) forget(values[i].front());
+    if (!target.isNull() && !target.isConstQualified()) forget(value);
+    if (!target.isNull() && target.isConstQualified() && function.getMemoryFunctionKind() != 0)
+      load(blurred(value), context_->CharTy, place);
+    is_constant =
+        is_constant && (layout_.range(type) ? as_interval(value, type).is_exact() : as_real(value).is_constant);
   }
+  count_call(function, expression, is_constant);
   if (function.isNoReturn()) state_ = State::unreached();
-  return expression.isGLValue() ? Value(1) : unknown(expression.getType(), place);
+  if (expression.isGLValue()) return Value(1);
+  const Real result =
+      real_result(bare_name(function), as_real(values.empty() ? Cell() : values[0].front()), is_constant);
+  if (is_real(expression.getType())) return {real_cell(result)};
+  if (layout_.range(expression.getType())) return {convert(result, context_->DoubleTy, expression.getType())};
+  return unknown(expression.getType(), place);
+}
+
+/// Follows a memcpy or a memmove of whole objects of one type, which is what std::copy becomes.
+bool Interpreter::copy_memory(const FunctionDecl& function, llvm::ArrayRef<const Expr*> arguments,
+                              const std::vector<Value>& values, SourceLocation place) {
+  if (!copies_memory(function)) return false;
+  const QualType element = arguments[0]->getType()->getPointeeType();
+  const QualType source = arguments[1]->getType()->getPointeeType();
+  const Interval bytes = as_interval(values[2].front(), arguments[2]->getType());
+  if (element.isNull() || source.isNull() || element->isIncompleteType() ||
+      !context_->hasSameUnqualifiedType(element, source) || !bytes.is_exact())
+    return false;
+  const std::int64_t size = context_->getTypeSizeInChars(element).getQuantity();
+  if (size == 0 || bytes.lower == 0 || bytes.lower % size != 0 || bytes.lower / size > most_numbers) return false;
+  const llvm::APInt count(64, static_cast<std::uint64_t>(bytes.lower / size));
+  const QualType whole = context_->getConstantArrayType(element, count, nullptr, ArraySizeModifier::Normal, 0);
+  assign(values[0].front(), load(values[1].front(), whole, place), place);
+  return true;
 }
 
 /// `u(1, 0)[k]` reads only component `k`.
-Value Interpreter::array_element(const Expr& array, const Expr& index) {
+Value Interpreter::array_element(const Expr& array, const Expr& index, bool takes_address) {
   const QualType type = array.getType()->isPointerType() ? array.getType()->getPointeeType() : array.getType();
   const auto [scalar_type, count] = array_shape(type);
   const Expr& bare = *array.IgnoreImplicit()->IgnoreParens();
-  if (const auto read = as_method_call(bare); read && !index.HasSideEffects(*context_))
+  if (const auto read = as_method_call(bare))
     if (const auto field = as_library_class(read->method->getParent()); field && field->kind == Parameter::Kind::in) {
-      const Interval components = intersection(integer(index), {0, count - 1});
-      return {element(create(call_library(*field, *read, bare, components)), components, 1)};
+      const Accessor reads = shift(*read, bare.getExprLoc());
+      const Interval components = checked_index(index, count, Unknown{}, false);
+      record_reads(reads, components, *read, bare.getExprLoc());
+      return {element(create(unknown(type, bare.getExprLoc())), components, 1)};
     }
   const Cell first = scalar(array);
-  return {element(first, intersection(integer(index), {0, count - 1}), layout_.size(scalar_type))};
+  const Interval elements =
+      std::holds_alternative<Pointer>(first) ? checked_index(index, count, first, takes_address) : integer(index);
+  return {element(first, elements, layout_.size(scalar_type))};
 }
 
 Value Interpreter::invoke(const FunctionDecl& function, Cell self, std::vector<Value> arguments, SourceLocation place) {
@@ -146,17 +233,17 @@ Value Interpreter::invoke(const FunctionDecl& function, Cell self, std::vector<V
   const std::string name = function.getNameAsString();
   if (const auto* method = dyn_cast<CXXMethodDecl>(&function);
       method != nullptr && method->getParent()->isLambda() && !isLambdaCallOperator(method))
-    refuse(place, "amrcc cannot follow a lambda that is converted to a function pointer",
-           {{place, "pass it as 'auto'"}});
+    refuse(place, "amrcc cannot follow a lambda that is converted to a function pointer", "pass it as 'auto'");
   if (body == nullptr)
     refuse(place, fmt::format("a kernel cannot call '{}', whose body is not visible", name),
            {{function.getLocation(), "define it in this file or in a header"}});
   if (!in_library(definition->getLocation()) &&
       std::ranges::any_of(frames_, [&](const Frame& active) { return active.function == definition; }))
-    refuse(place, fmt::format("a kernel cannot use recursion, but '{}' calls itself", name),
+    refuse(place, fmt::format("a kernel cannot use recursion, but {} calls itself", title_of(function)),
            {{definition->getLocation(), "write it as a loop, or as a template"}});
   if (frames_.size() >= deepest_call)
-    refuse(place, fmt::format("a kernel's calls may be at most {} deep", deepest_call));
+    refuse(place, fmt::format("a kernel's calls may be at most {} deep", deepest_call),
+           "write the recursion of templates as a loop, or as a fold expression");
 
   const int first_local = next_object_;
   frames_.push_back({.function = definition, .call = place, .self = self});
@@ -180,7 +267,7 @@ Value Interpreter::invoke(const FunctionDecl& function, Cell self, std::vector<V
   execute(body);
 
   if (state_.reached() && !result_type->isVoidType() && !frame().returned.reached())
-    refuse(body->getEndLoc(), fmt::format("'{}' ends without returning a value", name));
+    refuse(body->getEndLoc(), fmt::format("{} ends without returning a value", title_of(function)), "add a 'return'");
   Value result = frame().returned.reached() ? std::move(frame().result) : unknown(result_type, place);
   state_.join(frame().returned);
   state_.destroy_from(first_local);
@@ -213,7 +300,8 @@ Value Interpreter::construct(const CXXConstructExpr& expression) {
     return expression.getNumArgs() == 0 ? value
                                         : load(scalar(*expression.getArg(0)), type, expression.getArg(0)->getExprLoc());
   if (as_library_class(constructor.getParent()))
-    refuse(place, "a kernel can only copy its accessors, not make new ones");
+    refuse(place, "a kernel can only copy its accessors, not make new ones",
+           "pass it one of the kernel's own parameters, or let the helper take plain values");
 
   const int number = next_object_;
   const std::int64_t size = std::ssize(value);

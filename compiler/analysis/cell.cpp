@@ -41,9 +41,20 @@ void Accessor::add(const Choice& choice) {
   for (int axis = 0; axis < 3; ++axis) same_field->shift[axis] = hull(same_field->shift[axis], choice.shift[axis]);
 }
 
+std::int64_t weight(const Value& value) {
+  std::int64_t total = std::ssize(value);
+  for (const Cell& cell : value) {
+    if (const auto* pointer = std::get_if<Pointer>(&cell)) total += std::ssize(pointer->targets);
+    if (const auto* accessor = std::get_if<Accessor>(&cell))
+      total += std::ssize(accessor->choices) * std::ssize(accessor->choices);
+  }
+  return total;
+}
+
 Cell join(const Cell& a, const Cell& b) {
   if (a == b) return a;
   if (const auto [x, y] = both<Interval>(a, b); x != nullptr) return hull(*x, *y);
+  if (const auto [x, y] = both<Real>(a, b); x != nullptr) return real_cell(hull(*x, *y));
   if (const auto [x, y] = both<Pointer>(a, b); x != nullptr) {
     Pointer joined = *x;
     joined.targets.insert(joined.targets.end(), y->targets.begin(), y->targets.end());
@@ -76,6 +87,10 @@ Cell widen(const Cell& before, const Cell& after) {
   // A pointer that keeps finding new objects must give up too.
   Cell blurry = blurred(std::move(joined));
   return std::holds_alternative<Pointer>(blurry) && blurred(before) == blurry ? blurry : Unknown{};
+}
+
+Cell settle(const Cell& after, const Cell& before) {
+  return std::holds_alternative<Real>(after) && after != before ? Unknown{} : after;
 }
 
 Cell moved(Cell pointer, std::int64_t cells) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "analysis/interval.hpp"
+#include "analysis/real.hpp"
 
 namespace clang {
 class FunctionDecl;
@@ -15,7 +16,7 @@ class FunctionDecl;
 
 namespace amrcc {
 
-/// Any value of its type. Every real number is unknown.
+/// Any value of its type.
 using Unknown = std::monostate;
 
 /// An object is a row of cells, one for each scalar in it.
@@ -55,18 +56,33 @@ struct Accessor {
   friend bool operator==(const Accessor&, const Accessor&) = default;
 };
 
-using Cell = std::variant<Unknown, Interval, Pointer, Accessor, const clang::FunctionDecl*>;
+/// An Interval holds an integer only modulo the size of its type.
+using Cell = std::variant<Unknown, Interval, Real, Pointer, Accessor, const clang::FunctionDecl*>;
 
 /// The cells of an object. That of a glvalue is one cell, which points to it.
 using Value = std::vector<Cell>;
 
 inline Cell pointer_to(int object, std::int64_t offset = 0) { return Pointer{{{object, offset}}}; }
 
+inline Interval unwrapped(const Cell& cell, const Interval& otherwise) {
+  return std::holds_alternative<Interval>(cell) ? std::get<Interval>(cell) : otherwise;
+}
+inline Real as_real(const Cell& cell) {
+  return std::holds_alternative<Real>(cell) ? std::get<Real>(cell) : Real::unbounded(false);
+}
+/// Unknown if it tells nothing, so that equal knowledge compares equal.
+inline Cell real_cell(const Real& real) { return real.is_bounded() || real.is_constant ? Cell(real) : Unknown{}; }
+
+/// About how many plain cells could be copied in the time that it takes to join these.
+std::int64_t weight(const Value& value);
+
 /// Covers both.
 Cell join(const Cell& a, const Cell& b);
 Value join(Value a, const Value& b);
 /// Covers both, and can grow only a few more times, so that the analysis of a loop ends.
 Cell widen(const Cell& before, const Cell& after);
+/// `after`, unless it is a real that has changed. No loop is worth more turns for the sake of a real.
+Cell settle(const Cell& after, const Cell& before);
 
 /// The same pointer, `cells` further on.
 Cell moved(Cell pointer, std::int64_t cells);

@@ -15,6 +15,16 @@ Cell exact_cell(const llvm::APSInt& value) {
   return Interval::exactly(value.isSigned() ? Wide{value.getSExtValue()} : Wide{value.getZExtValue()});
 }
 
+Cell exact_cell(const llvm::APFloat& value) {
+  const llvm::fltSemantics* format = &value.getSemantics();
+  if (format != &llvm::APFloat::IEEEsingle() && format != &llvm::APFloat::IEEEdouble()) return Real::unbounded(true);
+  return Real::constant(value.convertToDouble());
+}
+
+bool is_real(QualType type) {
+  return type->isSpecificBuiltinType(BuiltinType::Float) || type->isSpecificBuiltinType(BuiltinType::Double);
+}
+
 bool CellLayout::is_opaque(const CXXRecordDecl& record) {
   return !record.hasDefinition() || record.isUnion() || as_library_class(&record);
 }
@@ -86,9 +96,12 @@ void CellLayout::append(const APValue* constant, QualType type, Value& cells) {
     append_members(constant, *record, cells);
   } else if (constant == nullptr) {
     if (range(type)) cells.emplace_back(Interval::exactly(0));
+    if (is_real(type)) cells.emplace_back(Real::constant(0));
     if (type->isPointerType()) cells.push_back(pointer_to(Address::null_object));
   } else if (constant->isInt()) {
     cells.push_back(exact_cell(constant->getInt()));
+  } else if (constant->isFloat()) {
+    cells.push_back(exact_cell(constant->getFloat()));
   } else if (constant->isLValue() && type->isFunctionPointerType()) {
     if (const auto* function = dyn_cast_or_null<FunctionDecl>(constant->getLValueBase().dyn_cast<const ValueDecl*>()))
       cells.emplace_back(function);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include <clang/AST/Type.h>
+#include <llvm/ADT/APFloat.h>
 #include <llvm/ADT/DenseMap.h>
 
 #include "analysis/cell.hpp"
@@ -43,5 +44,9 @@ class CellLayout {
 };
 
 Cell exact_cell(const llvm::APSInt& value);
+Cell exact_cell(const llvm::APFloat& value);
+
+/// Whether a Real can stand for a value of this type.
+bool is_real(clang::QualType type);
 
 }  // namespace amrcc

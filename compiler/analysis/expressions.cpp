@@ -26,18 +26,28 @@ const Expr* wrapped(const Expr& expression) {
 
 }  // namespace
 
+void Interpreter::count_step(SourceLocation place) {
+  if (++steps_ > most_steps)
+    refuse(
+        place,
+        fmt::format("'{}' is too large to analyse: with its loops and calls unrolled, it has more than {} operations",
+                    function_->name, most_steps),
+        "split it into several kernels, or nest its loops and calls less deeply");
+  if (work_ > most_work)
+    refuse(place,
+           fmt::format("'{}' is too large to analyse: it branches too often over too much data", function_->name),
+           "make its arrays smaller, or split it into several kernels");
+}
+
 Value Interpreter::evaluate(const Expr& expression) {
   const SourceLocation place = expression.getExprLoc();
-  if (++steps_ > most_steps)
-    refuse(place, fmt::format("'{}' is too large to analyse: with its loops and calls unrolled, it has more than {} "
-                              "operations",
-                              function_->name, most_steps));
+  count_step(place);
   const QualType type = expression.getType();
   if (!state_.reached()) return expression.isGLValue() ? Value(1) : unknown(type, place);
   if (expression.isPRValue() && type.isDestructedType() != QualType::DK_none)
     refuse(place,
            fmt::format("a kernel cannot make an object of type '{}', which has a destructor", type.getAsString()),
-           {{place, "a kernel cannot allocate or free; std::array holds a fixed number of values"}});
+           "a kernel cannot allocate or free: use std::array for values, and 'auto' for a lambda");
   if (const auto* folded = dyn_cast<ConstantExpr>(&expression);
       folded != nullptr && folded->hasAPValueResult() && expression.isPRValue())
     return layout_.from_constant(folded->getAPValueResult(), type);
@@ -49,6 +59,8 @@ Value Interpreter::evaluate(const Expr& expression) {
 /// known of that cell in any of them, or after them.
 std::vector<Value> Interpreter::evaluate_all(llvm::ArrayRef<const Expr*> expressions) {
   const int first_temporary = next_object_;
+  const std::int64_t flops_before = function_->flops;
+  ++open_operands_;
   std::vector<Value> values;
   llvm::SmallVector<std::pair<std::size_t, std::size_t>> marks{{reads_.size(), changes_.size()}};
   for (const Expr* expression : expressions) {
@@ -62,9 +74,10 @@ std::vector<Value> Interpreter::evaluate_all(llvm::ArrayRef<const Expr*> express
       const Touch change = changes_[number];
       if (change.first.object >= first_temporary) continue;
       const auto overlaps = [&](const Touch& other) {
-        ++steps_;
-        return other.first.object == change.first.object && other.first.offset < change.first.offset + change.count &&
-               change.first.offset < other.first.offset + other.count;
+        count_step(expressions[part]->getExprLoc());
+        return other.first.object == change.first.object &&
+               (other.first.offset == Address::anywhere || (other.first.offset < change.first.offset + change.count &&
+                                                            change.first.offset < other.first.offset + other.count));
       };
       const auto among = [&](const std::vector<Touch>& touches, std::size_t first, std::size_t last) {
         return std::any_of(touches.begin() + first, touches.begin() + last, overlaps);
@@ -74,9 +87,14 @@ std::vector<Value> Interpreter::evaluate_all(llvm::ArrayRef<const Expr*> express
           among(changes_, marks[part + 1].second, marks.back().second))
         contested.emplace(change.first, change.count);
     }
+  if (!contested.empty()) function_->flops = flops_before;
   for (std::size_t part = 0; !contested.empty() && part <= expressions.size(); ++part) {
     for (const auto& [first, count] : contested) store(Pointer{{first}}, Value(count));
     if (part < expressions.size()) values[part] = evaluate(*expressions[part]);
+  }
+  if (--open_operands_ == 0) {
+    reads_.clear();
+    changes_.clear();
   }
   return values;
 }
@@ -118,15 +136,20 @@ Value Interpreter::evaluate_kind(const Expr& expression) {
     unknown(type, place);
     return layout_.zero(type);
   }
-  if (isa<FloatingLiteral, ImaginaryLiteral, StringLiteral, PredefinedExpr>(expression))
+  if (const auto* e = dyn_cast<FloatingLiteral>(&expression)) return {exact_cell(e->getValue())};
+  if (isa<ImaginaryLiteral, StringLiteral, PredefinedExpr>(expression))
     return expression.isGLValue() ? Value{create(Value(1))} : unknown(type, place);
-  if (isa<CXXNewExpr, CXXDeleteExpr>(expression)) refuse(place, "a kernel cannot allocate or free memory");
-  if (isa<CXXThrowExpr>(expression)) refuse(place, "a kernel cannot throw an exception");
+  if (isa<CXXNewExpr, CXXDeleteExpr>(expression))
+    refuse(place, "a kernel cannot allocate or free memory", "use a local variable, or a std::array");
+  if (isa<CXXThrowExpr>(expression))
+    refuse(place, "a kernel cannot throw an exception",
+           "count the bad points with an [[amr::sum]], and throw on the host");
   if (Expr::EvalResult folded;
       !isa<StmtExpr, BinaryConditionalOperator>(expression) && expression.EvaluateAsInt(folded, *context_))
     return {exact_cell(folded.Val.getInt())};
   refuse(place,
-         fmt::format("amrcc does not support this kind of expression ({}) in a kernel", expression.getStmtClassName()));
+         fmt::format("amrcc does not support this kind of expression ({}) in a kernel", expression.getStmtClassName()),
+         "write it in standard C++, with operators and calls");
 }
 
 Interval Interpreter::as_interval(const Cell& cell, QualType type) const {
@@ -157,17 +180,24 @@ Value Interpreter::member_access(const MemberExpr& expression) {
 
 Value Interpreter::subscript(const ArraySubscriptExpr& expression) {
   const Expr& base = *expression.getBase();
-  if (!base.getType()->isPointerType()) refuse(base.getExprLoc(), "amrcc does not support vector types in a kernel");
+  if (!base.getType()->isPointerType())
+    refuse(base.getExprLoc(), "amrcc does not support vector types in a kernel",
+           "use a std::array: it is the loop over points that vectorises");
+  const bool takes_address = addressed_ == &expression;
   const Cell first = scalar(base);
-  Interval index = integer(*expression.getIdx());
-  if (const auto* array = context_->getAsConstantArrayType(base.IgnoreParenImpCasts()->getType()))
-    index = intersection(index, {0, array->getSExtSize() - 1});
+  const auto* array = context_->getAsConstantArrayType(base.IgnoreParenImpCasts()->getType());
+  const Interval index = array != nullptr && std::holds_alternative<Pointer>(first)
+                             ? checked_index(*expression.getIdx(), array->getSExtSize(), first, takes_address)
+                             : integer(*expression.getIdx());
   return {element(first, index, layout_.size(expression.getType()))};
 }
 
 Value Interpreter::conversion(const CastExpr& expression) {
   const Expr& operand = *expression.getSubExpr();
   const QualType type = expression.getType();
+  if (const auto* braces = dyn_cast<InitListExpr>(&operand);
+      braces != nullptr && isa<ExplicitCastExpr>(expression) && is_real(type))
+    excused_.insert(braces->inits().begin(), braces->inits().end());
   Value value = evaluate(operand);
   switch (expression.getCastKind()) {
     case CK_LValueToRValue:
@@ -179,6 +209,10 @@ Value Interpreter::conversion(const CastExpr& expression) {
     case CK_UserDefinedConversion:
     case CK_ConstructorConversion:
       return value;
+    case CK_FloatingCast:
+      check_promotion(expression, value.front(), operand.getType(), type);
+      [[fallthrough]];
+    case CK_IntegralToFloating:
     case CK_IntegralCast:
     case CK_IntegralToBoolean:
       return {convert(value.front(), operand.getType(), type)};
@@ -197,6 +231,14 @@ Value Interpreter::conversion(const CastExpr& expression) {
     case CK_FloatingToIntegral:
       if (Expr::EvalResult folded; expression.EvaluateAsInt(folded, *context_))
         return {exact_cell(folded.Val.getInt())};
+      return {convert(value.front(), operand.getType(), type)};
+    case CK_PointerToIntegral:
+      has_made_integer_of_pointer_ = true;
+      break;
+    case CK_IntegralToPointer:
+      if (!has_made_integer_of_pointer_ && state_.reached() && !in_library(expression.getExprLoc()))
+        warn(remark(expression.getExprLoc(), "this makes a pointer into the host's memory, which amrcc cannot check",
+                    {{SourceLocation(), "pass the values themselves, or keep them in a field"}}));
       break;
     default:
       break;
@@ -207,9 +249,14 @@ Value Interpreter::conversion(const CastExpr& expression) {
 /// Between arithmetic types.
 Cell Interpreter::convert(const Cell& value, QualType from, QualType to) {
   const auto range = layout_.range(to);
+  if (is_real(to) && is_real(from)) return value;
+  if (is_real(to) && layout_.range(from)) return real_cell(Real::from_integer(as_interval(value, from)));
+  if (range && is_real(from) && !to->isBooleanType())
+    if (const auto whole = as_real(value).truncated(); whole && range->contains(*whole)) return *whole;
   if (!range || !layout_.range(from)) return Unknown{};
   const Interval known = as_interval(value, from);
-  if (!to->isBooleanType()) return wrap(known, *range);
+  const bool widens = context_->getIntWidth(to) > context_->getIntWidth(from);
+  if (!to->isBooleanType()) return wrap_lazily(widens ? known : unwrapped(value, known), *range);
   return Interval{known.contains(0) ? 0 : 1, known == Interval::exactly(0) ? 0 : 1};
 }
 
@@ -219,7 +266,8 @@ Cell Interpreter::base_conversion(const CastExpr& expression, Cell pointer) {
   if (derived->isPointerType()) derived = derived->getPointeeType();
   std::int64_t offset = 0;
   for (const CXXBaseSpecifier* base : expression.path()) {
-    if (base->isVirtual()) refuse(expression.getExprLoc(), "a kernel cannot use a virtual base class");
+    if (base->isVirtual())
+      refuse(expression.getExprLoc(), "a kernel cannot use a virtual base class", "inherit without 'virtual'");
     offset += layout_.offset(*derived->getAsCXXRecordDecl(), base->getType());
     derived = base->getType();
   }
@@ -262,10 +310,13 @@ Value Interpreter::aggregate(const Expr& expression, llvm::ArrayRef<Expr*> parts
 
 Value Interpreter::choice(const ConditionalOperator& expression) {
   auto [taken, not_taken] = branch(*expression.getCond());
+  const int open = taken.reached() && not_taken.reached() ? 1 : 0;
+  open_branches_ += open;
   state_ = std::move(taken);
   Value first = evaluate(*expression.getTrueExpr());
   const State after_first = std::exchange(state_, std::move(not_taken));
   Value second = evaluate(*expression.getFalseExpr());
+  open_branches_ -= open;
   const bool second_reached = state_.reached();
   state_.join(after_first);
   if (!after_first.reached()) return second;

@@ -23,6 +23,9 @@ Interval allowed_offsets(Role role) {
   return role == Role::prolong ? Interval{-2, 2} : Interval{-max_reach, max_reach};
 }
 
+/// A range of offsets that is wider than this comes from a type, and not from the user's numbers.
+constexpr int widest_bound = 100;
+
 void include(Footprint& footprint, const Offsets& offsets) {
   for (int axis = 0; axis < 3; ++axis) {
     footprint.lower[axis] = std::min(footprint.lower[axis], static_cast<int>(offsets[axis].lower));
@@ -54,9 +57,9 @@ llvm::StringRef name_of(const CXXMethodDecl& method) {
 
 }  // namespace
 
-void infer_footprints(const FunctionDecl& declaration, std::optional<int> stated_reach, Function& function,
-                      UnrollCounts& loops) {
-  Interpreter(declaration, stated_reach, function, loops).run();
+std::vector<Warning> infer_footprints(const FunctionDecl& declaration, std::optional<int> stated_reach,
+                                      Function& function, UnrollCounts& loops) {
+  return Interpreter(declaration, stated_reach, function, loops).run();
 }
 
 Interpreter::Interpreter(const FunctionDecl& declaration, std::optional<int> stated_reach, Function& function,
@@ -69,7 +72,7 @@ Interpreter::Interpreter(const FunctionDecl& declaration, std::optional<int> sta
       layout_(*context_),
       next_object_(static_cast<int>(function.parameters.size())) {}
 
-void Interpreter::run() {
+std::vector<Warning> Interpreter::run() {
   std::vector<Value> arguments;
   for (int number = 0; number < std::ssize(function_->parameters); ++number) {
     const Parameter& parameter = function_->parameters[number];
@@ -80,20 +83,31 @@ void Interpreter::run() {
     arguments.push_back(declared.getType()->isReferenceType() ? Value{create(std::move(value))} : std::move(value));
   }
   invoke(*declaration_, Unknown{}, std::move(arguments), declaration_->getLocation());
+  return std::move(warnings_);
 }
 
-Value Interpreter::call_library(const LibraryClass& type, const MethodCall& call, const Expr& expression,
-                                const std::optional<Interval>& components) {
+Value Interpreter::call_library(const LibraryClass& type, const MethodCall& call, const Expr& expression) {
   const SourceLocation place = expression.getExprLoc();
+  if (type.kind == Parameter::Kind::in) {
+    Accessor shifted = shift(call, place);
+    if (name_of(*call.method).starts_with("shifted")) return {std::move(shifted)};
+    record_reads(shifted, std::nullopt, call, place);
+    return unknown(expression.getType(), place);
+  }
   const Cell object = scalar(*call.object);
   if (type.element.isNull()) return call_point(call, expression);
-  const Cell self = load(object, context_->getRecordType(call.method->getParent()), place).front();
-  if (type.kind != Parameter::Kind::in) return {self};
+  return load(object, context_->getRecordType(call.method->getParent()), place);
+}
 
+Accessor Interpreter::shift(const MethodCall& call, SourceLocation place) {
+  const Cell object = scalar(*call.object);
   const std::vector<Offsets> steps = offsets_of(call);
-  if (!state_.reached()) return unknown(expression.getType(), place);
+  if (!state_.reached()) return {};
+  const Cell self = load(object, context_->getRecordType(call.method->getParent()), place).front();
   const auto* accessor = std::get_if<Accessor>(&self);
-  if (accessor == nullptr) refuse(place, "cannot tell which field is read here");
+  if (accessor == nullptr)
+    refuse(place, "cannot tell which field is read here",
+           "keep the amr::In in a variable, a struct or an array, and not in a union or behind a cast");
   Accessor shifted;
   for (const auto& [field, shift] : accessor->choices)
     for (const Offsets& step : steps) {
@@ -103,13 +117,7 @@ Value Interpreter::call_library(const LibraryClass& type, const MethodCall& call
                                   Interval::of_bits(32, true));
       shifted.add(choice);
     }
-  if (name_of(*call.method).starts_with("shifted")) return {shifted};
-  for (const auto& choice : shifted.choices) {
-    record_read(choice, components, call, place);
-    if (shifted.choices.size() > 1)
-      for (ComponentUse& use : function_->parameters[choice.field].components) use.offset_varies = true;
-  }
-  return unknown(expression.getType(), place);
+  return shifted;
 }
 
 Value Interpreter::call_point(const MethodCall& call, const Expr& expression) {
@@ -120,20 +128,30 @@ Value Interpreter::call_point(const MethodCall& call, const Expr& expression) {
     const Interval value = as_interval(values[i].front(), argument.getType());
     if (call.method->getParamDecl(i)->getName() == "axis") check_axis(argument, value);
     if (method == "near_level_jump" && value.lower > max_reach)
-      refuse(argument.getExprLoc(), fmt::format("near_level_jump looks at most {} cells away", max_reach));
+      refuse(argument.getExprLoc(), fmt::format("near_level_jump looks at most {} cells away", max_reach),
+             "ask about a smaller distance");
   }
   if (method == "side") return {Interval{-1, 1}};
   return unknown(expression.getType(), expression.getExprLoc());
 }
 
-void Interpreter::check_axis(const Expr& axis, const Interval& value) const {
-  if (state_.reached() && intersection(value, {0, function_->dimensions - 1}).is_empty())
-    refuse(axis.getExprLoc(), fmt::format("there is no axis {} in {} dimensions",
-                                          static_cast<std::int64_t>(value.lower), function_->dimensions));
+void Interpreter::check_axis(const Expr& axis, const Interval& value) {
+  if (!state_.reached() || !intersection(value, {0, function_->dimensions - 1}).is_empty()) return;
+  if (loop_that_may_have_ended() != nullptr && !axis.isIntegerConstantExpr(*context_)) return;
+  refuse(axis.getExprLoc(),
+         fmt::format("there is no axis {} in {} dimensions", static_cast<std::int64_t>(value.lower),
+                     function_->dimensions),
+         function_->dimensions == 2 ? "the axes are 0 and 1" : "the axes are 0, 1 and 2");
 }
 
 /// The boxes by which a method of In may step.
 std::vector<Offsets> Interpreter::offsets_of(const MethodCall& call) {
+  for (const Expr* argument : call.arguments)
+    if (const auto* cut = dyn_cast<ImplicitCastExpr>(argument);
+        cut != nullptr && cut->getCastKind() == CK_FloatingToIntegral)
+      if (llvm::APFloat real(0.0); cut->getSubExpr()->EvaluateAsFloat(real, *context_) && !real.isInteger())
+        refuse(argument->getExprLoc(), "an offset is a whole number of points",
+               "for a value between points, average its neighbours, or keep it in a field on the faces");
   Offsets given{};
   const std::vector<Value> values = evaluate_all(call.arguments);
   for (std::size_t i = 0; i < values.size(); ++i) given[i] = as_interval(values[i].front(), context_->IntTy);
@@ -147,80 +165,108 @@ std::vector<Offsets> Interpreter::offsets_of(const MethodCall& call) {
   return steps;
 }
 
-void Interpreter::record_read(const Accessor::Choice& read, const std::optional<Interval>& components,
-                              const MethodCall& call, SourceLocation place) {
+void Interpreter::record_reads(const Accessor& reads, const std::optional<Interval>& components, const MethodCall& call,
+                               SourceLocation place) {
+  const bool is_chosen = reads.choices.size() > 1;
+  for (const Accessor::Choice& read : reads.choices) {
+    const auto offsets = checked_offsets(read, call, place);
+    if (!offsets) continue;
+    Parameter& field = function_->parameters[read.field];
+    if (is_chosen || !std::ranges::all_of(*offsets, &Interval::is_exact))
+      block_vectorisation(place, read.field == reads.choices.front().field && read.field == reads.choices.back().field
+                                     ? fmt::format("an offset of '{}' that is chosen at run time", field.name)
+                                     : "a field that is chosen at run time");
+    std::int64_t points = 1;
+    for (const Interval& range : *offsets) points *= static_cast<std::int64_t>(range.upper - range.lower) + 1;
+    for (int component = 0; component < std::ssize(field.components); ++component) {
+      field.components[component].offset_varies |= is_chosen;
+      ++work_;
+      if (components && !components->contains(component)) continue;
+      include(field.components[component], *offsets);
+      work_ += 16 * points;
+      if (work_ > most_work) count_step(place);
+    }
+  }
+}
+
+/// Within the stated reach. Gives nothing if that reach shows that the read does not happen.
+std::optional<Offsets> Interpreter::checked_offsets(const Accessor::Choice& read, const MethodCall& call,
+                                                    SourceLocation place) {
   const Interval allowed = allowed_offsets(function_->role);
   Offsets offsets = read.shift;
   for (int axis = 0; axis < function_->dimensions; ++axis) {
-    if (stated_reach_)
-      offsets[axis] = intersection(offsets[axis], intersection(allowed, {-*stated_reach_, *stated_reach_}));
-    if (offsets[axis].is_empty() || !allowed.contains(offsets[axis])) refuse_offset(read, axis, call, place);
-  }
-  auto& uses = function_->parameters[read.field].components;
-  for (int component = 0; component < std::ssize(uses); ++component) {
-    if (components && !components->contains(component)) continue;
-    include(uses[component], offsets);
-  }
-}
-
-void Interpreter::refuse_offset(const Accessor::Choice& read, int axis, const MethodCall& call,
-                                SourceLocation place) const {
-  const Interval offset = read.shift[axis];
-  const std::string& field = function_->parameters[read.field].name;
-  const Interval allowed = allowed_offsets(function_->role);
-  const Refusal::Remark advice{declaration_->getBeginLoc(),
-                               fmt::format("add [[amr::reach(n)]] to state how far '{}' reads", function_->name)};
-  if (!stated_reach_ && offset.upper - offset.lower > 100) {
-    std::string spelling;
-    if (!call.arguments.empty()) {
-      const Expr& argument = *call.arguments[name_of(*call.method) == "along" ? 1 : axis];
-      if (!argument.isIntegerConstantExpr(*context_)) {
-        place = argument.getBeginLoc();
-        spelling = Lexer::getSourceText(CharSourceRange::getTokenRange(argument.getSourceRange()),
-                                        context_->getSourceManager(), context_->getLangOpts());
-      }
+    const Interval found = offsets[axis];
+    if (stated_reach_) offsets[axis] = intersection(found, intersection(allowed, {-*stated_reach_, *stated_reach_}));
+    if (offsets[axis] == found && allowed.contains(found)) continue;
+    const bool is_bounded = found.upper - found.lower <= widest_bound;
+    const auto is_written_out = [&](const Expr* argument) {
+      const auto value = argument->getIntegerConstantExpr(*context_);
+      return value && exact_cell(*value) == Cell(found);
+    };
+    Jumps* loop = llvm::any_of(call.arguments, is_written_out) ? nullptr : loop_that_may_have_ended();
+    if (!stated_reach_ && !is_bounded) refuse_unbounded(read, axis, call, place);
+    if (!stated_reach_ || (offsets[axis].is_empty() && loop == nullptr))
+      throw beyond_limit(read, axis, loop == nullptr && (found.is_exact() || intersection(found, allowed).is_empty()),
+                         place);
+    if (offsets[axis].is_empty()) {
+      if (!loop->read_beyond) loop->read_beyond = beyond_limit(read, axis, false, place);
+      return std::nullopt;
     }
-    refuse(place,
-           fmt::format("cannot bound the offset {}at which '{}' is read", spelling.empty() ? "" : "'" + spelling + "' ",
-                       field),
-           {advice});
+    if ((is_bounded || *stated_reach_ > allowed.upper) && !warned_.contains(users_place(place))) {
+      Accessor::Choice promised = read;
+      if (!is_bounded) promised.shift[axis] = intersection(found, {-*stated_reach_, *stated_reach_});
+      if (promised.shift[axis] != offsets[axis]) warn(beyond_limit(promised, axis, false, place));
+    }
   }
+  return offsets;
+}
 
-  std::string limit = fmt::format("a stencil reaches at most {} points", max_reach);
-  if (function_->role == Role::prolong) limit = "a prolongation reaches at most 2 coarse points";
-  if (function_->role == Role::restrict) limit = "a restriction reads only the children, at offsets 0 and 1";
-  if (stated_reach_ && !intersection(offset, allowed).is_empty())
-    limit = fmt::format("the stated reach is {}", *stated_reach_);
-  const auto furthest = static_cast<std::int64_t>(offset.lower < allowed.lower ? offset.lower : offset.upper);
+void Interpreter::refuse_unbounded(const Accessor::Choice& read, int axis, const MethodCall& call,
+                                   SourceLocation place) const {
+  std::string spelling;
+  if (!call.arguments.empty()) {
+    const Expr& argument = *call.arguments[name_of(*call.method) == "along" ? 1 : axis];
+    if (!argument.isIntegerConstantExpr(*context_)) {
+      place = argument.getBeginLoc();
+      spelling = Lexer::getSourceText(CharSourceRange::getTokenRange(argument.getSourceRange()),
+                                      context_->getSourceManager(), context_->getLangOpts());
+    }
+  }
   refuse(place,
-         fmt::format("'{}' {} read at offset {} along axis {}, but {}", field, offset.is_exact() ? "is" : "may be",
-                     furthest, axis, limit),
-         offset.is_exact() || stated_reach_ ? std::vector<Refusal::Remark>{} : std::vector{advice});
+         fmt::format("cannot bound the offset {}at which '{}' is read", spelling.empty() ? "" : "'" + spelling + "' ",
+                     function_->parameters[read.field].name),
+         {{declaration_->getBeginLoc(),
+           fmt::format("add [[amr::reach(n)]] to state how far '{}' reads", function_->name)}});
 }
 
-bool Interpreter::in_library(SourceLocation place) const {
-  return place.isInvalid() || context_->getSourceManager().isInSystemHeader(place);
-}
-
-void Interpreter::refuse(SourceLocation place, std::string text, std::vector<Refusal::Remark> notes) const {
-  constexpr std::size_t longest_chain = 12;
-  Refusal refusal{{place, std::move(text)}};
-  for (std::size_t depth = frames_.size(); depth-- > 1;) {
-    const Frame& called = frames_[depth];
-    if (in_library(refusal.error.place))
-      refusal.error.place = called.call;
-    else if (!in_library(called.call) && refusal.notes.size() < longest_chain)
-      refusal.notes.push_back(
-          {called.call, fmt::format("in the call of '{}' here", called.function->getNameAsString())});
+/// Unless it `is_sure`, the offset may only be one that the analysis could not rule out.
+Refusal Interpreter::beyond_limit(const Accessor::Choice& read, int axis, bool is_sure, SourceLocation place) const {
+  const Interval offset = read.shift[axis];
+  Interval allowed = allowed_offsets(function_->role);
+  std::string limit = fmt::format("a stencil reaches at most {} points", max_reach);
+  Refusal::Remark fix{SourceLocation(), "split the stencil into two kernels, with a field between them"};
+  if (function_->role == Role::prolong) {
+    limit = "a prolongation reaches at most 2 coarse points";
+    fix.text = "interpolate from the offsets -2 to 2";
+  } else if (function_->role == Role::restrict) {
+    limit = "a restriction reads only the children, at offsets 0 and 1";
+    fix.text = "count offsets from the lowest child, and smooth the field with a kernel if it needs more";
   }
-  if (!function_->template_parameters.empty())
-    refusal.notes.push_back(
-        {declaration_->getPointOfInstantiation(), fmt::format("in '{}', instantiated here", function_->full_name)});
-  for (Refusal::Remark& note : notes) {
-    if (in_library(note.place)) note.place = refusal.error.place;
-    refusal.notes.push_back(std::move(note));
+  if (stated_reach_ &&
+      (allowed.contains(offset) || (!is_sure && allowed.contains({-*stated_reach_, *stated_reach_})))) {
+    allowed = {-*stated_reach_, *stated_reach_};
+    limit = fmt::format("the stated reach is {}", *stated_reach_);
+    fix = {declaration_->getBeginLoc(), is_sure ? "raise the reach, or leave it out for amrcc to find"
+                                                : "raise the reach, or keep the offset within it with std::clamp"};
+  } else if (!stated_reach_ && !is_sure) {
+    fix = {declaration_->getBeginLoc(),
+           fmt::format("add [[amr::reach(n)]] to state how far '{}' reads", function_->name)};
   }
-  throw std::move(refusal);
+  const auto furthest = static_cast<std::int64_t>(offset.lower < allowed.lower ? offset.lower : offset.upper);
+  return remark(place,
+                fmt::format("'{}' {} read at offset {} along axis {}, but {}", function_->parameters[read.field].name,
+                            is_sure && offset.is_exact() ? "is" : "may be", furthest, axis, limit),
+                {std::move(fix)});
 }
 
 }  // namespace amrcc

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,6 +12,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
+#include <llvm/ADT/DenseSet.h>
 
 #include "analysis/cell_layout.hpp"
 #include "analysis/footprints.hpp"
@@ -23,19 +25,21 @@ namespace amrcc {
 /// it cannot decide, enters every call, and turns a loop until it ends or nothing changes. So it sees every read that
 /// can happen, and perhaps some that cannot. What it does not understand, it refuses.
 ///
-/// Its parts are in memory.cpp, expressions.cpp, operators.cpp, statements.cpp, calls.cpp and footprints.cpp.
+/// Its parts are in the files that are named above their declarations.
 class Interpreter {
  public:
   Interpreter(const clang::FunctionDecl& declaration, std::optional<int> stated_reach, Function& function,
               UnrollCounts& loops);
-  void run();
+  std::vector<Warning> run();
 
  private:
   /// Past the first, loops are cut short. Past the second, the function is refused.
   static constexpr std::int64_t patient_steps = 500'000;
   static constexpr std::int64_t most_steps = 4'000'000;
+  /// The same for cells that are copied or compared, of which one step may take millions.
+  static constexpr std::int64_t patient_work = 50'000'000;
+  static constexpr std::int64_t most_work = 200'000'000;
   static constexpr std::size_t deepest_call = 128;
-  static constexpr std::int64_t most_cells = 1 << 20;
 
   struct Frame {
     const clang::FunctionDecl* function = nullptr;
@@ -45,6 +49,7 @@ class Interpreter {
     llvm::DenseMap<const clang::Decl*, Cell> places{};
     State returned = State::unreached();
     Value result{};
+    int returns = 0;  ///< how many paths have ended so far
   };
 
   /// The paths that have left a loop or a switch early.
@@ -52,6 +57,10 @@ class Interpreter {
     State broken = State::unreached();
     State continued = State::unreached();
     bool is_loop = true;
+    bool is_in_doubt = false;     ///< whether this turn or this case may not run
+    bool may_have_ended = false;  ///< in an earlier turn, for a reason that is known only at run time
+    /// About a read that was left out because the stated reach says that the loop has ended by then.
+    std::optional<Warning> read_beyond{};
   };
 
   /// Cells that were read or changed.
@@ -79,15 +88,20 @@ class Interpreter {
   Value unknown(clang::QualType type, clang::SourceLocation place);
   Value load(const Cell& pointer, clang::QualType type, clang::SourceLocation place);
   void store(const Cell& pointer, const Value& value);
+  void assign(const Cell& pointer, const Value& value, clang::SourceLocation place);
   void forget(const Cell& pointer);
   [[nodiscard]] const Value* find_object(int object) const;
   [[nodiscard]] std::span<ComponentUse> field_components(const Address& address, std::int64_t count) const;
+  void check_within_point(const Cell& pointer, std::int64_t count, clang::SourceLocation place);
+  void forget_copies_of(int object);
+  Interval checked_index(const clang::Expr& index, std::int64_t count, const Cell& array, bool takes_address);
   Cell element(const Cell& pointer, const Interval& index, std::int64_t stride);
   Cell member(const Cell& object, const clang::FieldDecl& field);
   Cell variable(const clang::ValueDecl& declaration, clang::SourceLocation place);
   Cell constant(const clang::VarDecl& declaration, clang::SourceLocation place);
 
   // expressions.cpp
+  void count_step(clang::SourceLocation place);
   Value evaluate(const clang::Expr& expression);
   std::vector<Value> evaluate_all(llvm::ArrayRef<const clang::Expr*> expressions);
   Value evaluate_kind(const clang::Expr& expression);
@@ -108,6 +122,7 @@ class Interpreter {
   Value binary(const clang::BinaryOperator& expression);
   Cell arithmetic(clang::BinaryOperatorKind kind, const Cell& a, clang::QualType a_type, const Cell& b,
                   clang::QualType b_type, clang::QualType result_type);
+  Cell real_arithmetic(Arithmetic operation, const Cell& a, const Cell& b, clang::QualType type);
   Cell truth(const clang::Expr& condition);
   Branches branch(const clang::Expr& condition);
   Branches compare(const clang::BinaryOperator& comparison);
@@ -122,6 +137,8 @@ class Interpreter {
   void execute_jump(const clang::Stmt& statement);
 
   // calls.cpp
+  /// Without `__builtin_`.
+  static std::string bare_name(const clang::FunctionDecl& function);
   Value call(const clang::CallExpr& expression);
   Value invoke(const clang::FunctionDecl& function, Cell self, std::vector<Value> arguments,
                clang::SourceLocation place);
@@ -129,7 +146,9 @@ class Interpreter {
   Value construct(const clang::CXXConstructExpr& expression);
   std::optional<Value> call_known(const clang::FunctionDecl& function, const clang::CallExpr& expression);
   Value call_external(const clang::FunctionDecl& function, const clang::CallExpr& expression);
-  Value array_element(const clang::Expr& array, const clang::Expr& index);
+  bool copy_memory(const clang::FunctionDecl& function, llvm::ArrayRef<const clang::Expr*> arguments,
+                   const std::vector<Value>& values, clang::SourceLocation place);
+  Value array_element(const clang::Expr& array, const clang::Expr& index, bool takes_address);
   Value construct_inherited(const clang::CXXInheritedCtorInitExpr& expression);
 
   // footprints.cpp
@@ -140,20 +159,44 @@ class Interpreter {
     llvm::ArrayRef<const clang::Expr*> arguments;
   };
   static std::optional<MethodCall> as_method_call(const clang::Expr& expression);
-  Value call_library(const LibraryClass& type, const MethodCall& call, const clang::Expr& expression,
-                     const std::optional<Interval>& components = std::nullopt);
+  Value call_library(const LibraryClass& type, const MethodCall& call, const clang::Expr& expression);
   Value call_point(const MethodCall& call, const clang::Expr& expression);
-  void check_axis(const clang::Expr& axis, const Interval& value) const;
+  void check_axis(const clang::Expr& axis, const Interval& value);
   std::vector<Offsets> offsets_of(const MethodCall& call);
-  void record_read(const Accessor::Choice& read, const std::optional<Interval>& components, const MethodCall& call,
-                   clang::SourceLocation place);
-  [[noreturn]] void refuse_offset(const Accessor::Choice& read, int axis, const MethodCall& call,
-                                  clang::SourceLocation place) const;
+  /// The In that a method of In gives, or whose centre it reads.
+  Accessor shift(const MethodCall& call, clang::SourceLocation place);
+  void record_reads(const Accessor& reads, const std::optional<Interval>& components, const MethodCall& call,
+                    clang::SourceLocation place);
+  std::optional<Offsets> checked_offsets(const Accessor::Choice& read, const MethodCall& call,
+                                         clang::SourceLocation place);
+  [[noreturn]] void refuse_unbounded(const Accessor::Choice& read, int axis, const MethodCall& call,
+                                     clang::SourceLocation place) const;
+  [[nodiscard]] Refusal beyond_limit(const Accessor::Choice& read, int axis, bool is_sure,
+                                     clang::SourceLocation place) const;
 
-  /// Names the user's line, and the calls that lead to it.
-  [[noreturn]] void refuse(clang::SourceLocation place, std::string text,
-                           std::vector<Refusal::Remark> notes = {}) const;
+  // costs.cpp
+  [[nodiscard]] bool computes_in_float() const;
+  /// Where the user has cast one operand to double, the other is meant to follow.
+  void excuse_promotions(const clang::BinaryOperator& expression);
+  void check_promotion(const clang::Expr& expression, const Cell& value, clang::QualType from, clang::QualType to);
+  void count_call(const clang::FunctionDecl& function, const clang::CallExpr& expression, bool is_constant);
+  void block_vectorisation(clang::SourceLocation place, std::string cause);
+
+  // remarks.cpp
+  static std::string title_of(const clang::FunctionDecl& function);
   [[nodiscard]] bool in_library(clang::SourceLocation place) const;
+  /// The place itself or, if that is in the library, the user's call that leads there.
+  [[nodiscard]] clang::SourceLocation users_place(clang::SourceLocation place) const;
+  /// Names the user's line, and the calls that lead to it. A note without a place stands at that line.
+  [[nodiscard]] Refusal remark(clang::SourceLocation place, std::string text, std::vector<Refusal::Remark> notes) const;
+  [[noreturn]] void refuse(clang::SourceLocation place, std::string text, std::vector<Refusal::Remark> notes) const;
+  [[noreturn]] void refuse(clang::SourceLocation place, std::string text, const char* fix) const;
+  void warn(Warning warning);
+  /// Whether every point gets here, whatever the data.
+  [[nodiscard]] bool is_certain() const;
+  /// The innermost, or null. Within one, a counter takes values that it may never have at run time.
+  Jumps* loop_that_may_have_ended();
+
   Frame& frame() { return frames_.back(); }
 
   const clang::FunctionDecl* declaration_;
@@ -163,7 +206,8 @@ class Interpreter {
   UnrollCounts* loops_;
   CellLayout layout_;
 
-  State state_;
+  std::int64_t work_ = 0;
+  State state_{&work_};
   /// The first objects are the points of the written fields, and have the numbers of their parameters.
   int next_object_;
   /// These never change, so they stay out of the state. Their numbers count down from below the null object's.
@@ -171,9 +215,21 @@ class Interpreter {
   llvm::DenseMap<const clang::Decl*, Cell> constant_places_;
   std::deque<Frame> frames_;
   std::deque<Jumps> jumps_;
+  int open_branches_ = 0;  ///< around this place, of those that may go either way
+  /// These are kept only while operands are being evaluated.
+  int open_operands_ = 0;
   std::vector<Touch> reads_;
   std::vector<Touch> changes_;
+  /// From an object to the results of std::min, max and clamp that may really be references to it.
+  std::multimap<int, int> copies_;
+  const clang::Expr* addressed_ = nullptr;  ///< the operand of the latest `&`
+  bool has_made_integer_of_pointer_ = false;
   std::int64_t steps_ = 0;
+
+  bool computes_in_float_ = computes_in_float();
+  llvm::DenseSet<const clang::Expr*> excused_;
+  llvm::DenseSet<clang::SourceLocation> warned_;
+  std::vector<Warning> warnings_;
 };
 
 }  // namespace amrcc

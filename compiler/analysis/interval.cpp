@@ -72,6 +72,11 @@ Interval wrap(const Interval& value, const Interval& type) {
   return type.contains(moved) ? moved : type;
 }
 
+Interval wrap_lazily(const Interval& value, const Interval& type) {
+  const Interval wrapped = wrap(value, type);
+  return wrapped == type && Interval::of_bits(7, true).contains(value) ? value : wrapped;
+}
+
 Relation opposite(Relation relation) {
   using enum Relation;
   return std::array{greater_equal, greater, less_equal, less, not_equal, equal}[static_cast<int>(relation)];

@@ -56,6 +56,10 @@ std::optional<Interval> apply(Arithmetic operation, const Interval& a, const Int
 /// Converts to the type whose values are `type`, modulo their number.
 Interval wrap(const Interval& value, const Interval& type);
 
+/// The same modulo the number of values. A few on both sides of 0 stay as they are, where `wrap` would give the whole
+/// of an unsigned type, so that `int(i - 1)` is bounded for an unsigned `i`.
+Interval wrap_lazily(const Interval& value, const Interval& type);
+
 enum class Relation : std::uint8_t { less, less_equal, greater, greater_equal, equal, not_equal };
 
 Relation opposite(Relation relation);

@@ -1,4 +1,6 @@
 // The interpreter's built-in operators and conditions.
+#include <clang/Basic/Builtins.h>
+
 #include "analysis/interpreter.hpp"
 
 namespace amrcc {
@@ -52,20 +54,26 @@ Value Interpreter::unary(const UnaryOperator& expression) {
   const QualType type = expression.getType();
   if (expression.getOpcode() == UO_LNot) return {truth(expression)};
   if (expression.getOpcode() == UO_Extension) return evaluate(operand);
+  if (expression.getOpcode() == UO_AddrOf) addressed_ = operand.IgnoreParens();
   const Cell value = scalar(operand);
   if (expression.isIncrementDecrementOp()) {
     Value before = load(value, type, operand.getExprLoc());
     const BinaryOperatorKind kind = expression.isIncrementOp() ? BO_Add : BO_Sub;
-    store(value, {arithmetic(kind, before.front(), type, Interval::exactly(1), context_->IntTy, type)});
+    const Cell one = is_real(type) ? Cell(Real::constant(1)) : Interval::exactly(1);
+    assign(value, {arithmetic(kind, before.front(), type, one, context_->IntTy, type)}, operand.getExprLoc());
     return expression.isPrefix() ? Value{value} : before;
   }
   switch (expression.getOpcode()) {
     case UO_Minus:
+      if (type->isFloatingType()) return {real_cell(apply(Arithmetic::subtract, Real::constant(0), as_real(value)))};
       return {arithmetic(BO_Sub, Interval::exactly(0), type, value, type, type)};
     case UO_Not:
+      if (type->isFloatingType()) return {Unknown{}};
       return {arithmetic(BO_Sub, Interval::exactly(-1), type, value, type, type)};
     case UO_Real:
     case UO_Imag:
+      // The two parts share a cell.
+      if (expression.isGLValue() && operand.getType()->isAnyComplexType()) store(value, {Unknown{}});
       return {expression.isGLValue() ? value : Unknown{}};
     default:
       return {value};
@@ -77,11 +85,13 @@ Value Interpreter::binary(const BinaryOperator& expression) {
   const Expr& right = *expression.getRHS();
   if (expression.isLogicalOp() || is_comparison(expression)) return {truth(expression)};
   if (expression.isPtrMemOp())
-    refuse(expression.getExprLoc(), "amrcc does not support pointers to members in a kernel");
+    refuse(expression.getExprLoc(), "amrcc does not support pointers to members in a kernel",
+           "name the member, or pass a lambda that does");
   if (expression.isCommaOp()) {
     evaluate(left);
     return evaluate(right);
   }
+  excuse_promotions(expression);
   if (!expression.isAssignmentOp()) {
     const std::vector<Value> operands = evaluate_all({&left, &right});
     const Cell& a = operands[0].front();
@@ -97,13 +107,14 @@ Value Interpreter::binary(const BinaryOperator& expression) {
     const QualType common = compound->getComputationResultType();
     const BinaryOperatorKind kind = BinaryOperator::getOpForCompoundAssignment(expression.getOpcode());
     const Cell before = load(place, type, left.getExprLoc()).front();
+    check_promotion(expression, before, type, common);
     if (type->isPointerType())
       value = {arithmetic(kind, before, type, value.front(), right.getType(), type)};
     else
       value = {convert(arithmetic(kind, convert(before, type, common), common, value.front(), right.getType(), common),
                        common, type)};
   }
-  store(place, value);
+  assign(place, value, expression.getExprLoc());
   return {place};
 }
 
@@ -121,9 +132,21 @@ Cell Interpreter::arithmetic(BinaryOperatorKind kind, const Cell& a, QualType a_
   }
   const auto range = layout_.range(result_type);
   const auto operation = arithmetic_of(kind);
+  if (operation && result_type->isFloatingType()) return real_arithmetic(*operation, a, b, result_type);
   if (!range || !operation || !layout_.range(b_type)) return Unknown{};
-  const auto result = apply(*operation, as_interval(a, a_type), as_interval(b, b_type));
-  return result ? wrap(*result, *range) : *range;
+  const Interval x = as_interval(a, a_type);
+  const Interval y = as_interval(b, b_type);
+  // Sums and products give the same whether their operands wrap first or not.
+  const auto result = *operation <= Arithmetic::multiply ? apply(*operation, unwrapped(a, x), unwrapped(b, y))
+                                                         : apply(*operation, x, y);
+  return result ? wrap_lazily(*result, *range) : *range;
+}
+
+Cell Interpreter::real_arithmetic(Arithmetic operation, const Cell& a, const Cell& b, QualType type) {
+  const Real result = apply(operation, as_real(a), as_real(b));
+  const int complex_flops = operation == Arithmetic::multiply ? 6 : (operation == Arithmetic::divide ? 11 : 2);
+  if (!result.is_constant && state_.reached()) function_->flops += type->isAnyComplexType() ? complex_flops : 1;
+  return is_real(type) ? real_cell(result) : Unknown{};
 }
 
 Cell Interpreter::truth(const Expr& condition) {
@@ -146,8 +169,11 @@ Interpreter::Branches Interpreter::branch(const Expr& condition) {
   if (operation != nullptr && operation->isLogicalOp()) {
     const bool both = operation->getOpcode() == BO_LAnd;
     Branches first = branch(*operation->getLHS());
+    const int open = first.taken.reached() && first.not_taken.reached() ? 1 : 0;
     state_ = std::move(both ? first.taken : first.not_taken);
+    open_branches_ += open;
     Branches second = branch(*operation->getRHS());
+    open_branches_ -= open;
     (both ? second.not_taken : second.taken).join(both ? first.not_taken : first.taken);
     return second;
   }
@@ -158,6 +184,7 @@ Interpreter::Branches Interpreter::branch(const Expr& condition) {
 Interpreter::Branches Interpreter::compare(const BinaryOperator& comparison) {
   const Expr& left = *comparison.getLHS();
   const Expr& right = *comparison.getRHS();
+  excuse_promotions(comparison);
   const std::vector<Value> operands = evaluate_all({&left, &right});
   const Cell& a = operands[0].front();
   const Cell& b = operands[1].front();
@@ -179,19 +206,33 @@ Interpreter::Branches Interpreter::compare(const BinaryOperator& comparison) {
   return {assuming(relation), assuming(opposite(relation))};
 }
 
-/// If `operand` is the value of a local integer, records that it lies within `values`.
+/// If `operand` is the value of a local integer or of a member of one, or its magnitude, records that it lies within
+/// `values`. Requires that it has no side effects.
 void Interpreter::narrow(State& state, const Expr& operand, const Interval& values) {
-  const auto* named = dyn_cast<DeclRefExpr>(operand.IgnoreParenImpCasts());
-  if (named == nullptr) return;
-  const auto own_range = layout_.range(named->getType());
-  const auto range = layout_.range(operand.getType());
-  const auto found = frame().places.find(named->getDecl());
-  if (!own_range || !range || !range->contains(*own_range) || found == frame().places.end()) return;
-  const auto* place = std::get_if<Pointer>(&found->second);
+  const Expr* bare = operand.IgnoreParens();
+  // Every conversion on the way must keep the value.
+  while (const auto* cast = dyn_cast<ImplicitCastExpr>(bare)) {
+    const auto to = layout_.range(cast->getType());
+    const auto from = layout_.range(cast->getSubExpr()->getType());
+    if (!to || !from || !to->contains(*from)) return;
+    bare = cast->getSubExpr()->IgnoreParens();
+  }
+  if (const auto* call = dyn_cast<CallExpr>(bare); call != nullptr && call->getBuiltinCallee() == Builtin::BIabs)
+    return narrow(state, *call->getArg(0), {-values.upper, values.upper});
+  const Expr* root = bare;
+  while (const auto* part = dyn_cast<MemberExpr>(root)) root = part->getBase()->IgnoreParenImpCasts();
+  const auto* named = dyn_cast<DeclRefExpr>(root);
+  if (!bare->isGLValue() || !layout_.range(bare->getType()) ||
+      !(named != nullptr ? frame().places.contains(named->getDecl()) : isa<CXXThisExpr>(root)))
+    return;
+  const Cell where = scalar(*bare);
+  const auto* place = std::get_if<Pointer>(&where);
   if (place == nullptr || place->targets.size() != 1) return;
   const auto [object, offset] = place->targets.front();
   Value* cells = state.find_to_change(object);
-  if (cells != nullptr && offset >= 0 && offset < std::ssize(*cells)) (*cells)[offset] = values;
+  if (cells == nullptr || offset < 0 || offset >= std::ssize(*cells)) return;
+  const Interval left = intersection(as_interval((*cells)[offset], bare->getType()), values);
+  if (!left.is_empty()) (*cells)[offset] = left;
 }
 
 }  // namespace amrcc

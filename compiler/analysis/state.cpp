@@ -6,12 +6,14 @@
 namespace amrcc {
 
 State State::unreached() {
-  State state;
+  State state(nullptr);
   state.reached_ = false;
   return state;
 }
 
-void State::create(int object, Value value) { objects_[object] = std::make_shared<Value>(std::move(value)); }
+void State::create(int object, Value value) {
+  if (reached_) objects_[object] = std::make_shared<Value>(std::move(value));
+}
 
 void State::destroy_from(int object) { objects_.erase(objects_.lower_bound(object), objects_.end()); }
 
@@ -23,16 +25,24 @@ const Value* State::find(int object) const {
 Value* State::find_to_change(int object) {
   const auto found = objects_.find(object);
   if (found == objects_.end()) return nullptr;
-  if (found->second.use_count() > 1) found->second = std::make_shared<Value>(*found->second);
+  if (found->second.use_count() > 1) {
+    *work_ += std::ssize(*found->second);
+    found->second = std::make_shared<Value>(*found->second);
+  }
   return found->second.get();
 }
 
 void State::forget_all() {
-  for (auto& [number, value] : objects_) value = std::make_shared<Value>(value->size());
+  for (auto& [number, value] : objects_) {
+    *work_ += std::ssize(*value);
+    value = std::make_shared<Value>(value->size());
+  }
 }
 
 void State::merge(const State& other, Cell (*combine)(const Cell&, const Cell&)) {
   if (!other.reached_) return;
+  // This also pays for the copies that were made where the paths parted.
+  *other.work_ += 8 * std::ssize(other.objects_);
   if (!reached_) {
     *this = other;
     return;
@@ -40,6 +50,7 @@ void State::merge(const State& other, Cell (*combine)(const Cell&, const Cell&))
   for (const auto& [number, theirs] : other.objects_) {
     auto& ours = objects_.try_emplace(number, theirs).first->second;
     if (ours == theirs) continue;
+    *work_ += 2 * weight(*ours);
     auto merged = std::make_shared<Value>(ours->size());
     std::ranges::transform(*ours, *theirs, merged->begin(), combine);
     ours = std::move(merged);

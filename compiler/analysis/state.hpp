@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <memory>
 
@@ -10,6 +11,8 @@ namespace amrcc {
 /// The local objects at one place in a function, over all the paths that lead there. Copies share what is unchanged.
 class State {
  public:
+  /// It and its copies add to `work` about one for each cell that they copy or compare.
+  explicit State(std::int64_t* work) : work_(work) {}
   /// No path leads here.
   static State unreached();
 
@@ -27,12 +30,14 @@ class State {
 
   void join(const State& other) { merge(other, amrcc::join); }
   void widen(const State& after) { merge(after, amrcc::widen); }
+  void settle(const State& before) { merge(before, amrcc::settle); }
 
   friend bool operator==(const State& a, const State& b);
 
  private:
   void merge(const State& other, Cell (*combine)(const Cell&, const Cell&));
 
+  std::int64_t* work_;  ///< null if it is not reached
   bool reached_ = true;
   std::map<int, std::shared_ptr<Value>> objects_;
 };

@@ -24,6 +24,7 @@ constexpr std::int64_t most_unrolled_steps = 10'000;
 
 void Interpreter::execute(const Stmt* statement) {
   if (statement == nullptr || !state_.reached() || isa<NullStmt>(statement)) return;
+  ++work_;
   if (const auto* s = dyn_cast<DeclStmt>(statement)) {
     for (const Decl* declaration : s->decls())
       if (const auto* named = dyn_cast<VarDecl>(declaration)) declare(*named);
@@ -66,6 +67,7 @@ void Interpreter::execute_jump(const Stmt& statement) {
     if (!state_.reached()) return;
     frame().result = frame().returned.reached() ? join(std::move(result), frame().result) : std::move(result);
     frame().returned.join(state_);
+    ++frame().returns;
   } else if (isa<BreakStmt>(statement)) {
     jumps_.back().broken.join(state_);
   } else if (isa<ContinueStmt>(statement)) {
@@ -73,10 +75,14 @@ void Interpreter::execute_jump(const Stmt& statement) {
       return jumps.is_loop;
     })->continued.join(state_);
   } else if (isa<CXXTryStmt>(statement)) {
-    refuse(statement.getBeginLoc(), "a kernel cannot catch exceptions");
+    refuse(statement.getBeginLoc(), "a kernel cannot catch exceptions",
+           "nothing in a kernel throws, so remove the 'try'");
+  } else if (isa<GotoStmt, IndirectGotoStmt, LabelStmt>(statement)) {
+    refuse(statement.getBeginLoc(), "a kernel cannot use 'goto'", "use 'break', or return from a lambda");
   } else {
     refuse(statement.getBeginLoc(),
-           fmt::format("amrcc does not support this kind of statement ({}) in a kernel", statement.getStmtClassName()));
+           fmt::format("amrcc does not support this kind of statement ({}) in a kernel", statement.getStmtClassName()),
+           "write it in standard C++");
   }
   state_ = State::unreached();
 }
@@ -84,10 +90,16 @@ void Interpreter::execute_jump(const Stmt& statement) {
 void Interpreter::declare(const VarDecl& declaration) {
   if (!declaration.hasLocalStorage()) return;
   const QualType type = declaration.getType();
-  if (type->isVariableArrayType()) refuse(declaration.getLocation(), "an array in a kernel must have a constant size");
+  if (type->isVariableArrayType())
+    refuse(declaration.getLocation(), "an array in a kernel must have a constant size",
+           "give it the greatest size that it needs, or make the size a template parameter");
   const Expr* initialiser = declaration.getInit();
   const bool has_value = initialiser != nullptr && !(type->isArrayType() && isa<StringLiteral>(initialiser));
-  Value value = has_value ? evaluate(*initialiser) : unknown(type, declaration.getLocation());
+  // What the compiler works out is no part of the kernel, and may recurse or allocate.
+  const bool is_folded = declaration.isUsableInConstantExpressions(*context_) && !holds_pointer(type) &&
+                         type.isDestructedType() == QualType::DK_none && declaration.evaluateValue() != nullptr;
+  Value value = has_value && !is_folded ? evaluate(*initialiser) : unknown(type, declaration.getLocation());
+  if (is_folded) value = layout_.from_constant(*declaration.evaluateValue(), type);
   Cell place = type->isReferenceType() ? value.front() : create(std::move(value));
   frame().places[&declaration] = std::move(place);
 
@@ -106,10 +118,13 @@ void Interpreter::execute_if(const IfStmt& statement) {
   execute(statement.getConditionVariableDeclStmt());
   if (const auto chosen = statement.getNondiscardedCase(*context_)) return execute(*chosen);
   auto [taken, not_taken] = branch(*statement.getCond());
+  const int open = taken.reached() && not_taken.reached() ? 1 : 0;
+  open_branches_ += open;
   state_ = std::move(taken);
   execute(statement.getThen());
   const State after_then = std::exchange(state_, std::move(not_taken));
   execute(statement.getElse());
+  open_branches_ -= open;
   state_.join(after_then);
 }
 
@@ -122,22 +137,26 @@ void Interpreter::execute_switch(const SwitchStmt& statement) {
                                 integer(*(label.caseStmtIsGNURange() ? label.getRHS() : label.getLHS())).upper});
   };
 
-  llvm::DenseMap<const SwitchCase*, bool> may_enter;
+  if (!state_.reached()) return;
+  llvm::DenseMap<const SwitchCase*, State> entries;
   const SwitchCase* fallback = nullptr;
   Wide unmatched = value.upper - value.lower + 1;
   for (const SwitchCase* label = statement.getSwitchCaseList(); label != nullptr; label = label->getNextSwitchCase()) {
     if (const auto* numbered = dyn_cast<CaseStmt>(label)) {
       const Interval common = matches(*numbered);
-      may_enter[label] = !common.is_empty();
-      if (!common.is_empty()) unmatched -= common.upper - common.lower + 1;
+      State& entry = entries.try_emplace(label, common.is_empty() ? State::unreached() : state_).first->second;
+      if (common.is_empty()) continue;
+      unmatched -= common.upper - common.lower + 1;
+      if (!value.is_exact() && !statement.getCond()->HasSideEffects(*context_))
+        narrow(entry, *statement.getCond(), common);
     } else {
       fallback = label;
     }
   }
-  if (fallback != nullptr) may_enter[fallback] = unmatched > 0;
+  if (fallback != nullptr) entries.try_emplace(fallback, unmatched > 0 ? state_ : State::unreached());
 
   const State entry = std::exchange(state_, State::unreached());
-  jumps_.push_back({.is_loop = false});
+  jumps_.push_back({.is_loop = false, .is_in_doubt = !value.is_exact()});
   const auto* block = dyn_cast<CompoundStmt>(statement.getBody());
   const auto parts = block != nullptr ? std::vector<const Stmt*>(block->body_begin(), block->body_end())
                                       : std::vector<const Stmt*>{statement.getBody()};
@@ -146,14 +165,15 @@ void Interpreter::execute_switch(const SwitchStmt& statement) {
       if (const auto* attributed = dyn_cast<AttributedStmt>(part)) part = attributed->getSubStmt();
       const auto* label = dyn_cast<SwitchCase>(part);
       if (label == nullptr) break;
-      if (may_enter[label]) state_.join(entry);
-      may_enter.erase(label);
+      state_.join(entries.find(label)->second);
+      entries.erase(label);
       part = label->getSubStmt();
     }
     execute(part);
   }
-  if (!may_enter.empty())
-    refuse(statement.getBeginLoc(), "amrcc does not support a case label inside another statement of its switch");
+  if (!entries.empty())
+    refuse(statement.getBeginLoc(), "amrcc does not support a case label inside another statement of its switch",
+           "move the label out of that statement");
   state_.join(jumps_.back().broken);
   jumps_.pop_back();
   if (fallback == nullptr && unmatched > 0) state_.join(entry);
@@ -161,11 +181,15 @@ void Interpreter::execute_switch(const SwitchStmt& statement) {
 
 void Interpreter::execute_loop(const Loop& loop) {
   const std::int64_t first_step = steps_;
-  jumps_.emplace_back();
+  const int earlier_returns = frame().returns;
+  Jumps& jumps = jumps_.emplace_back();
   State ended = State::unreached();
   int turns = 0;
   bool counted = true;
+  bool is_endless = false;
   while (state_.reached()) {
+    count_step(loop.statement->getBeginLoc());
+    const std::int64_t flops_before = function_->flops;
     State before = state_;
     const int first_local = next_object_;
     execute(loop.condition_variable);
@@ -177,16 +201,22 @@ void Interpreter::execute_loop(const Loop& loop) {
       state_ = std::move(taken);
       if (!state_.reached()) break;
     }
+    jumps.is_in_doubt = !counted;
+    jumps.may_have_ended = turns > 0 && (!counted || jumps.broken.reached() || frame().returns > earlier_returns);
     ++turns;
     execute(loop.element);
     execute(loop.body);
-    state_.join(std::exchange(jumps_.back().continued, State::unreached()));
+    state_.join(std::exchange(jumps.continued, State::unreached()));
     execute(loop.increment);
     state_.destroy_from(first_local);
+    if (!counted && turns > 1) function_->flops = flops_before;
     if (untested || !state_.reached()) continue;
 
-    if (turns > (counted && steps_ < patient_steps ? most_exact_turns : fewest_exact_turns)) {
+    if (!counted || jumps.may_have_ended) state_.settle(before);
+    const bool is_patient = steps_ < patient_steps && work_ < patient_work;
+    if (turns > (counted && is_patient ? most_exact_turns : fewest_exact_turns)) {
       counted = false;
+      is_endless = true;
       const State after = std::exchange(state_, before);
       state_.widen(after);
     }
@@ -196,11 +226,20 @@ void Interpreter::execute_loop(const Loop& loop) {
     }
   }
   state_ = std::move(ended);
-  state_.join(jumps_.back().broken);
+  state_.join(jumps.broken);
+  // If the source itself bounds the loop, a stated reach that cuts it shorter is more likely a slip than a promise.
+  if (jumps.read_beyond && !is_endless) warn(std::move(*jumps.read_beyond));
+  const bool may_break = jumps.broken.reached();
   jumps_.pop_back();
 
   const bool unrolls = counted && loop.condition != nullptr && turns <= most_unrolled_turns &&
                        steps_ - first_step <= most_unrolled_steps;
+  function_->flops_may_be_more |= !counted;
+  if (!unrolls && (turns > 1 || !counted))
+    block_vectorisation(loop.statement->getBeginLoc(),
+                        (counted && loop.condition != nullptr) || (turns > most_exact_turns && !may_break)
+                            ? "a loop that is too long to unroll"
+                            : "a loop whose length is not constant");
   int& count = loops_->try_emplace(loop.statement->getBeginLoc(), 1).first->second;
   count = unrolls && count > 0 ? std::max(count, turns) : 0;
 }

@@ -50,7 +50,7 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
                                        parameter.element_type, function.dimensions, parameter.name));
       fields.push_back(fmt::format("::amr::detail::Internals::of({})", parameter.name));
     } else if (parameter.kind == Parameter::Kind::value) {
-      parameters.push_back(fmt::format("const {}& {}{}{}", parameter.type, parameter.name,
+      parameters.push_back(fmt::format("const {}& {}{}{}", parameter.host_type, parameter.name,
                                        parameter.default_value.empty() ? "" : " = ", parameter.default_value));
       values.push_back(fmt::format("::std::addressof({})", parameter.name));
     }

@@ -7,7 +7,7 @@
 #include <clang/AST/Attr.h>
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "frontend/types.hpp"
 
@@ -89,32 +89,41 @@ int read_reach(const AnnotateAttr& attribute, const ASTContext& context) {
   return static_cast<int>(value.Val.getInt().getExtValue());
 }
 
-void check_name(const Token& token, DiagnosticsEngine& diagnostics) {
-  const std::string name = "amr::" + token.getIdentifierInfo()->getName().str();
-  const auto distance = [&](llvm::StringRef known) { return known.edit_distance(name); };
+void check_name(const Token& token, llvm::StringRef scope, DiagnosticsEngine& diagnostics) {
+  const llvm::StringRef bare = token.getIdentifierInfo()->getName();
+  const std::string name = "amr::" + bare.str();
+  const auto distance = [&](llvm::StringRef known) { return known.edit_distance_insensitive(name); };
   const char* nearest = std::ranges::min({std::ranges::min(role_names, {}, distance), reach_name}, {}, distance);
-  if (name == nearest) return;
-  const unsigned id = diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "there is no attribute '%0'%1");
+  // Under another scope it is another vendor's, unless it is one of our names and the scope is nearly ours.
+  const bool is_misspelt =
+      scope == "amr" ? name != nearest : name == nearest && scope.edit_distance_insensitive("amr") <= 2;
+  if (!is_misspelt) return;
+  const bool is_near = distance(nearest) <= 3;
+  const unsigned id = diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "there is no attribute '%0::%1'%2");
   diagnostics.Report(token.getLocation(), id)
-      << name << (distance(nearest) <= 3 ? fmt::format("; did you mean '{}'?", nearest) : "");
+      << scope << bare << (is_near ? fmt::format("; did you mean '{}'?", nearest) : "");
+  if (!is_near)
+    diagnostics.Report(token.getLocation(), diagnostics.getCustomDiagID(DiagnosticsEngine::Note, "use one of %0"))
+        << fmt::format("{} and {}", fmt::join(role_names, ", "), reach_name);
 }
 
 }  // namespace
 
 void check_attribute_names(const TokenLog& tokens, DiagnosticsEngine& diagnostics) {
-  const auto is_name = [&](std::size_t number, llvm::StringRef name) {
-    return tokens[number].is(tok::identifier) && tokens[number].getIdentifierInfo()->getName() == name;
+  // A keyword may be a name here.
+  const auto name_at = [&](std::size_t number) {
+    const IdentifierInfo* name = tokens[number].getIdentifierInfo();
+    return name != nullptr ? name->getName() : "";
   };
   for (std::size_t open = 0; open + 4 < tokens.size(); ++open) {
     if (!tokens[open].is(tok::l_square) || !tokens[open + 1].is(tok::l_square)) continue;
-    const bool all_ours = tokens[open + 2].is(tok::kw_using) && is_name(open + 3, "amr");
+    const bool shares_scope = tokens[open + 2].is(tok::kw_using);
     int depth = 0;
-    for (std::size_t at = open + (all_ours ? 5 : 2); at < tokens.size(); ++at) {
+    for (std::size_t at = open + (shares_scope ? 5 : 2); at < tokens.size(); ++at) {
       if (depth == 0 && tokens[at].is(tok::r_square)) break;
       depth += (tokens[at].is(tok::l_paren) ? 1 : 0) - (tokens[at].is(tok::r_paren) ? 1 : 0);
-      const bool ours = all_ours || (tokens[at - 1].is(tok::coloncolon) && is_name(at - 2, "amr"));
-      if (depth > 0 || !ours || !tokens[at].is(tok::identifier)) continue;
-      check_name(tokens[at], diagnostics);
+      if (depth == 0 && !name_at(at).empty() && (shares_scope || tokens[at - 1].is(tok::coloncolon)))
+        check_name(tokens[at], name_at(shares_scope ? open + 3 : at - 2), diagnostics);
     }
   }
 }

@@ -12,6 +12,7 @@
 #include <clang/Frontend/Utils.h>
 #include <clang/Tooling/Tooling.h>
 
+#include "frontend/advice.hpp"
 #include "frontend/attributes.hpp"
 #include "frontend/describe.hpp"
 #include "frontend/token_log.hpp"
@@ -31,9 +32,11 @@ class Consumer : public ASTConsumer {
   Consumer(CompilerInstance& compiler, std::optional<KernelFile>& file)
       : diagnostics_(&compiler.getDiagnostics()), tokens_(compiler.getPreprocessor()), file_(&file) {
     dependencies_.attachToPreprocessor(compiler.getPreprocessor());
+    adviser_.emplace(compiler);
   }
 
   void HandleTranslationUnit(ASTContext& context) override {
+    adviser_.reset();
     check_attribute_names(tokens_, *diagnostics_);
     if (diagnostics_->hasErrorOccurred()) return;
     KernelFile file = describe(context, tokens_);
@@ -47,6 +50,7 @@ class Consumer : public ASTConsumer {
   DiagnosticsEngine* diagnostics_;
   TokenLog tokens_;
   AllDependencies dependencies_;
+  std::optional<Adviser> adviser_;
   std::optional<KernelFile>* file_;
 };
 

@@ -37,16 +37,22 @@ void check_nameable(QualType type, SourceLocation place) {
 
 void check_value(const ParmVarDecl& declared, const std::string& name) {
   const QualType type = declared.getType().getNonReferenceType();
-  const auto refuse = [&](const std::string& cause) {
-    throw Refusal{{declared.getLocation(), fmt::format("the host cannot pass '{}' to a kernel: {}", name, cause)}};
+  const auto refuse = [&](const std::string& cause, const char* fix, SourceLocation place = {}) {
+    throw Refusal{{declared.getLocation(), fmt::format("the host cannot pass '{}' to a kernel: {}", name, cause)},
+                  {{place.isValid() ? place : declared.getLocation(), fix}}};
   };
   if (declared.getType()->isReferenceType() && !type.isConstQualified())
-    refuse("every point gets its own copy, so take it by value or by const reference. A reduction can return a result");
+    refuse("every point gets its own copy", "take it by value or by const reference; a reduction can return a result");
   if (type->isIncompleteType() || !type.isTriviallyCopyableType(declared.getASTContext()))
-    refuse(fmt::format("its type '{}' is not trivially copyable", type.getAsString()));
-  if (type->isArrayType()) refuse("use a std::array in place of a built-in array");
+    refuse(fmt::format("its type '{}' is not trivially copyable", type.getAsString()),
+           "pass numbers, a std::array or a plain struct, and take a field as an amr::In, amr::Out or amr::InOut");
+  if (type->isArrayType()) refuse("it is a built-in array", "use a std::array");
   if (holds_pointer(type))
-    refuse("it holds a pointer or an accessor. Pass values, and each field as a parameter of its own");
+    refuse("it holds a pointer or an accessor", "pass values, and each field as a parameter of its own");
+  if (const CXXRecordDecl* packed = find_packed_by_pragma(type))
+    refuse(
+        fmt::format("'#pragma pack' lays out '{}', and a kernel's copy of it has no pragmas", packed->getName().str()),
+        "remove the pragma, or write 'struct [[gnu::packed]]' in its place", packed->getLocation());
   check_nameable(type, declared.getLocation());
 }
 
@@ -61,29 +67,42 @@ std::string default_value(const FunctionDecl& function, unsigned number, const T
   return "";
 }
 
+std::string parameter_name(const FunctionDecl& function, unsigned number) {
+  if (!function.getParamDecl(number)->getName().empty()) return function.getParamDecl(number)->getNameAsString();
+  std::string name = fmt::format("unnamed_{}", number);
+  while (llvm::any_of(function.parameters(), [&](const ParmVarDecl* other) { return other->getName() == name; }))
+    name += 'x';
+  return name;
+}
+
 Parameter describe_parameter(const FunctionDecl& function, unsigned number, int& dimensions, const TokenLog& tokens) {
   const ASTContext& context = function.getASTContext();
   const ParmVarDecl& declared = *function.getParamDecl(number);
   const QualType type = declared.getType().getNonReferenceType();
   Parameter parameter;
-  parameter.name = declared.getName().empty() ? fmt::format("unnamed_{}", number) : declared.getNameAsString();
+  parameter.name = parameter_name(function, number);
   parameter.type = spell(type, context);
   if (declared.getType()->isRValueReferenceType())
     throw Refusal{{declared.getLocation(), "a kernel takes its parameters by value or by const reference"}};
   if (const auto known = as_library_class(type->getAsCXXRecordDecl())) {
     if (dimensions != 0 && dimensions != known->dimensions)
       throw Refusal{{declared.getLocation(), fmt::format("'{}' has {} dimensions, but the parameters before it have {}",
-                                                         parameter.name, known->dimensions, dimensions)}};
+                                                         parameter.name, known->dimensions, dimensions)},
+                    {{declared.getLocation(),
+                      "a launch runs on one mesh, so give every field and amr::Point the same dimensions"}}};
     dimensions = known->dimensions;
     parameter.kind = known->kind;
     if (!parameter.is_field()) return parameter;
     parameter.element_type = spell(known->element, context);
     const auto [scalar, count] = array_shape(known->element);
+    if (count > most_numbers)
+      throw Refusal{{declared.getLocation(), fmt::format("a field has at most {} components", most_numbers)}};
     parameter.size = context.getTypeSizeInChars(scalar).getQuantity();
     parameter.components.resize(count);
     return parameter;
   }
   check_value(declared, parameter.name);
+  parameter.host_type = (type->getAsTagDecl() != nullptr ? "::" : "") + parameter.type;
   parameter.size = context.getTypeSizeInChars(type).getQuantity();
   parameter.alignment = context.getTypeAlignInChars(type).getQuantity();
   parameter.default_value = default_value(function, number, tokens);
@@ -194,7 +213,9 @@ Function describe_signature(const FunctionDecl& declaration, Role role, const To
   const ASTContext& context = declaration.getASTContext();
   const std::string name = declaration.getNameAsString();
   if (!declaration.hasBody())
-    throw Refusal{{declaration.getLocation(), fmt::format("'{}' is not defined in this file", name)}};
+    throw Refusal{
+        {declaration.getLocation(), fmt::format("'{}' is not defined in this file", name)},
+        {{declaration.getLocation(), "define it here or in a header, or give amrcc the file that defines it"}}};
   if (declaration.getIdentifier() == nullptr || declaration.isVariadic() || declaration.isConsteval() ||
       declaration.isExternC())
     throw Refusal{{declaration.getLocation(), "a kernel cannot be an operator, variadic, consteval or extern \"C\""}};

@@ -1,13 +1,35 @@
 #include "frontend/types.hpp"
 
-#include <algorithm>
+#include <climits>
 
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
+#include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringSwitch.h>
 
 namespace amrcc {
 
 using namespace clang;
+
+namespace {
+
+/// The type itself, and those of its elements, bases and members at any depth, each once.
+llvm::SmallSetVector<const Type*, 8> types_within(QualType type) {
+  llvm::SmallSetVector<const Type*, 8> types;
+  const auto add = [&](QualType part) { types.insert(part.getCanonicalType()->getBaseElementTypeUnsafe()); };
+  add(type);
+  for (std::size_t number = 0; number < types.size(); ++number) {
+    const CXXRecordDecl* record = types[number]->getAsCXXRecordDecl();
+    if (record == nullptr || !record->hasDefinition()) continue;
+    for (const CXXBaseSpecifier& base : record->bases()) add(base.getType());
+    for (const FieldDecl* field : record->fields()) add(field->getType());
+  }
+  return types;
+}
+
+}  // namespace
 
 std::optional<LibraryClass> as_library_class(const CXXRecordDecl* record) {
   const auto* instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(record);
@@ -36,17 +58,29 @@ ArrayShape array_shape(QualType type) {
   const CXXRecordDecl* record = type->getAsCXXRecordDecl();
   if (!is_std_array(record)) return {type, 1};
   const auto& arguments = cast<ClassTemplateSpecializationDecl>(record)->getTemplateArgs();
-  return {arguments[0].getAsType(), static_cast<int>(arguments[1].getAsIntegral().getExtValue())};
+  return {arguments[0].getAsType(), static_cast<int>(arguments[1].getAsIntegral().getLimitedValue(INT_MAX))};
 }
 
 bool holds_pointer(QualType type) {
-  const Type* element = type->getBaseElementTypeUnsafe();
-  if (element->isPointerType() || element->isReferenceType() || element->isMemberFunctionPointerType()) return true;
-  const CXXRecordDecl* record = element->getAsCXXRecordDecl();
-  if (record == nullptr || !record->hasDefinition()) return false;
-  return std::ranges::any_of(record->bases(), [](const auto& base) { return holds_pointer(base.getType()); }) ||
-         std::any_of(record->field_begin(), record->field_end(),
-                     [](const FieldDecl* field) { return holds_pointer(field->getType()); });
+  return llvm::any_of(types_within(type), [](const Type* part) {
+    return part->isPointerType() || part->isReferenceType() || part->isMemberFunctionPointerType();
+  });
+}
+
+const CXXRecordDecl* find_packed_by_pragma(QualType type) {
+  for (const Type* part : types_within(type)) {
+    const CXXRecordDecl* record = part->getAsCXXRecordDecl();
+    const auto* pack = record != nullptr ? record->getAttr<MaxFieldAlignmentAttr>() : nullptr;
+    if (pack == nullptr || record->hasAttr<PackedAttr>()) continue;
+    const ASTContext& context = record->getASTContext();
+    const auto is_moved = [&](const auto& member) {
+      return context.getTypeAlign(member.getType()) > pack->getAlignment();
+    };
+    if (!context.getSourceManager().isInSystemHeader(record->getLocation()) &&
+        (llvm::any_of(record->bases(), is_moved) || llvm::any_of(llvm::make_pointee_range(record->fields()), is_moved)))
+      return record;
+  }
+  return nullptr;
 }
 
 }  // namespace amrcc

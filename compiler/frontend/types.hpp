@@ -1,6 +1,7 @@
 // Questions about Clang's types and declarations that the frontend and the analysis share.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,9 @@
 #include "description.hpp"
 
 namespace amrcc {
+
+/// In one object, and so in one point of a field.
+constexpr std::int64_t most_numbers = 1 << 20;
 
 /// In, Out, InOut, Point or Child.
 struct LibraryClass {
@@ -33,6 +37,9 @@ ArrayShape array_shape(clang::QualType type);
 /// Whether an object of this type holds a pointer or a reference.
 bool holds_pointer(clang::QualType type);
 
+/// The first class within an object of this type whose layout a `#pragma pack` outside the library has changed.
+const clang::CXXRecordDecl* find_packed_by_pragma(clang::QualType type);
+
 /// A fault in the user's code. Whoever catches it reports it.
 struct Refusal {
   struct Remark {
@@ -42,5 +49,8 @@ struct Refusal {
   Remark error;
   std::vector<Remark> notes{};
 };
+
+/// It has the same parts, but the build goes on.
+using Warning = Refusal;
 
 }  // namespace amrcc

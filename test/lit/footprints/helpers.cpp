@@ -1,6 +1,7 @@
 // RUN: %generate && FileCheck "%s" --match-full-lines < "%t/helpers.amr.hpp"
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <numeric>
 #include <tuple>
 #include <utility>
@@ -97,4 +98,23 @@ using Triple = std::array<float, 3>;
 // CHECK-NEXT: //   r[2]: unused
 [[amr::kernel]] void components(amr::In<Triple, 2> q, amr::InOut<Triple, 2> r) {
   for (int c = 0; c < 2; ++c) r()[1] += r()[0] * q.along(c, -1)[c];
+}
+
+// The array comes before its index, which may be any call.
+// CHECK: // chosen_components
+// CHECK-NEXT: //   q[0]: unused
+// CHECK-NEXT: //   q[1]: reads the point
+// CHECK-NEXT: //   q[2]: reads y 0..1
+[[amr::sum]] float chosen_components(amr::In<Triple, 2> q) {
+  int k = 0;
+  const float first = q(k++, 0)[k];
+  return first + q(0, 1)[std::max(k, 2)];
+}
+
+// CHECK: // read_as_bytes
+// CHECK-NEXT: //   r: reads the point
+[[amr::sum]] int read_as_bytes(amr::InOut<float, 2> r) {
+  int bits = 0;
+  std::memcpy(&bits, &r(), sizeof bits);
+  return bits;
 }

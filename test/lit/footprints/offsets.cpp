@@ -1,6 +1,7 @@
 // RUN: %generate && FileCheck "%s" --match-full-lines < "%t/offsets.amr.hpp"
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
 
@@ -131,4 +132,80 @@ void lengthen(int& k) { k *= 2; }
   int k = 0;
   const double first = u(k++, 0, 0);
   return first + u(k++, 0, 0);
+}
+
+// CHECK: // signs
+// CHECK-NEXT: //   u: reads x -1..1, y -2..2, z 0..1
+[[amr::sum]] double signs(In u, double v) {
+  const float sign = v > 0 ? 1.0F : -1.0F;
+  return u(static_cast<int>(std::copysign(1.0, v)), 0, 0) + u(0, static_cast<int>(-2 * sign), 0) +
+         u(0, 0, static_cast<int>(0.5 - std::copysign(0.5, v)));
+}
+
+// A real that may be a NaN has no bounds, and nor has one that a loop adds to.
+// CHECK: // loose_reals
+// CHECK-NEXT: //   u: reads x -3..3, y -3..3
+[[amr::sum, amr::reach(3)]] double loose_reals(In u, double v) {
+  double distance = 0;
+  while (distance < v) distance += 0.25;
+  return u(static_cast<int>(std::clamp(v, -1.0, 1.0)), 0, 0) + u(0, static_cast<int>(distance), 0);
+}
+
+// CHECK: // below_zero
+// CHECK-NEXT: //   u: reads x -1..1, y -1..0
+[[amr::sum]] double below_zero(In u, std::size_t i, unsigned k) { return u(i % 3 - 1, 0, 0) + u(0, 0U - (k & 1U), 0); }
+
+// CHECK: // other_guards
+// CHECK-NEXT: //   u: reads x -2..2, y 0..3, z -1..1
+[[amr::sum]] double other_guards(In u, int k, Step step) {
+  if (std::abs(k) > 2 || step.dy < 0 || step.dy > 3) return 0;
+  switch (step.dx) {
+    case -1:
+    case 1: return u(0, 0, step.dx);
+    default: return u(k, 0, 0) + u(0, step.dy, 0);
+  }
+}
+
+// CHECK: // open_loops
+// CHECK-NEXT: //   u: reads x -2..2, y 0..1, z 0..1
+[[amr::sum, amr::reach(2)]] double open_loops(In u, int radius, int axes) {
+  double sum = 0;
+  for (int k = 0; k <= radius; ++k) sum += u(k, 0, 0);
+  for (int axis = 0; axis < axes; ++axis) sum += u.along(axis, 1);
+  return sum;
+}
+
+constexpr int factorial(int n) { return n > 1 ? n * factorial(n - 1) : 1; }
+
+// CHECK: // worked_out
+// CHECK-NEXT: //   u: reads x 0..2, y -1..0
+[[amr::sum]] double worked_out(In u) {
+  constexpr int far = factorial(2);
+  const std::array given{3, -1};
+  std::array<int, 2> copy{};
+  std::copy(given.begin(), given.end(), copy.begin());
+  return u(far, 0, 0) + u(0, copy[1], 0);
+}
+
+// std::min gives a reference to one of its arguments.
+// CHECK: // least_then_changed
+// CHECK-NEXT: //   u: reads x -3..3
+[[amr::sum, amr::reach(3)]] double least_then_changed(In u) {
+  int a = 0, b = 1;
+  const int& least = std::min(a, b);
+  a = 3;
+  return u(least, 0, 0);
+}
+
+struct Term {
+  double value;
+  Term operator+(Term other) const { return {value + other.value}; }
+};
+
+// CHECK: // any_order_of_a_method
+// CHECK-NEXT: //   u: reads x -2..2
+[[amr::sum, amr::reach(2)]] double any_order_of_a_method(In u) {
+  int k = 0;
+  const auto next = [&] { return Term{1.0 * ++k}; };
+  return (Term{u(k, 0, 0)} + next()).value;
 }
