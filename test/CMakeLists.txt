@@ -10,6 +10,7 @@ add_subdirectory(package)
 # These try the compiler, which is never sanitized.
 if(NOT AMR_SANITIZE)
   add_subdirectory(lit)
+  add_subdirectory(random)
 endif()
 if(AMR_EXAMPLES)
   add_subdirectory(examples)
