@@ -13,6 +13,7 @@ struct Request {
   std::vector<std::string> flags;
   bool prints_report = false;
   bool writes_files = true;
+  bool cuda = false;
 };
 
 /// Parses, analyses and emits. Returns false after printing diagnostics, and throws if a file cannot be written. In

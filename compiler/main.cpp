@@ -31,6 +31,8 @@ int run(std::span<char*> words) {
       cl::value_desc("file"), cl::cat(ours));
   const cl::opt<bool> report(
       "report", cl::desc("Print footprints and costs, and write files only if --output is given"), cl::cat(ours));
+  const cl::opt<bool> cuda("cuda", cl::desc("Also write NAME.amr.cu, and NAME.amr.flags for nvcc's host compiler"),
+                           cl::cat(ours));
   cl::HideUnrelatedOptions(ours);
   cl::SetVersionPrinter([](llvm::raw_ostream& stream) { stream << "amrcc " AMRCC_VERSION "\n"; });
   const auto dashes = std::ranges::find(words, std::string_view("--"));
@@ -41,6 +43,7 @@ int run(std::span<char*> words) {
     amrcc::Request request{input.getValue(), output.getValue(), depfile.getValue(), {}};
     request.prints_report = report;
     request.writes_files = !report || output.getNumOccurrences() > 0;
+    request.cuda = cuda;
     if (!flags_from.empty()) request.flags = amrcc::read_preprocessor_flags(flags_from.getValue());
     if (dashes != words.end()) request.flags.insert(request.flags.end(), dashes + 1, words.end());
     const std::filesystem::path program = llvm::sys::fs::getMainExecutable(words[0], reinterpret_cast<void*>(&run));
