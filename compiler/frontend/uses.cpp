@@ -39,9 +39,8 @@ class UseFinder {
     if (definition == nullptr || !entered_.insert(definition).second) return;
     if (is_users) uses_.functions.insert(definition);
     // A lambda is device code if the function around it is.
-    if (const auto* around = dyn_cast<FunctionDecl>(definition->getParent()->getLexicalParent());
-        around != nullptr && is_users && isLambdaCallOperator(definition))
-      enter(*around);
+    if (is_users && isLambdaCallOperator(definition))
+      if (const auto* around = dyn_cast<FunctionDecl>(definition->getParent()->getParent())) enter(*around);
 
     const FunctionDecl* outermost = outermost_library_call_ != nullptr ? outermost_library_call_ : &function;
     const llvm::SaveAndRestore called(outermost_library_call_, is_users ? nullptr : outermost);
