@@ -220,8 +220,9 @@ Value Interpreter::array_element(const Expr& array, const Expr& index, bool take
       return {element(create(unknown(type, bare.getExprLoc())), components, 1)};
     }
   const Cell first = scalar(array);
-  const Interval elements =
-      std::holds_alternative<Pointer>(first) ? checked_index(index, count, first, takes_address) : integer(index);
+  const Interval elements = std::holds_alternative<Pointer>(first)
+                                ? checked_index(index, count, first, takes_address || !scalar_type->isScalarType())
+                                : integer(index);
   return {element(first, elements, layout_.size(scalar_type))};
 }
 

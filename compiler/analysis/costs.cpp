@@ -88,13 +88,13 @@ void Interpreter::count_call(const FunctionDecl& function, const CallExpr& expre
                       "memset",      "abs",           "labs",        "llabs"}))
     return;
   if (is_mathematics) function_->flops += is_among(name, {"fma"}) ? 2 : 1;
-  if (is_among(name, {"exp", "log", "pow", "sin", "cos", "tanh", "hypot", "sqrt", "fma", "floor", "ceil", "trunc",
-                      "round", "rint", "nearbyint"}))
+  // Those of amr/detail/math.hpp, and those that are a few instructions.
+  if (is_among(name, {"exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "pow", "sin", "cos", "tanh", "hypot",
+                      "fmin", "fmax"}) ||
+      is_among(name, {"sqrt", "fma", "floor", "ceil", "trunc", "round", "rint", "nearbyint"}))
     return;
   const SourceLocation place = expression.getExprLoc();
-  if (is_among(name, {"fmin", "fmax"}))
-    block_vectorisation(place, fmt::format("a call of '{}', with GCC; std::min and std::max vectorise", name));
-  else if (is_mathematics)
+  if (is_mathematics)
     block_vectorisation(place, fmt::format("a call of '{}', which has no vector form", name));
   else if (function.isNoReturn())
     block_vectorisation(place, "a check that may stop the program");

@@ -183,11 +183,11 @@ Value Interpreter::subscript(const ArraySubscriptExpr& expression) {
   if (!base.getType()->isPointerType())
     refuse(base.getExprLoc(), "amrcc does not support vector types in a kernel",
            "use a std::array: it is the loop over points that vectorises");
-  const bool takes_address = addressed_ == &expression;
+  const bool may_be_address = addressed_ == &expression || !expression.getType()->isScalarType();
   const Cell first = scalar(base);
   const auto* array = context_->getAsConstantArrayType(base.IgnoreParenImpCasts()->getType());
   const Interval index = array != nullptr && std::holds_alternative<Pointer>(first)
-                             ? checked_index(*expression.getIdx(), array->getSExtSize(), first, takes_address)
+                             ? checked_index(*expression.getIdx(), array->getSExtSize(), first, may_be_address)
                              : integer(*expression.getIdx());
   return {element(first, index, layout_.size(expression.getType()))};
 }

@@ -94,7 +94,7 @@ class Interpreter {
   [[nodiscard]] std::span<ComponentUse> field_components(const Address& address, std::int64_t count) const;
   void check_within_point(const Cell& pointer, std::int64_t count, clang::SourceLocation place);
   void forget_copies_of(int object);
-  Interval checked_index(const clang::Expr& index, std::int64_t count, const Cell& array, bool takes_address);
+  Interval checked_index(const clang::Expr& index, std::int64_t count, const Cell& array, bool may_be_address);
   Cell element(const Cell& pointer, const Interval& index, std::int64_t stride);
   Cell member(const Cell& object, const clang::FieldDecl& field);
   Cell variable(const clang::ValueDecl& declaration, clang::SourceLocation place);

@@ -51,9 +51,13 @@ void Interpreter::check_within_point(const Cell& pointer, std::int64_t count, So
   const Address address = known->targets.front();
   const std::size_t size = field_components({address.object, Address::anywhere}, 1).size();
   if (size == 0 || address.offset == Address::anywhere || lies_within(address, count, size)) return;
-  if (is_certain() || (size == 1 && jumps_.empty()))
-    refuse(place, fmt::format("this pointer has left the point of '{}'", function_->parameters[address.object].name),
-           "a kernel writes only its own point, and reads its neighbours from an amr::In");
+  if (!is_certain() && (size > 1 || loop_that_may_have_ended() != nullptr || warned_.contains(users_place(place))))
+    return;
+  Refusal fault =
+      remark(place, fmt::format("this pointer has left the point of '{}'", function_->parameters[address.object].name),
+             {{SourceLocation(), "a kernel writes only its own point, and reads its neighbours from an amr::In"}});
+  if (is_certain()) throw std::move(fault);
+  warn(std::move(fault));
 }
 
 Value Interpreter::load(const Cell& pointer, QualType type, SourceLocation place) {
@@ -140,11 +144,12 @@ void Interpreter::forget_copies_of(int object) {
 }
 
 /// The values of an index that lie within an array. An Unknown `array` stands for the components of an In.
-Interval Interpreter::checked_index(const Expr& index, std::int64_t count, const Cell& array, bool takes_address) {
+/// Where only an address may be wanted, as of `&a[n]` or of the row `a[n]`, it may be that of the end.
+Interval Interpreter::checked_index(const Expr& index, std::int64_t count, const Cell& array, bool may_be_address) {
   const Interval value = integer(index);
-  // `&a[n]` may be the end.
-  const Interval within = intersection(value, {0, takes_address && value.upper == count ? count : count - 1});
-  if (!within.is_empty() || !state_.reached() || count == 0) return within;
+  const bool may_be_end = may_be_address && Interval{count - 1, count}.contains(value);
+  const Interval within = may_be_end ? value : intersection(value, {0, count - 1});
+  if (!within.is_empty() || !state_.reached() || count == 0 || may_be_address) return within;
   const auto* known = std::get_if<Pointer>(&array);
   const bool is_field = known == nullptr || !field_components(known->targets.front(), 1).empty();
   // Code for any number of dimensions may guard an index with a condition that is known only at run time.

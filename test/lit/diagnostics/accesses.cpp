@@ -1,4 +1,5 @@
 // RUN: %verify
+#include <algorithm>
 #include <cstring>
 
 #include <amr/kernel.hpp>
@@ -68,6 +69,9 @@ template void sized<6>(In, Out); // expected-note {{in 'sized<6>', instantiated 
 [[amr::sum]] double staggered(In u) { return u(0.5, 0); } // expected-error {{a whole number of points}} expected-note {{average its neighbours}} expected-warning {{changes value}}
 
 [[amr::kernel]] void next_in_memory(Out v) { (&v())[1] = 0; } // expected-error {{this pointer has left the point of 'v'}} expected-note {{writes only its own point}}
+[[amr::kernel]] void sometimes(Out v, bool far) {
+  if (far) (&v())[-1] = 0; // expected-warning {{this pointer has left the point}} expected-note {{writes only its own point}}
+}
 [[amr::kernel]] void copied_out(Out v, Out w) { // expected-note {{make it an amr::InOut}}
   std::memcpy(&w(), &v(), sizeof(double)); // expected-error {{'v' is an Out, so it cannot be read}}
 }
@@ -83,4 +87,9 @@ using Pair = std::array<double, 2>;
   for (int c = 0; c < 3; ++c)
     if (c < count) q()[c] = 1;
   for (double* c = &q()[0]; c != &q()[2]; ++c) *c = 2;
+}
+[[amr::kernel]] void to_the_end(Out v) {
+  double rows[2][3];
+  std::fill(&rows[0][0], &rows[2][0], 1.0);
+  v() = rows[1][2];
 }

@@ -209,3 +209,7 @@ struct Term {
   const auto next = [&] { return Term{1.0 * ++k}; };
   return (Term{u(k, 0, 0)} + next()).value;
 }
+
+// CHECK: // loose_row
+// CHECK-NEXT: //   u: reads x -2..1
+[[amr::sum]] double loose_row(In u, int k) { return u((&steps[k & 3])->dx, 0, 0); }
