@@ -15,6 +15,7 @@
 #include "emit/cpu.hpp"
 #include "emit/cuda.hpp"
 #include "emit/header.hpp"
+#include "emit/report.hpp"
 #include "emit/text.hpp"
 #include "frontend/parse.hpp"
 
@@ -96,6 +97,8 @@ bool compile(const Request& request) {
     throw std::runtime_error(fmt::format("there is no file '{}'", request.kernel_file.string()));
   ParseResult parsed = parse(request.kernel_file, request.flags);
   if (!parsed.succeeded || !parsed.file) return parsed.succeeded;
+  if (request.prints_report) llvm::outs() << emit_report(*parsed.file);
+  if (!request.writes_files) return true;
 
   const std::string stem = (fs::absolute(request.output_folder) / request.kernel_file.stem()).lexically_normal();
   const fs::path header = stem + ".amr.hpp";

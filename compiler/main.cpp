@@ -29,6 +29,8 @@ int run(std::span<char*> words) {
   const cl::opt<std::string> flags_from(
       "flags-from", cl::desc("Take the include paths and definitions from these compiler flags, one to a line"),
       cl::value_desc("file"), cl::cat(ours));
+  const cl::opt<bool> report(
+      "report", cl::desc("Print footprints and costs, and write files only if --output is given"), cl::cat(ours));
   const cl::opt<bool> cuda("cuda", cl::desc("Also write NAME.amr.cu, and NAME.amr.flags for nvcc's host compiler"),
                            cl::cat(ours));
   cl::HideUnrelatedOptions(ours);
@@ -39,6 +41,8 @@ int run(std::span<char*> words) {
 
   try {
     amrcc::Request request{input.getValue(), output.getValue(), depfile.getValue(), {}};
+    request.prints_report = report;
+    request.writes_files = !report || output.getNumOccurrences() > 0;
     request.cuda = cuda;
     if (!flags_from.empty()) request.flags = amrcc::read_preprocessor_flags(flags_from.getValue());
     if (dashes != words.end()) request.flags.insert(request.flags.end(), dashes + 1, words.end());
