@@ -44,6 +44,8 @@ class UseFinder {
 
     const FunctionDecl* outermost = outermost_library_call_ != nullptr ? outermost_library_call_ : &function;
     const llvm::SaveAndRestore called(outermost_library_call_, is_users ? nullptr : outermost);
+    // The body that Clang makes for `operator<=>() = default` names constants that nvcc's own does not.
+    const llvm::SaveAndRestore made_up(is_made_up_, definition->isDefaulted() && !isa<CXXConstructorDecl>(definition));
     if (const auto* constructor = dyn_cast<CXXConstructorDecl>(definition))
       for (const CXXCtorInitializer* initialiser : constructor->inits()) visit(initialiser->getInit());
     visit(definition->getBody());
@@ -155,7 +157,7 @@ class UseFinder {
           whole != nullptr && whole->isFileVarDecl())
         lack("structured bindings outside functions");
     const bool is_static = variable != nullptr ? variable->isFileVarDecl() : isa<TemplateParamObjectDecl>(declaration);
-    if (!is_static) return true;
+    if (!is_static || is_made_up_) return true;
     const QualType type = declaration.getType().getNonReferenceType();
     const CXXRecordDecl* record = type->getAsCXXRecordDecl();
     if (holds_pointer(type))
@@ -175,6 +177,7 @@ class UseFinder {
   llvm::DenseSet<const FunctionDecl*> entered_;
   SourceLocation place_;  ///< the last in the user's code
   const FunctionDecl* outermost_library_call_ = nullptr;
+  bool is_made_up_ = false;
 };
 
 }  // namespace

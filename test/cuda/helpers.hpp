@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cmath>
+#include <compare>
 
 namespace helpers {
 
@@ -40,6 +41,12 @@ struct Vector {
 
 inline double Vector::length() const { return std::sqrt((x * x) + (y * y)); }
 inline double declared_first(double x) { return x / 3; }
+
+struct Version {
+  int major;
+  int minor;
+  auto operator<=>(const Version&) const = default;
+};
 
 template <int N>
 double power(double x) {

@@ -42,7 +42,7 @@ using Results = std::array<double, 16>;
          static_cast<double>(sum),
          Vector::scales[k] + sum.scales[2 - k],
          power<3>(u()),
-         local[k],
+         local[k] + (Version{1, k} < Version{1, 1} ? 8 : 0),
          copied == std::array{2, 1, 1} ? 1.0 : 2.0,
          1.0 * std::gcd(p.index(0), 12) + std::countr_zero(static_cast<unsigned>(p.index(1))),
          u.along(k % 2, offsets[k])};
