@@ -37,6 +37,7 @@ set(analysis
 set(driver
   main.cpp
   driver.cpp
+  lower.cpp
   emit/cpu.cpp
   emit/cuda.cpp
   emit/cuda_readers.cpp

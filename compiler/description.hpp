@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -15,7 +16,7 @@ namespace amrcc {
 
 using amr::detail::Footprint;
 
-enum class Role : std::uint8_t { kernel, sum, min, max, tag, prolong, restrict };
+enum class Role : std::uint8_t { kernel, sum, min, max, tag, prolong, restrict, red_black };
 
 constexpr bool is_transfer(Role role) { return role == Role::prolong || role == Role::restrict; }
 
@@ -34,10 +35,11 @@ struct Parameter {
   std::string name;
   std::string type;          ///< without reference or const
   std::string host_type;     ///< of a value, in a form that no name in the function's scope can hide
-  std::string element_type;  ///< of a field
+  std::string element_type;  ///< of a field or a table
   std::string default_value;
   std::size_t size = 0;  ///< of a value, or of a field's scalar
   std::size_t alignment = 0;
+  std::size_t entry_bytes = 0;           ///< not 0 for an amr::Table, whose value is a TableView
   std::vector<ComponentUse> components;  ///< of a field
 
   [[nodiscard]] bool is_field() const { return kind <= Kind::in_out; }
@@ -86,6 +88,13 @@ struct Function {
   bool flops_may_be_more = false;  ///< whether a loop was not followed to its end
   std::set<Obstacle> obstacles;
   std::optional<Finding> gpu_obstacle;
+  std::optional<int> stated_reach;
+  bool sweeps = false;  ///< whether `lower_red_black` made it
+
+  /// Those that the user wrote.
+  [[nodiscard]] std::span<const Parameter> declared() const {
+    return std::span(parameters).first(parameters.size() - (sweeps ? 3 : 0));
+  }
 };
 
 inline std::string cuda_symbol(const Function& function) { return function.symbol + "_cuda"; }
@@ -124,6 +133,7 @@ struct KernelFile {
   std::vector<std::string> system_includes;
   /// No identifier of the user's starts with this.
   std::string private_prefix;
+  bool checked = false;
   std::vector<std::string> dependencies;
 };
 

@@ -18,6 +18,7 @@
 #include "emit/report.hpp"
 #include "emit/text.hpp"
 #include "frontend/parse.hpp"
+#include "lower.hpp"
 
 namespace amrcc {
 namespace {
@@ -105,6 +106,10 @@ bool compile(const Request& request) {
   const fs::path source = stem + ".amr.cpp";
   KernelFile& file = *parsed.file;
   assign_symbols(file, header);
+  lower_red_black(file);
+  file.checked = request.checked || std::ranges::any_of(request.flags, [](const std::string& flag) {
+                   return flag == "-DAMR_CHECKED" || (flag.starts_with("-DAMR_CHECKED=") && !flag.ends_with("=0"));
+                 });
 
   // The header is the build's target, so it comes last.
   fs::create_directories(header.parent_path());

@@ -14,6 +14,7 @@ struct Request {
   bool prints_report = false;
   bool writes_files = true;
   bool cuda = false;
+  bool checked = false;
 };
 
 /// Parses, analyses and emits. Returns false after printing diagnostics, and throws if a file cannot be written. In

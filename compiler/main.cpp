@@ -33,6 +33,8 @@ int run(std::span<char*> words) {
       "report", cl::desc("Print footprints and costs, and write files only if --output is given"), cl::cat(ours));
   const cl::opt<bool> cuda("cuda", cl::desc("Also write NAME.amr.cu, and NAME.amr.flags for nvcc's host compiler"),
                            cl::cat(ours));
+  const cl::opt<bool> checked(
+      "checked", cl::desc("Catch reads beyond a stated reach or a table, and the first NaN written"), cl::cat(ours));
   cl::HideUnrelatedOptions(ours);
   cl::SetVersionPrinter([](llvm::raw_ostream& stream) { stream << "amrcc " AMRCC_VERSION "\n"; });
   const auto dashes = std::ranges::find(words, std::string_view("--"));
@@ -44,6 +46,7 @@ int run(std::span<char*> words) {
     request.prints_report = report;
     request.writes_files = !report || output.getNumOccurrences() > 0;
     request.cuda = cuda;
+    request.checked = checked;
     if (!flags_from.empty()) request.flags = amrcc::read_preprocessor_flags(flags_from.getValue());
     if (dashes != words.end()) request.flags.insert(request.flags.end(), dashes + 1, words.end());
     const std::filesystem::path program = llvm::sys::fs::getMainExecutable(words[0], reinterpret_cast<void*>(&run));

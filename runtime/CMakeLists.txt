@@ -15,11 +15,13 @@ add_library(amrcc_runtime STATIC
   halo/planner_levels.cpp
   halo/plans.cpp
   halo/storage.cpp
+  field/checks.cpp
   field/field_handle.cpp
   field/field_state.cpp
   field/launch.cpp
   field/mesh.cpp
   field/mesh_state.cpp
+  field/profile.cpp
   field/reduction.cpp)
 get_target_property(sources amrcc_runtime SOURCES)
 list(REMOVE_ITEM sources device/cpu_jobs.cpp)
@@ -51,7 +53,8 @@ set(cuda_sources
   device/cuda/gpu.cpp
   device/cuda/jobs.cpp
   device/cuda/launch.cpp
-  device/cuda/memory.cpp)
+  device/cuda/memory.cpp
+  device/cuda/tables.cpp)
 target_link_options(amrcc_runtime INTERFACE "LINKER:--undefined=amr_detail_find_gpu")
 _amr_add_cuda_source(amrcc_runtime "${CMAKE_CURRENT_SOURCE_DIR}/device/cuda/kernels.cu"
   "${CMAKE_CURRENT_BINARY_DIR}/kernels.cu.ii" OFF made "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}")

@@ -5,7 +5,7 @@
 
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/interpreter.hpp"
 
@@ -49,6 +49,15 @@ void include(ComponentUse& use, const Offsets& offsets) {
     for (auto y = static_cast<int>(offsets[1].lower); y <= offsets[1].upper; ++y)
       for (auto x = static_cast<int>(offsets[0].lower); x <= offsets[0].upper; ++x) use.offsets.insert({x, y, z});
   use.offset_varies |= !std::ranges::all_of(offsets, &Interval::is_exact);
+}
+
+/// An offset other than the centre whose sum is even.
+std::optional<amr::detail::Index> first_of_own_colour(const Offsets& offsets) {
+  ComponentUse use;
+  include(use, offsets);
+  for (const auto& offset : use.offsets)
+    if (offset != amr::detail::Index{} && (offset[0] + offset[1] + offset[2]) % 2 == 0) return offset;
+  return std::nullopt;
 }
 
 llvm::StringRef name_of(const CXXMethodDecl& method) {
@@ -176,6 +185,14 @@ void Interpreter::record_reads(const Accessor& reads, const std::optional<Interv
       block_vectorisation(place, read.field == reads.choices.front().field && read.field == reads.choices.back().field
                                      ? fmt::format("an offset of '{}' that is chosen at run time", field.name)
                                      : "a field that is chosen at run time");
+    if (function_->role == Role::red_black && read.field == 0)
+      if (const auto offset = first_of_own_colour(*offsets))
+        refuse(
+            place,
+            fmt::format("'{}' may be read at ({}), which has the point's own colour and changes in the same half sweep",
+                        field.name, fmt::join(offset->begin(), offset->begin() + function_->dimensions, ", ")),
+            {{declaration_->getBeginLoc(),
+              "read only offsets whose sum is odd, or use an [[amr::kernel]] with a second field"}});
     std::int64_t points = 1;
     for (const Interval& range : *offsets) points *= static_cast<std::int64_t>(range.upper - range.lower) + 1;
     for (int component = 0; component < std::ssize(field.components); ++component) {

@@ -35,8 +35,8 @@ int staged_reach(const Function& function) {
 
 class CpuEmitter : FunctionEmitter {
  public:
-  CpuEmitter(SourceWriter& writer, const Function& described, const std::string& prefix, bool with_cuda)
-      : FunctionEmitter(writer, described, prefix), with_cuda_(with_cuda) {}
+  CpuEmitter(SourceWriter& writer, const Function& described, const KernelFile& file, bool with_cuda)
+      : FunctionEmitter(writer, described, file), with_cuda_(with_cuda) {}
 
   void emit() {
     if (with_cuda_) {
@@ -84,10 +84,19 @@ class CpuEmitter : FunctionEmitter {
     out->blank();
     emit_cells();
     if (writes()) emit_rims();
-    out->line("constexpr detail::KernelInfo info{{{}, fields, {}, {}, cpu::variants<Cells>, {}, {}}};",
+    std::vector<std::string> watched;
+    for (const Parameter* parameter : guarded())
+      watched.push_back(
+          fmt::format("{{{}, {}}}", string_literal(parameter->name),
+                      parameter->is_field() ? std::ranges::find(fields, parameter) - fields.begin() : -1));
+    if (!watched.empty()) out->line("constexpr detail::GuardedParameter guarded[] = {{{}}};", fmt::join(watched, ", "));
+    const Traffic traffic = traffic_of(*function);
+    out->line("constexpr detail::KernelInfo info{{{}, fields, {}, {}, cpu::variants<Cells>, {},",
               string_literal(function->full_name), reduction(),
               reduces() ? fmt::format("detail::result_type_of<{}>", result_type()) : "{}",
-              writes() ? "rims" : "nullptr", cuda_address());
+              writes() ? "rims" : "nullptr");
+    out->line("    {}, {}, {}, {}{}}};", cuda_address(), traffic.read + traffic.written, function->sweeps, checked,
+              watched.empty() ? "" : ", guarded");
     emit_export("KernelInfo", function->symbol);
   }
 
@@ -198,7 +207,7 @@ class CpuEmitter : FunctionEmitter {
 
   /// Local copies, which the loops can see that no store changes.
   void emit_constants() {
-    if (std::ranges::count(function->parameters, Kind::point, &Parameter::kind) > 0)
+    if (std::ranges::count(function->parameters, Kind::point, &Parameter::kind) > 0 || !guarded().empty())
       out->line("const detail::LevelGrid grid = *work.grid;");
     for (std::size_t number = 0; number < values.size(); ++number)
       out->line("const auto {0}_value = cpu::argument<{0}_type>(work.arguments[{1}]);", values[number]->name, number);
@@ -211,10 +220,11 @@ class CpuEmitter : FunctionEmitter {
 
 std::string emit_cpu(const KernelFile& file, const std::string& path, bool with_cuda) {
   SourceWriter out(path, file.path);
+  emit_settings(out, file);
   for (const std::string& include : file.system_includes) out.line("{}", include);
   out.line("#include <amr/detail/cpu.hpp>");
   emit_user_code(out, file.cpu_code);
-  for (const Function& function : file.functions) CpuEmitter(out, function, file.private_prefix, with_cuda).emit();
+  for (const Function& function : file.functions) CpuEmitter(out, function, file, with_cuda).emit();
   return out.finish();
 }
 

@@ -19,7 +19,7 @@ constexpr std::size_t few_reads = 8;
 class CudaEmitter : FunctionEmitter {
  public:
   CudaEmitter(SourceWriter& writer, const Function& described, const KernelFile& file)
-      : FunctionEmitter(writer, described, file.private_prefix),
+      : FunctionEmitter(writer, described, file),
         copy_constants_(file.mirrors.empty() ? "nullptr" : "::" + file.private_prefix + "copy_constants") {}
 
   void emit() {
@@ -62,7 +62,7 @@ class CudaEmitter : FunctionEmitter {
     std::vector<std::string> slots;
     for (const Parameter* value : values) {
       offsets_.push_back((bytes + value->alignment - 1) / value->alignment * value->alignment);
-      slots.push_back(fmt::format("{{{}, {}}}", offsets_.back(), value->size));
+      slots.push_back(fmt::format("{{{}, {}, {}}}", offsets_.back(), value->size, value->entry_bytes));
       bytes = offsets_.back() + value->size;
       alignment = std::max(alignment, value->alignment);
     }
@@ -189,6 +189,7 @@ void emit_constant_copies(SourceWriter& out, const KernelFile& file) {
 
 std::string emit_cuda(const KernelFile& file, const std::string& path) {
   SourceWriter out(path, file.path);
+  emit_settings(out, file);
   out.line("#include <amr/detail/cuda.hpp>");
   for (const std::string& include : file.system_includes) out.line("{}", include);
   for (const Mirror& mirror : file.mirrors)

@@ -52,6 +52,18 @@ std::vector<Read> reads_of(const Parameter& field) {
   return reads;
 }
 
+Traffic traffic_of(const Function& function) {
+  Traffic traffic;
+  for (const Parameter& field : function.parameters)
+    for (const ComponentUse& use : field.components) {
+      traffic.read += use.read ? field.size : 0;
+      traffic.written += use.written ? field.size : 0;
+    }
+  if (is_transfer(function.role) || function.role == Role::red_black)
+    traffic.written += function.parameters.front().size * function.parameters.front().components.size();
+  return traffic;
+}
+
 std::string spell(const Footprint& footprint) {
   return fmt::format("{{{{{}}}, {{{}}}, 0{:09o}}}", fmt::join(footprint.lower, ", "), fmt::join(footprint.upper, ", "),
                      footprint.directions);

@@ -17,6 +17,13 @@ std::vector<amr::detail::Read> reads_of(const Parameter& field);
 /// Whether a read may step along two axes at once.
 bool has_diagonals(const Footprint& footprint);
 
+/// In bytes a point. Each component counts once, since a neighbour's value comes from the cache.
+struct Traffic {
+  std::size_t read = 0;
+  std::size_t written = 0;
+};
+Traffic traffic_of(const Function& function);
+
 /// As an initialiser.
 std::string spell(const Footprint& footprint);
 

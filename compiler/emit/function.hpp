@@ -10,12 +10,15 @@
 
 namespace amrcc {
 
+/// What must come before every include.
+void emit_settings(SourceWriter& out, const KernelFile& file);
+
 /// Writes a copy of the user's code.
 void emit_user_code(SourceWriter& out, const CodeCopy& code);
 
 class FunctionEmitter {
  protected:
-  FunctionEmitter(SourceWriter& writer, const Function& described, const std::string& prefix);
+  FunctionEmitter(SourceWriter& writer, const Function& described, const KernelFile& file);
 
   /// Opens a namespace of the function's own, with an entry to the user's function that has these `specifiers`.
   void begin(const char* specifiers);
@@ -28,6 +31,8 @@ class FunctionEmitter {
   [[nodiscard]] std::string call(const std::string& place, const std::string& input) const;
   /// The same, as a value to reduce.
   [[nodiscard]] std::string result(const std::string& place, const std::string& input) const;
+  /// In a checked build: the tables, and the Ins of a function that states its reach. The others are proved.
+  [[nodiscard]] std::vector<const Parameter*> guarded() const;
   [[nodiscard]] bool reduces() const { return function->role != Role::kernel; }
   [[nodiscard]] bool writes() const;
   [[nodiscard]] std::string reduction() const;
@@ -35,6 +40,7 @@ class FunctionEmitter {
 
   SourceWriter* out;
   const Function* function;
+  bool checked;
   std::string scope;
   std::string entry;
   std::vector<const Parameter*> fields;

@@ -44,12 +44,23 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
                                      function.dimensions, prefix));
     mesh = fmt::format("::amr::detail::Internals::of({}mesh).get()", prefix);
   }
-  for (const Parameter& parameter : function.parameters) {
+  std::vector<std::string> preamble;
+  for (const Parameter& parameter : function.declared()) {
     if (parameter.is_field()) {
-      parameters.push_back(fmt::format("{}::amr::Field<{}, {}>& {}", parameter.is_written() ? "" : "const ",
-                                       parameter.element_type, function.dimensions, parameter.name));
+      const bool changes = parameter.is_written() || (function.sweeps && fields.empty());
+      parameters.push_back(fmt::format("{}::amr::Field<{}, {}>& {}", changes ? "" : "const ", parameter.element_type,
+                                       function.dimensions, parameter.name));
       fields.push_back(fmt::format("::amr::detail::Internals::of({})", parameter.name));
+    } else if (parameter.entry_bytes > 0) {
+      parameters.push_back(fmt::format("{} {}", parameter.host_type, parameter.name));
+      preamble.push_back(fmt::format("static_assert(sizeof({}[0]) == {}, \"amrcc saw another layout\");",
+                                     parameter.name, parameter.entry_bytes));
+      preamble.push_back(
+          fmt::format("const auto {0}view_{1} = ::amr::detail::view_of_table({1}.data(), {1}.size(), {2});", prefix,
+                      parameter.name, string_literal(function.full_name)));
+      values.push_back(fmt::format("&{}view_{}", prefix, parameter.name));
     } else if (parameter.kind == Parameter::Kind::value) {
+      preamble.push_back(layout_assertion(parameter, fmt::format("decltype({})", parameter.name)));
       parameters.push_back(fmt::format("const {}& {}{}{}", parameter.host_type, parameter.name,
                                        parameter.default_value.empty() ? "" : " = ", parameter.default_value));
       values.push_back(fmt::format("::std::addressof({})", parameter.name));
@@ -59,9 +70,12 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
   const bool returns = function.role != Role::kernel && function.role != Role::tag;
   out.line("static inline {} {}({}) {{", returns ? function.result_type : "void", function.name,
            fmt::join(parameters, ", "));
-  for (const Parameter& parameter : function.parameters)
-    if (parameter.kind == Parameter::Kind::value)
-      out.line("{}", layout_assertion(parameter, fmt::format("decltype({})", parameter.name)));
+  for (const std::string& line : preamble) out.line("{}", line);
+  if (function.sweeps) {
+    out.line("for (const int {}colour : {{0, 1}})", prefix);
+    values.push_back(fmt::format("&{}colour", prefix));
+    fields.push_back(fields.front());
+  }
   out.line("{}(::amr::detail::generated::{},",
            returns ? fmt::format("return ::amr::detail::reduce<{}>", function.result_type) : "::amr::detail::launch",
            function.symbol);

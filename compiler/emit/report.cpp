@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "emit/footprints.hpp"
+
 namespace amrcc {
 namespace {
 
@@ -61,17 +63,8 @@ std::string field_text(const Parameter& field, int dimensions) {
   return text;
 }
 
-/// Each component counts once, since a neighbour's value comes from the cache.
 std::string cost_text(const Function& function) {
-  std::size_t read = 0;
-  std::size_t written = 0;
-  for (const Parameter& field : function.parameters)
-    for (const ComponentUse& use : field.components) {
-      read += use.read ? field.size : 0;
-      written += use.written ? field.size : 0;
-    }
-  if (is_transfer(function.role))
-    written = function.parameters.front().size * function.parameters.front().components.size();
+  const auto [read, written] = traffic_of(function);
   return fmt::format("  per point: {} bytes read, {} written, {}{} flop{}\n", read, written,
                      function.flops_may_be_more ? "at least " : "", function.flops, function.flops == 1 ? "" : "s");
 }

@@ -18,8 +18,8 @@ using namespace clang;
 namespace {
 
 /// In the order of `Role`.
-constexpr std::array role_names{"amr::kernel", "amr::sum",     "amr::min",     "amr::max",
-                                "amr::tag",    "amr::prolong", "amr::restrict"};
+constexpr std::array role_names{"amr::kernel", "amr::sum",     "amr::min",      "amr::max",
+                                "amr::tag",    "amr::prolong", "amr::restrict", "amr::red_black"};
 constexpr const char* reach_name = "amr::reach";
 
 /// Null after an error. The parser leaves a lone name, as in `reach(R)`, without looking it up.

@@ -6,7 +6,8 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/Expr.h>
 #include <clang/Basic/SourceManager.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <llvm/Support/xxhash.h>
 
 #include "frontend/device_code.hpp"
 #include "frontend/reached.hpp"
@@ -56,6 +57,14 @@ bool extends_library(const DeclContext& context, const Decl& declaration, const 
   return false;
 }
 
+/// Two kernel files may hold the same helper, and one source may include both of their headers.
+Snippet guarded_by_content(Snippet snippet, const std::string& spelling) {
+  const std::uint64_t hash = llvm::xxHash64(fmt::format("{} {}", fmt::join(snippet.scope, " "), spelling));
+  snippet.text =
+      fmt::format("#ifndef AMR_DETAIL_HAS_{0:016X}\n#define AMR_DETAIL_HAS_{0:016X}\n{1}\n#endif", hash, snippet.text);
+  return snippet;
+}
+
 std::vector<Snippet> host_code(const TokenLog& tokens, const Outline& outline, const TokenLog::Edits& edits) {
   std::vector<Snippet> snippets;
   auto directive = tokens.directives().begin();
@@ -66,7 +75,8 @@ std::vector<Snippet> host_code(const TokenLog& tokens, const Outline& outline, c
   for (const Section& section : outline.sections()) {
     if (!tokens.in_kernel_file(section.first)) continue;
     add_directives_up_to(section.first);
-    snippets.push_back({scope_of(*section.context), tokens.copy(section.first, section.last, edits)});
+    snippets.push_back(guarded_by_content({scope_of(*section.context), tokens.copy(section.first, section.last, edits)},
+                                          tokens.spell(section.first, section.last)));
   }
   add_directives_up_to(tokens.size());
   return snippets;

@@ -53,6 +53,7 @@ KernelFile describe(clang::ASTContext& context, const TokenLog& tokens) {
     try {
       const Attributes attributes = read_attributes(*declaration);
       Function function = describe_signature(*declaration, attributes.role, tokens);
+      function.stated_reach = attributes.reach;
       warner.give(context.getDiagnostics(), infer_footprints(*declaration, attributes.reach, function, loops));
       file.functions.push_back(std::move(function));
     } catch (const Refusal& refusal) {

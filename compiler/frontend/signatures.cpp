@@ -7,6 +7,7 @@
 #include <clang/AST/Expr.h>
 #include <fmt/format.h>
 #include <llvm/ADT/SetVector.h>
+#include <amr/table.hpp>
 
 #include "frontend/attributes.hpp"
 #include "frontend/types.hpp"
@@ -75,6 +76,29 @@ std::string parameter_name(const FunctionDecl& function, unsigned number) {
   return name;
 }
 
+/// Null unless `type` is an amr::Table.
+QualType entry_of_table(QualType type) {
+  const auto* instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  if (instance == nullptr || instance->getSpecializedTemplate()->getQualifiedNameAsString() != "amr::Table") return {};
+  return instance->getTemplateArgs()[0].getAsType();
+}
+
+void describe_table(const ParmVarDecl& declared, QualType entry, Parameter& parameter) {
+  const ASTContext& context = declared.getASTContext();
+  if (entry->isIncompleteType() || entry->isArrayType() || holds_pointer(entry) ||
+      find_packed_by_pragma(entry) != nullptr)
+    throw Refusal{
+        {declared.getLocation(), fmt::format("the table '{}' cannot hold a '{}'", parameter.name, entry.getAsString())},
+        {{declared.getLocation(), "use numbers, a std::array, or a plain struct without pointers or '#pragma pack'"}}};
+  check_nameable(entry, declared.getLocation());
+  parameter.element_type = spell(entry, context);
+  parameter.host_type =
+      fmt::format("::std::span<const {}{}>", entry->getAsTagDecl() != nullptr ? "::" : "", parameter.element_type);
+  parameter.entry_bytes = context.getTypeSizeInChars(entry).getQuantity();
+  parameter.size = sizeof(amr::detail::TableView);
+  parameter.alignment = alignof(amr::detail::TableView);
+}
+
 Parameter describe_parameter(const FunctionDecl& function, unsigned number, int& dimensions, const TokenLog& tokens) {
   const ASTContext& context = function.getASTContext();
   const ParmVarDecl& declared = *function.getParamDecl(number);
@@ -99,6 +123,10 @@ Parameter describe_parameter(const FunctionDecl& function, unsigned number, int&
       throw Refusal{{declared.getLocation(), fmt::format("a field has at most {} components", most_numbers)}};
     parameter.size = context.getTypeSizeInChars(scalar).getQuantity();
     parameter.components.resize(count);
+    return parameter;
+  }
+  if (const QualType entry = entry_of_table(type); !entry.isNull()) {
+    describe_table(declared, entry, parameter);
     return parameter;
   }
   check_value(declared, parameter.name);
@@ -163,6 +191,10 @@ void check_kernel(const FunctionDecl& declaration, const Function& function) {
   if (function.role == Role::kernel) {
     if (!scalar->isVoidType())
       refuse("an [[amr::kernel]] returns void; [[amr::sum]], [[amr::min]] and [[amr::max]] return values");
+  } else if (function.role == Role::red_black) {
+    const Parameter& swept = function.parameters.front();
+    if (swept.kind != Parameter::Kind::in || swept.element_type != function.result_type)
+      refuse("an [[amr::red_black]] function has the form 'T f(amr::In<T, D> u, ...)', and returns the new value of u");
   } else if (function.role == Role::tag) {
     if (function.result_type != "amr::Tag") refuse("an [[amr::tag]] function returns amr::Tag");
   } else {

@@ -141,8 +141,12 @@ std::string TokenLog::copy(std::size_t first, std::size_t last, const Edits& edi
 std::string TokenLog::spell(SourceRange range) const {
   const auto first = find(range.getBegin());
   const auto last = find(range.getEnd());
+  return first && last ? spell(*first, *last) : "";
+}
+
+std::string TokenLog::spell(std::size_t first, std::size_t last) const {
   std::string text;
-  for (std::size_t number = first.value_or(size()); last && number <= *last; ++number)
+  for (std::size_t number = first; number <= last; ++number)
     text += (text.empty() ? "" : " ") + preprocessor_->getSpelling((*this)[number]);
   return text;
 }

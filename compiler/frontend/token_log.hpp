@@ -57,6 +57,7 @@ class TokenLog {
   [[nodiscard]] std::string copy(std::size_t first, std::size_t last, const Edits& edits) const;
   /// The tokens of an expression or a type, on one line.
   [[nodiscard]] std::string spell(clang::SourceRange range) const;
+  [[nodiscard]] std::string spell(std::size_t first, std::size_t last) const;
 
  private:
   class Listener;

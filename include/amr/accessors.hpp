@@ -4,11 +4,14 @@
 #include <type_traits>
 
 #include <amr/detail/element.hpp>
+#include <amr/detail/watch.hpp>
 
 #ifdef AMR_DETAIL_CUDA_SOURCE
 #include <amr/detail/cuda/window.hpp>
+#define AMR_DETAIL_WINDOW detail::cuda::Window
 #else
 #include <amr/detail/window.hpp>
+#define AMR_DETAIL_WINDOW detail::Window
 #endif
 
 #ifdef __clang__
@@ -29,24 +32,18 @@ struct CheckedFieldType {
 
 }  // namespace detail
 
-#ifdef AMR_DETAIL_CUDA_SOURCE
-// Under another name for the linker, since it holds another window.
-inline namespace detail_cuda {
-#define AMR_DETAIL_WINDOW detail::cuda::Window
-#else
-#define AMR_DETAIL_WINDOW detail::Window
-#endif
-
 /// Reads a field around the point, at most 4 points away along each axis.
 template <class T, int D>
-class In : detail::CheckedFieldType<T, D> {
+class AMR_DETAIL_VARIANT In : detail::CheckedFieldType<T, D> {
   // A constant array makes `u()[0] = 1` an error, where it would otherwise change a copy in silence.
   using Value = std::conditional_t<std::is_class_v<T>, const T, T>;
 
  public:
   AMR_DETAIL_ANYWHERE constexpr explicit In(const AMR_DETAIL_WINDOW<T>& window) : window_(window) {}
 
-  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Value operator()() const { return window_.read(); }
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Value operator()() const {
+    return watch_.stops_read() ? T{} : window_.read();
+  }
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Value operator()(int dx, int dy) const
     requires(D == 2)
   {
@@ -64,24 +61,29 @@ class In : detail::CheckedFieldType<T, D> {
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr In shifted(int dx, int dy) const
     requires(D == 2)
   {
-    return In(window_.shifted(dx, dy, 0));
+    return moved(dx, dy, 0);
   }
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr In shifted(int dx, int dy, int dz) const
     requires(D == 3)
   {
-    return In(window_.shifted(dx, dy, dz));
+    return moved(dx, dy, dz);
   }
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr In shifted_along(int axis, int k) const {
-    return In(window_.shifted(axis == 0 ? k : 0, axis == 1 ? k : 0, D == 3 && axis == 2 ? k : 0));
+    return moved(axis == 0 ? k : 0, axis == 1 ? k : 0, D == 3 && axis == 2 ? k : 0);
   }
 
  private:
-  AMR_DETAIL_WINDOW<T> window_;
-};
+  friend struct detail::Guarded;
 
-#ifdef AMR_DETAIL_CUDA_SOURCE
-}  // namespace detail_cuda
-#endif
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr In moved(int dx, int dy, int dz) const {
+    In other(window_.shifted(dx, dy, dz));
+    other.watch_ = watch_.shifted(dx, dy, dz);
+    return other;
+  }
+
+  AMR_DETAIL_WINDOW<T> window_;
+  [[no_unique_address]] detail::Watch watch_;
+};
 
 /// Writes the point itself, and cannot read it. What is left unassigned keeps its value.
 template <class T, int D>

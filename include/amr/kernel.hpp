@@ -7,6 +7,7 @@
 #include <amr/accessors.hpp>
 #include <amr/centring.hpp>
 #include <amr/point.hpp>
+#include <amr/table.hpp>
 
 // Only amrcc knows the attributes, and it must keep the warning to catch misspelt ones.
 #if defined(AMRCC)

@@ -12,8 +12,8 @@ class Cpu final : public Processor {
   std::size_t available_bytes() override;
   Buffer mirror(std::span<const std::byte> host) override;
   Buffer mirror_to_fetch(std::span<std::byte> host) override { return mirror(host); }
-  void refresh(const Buffer& /*mirror*/, std::span<const std::byte> /*host*/) override {}
-  void fetch(const Buffer& /*mirror*/, std::span<std::byte> /*host*/) override {}
+  void refresh(const Buffer& mirror, std::span<const std::byte> host) override;
+  void fetch(const void* from, std::span<std::byte> host) override;
   void run(std::span<const JobBatch> batches) override;
   Outcome run(const Launch& launch) override;
   void synchronize() override {}

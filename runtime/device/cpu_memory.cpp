@@ -61,4 +61,12 @@ Buffer Cpu::mirror(std::span<const std::byte> host) {
   return {const_cast<std::byte*>(host.data()), [](std::byte*) {}};
 }
 
+void Cpu::refresh(const Buffer& mirror, std::span<const std::byte> host) {
+  if (mirror.get() != host.data()) std::memcpy(mirror.get(), host.data(), host.size());
+}
+
+void Cpu::fetch(const void* from, std::span<std::byte> host) {
+  if (from != host.data()) std::memcpy(host.data(), from, host.size());
+}
+
 }  // namespace amr::detail

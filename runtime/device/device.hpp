@@ -83,10 +83,9 @@ class Processor {
   virtual Buffer mirror(std::span<const std::byte> host) = 0;
   /// The same, for the device to write.
   virtual Buffer mirror_to_fetch(std::span<std::byte> host) = 0;
-  /// Passes on a change to a few bytes, without waiting.
+  /// Copies a few bytes to the device, without waiting.
   virtual void refresh(const Buffer& mirror, std::span<const std::byte> host) = 0;
-  /// Brings back what the device wrote to the mirror of `host`.
-  virtual void fetch(const Buffer& mirror, std::span<std::byte> host) = 0;
+  virtual void fetch(const void* from, std::span<std::byte> host) = 0;
 
   /// Runs all tasks of all batches, in any order.
   virtual void run(std::span<const JobBatch> batches) = 0;

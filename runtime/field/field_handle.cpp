@@ -7,6 +7,7 @@
 #include "device/host_memory.hpp"
 #include "fail.hpp"
 #include "field/field_state.hpp"
+#include "field/profile.hpp"
 
 namespace amr::detail {
 namespace {
@@ -102,6 +103,7 @@ void FieldHandle::to_array(int level, void* array, void* (*resize)(void*, std::s
   mesh.check_level(field.label(), level);
   const ArrayStorage storage(mesh.domain(), level, field.scheme().sampled, field.element().components);
   const double bytes = points_in(storage.shape()) * static_cast<double>(field.element().bytes());
+  const Timed timed(mesh.processor(), "(to_array)");
   try {
     if (!fits_in_host(bytes)) throw std::bad_alloc();
     const std::span host(static_cast<std::byte*>(resize(array, volume(storage.shape()))),
@@ -111,7 +113,7 @@ void FieldHandle::to_array(int level, void* array, void* (*resize)(void*, std::s
     const Buffer mirror = mesh.processor().mirror_to_fetch(host);
     const JobBatch batch = field.batch(plan, field.values().array(), {mirror.get(), 1});
     mesh.processor().run({&batch, 1});
-    mesh.processor().fetch(mirror, host);
+    mesh.processor().fetch(mirror.get(), host);
   } catch (const std::bad_alloc&) {
     fail(field.label(), ": out of memory: its array at level ", level, " needs ", memory_size(bytes));
   }
@@ -128,6 +130,7 @@ void FieldHandle::from_array(const void* elements, std::size_t count, int level)
          volume(shape), " (", shape[0], " x ", shape[1], mesh.domain().dimensions == 3 ? text(" x ", shape[2]) : "",
          ")");
   const std::size_t bytes = count * field.element().bytes();
+  const Timed timed(mesh.processor(), "(from_array)");
   try {
     const Plan plan = field.plans().fill_from(storage);
     const Buffer mirror = mesh.processor().mirror({static_cast<const std::byte*>(elements), bytes});

@@ -1,13 +1,17 @@
 // One call of a kernel: bring what it reads up to date, run it, and note what it wrote.
 #include <algorithm>
+#include <limits>
 #include <new>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include <amr/detail/launch.hpp>
 
 #include "fail.hpp"
+#include "field/checks.hpp"
 #include "field/field_state.hpp"
+#include "field/profile.hpp"
 #include "field/reduction.hpp"
 
 namespace amr::detail {
@@ -22,7 +26,7 @@ void check_fields(const KernelInfo& kernel, Fields fields) {
   for (std::size_t a = 0; a < fields.size(); ++a) {
     if (fields[a]->mesh() != fields[0]->mesh())
       fail(kernel.name, ": fields '", fields[0]->name(), "' and '", fields[a]->name(), "' are on different meshes");
-    for (std::size_t b = 0; b < a; ++b)
+    for (std::size_t b = kernel.sweeps && a + 1 == fields.size() ? 1 : 0; b < a; ++b)
       if (fields[a] == fields[b] && (writes(kernel.fields[a]) || writes(kernel.fields[b])))
         fail(kernel.name, ": ", fields[a]->label(), " is passed twice, but the kernel writes it. ",
              "Write to a second field, and swap them");
@@ -114,10 +118,18 @@ class Bindings {
   std::vector<RimWork> rims_;
 };
 
+Bindings fill_halos(const KernelInfo& kernel, Fields fields, MeshState& mesh) {
+  const Timed timed(mesh.processor(), kernel.name, Timed::Part::halos);
+  Bindings bindings(kernel, fields, mesh);
+  if (!bindings.jobs().empty()) mesh.processor().run(bindings.jobs());
+  return bindings;
+}
+
 Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Call& call) {
   try {
-    const Bindings bindings(kernel, fields, mesh);
-    if (!bindings.jobs().empty()) mesh.processor().run(bindings.jobs());
+    const Bindings bindings = fill_halos(kernel, fields, mesh);
+    const Timed timed(mesh.processor(), kernel.name, Timed::Part::work, mesh.layout().leaf_cells(),
+                      kernel.bytes_per_point);
     return mesh.processor().run({&kernel,
                                  mesh.layout().cell_work(),
                                  bindings.rims(),
@@ -141,13 +153,22 @@ void mark_blocks(MeshState& mesh, std::span<const int> tags) {
 
 }  // namespace
 
+TableView view_of_table(const void* values, std::size_t size, const char* kernel) {
+  if (size > std::numeric_limits<int>::max())
+    fail(kernel, ": a table has ", size, " entries, but must have under 2^31");
+  return {values, static_cast<int>(size)};
+}
+
 void launch(const KernelInfo& kernel, const Call& call, void* result) {
   const Fields fields(call.fields.begin(), call.fields.size());
   check_fields(kernel, fields);
   MeshState& mesh = fields.empty() ? *call.mesh : *fields[0]->mesh();
+  std::optional<LaunchChecks> checks;
+  if (kernel.checked) checks.emplace(kernel, fields, mesh);
   const Outcome outcome = run(kernel, fields, mesh, call);
   for (std::size_t number = 0; number < fields.size(); ++number)
     if (writes(kernel.fields[number])) fields[number]->changed();
+  if (checks) checks->finish();
 
   if (kernel.reduction == Reduction::tag)
     mark_blocks(mesh, outcome.tags);

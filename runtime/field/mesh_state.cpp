@@ -6,6 +6,7 @@
 
 #include "fail.hpp"
 #include "field/field_state.hpp"
+#include "field/profile.hpp"
 
 namespace amr::detail {
 
@@ -47,6 +48,7 @@ void MeshState::mark(const Index& block, Mark mark) {
 
 bool MeshState::regrid(const RegridOptions& options) {
   if (options.buffer < 0) fail("regrid: the buffer is ", options.buffer, ", but must not be negative");
+  const Timed timed(*processor_, "(regrid)");
   std::vector<std::int8_t> levels;
   bool changed = false;
   try {

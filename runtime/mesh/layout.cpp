@@ -5,8 +5,9 @@
 namespace amr::detail {
 namespace {
 
-LevelGrid make_grid(const Domain& domain, int level, const std::int8_t* block_levels) {
-  LevelGrid grid{level, domain.edge_log2(0, level), domain.blocks, {}, domain.periodic, domain.lower, {}, block_levels};
+LevelGrid make_grid(const Domain& domain, int level, const std::int8_t* block_levels, Fault* fault) {
+  LevelGrid grid{level, domain.edge_log2(0, level), domain.blocks, {}, domain.periodic, domain.lower, {}, block_levels,
+                 fault};
   for (int axis = 0; axis < 3; ++axis) {
     grid.cells[axis] = domain.cells(axis, level);
     grid.spacing[axis] = domain.spacing(axis, level);
@@ -17,11 +18,22 @@ LevelGrid make_grid(const Domain& domain, int level, const std::int8_t* block_le
 }  // namespace
 
 Layout::Layout(Processor& processor, const Domain& domain, std::vector<std::int8_t> levels)
-    : domain_(domain), levels_(processor, std::move(levels)), slots_(domain.block_count()) {
+    : domain_(domain),
+      levels_(processor, std::move(levels)),
+      fault_(processor.allocate(sizeof(Fault))),
+      slots_(domain.block_count()) {
   for (int level = 0; level < domain.levels; ++level)
-    grids_.push_back(make_grid(domain, level, levels_.device().data()));
+    grids_.push_back(make_grid(domain, level, levels_.device().data(), reinterpret_cast<Fault*>(fault_.get())));
   order_blocks(processor);
   find_rims(processor);
+}
+
+Fault Layout::take_fault(Processor& processor) const {
+  Fault fault{};
+  processor.fetch(fault_.get(), std::as_writable_bytes(std::span(&fault, 1)));
+  const Fault none{};
+  if (fault.happened != 0) processor.refresh(fault_, std::as_bytes(std::span(&none, 1)));
+  return fault;
 }
 
 void Layout::order_blocks(Processor& processor) {

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include <amr/detail/watch.hpp>
+
 #include "device/device.hpp"
 #include "mesh/domain.hpp"
 
@@ -42,6 +44,9 @@ class Layout {
   /// Those of a field that is sampled along every axis. None is empty.
   [[nodiscard]] const std::vector<RimGroup>& rim_groups() const { return rim_groups_; }
 
+  /// What a checked kernel has reported since the last call.
+  [[nodiscard]] Fault take_fault(Processor& processor) const;
+
  private:
   void order_blocks(Processor& processor);
   void find_rims(Processor& processor);
@@ -49,6 +54,7 @@ class Layout {
 
   Domain domain_;
   Mirrored<std::int8_t> levels_;
+  Buffer fault_;
   Mirrored<Block> blocks_;
   std::vector<int> slots_;  ///< by block number
   std::vector<LevelGrid> grids_;

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <functional>
+#include <vector>
 
 #include "kernels.amr.hpp"
 #include "scene.hpp"
@@ -50,6 +51,17 @@ TEST(Traffic, SamplesAndAMovingWallAddAFixedFew) {
   };
   // The wall's value, its samples after that and after the swap, the finer blocks' samples, the strips, and all rims.
   expect_only_launches(cost_of(step), 6 + Scene::levels);
+}
+
+TEST(Traffic, ATableIsSentOnlyWhenItHasChanged) {
+  Scene scene;
+  std::vector<double> heights(100);
+  expect_only_launches(cost_of([&] { lift(scene.u, heights); }), Scene::levels);
+  const auto change_and_lift = [&] {
+    ++heights.back();
+    lift(scene.u, heights);
+  };
+  expect_only_launches(cost_of(change_and_lift), 1 + Scene::levels);
 }
 
 TEST(Traffic, AReductionIsOneCopy) {

@@ -47,6 +47,29 @@ using Pair = std::array<float, 2>;
 
 [[amr::tag]] amr::Tag extreme(In u, double limit) { return u(1, 1) > limit ? amr::Tag::refine : amr::Tag::coarsen; }
 
+struct Layer {
+  float top;
+  int kind;
+};
+
+[[amr::kernel]] void stratify(Out u, Point p, amr::Table<double> profile, const amr::Table<Layer>& layers) {
+  int kind = 0;
+  for (const Layer& layer : layers)
+    if (p.position()[1] < layer.top) kind = layer.kind;
+  u() = profile[p.index(1) % profile.size()] + kind;
+}
+
+inline double relaxed(In u, In f) { return (u() + u(-1, 0) + 2 * u(1, 0) + u(0, -1) + u(2, 1) + f(1, 1)) / 8; }
+
+[[amr::red_black]] double relax(In u, In f, InOut visits) {
+  visits() += 1;
+  return relaxed(u, f);
+}
+
+[[amr::kernel]] void relax_colour(In u, In f, Out next, Point p, int colour) {
+  next() = ((p.index(0) + p.index(1)) & 1) == colour ? relaxed(u, f) : u();
+}
+
 [[amr::prolong]] double parent(In coarse) { return coarse(); }
 [[amr::restrict]] double upper_child(In fine) { return fine(1, 0); }
 

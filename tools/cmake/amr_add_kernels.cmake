@@ -1,4 +1,4 @@
-# amr_add_kernels(<target> [PORTABLE] [FUSE_MULTIPLY_ADD] <file>...)
+# amr_add_kernels(<target> [PORTABLE] [FUSE_MULTIPLY_ADD] [CHECKED] <file>...)
 #
 # Runs amrcc on each file, adds the generated code to the target, and links the runtime.
 include_guard(GLOBAL)
@@ -8,6 +8,7 @@ cmake_policy(VERSION 3.25)
 include("${CMAKE_CURRENT_LIST_DIR}/cuda.cmake")
 
 option(AMR_PORTABLE "Compile kernels for any CPU of this family, not only for this machine's" OFF)
+option(AMR_CHECKED "Make kernels catch reads beyond their reach, and the first NaN written" OFF)
 
 # Makes a source C++ with exact arithmetic and the given flags, which come after the target's own and so win. Its path
 # may hold $<CONFIG>. The user's warnings are left to the header, which holds the same code.
@@ -79,7 +80,7 @@ ${flags}$<JOIN:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,\n>
 endfunction()
 
 function(amr_add_kernels target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "PORTABLE;FUSE_MULTIPLY_ADD" "" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "PORTABLE;FUSE_MULTIPLY_ADD;CHECKED" "" "")
   if(NOT TARGET ${target})
     message(FATAL_ERROR "amr_add_kernels: there is no target named '${target}'")
   endif()
@@ -126,14 +127,17 @@ function(amr_add_kernels target)
 
     set(generated "${folder}/${stem}.amr")
     set(outputs "${generated}.hpp" "${generated}.cpp")
-    set(cuda_flag "")
+    set(flags "")
+    if(arg_CHECKED OR AMR_CHECKED)
+      list(APPEND flags --checked)
+    endif()
     if(cuda)
       list(APPEND outputs "${generated}.cu" "${generated}.flags")
-      set(cuda_flag --cuda)
+      list(APPEND flags --cuda)
     endif()
     add_custom_command(OUTPUT ${outputs}
       COMMAND amrcc::amrcc "${source}" --output "${folder}" --depfile "${generated}.d"
-              --flags-from "${root}/flags.txt" ${cuda_flag}
+              --flags-from "${root}/flags.txt" ${flags}
       DEPENDS "${source}" "${root}/flags.txt" amrcc::amrcc "$<TARGET_FILE:amrcc::amrcc>"
       DEPFILE "${generated}.d"
       COMMENT "Running amrcc on ${file}"

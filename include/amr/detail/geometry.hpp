@@ -25,6 +25,8 @@ AMR_DETAIL_ANYWHERE constexpr Index direction_offset(int number) {
   return {(number % 3) - 1, (number / 3 % 3) - 1, (number / 9) - 1};
 }
 
+struct Fault;
+
 /// The uniform grid of one level.
 struct LevelGrid {
   int level;
@@ -35,6 +37,7 @@ struct LevelGrid {
   std::array<double, 3> lower;
   std::array<double, 3> spacing;
   const std::int8_t* block_levels;  ///< of every block of the mesh, x fastest
+  Fault* fault;                     ///< where a checked kernel reports
 };
 
 /// Whether a block of another level holds a cell within `n` of `index`, found from the table of levels.

@@ -86,6 +86,12 @@ struct CpuVariant {
 /// Edges 4, 8, 16 and 32 have a variant each. The last serves all larger blocks.
 inline constexpr int cpu_variant_count = 5;
 
+/// A parameter whose reads a checked build watches.
+struct GuardedParameter {
+  const char* name;
+  int field;  ///< its number among the fields, or -1 for a table
+};
+
 struct KernelInfo {
   const char* name;
   std::span<const FieldUse> fields;
@@ -94,6 +100,10 @@ struct KernelInfo {
   std::array<CpuVariant, cpu_variant_count> cpu_cells;
   void (*cpu_rims)(const RimRun&);     ///< null if the kernel writes no field
   const cuda::Kernel* cuda = nullptr;  ///< null if it was built without CUDA
+  int bytes_per_point = 0;
+  bool sweeps = false;  ///< whether its last field is its first, of which it writes one colour
+  bool checked = false;
+  std::span<const GuardedParameter> guarded{};
 };
 
 struct UserTransfer {

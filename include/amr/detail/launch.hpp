@@ -1,11 +1,14 @@
 // What the host functions of a generated header call.
 #pragma once
 
+#include <cstddef>
 #include <initializer_list>
 #include <memory>
+#include <span>
 #include <type_traits>
 
 #include <amr/amr.hpp>
+#include <amr/table.hpp>
 
 namespace amr::detail {
 
@@ -26,6 +29,9 @@ struct Call {
 };
 
 void launch(const KernelInfo& kernel, const Call& call, void* result = nullptr);
+
+/// Throws if the table has more entries than an int counts.
+TableView view_of_table(const void* values, std::size_t size, const char* kernel);
 
 template <class Result>
 Result reduce(const KernelInfo& kernel, const Call& call) {

@@ -8,6 +8,7 @@
 
 #include <amr/detail/cuda/work.hpp>
 
+#include "device/cuda/tables.hpp"
 #include "device/device.hpp"
 
 namespace amr::detail {
@@ -21,7 +22,7 @@ class Gpu final : public Processor {
   Buffer mirror(std::span<const std::byte> host) override;
   Buffer mirror_to_fetch(std::span<std::byte> host) override;
   void refresh(const Buffer& mirror, std::span<const std::byte> host) override;
-  void fetch(const Buffer& mirror, std::span<std::byte> host) override;
+  void fetch(const void* from, std::span<std::byte> host) override;
   void run(std::span<const JobBatch> batches) override;
   Outcome run(const Launch& launch) override;
   void synchronize() override;
@@ -46,6 +47,7 @@ class Gpu final : public Processor {
   Workspace scratch_;
   Workspace results_;
   Workspace arguments_;
+  cuda::Tables tables_;
 };
 
 }  // namespace amr::detail

@@ -2,6 +2,8 @@
 #include <bit>
 #include <cstring>
 
+#include <amr/table.hpp>
+
 #include "device/cuda/calls.hpp"
 #include "device/cuda/gpu.hpp"
 #include "device/cuda/kernels.hpp"
@@ -108,8 +110,18 @@ std::vector<std::byte> Gpu::pack_arguments(const Launch& launch) {
   const auto slots = launch.kernel->cuda->arguments;
   const std::size_t size = slots.empty() ? 0 : slots.back().offset + slots.back().size;
   std::vector<std::byte> bytes(std::max(size, cuda::argument_room(size)));
-  for (std::size_t number = 0; number < slots.size(); ++number)
-    std::memcpy(&bytes[slots[number].offset], launch.arguments[number], slots[number].size);
+  tables_.trim();
+  for (std::size_t number = 0; number < slots.size(); ++number) {
+    const void* argument = launch.arguments[number];
+    TableView table{};
+    if (slots[number].entry_bytes > 0) {
+      table = *static_cast<const TableView*>(argument);
+      table.values =
+          tables_.on_device({static_cast<const std::byte*>(table.values), table.size * slots[number].entry_bytes});
+      argument = &table;
+    }
+    std::memcpy(&bytes[slots[number].offset], argument, slots[number].size);
+  }
   if (size > cuda::most_inline_bytes) {
     std::byte* held = arguments_.reserve(size);
     cuda::send_to_device(held, bytes);

@@ -22,7 +22,7 @@ Buffer Gpu::mirror_to_fetch(std::span<std::byte> host) { return cuda::allocate(h
 
 void Gpu::refresh(const Buffer& mirror, std::span<const std::byte> host) { cuda::send_to_device(mirror.get(), host); }
 
-void Gpu::fetch(const Buffer& mirror, std::span<std::byte> host) { cuda::copy_to_host(mirror.get(), host); }
+void Gpu::fetch(const void* from, std::span<std::byte> host) { cuda::copy_to_host(from, host); }
 
 void Gpu::synchronize() { cuda::synchronize(); }
 

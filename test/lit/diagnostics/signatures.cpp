@@ -32,3 +32,8 @@ struct Holder { std::array<Packed, 2> parts; };
 struct [[gnu::packed]] Tight { char kind; double value; };
 [[amr::kernel]] void packed(Out, Holder h) {} // expected-error {{'#pragma pack' lays out 'Packed'}}
 [[amr::kernel]] void unchanged(Out, Bytes, Tight) {}
+
+[[amr::kernel]] void addresses(Out, amr::Table<const double*> t) {} // expected-error {{the table 't' cannot hold a 'const double *'}} expected-note {{without pointers}}
+[[amr::red_black]] void unswept(In, Out) {} // expected-error {{returns the new value of u}}
+[[amr::red_black]] // expected-note@+1 {{offsets whose sum is odd}}
+double racing(In u, In f) { return u(1, 0) + u(2, 1) + f(1, 1) + u(1, -1); } // expected-error {{'u' may be read at (1, -1), which has the point's own colour}}

@@ -82,6 +82,7 @@ constexpr std::size_t argument_room(std::size_t bytes) {
 struct ArgumentSlot {
   std::size_t offset;
   std::size_t size;
+  std::size_t entry_bytes = 0;  ///< if not 0, the argument is a TableView
 };
 
 /// In the parameters of a kernel over cells, an Array for each field follows, and a HaloBinding for each Read.

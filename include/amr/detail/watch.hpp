@@ -1,0 +1,89 @@
+// How a checked build catches a read that goes too far. In any other, this folds to nothing.
+#pragma once
+
+#include <amr/detail/anywhere.hpp>
+#include <amr/detail/geometry.hpp>
+
+// Classes whose contents depend on the kind of source take another name there, or the linker would merge them.
+#if defined(AMR_DETAIL_CUDA_SOURCE) && defined(AMR_DETAIL_CHECKED)
+#define AMR_DETAIL_VARIANT [[gnu::abi_tag("cuda", "checked")]]
+#elif defined(AMR_DETAIL_CUDA_SOURCE)
+#define AMR_DETAIL_VARIANT [[gnu::abi_tag("cuda")]]
+#elif defined(AMR_DETAIL_CHECKED)
+#define AMR_DETAIL_VARIANT [[gnu::abi_tag("checked")]]
+#else
+#define AMR_DETAIL_VARIANT
+#endif
+
+namespace amr::detail {
+
+/// A read that a checked kernel was stopped from making. Of many, it holds the first to arrive.
+struct Fault {
+  int happened;
+  int parameter;
+  int level;
+  Index point;
+  Index offset;  ///< or a table's index, and then its size
+};
+
+/// One parameter of a kernel, at one point.
+struct Guard {
+  Place place;
+  int parameter;
+  int reach;
+
+  AMR_DETAIL_ANYWHERE void report(const Index& offset) const {
+    Fault& fault = *place.grid->fault;
+#ifdef __CUDA_ARCH__
+    if (atomicExch(&fault.happened, 1) != 0) return;
+#else
+    if (__atomic_exchange_n(&fault.happened, 1, __ATOMIC_RELAXED) != 0) return;
+#endif
+    fault.parameter = parameter;
+    fault.level = place.grid->level;
+    fault.point = place.index;
+    fault.offset = offset;
+  }
+};
+
+#ifdef AMR_DETAIL_CHECKED
+
+struct AMR_DETAIL_VARIANT Watch {
+  const Guard* guard = nullptr;
+  Index offset{};
+
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Watch shifted(int dx, int dy, int dz) const {
+    return {guard, {offset[0] + dx, offset[1] + dy, offset[2] + dz}};
+  }
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr bool stops_read() const {
+    const auto beyond = [&](int axis) { return offset[axis] < -guard->reach || offset[axis] > guard->reach; };
+    if (guard == nullptr || !(beyond(0) || beyond(1) || beyond(2))) return false;
+    guard->report(offset);
+    return true;
+  }
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr bool stops_index(int index, int size) const {
+    if (guard == nullptr || (index >= 0 && index < size)) return false;
+    guard->report({index, size, 0});
+    return true;
+  }
+};
+
+#else
+
+struct Watch {
+  AMR_DETAIL_ANYWHERE static constexpr Watch shifted(int /*dx*/, int /*dy*/, int /*dz*/) { return {}; }
+  AMR_DETAIL_ANYWHERE static constexpr bool stops_read() { return false; }
+};
+
+#endif
+
+/// Generated code's way to put an In or a Table under a guard, which must outlive it.
+struct Guarded {
+  template <class Reader>
+  AMR_DETAIL_ANYWHERE static constexpr Reader by(const Guard& guard, Reader reader) {
+    reader.watch_.guard = &guard;
+    return reader;
+  }
+};
+
+}  // namespace amr::detail

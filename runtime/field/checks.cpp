@@ -1,0 +1,89 @@
+#include "field/checks.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include <amr/detail/watch.hpp>
+
+#include "fail.hpp"
+
+namespace amr::detail {
+namespace {
+
+template <class S>
+void append_nans(FieldState& field, int component, std::vector<bool>& is_nan) {
+  std::vector<S> values(field.plans().storage().size());
+  field.mesh()->processor().fetch(field.values().array(component).first, std::as_writable_bytes(std::span(values)));
+  for (const S value : values) is_nan.push_back(std::isnan(value));
+}
+
+/// Samples that belong to a finer block are replaced first, so a write that is dropped does not count.
+std::vector<bool> find_nans(FieldState& field) {
+  std::vector<bool> is_nan;
+  if (field.element().integer) return is_nan;
+  field.settle();
+  const auto append = field.element().scalar_bytes == sizeof(float) ? append_nans<float> : append_nans<double>;
+  for (int component = 0; component < field.element().components; ++component) append(field, component, is_nan);
+  return is_nan;
+}
+
+std::string in_brackets(const Index& index, int dimensions) {
+  return text('(', index[0], ", ", index[1], dimensions == 3 ? text(", ", index[2]) : "", ')');
+}
+
+std::string whereabouts(const Domain& domain, int level, const Index& point) {
+  Index block{};
+  for (int axis = 0; axis < 3; ++axis)
+    block[axis] = std::min(point[axis] >> domain.edge_log2(axis, level), domain.blocks[axis] - 1);
+  return text("at point ", in_brackets(point, domain.dimensions), " of level ", level, ", in block ",
+              in_brackets(block, domain.dimensions));
+}
+
+}  // namespace
+
+LaunchChecks::LaunchChecks(const KernelInfo& kernel, std::span<FieldState* const> fields, MeshState& mesh)
+    : kernel_(&kernel), fields_(fields), mesh_(&mesh), was_nan_(fields.size()) {
+  for (std::size_t field = 0; field < fields.size(); ++field)
+    if (kernel.fields[field].access != Access::in) was_nan_[field] = find_nans(*fields[field]);
+}
+
+void LaunchChecks::finish() const {
+  check_reads();
+  for (std::size_t field = 0; field < fields_.size(); ++field)
+    if (!was_nan_[field].empty()) check_values(field);
+}
+
+void LaunchChecks::check_reads() const {
+  const Fault fault = mesh_->layout().take_fault(mesh_->processor());
+  if (fault.happened == 0) return;
+  const GuardedParameter& parameter = kernel_->guarded[fault.parameter];
+  const std::string where = whereabouts(mesh_->domain(), fault.level, fault.point);
+  if (parameter.field < 0)
+    fail(kernel_->name, ": table '", parameter.name, "' is read at index ", fault.offset[0], ", but has ",
+         fault.offset[1], " entries, ", where);
+  fail(kernel_->name, ": ", fields_[parameter.field]->label(), " is read at offset ",
+       in_brackets(fault.offset, mesh_->domain().dimensions), ", beyond the stated reach, ", where);
+}
+
+void LaunchChecks::check_values(std::size_t number) const {
+  FieldState& field = *fields_[number];
+  const std::vector<bool> is_nan = find_nans(field);
+  if (is_nan == was_nan_[number]) return;
+  const BlockStorage& storage = field.plans().storage();
+  storage.for_each_region(Space::source, [&](const Block&, Axes, int level, const Box& box, const View& view) {
+    for (std::int64_t at = 0; at < volume(box.size); ++at)
+      for (int component = 0; component < field.element().components; ++component) {
+        const std::size_t place = (component * storage.size()) + view.offset + at;
+        if (!is_nan[place] || was_nan_[number][place]) continue;
+        Index point = box.lower;
+        std::int64_t left = at;
+        for (int axis = 0; axis < 3; left /= box.size[axis++]) point[axis] += static_cast<int>(left % box.size[axis]);
+        fail(kernel_->name, ": it wrote NaN to ",
+             field.element().components > 1 ? text("component ", component, " of ") : "", field.label(), ' ',
+             whereabouts(mesh_->domain(), level, point));
+      }
+  });
+}
+
+}  // namespace amr::detail
