@@ -16,6 +16,7 @@ set(frontend
   frontend/parse.cpp
   frontend/reached.cpp
   frontend/signatures.cpp
+  frontend/stage_signatures.cpp
   frontend/token_log.cpp
   frontend/types.cpp
   frontend/uses.cpp
@@ -32,6 +33,7 @@ set(analysis
   analysis/operators.cpp
   analysis/real.cpp
   analysis/remarks.cpp
+  analysis/stages.cpp
   analysis/state.cpp
   analysis/statements.cpp)
 set(driver

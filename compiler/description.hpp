@@ -3,9 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
-#include <span>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -16,16 +16,21 @@ namespace amrcc {
 
 using amr::detail::Footprint;
 
-enum class Role : std::uint8_t { kernel, sum, min, max, tag, prolong, restrict, red_black };
+enum class Role : std::uint8_t { kernel, sum, min, max, tag, prolong, restrict, red_black, boundary };
 
 constexpr bool is_transfer(Role role) { return role == Role::prolong || role == Role::restrict; }
+constexpr bool runs_on_cells(Role role) { return !is_transfer(role) && role != Role::boundary; }
+
+/// What `lower` has made of a function.
+enum class Form : std::uint8_t { plain, sweep, on_wall, on_faces };
 
 /// What a function may do with one component of a field.
 struct ComponentUse {
   std::optional<Footprint> read;
   bool written = false;
-  std::set<amr::detail::Index> offsets{};  ///< all at which an In may be read
-  bool offset_varies = false;              ///< whether one of them is chosen at run time
+  std::set<amr::detail::Index> offsets{};         ///< all at which an In may be read
+  bool offset_varies = false;                     ///< whether one of them is chosen at run time
+  std::set<amr::detail::Index> direct_offsets{};  ///< those that are not read for a stage alone
 };
 
 struct Parameter {
@@ -73,6 +78,29 @@ struct Finding {
   std::string text;
 };
 
+/// The calls of an [[amr::stage]] or [[amr::flux]] that differ only in the point at which they are made.
+struct Stage {
+  /// Stands for that point in `invocation`, until `lower` names it.
+  static constexpr const char* point = "@";
+
+  std::uint32_t definition = 0;  ///< the same for all instantiations
+  int function = 0;              ///< the number of that definition in the file
+  std::string name;
+  std::string invocation;  ///< at that point, from the kernel's parameters with the suffix `_given`
+  std::vector<std::optional<std::int64_t>> key;  ///< a `StageKey`, as far as it is constant
+  std::string result_type;
+  std::string number_type;
+  std::size_t number_bytes = 0;
+  std::size_t numbers = 0;
+  Footprint calls;  ///< the box of their offsets, which need not hold the centre
+  int flux_axis = -1;
+  std::set<int> fields;                            ///< the kernel's parameters that it is given
+  std::map<int, std::vector<ComponentUse>> reads;  ///< of those, around that point
+
+  std::vector<Parameter> parameters;  ///< set by `lower`, as the next is
+  std::string symbol_on_faces;
+};
+
 /// A function with an attribute, or one instantiation of such a template. Types are spelt from the global namespace.
 struct Function {
   Role role = Role::kernel;
@@ -89,12 +117,15 @@ struct Function {
   std::set<Obstacle> obstacles;
   std::optional<Finding> gpu_obstacle;
   std::optional<int> stated_reach;
-  bool sweeps = false;  ///< whether `lower_red_black` made it
+  std::vector<Stage> stages;
+  std::size_t result_number_bytes = 0;  ///< these two describe the result of a sweep or a wall's function
+  std::size_t result_numbers = 0;
 
-  /// Those that the user wrote.
-  [[nodiscard]] std::span<const Parameter> declared() const {
-    return std::span(parameters).first(parameters.size() - (sweeps ? 3 : 0));
-  }
+  Form form = Form::plain;
+  std::size_t declared_count = 0;  ///< of the parameters that the user wrote
+  std::string statement;           ///< calls the user's function, with each parameter's name and `_given`
+
+  [[nodiscard]] bool runs_on_planes() const { return form == Form::on_wall || form == Form::on_faces; }
 };
 
 inline std::string cuda_symbol(const Function& function) { return function.symbol + "_cuda"; }

@@ -106,7 +106,7 @@ bool compile(const Request& request) {
   const fs::path source = stem + ".amr.cpp";
   KernelFile& file = *parsed.file;
   assign_symbols(file, header);
-  lower_red_black(file);
+  lower(file);
   file.checked = request.checked || std::ranges::any_of(request.flags, [](const std::string& flag) {
                    return flag == "-DAMR_CHECKED" || (flag.starts_with("-DAMR_CHECKED=") && !flag.ends_with("=0"));
                  });

@@ -4,8 +4,12 @@
 
 namespace amrcc {
 
-/// Turns each [[amr::red_black]] function into a kernel for one colour. That has three more parameters: the point, the
-/// colour, and an Out, for which the host passes the first field again.
-void lower_red_black(KernelFile& file);
+/// Leaves only kernels, reductions and transfers, each with the statement that calls the user's code. Parameters are
+/// added after the user's own. Requires symbols.
+///
+/// - A red-black sweep becomes a kernel for one colour, with an Out for which the host passes the first field again.
+/// - A wall's function becomes a kernel on planes, whose Out is the wall.
+/// - Each flux gains such a kernel too, for the faces at level jumps. It comes before the one that uses it.
+void lower(KernelFile& file);
 
 }  // namespace amrcc

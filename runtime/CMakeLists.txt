@@ -7,6 +7,7 @@ add_library(amrcc_runtime STATIC
   device/device.cpp
   device/host_memory.cpp
   device/total.cpp
+  mesh/fine_faces.cpp
   mesh/layout.cpp
   mesh/new_levels.cpp
   halo/block_table.cpp
@@ -15,6 +16,8 @@ add_library(amrcc_runtime STATIC
   halo/planner_levels.cpp
   halo/plans.cpp
   halo/storage.cpp
+  halo/walls.cpp
+  field/bindings.cpp
   field/checks.cpp
   field/field_handle.cpp
   field/field_state.cpp

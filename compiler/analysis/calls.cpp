@@ -9,6 +9,7 @@
 #include <llvm/Support/Path.h>
 
 #include "analysis/interpreter.hpp"
+#include "frontend/attributes.hpp"
 
 namespace amrcc {
 
@@ -111,6 +112,8 @@ Value Interpreter::call(const CallExpr& expression) {
     refuse(place, "cannot tell which function is called here", "call it by its name, or pass a lambda");
   if (auto value = call_known(**function, expression)) return std::move(*value);
   if (!(*function)->hasBody()) return call_external(**function, expression);
+  if (helper_role(**function) != HelperRole::none)
+    return call_stage(**function, expression, evaluate_all(arguments_of(expression)));
   return invoke(**function, Unknown{}, evaluate_all(arguments_of(expression)), place);
 }
 

@@ -43,7 +43,7 @@ struct Pointer {
 
 using Offsets = std::array<Interval, 3>;
 
-/// An In: one of a set of fields, each shifted within a box.
+/// An In, or a Point that is tracked: one of a set of fields, each shifted within a box.
 struct Accessor {
   struct Choice {
     int field;
@@ -56,8 +56,15 @@ struct Accessor {
   friend bool operator==(const Accessor&, const Accessor&) = default;
 };
 
+/// Any value, but the one that the host passed in this cell of this argument.
+struct Given {
+  int parameter;
+  std::int64_t cell;
+  friend bool operator==(const Given&, const Given&) = default;
+};
+
 /// An Interval holds an integer only modulo the size of its type.
-using Cell = std::variant<Unknown, Interval, Real, Pointer, Accessor, const clang::FunctionDecl*>;
+using Cell = std::variant<Unknown, Interval, Real, Pointer, Accessor, Given, const clang::FunctionDecl*>;
 
 /// The cells of an object. That of a glvalue is one cell, which points to it.
 using Value = std::vector<Cell>;

@@ -249,7 +249,7 @@ Value Interpreter::conversion(const CastExpr& expression) {
 /// Between arithmetic types.
 Cell Interpreter::convert(const Cell& value, QualType from, QualType to) {
   const auto range = layout_.range(to);
-  if (is_real(to) && is_real(from)) return value;
+  if (is_real(to) && is_real(from)) return std::holds_alternative<Given>(value) ? Unknown{} : value;
   if (is_real(to) && layout_.range(from)) return real_cell(Real::from_integer(as_interval(value, from)));
   if (range && is_real(from) && !to->isBooleanType())
     if (const auto whole = as_real(value).truncated(); whole && range->contains(*whole)) return *whole;

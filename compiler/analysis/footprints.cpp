@@ -26,7 +26,7 @@ Interval allowed_offsets(Role role) {
 /// A range of offsets that is wider than this comes from a type, and not from the user's numbers.
 constexpr int widest_bound = 100;
 
-void include(Footprint& footprint, const Offsets& offsets) {
+void extend(Footprint& footprint, const Offsets& offsets) {
   for (int axis = 0; axis < 3; ++axis) {
     footprint.lower[axis] = std::min(footprint.lower[axis], static_cast<int>(offsets[axis].lower));
     footprint.upper[axis] = std::max(footprint.upper[axis], static_cast<int>(offsets[axis].upper));
@@ -39,16 +39,6 @@ void include(Footprint& footprint, const Offsets& offsets) {
     if (direction != amr::detail::own_direction && enters(0) && enters(1) && enters(2))
       footprint.directions |= 1U << direction;
   }
-}
-
-void include(ComponentUse& use, const Offsets& offsets) {
-  Footprint footprint = use.read.value_or(Footprint{});
-  include(footprint, offsets);
-  use.read = footprint;
-  for (auto z = static_cast<int>(offsets[2].lower); z <= offsets[2].upper; ++z)
-    for (auto y = static_cast<int>(offsets[1].lower); y <= offsets[1].upper; ++y)
-      for (auto x = static_cast<int>(offsets[0].lower); x <= offsets[0].upper; ++x) use.offsets.insert({x, y, z});
-  use.offset_varies |= !std::ranges::all_of(offsets, &Interval::is_exact);
 }
 
 /// An offset other than the centre whose sum is even.
@@ -66,20 +56,37 @@ llvm::StringRef name_of(const CXXMethodDecl& method) {
 
 }  // namespace
 
+void include(ComponentUse& use, const Offsets& offsets) {
+  Footprint footprint = use.read.value_or(Footprint{});
+  extend(footprint, offsets);
+  use.read = footprint;
+  for (auto z = static_cast<int>(offsets[2].lower); z <= offsets[2].upper; ++z)
+    for (auto y = static_cast<int>(offsets[1].lower); y <= offsets[1].upper; ++y)
+      for (auto x = static_cast<int>(offsets[0].lower); x <= offsets[0].upper; ++x) use.offsets.insert({x, y, z});
+  use.offset_varies |= !std::ranges::all_of(offsets, &Interval::is_exact);
+}
+
 std::vector<Warning> infer_footprints(const FunctionDecl& declaration, std::optional<int> stated_reach,
                                       Function& function, UnrollCounts& loops) {
-  return Interpreter(declaration, stated_reach, function, loops).run();
+  const Function signature = function;
+  try {
+    return Interpreter(declaration, stated_reach, function, loops, false).run();
+  } catch (const Interpreter::StagesFound&) {
+    function = signature;
+    return Interpreter(declaration, stated_reach, function, loops, true).run();
+  }
 }
 
 Interpreter::Interpreter(const FunctionDecl& declaration, std::optional<int> stated_reach, Function& function,
-                         UnrollCounts& loops)
+                         UnrollCounts& loops, bool tracks_arguments)
     : declaration_(&declaration),
       context_(&declaration.getASTContext()),
       stated_reach_(stated_reach),
       function_(&function),
       loops_(&loops),
       layout_(*context_),
-      next_object_(static_cast<int>(function.parameters.size())) {}
+      next_object_(static_cast<int>(function.parameters.size())),
+      tracks_arguments_(tracks_arguments) {}
 
 std::vector<Warning> Interpreter::run() {
   std::vector<Value> arguments;
@@ -87,11 +94,15 @@ std::vector<Warning> Interpreter::run() {
     const Parameter& parameter = function_->parameters[number];
     const ParmVarDecl& declared = *declaration_->getParamDecl(number);
     Value value = unknown(declared.getType().getNonReferenceType(), declared.getLocation());
-    if (parameter.kind == Parameter::Kind::in) value = {Accessor{{{number, {}}}}};
+    for (std::int64_t cell = 0; tracks_arguments_ && cell < std::ssize(value); ++cell)
+      value[cell] = Given{number, cell};
+    if (parameter.kind == Parameter::Kind::in || (tracks_arguments_ && parameter.kind == Parameter::Kind::point))
+      value = {Accessor{{{number, {}}}}};
     if (parameter.is_written()) value = {pointer_to(number)};
     arguments.push_back(declared.getType()->isReferenceType() ? Value{create(std::move(value))} : std::move(value));
   }
   invoke(*declaration_, Unknown{}, std::move(arguments), declaration_->getLocation());
+  finish_stages();
   return std::move(warnings_);
 }
 
@@ -103,6 +114,8 @@ Value Interpreter::call_library(const LibraryClass& type, const MethodCall& call
     record_reads(shifted, std::nullopt, call, place);
     return unknown(expression.getType(), place);
   }
+  if (tracks_arguments_ && type.kind == Parameter::Kind::point && name_of(*call.method).starts_with("shifted"))
+    return {shift(call, place)};
   const Cell object = scalar(*call.object);
   if (type.element.isNull()) return call_point(call, expression);
   return load(object, context_->getRecordType(call.method->getParent()), place);
@@ -200,6 +213,7 @@ void Interpreter::record_reads(const Accessor& reads, const std::optional<Interv
       ++work_;
       if (components && !components->contains(component)) continue;
       include(field.components[component], *offsets);
+      if (tracks_arguments_) record_stage_read(read.field, component, *offsets);
       work_ += 16 * points;
       if (work_ > most_work) count_step(place);
     }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <list>
 #include <map>
 #include <optional>
 #include <span>
@@ -21,6 +22,9 @@
 
 namespace amrcc {
 
+/// Adds a box of offsets to those at which a component is read.
+void include(ComponentUse& use, const Offsets& offsets);
+
 /// Runs a point function once for all its inputs, on ranges in place of integers. It takes both sides of a branch that
 /// it cannot decide, enters every call, and turns a loop until it ends or nothing changes. So it sees every read that
 /// can happen, and perhaps some that cannot. What it does not understand, it refuses.
@@ -29,8 +33,11 @@ namespace amrcc {
 class Interpreter {
  public:
   Interpreter(const clang::FunctionDecl& declaration, std::optional<int> stated_reach, Function& function,
-              UnrollCounts& loops);
+              UnrollCounts& loops, bool tracks_arguments);
   std::vector<Warning> run();
+
+  /// Thrown on meeting a stage or a flux without `tracks_arguments`, which costs time that other kernels are spared.
+  struct StagesFound {};
 
  private:
   /// Past the first, loops are cut short. Past the second, the function is refused.
@@ -174,6 +181,25 @@ class Interpreter {
   [[nodiscard]] Refusal beyond_limit(const Accessor::Choice& read, int axis, bool is_sure,
                                      clang::SourceLocation place) const;
 
+  // stages.cpp
+  struct StageCalls {
+    Stage stage;
+    const clang::FunctionDecl* function;
+    clang::SourceLocation place;  ///< of the first
+    std::set<amr::detail::Index> offsets{};
+    std::optional<Refusal> obstacle{};
+  };
+  Value call_stage(const clang::FunctionDecl& function, const clang::CallExpr& expression,
+                   std::vector<Value> arguments);
+  StageCalls& find_stage_calls(const clang::FunctionDecl& function, const clang::CallExpr& expression,
+                               const std::vector<Value>& arguments);
+  std::string spell_stage_argument(const clang::ParmVarDecl& parameter, const Value& value, const clang::Expr& written,
+                                   Stage& stage, std::optional<std::int64_t>& key);
+  void record_stage_read(int field, int component, const Offsets& offsets);
+  void check_stage(StageCalls& calls);
+  void finish_stages();
+  void adopt_stage(StageCalls& calls);
+
   // costs.cpp
   [[nodiscard]] bool computes_in_float() const;
   /// Where the user has cast one operand to double, the other is meant to follow.
@@ -230,6 +256,12 @@ class Interpreter {
   llvm::DenseSet<const clang::Expr*> excused_;
   llvm::DenseSet<clang::SourceLocation> warned_;
   std::vector<Warning> warnings_;
+
+  /// Whether Points know their shifts, and values that they came from the host.
+  bool tracks_arguments_;
+  std::list<StageCalls> stages_;
+  StageCalls* in_stage_ = nullptr;
+  amr::detail::Index stage_origin_{};
 };
 
 }  // namespace amrcc

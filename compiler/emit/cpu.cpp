@@ -11,12 +11,14 @@
 namespace amrcc {
 namespace {
 
-using Kind = Parameter::Kind;
-
 bool has_halo(const Parameter& parameter) { return !reads_of(parameter).empty(); }
 
-/// A field whose components are all read on one star is read where it lies. Any other is staged.
-bool is_star(const Parameter& parameter) {
+/// A field whose components are all read on one star is read where it lies. Any other is staged, and so is one
+/// that a stage reads, around points other than the kernel's own.
+bool is_star(const Function& function, const Parameter& parameter) {
+  const auto number = static_cast<int>(&parameter - function.parameters.data());
+  if (std::ranges::any_of(function.stages, [&](const Stage& stage) { return stage.fields.contains(number); }))
+    return false;
   const auto reads = reads_of(parameter);
   return reads.size() == 1 && reads.front().count == std::ssize(parameter.components) &&
          !has_diagonals(reads.front().footprint);
@@ -26,7 +28,7 @@ bool is_star(const Parameter& parameter) {
 int staged_reach(const Function& function) {
   int reach = 0;
   for (const Parameter& parameter : function.parameters) {
-    if (!has_halo(parameter) || is_star(parameter)) continue;
+    if (!has_halo(parameter) || is_star(function, parameter)) continue;
     const Footprint all = amr::detail::extent(reads_of(parameter));
     reach = std::max({reach, 1, -all.lower[1], all.upper[1]});
   }
@@ -74,7 +76,8 @@ class CpuEmitter : FunctionEmitter {
   void emit_kernel() {
     std::vector<std::string> uses;
     for (const Parameter* field : fields) {
-      const char* access = field->kind == Kind::in ? "in" : (field->kind == Kind::out ? "out" : "in_out");
+      const char* access =
+          field->kind == Parameter::Kind::in ? "in" : (field->kind == Parameter::Kind::out ? "out" : "in_out");
       uses.push_back(
           fmt::format("{{detail::Access::{}{}}}", access, has_halo(*field) ? ", " + field->name + "_reads" : ""));
       emit_reads(*field, reads_of(*field));
@@ -82,22 +85,37 @@ class CpuEmitter : FunctionEmitter {
     out->line("constexpr ::std::array<detail::FieldUse, {}> fields{{{}}};", uses.size(),
               uses.empty() ? "" : fmt::format("{{{}}}", fmt::join(uses, ", ")));
     out->blank();
-    emit_cells();
+    if (!function->runs_on_planes()) emit_cells();
     if (writes()) emit_rims();
-    std::vector<std::string> watched;
+    std::vector<std::string> guards;
     for (const Parameter* parameter : guarded())
-      watched.push_back(
-          fmt::format("{{{}, {}}}", string_literal(parameter->name),
-                      parameter->is_field() ? std::ranges::find(fields, parameter) - fields.begin() : -1));
-    if (!watched.empty()) out->line("constexpr detail::GuardedParameter guarded[] = {{{}}};", fmt::join(watched, ", "));
+      guards.push_back(fmt::format("{{{}, {}}}", string_literal(parameter->name),
+                                   parameter->is_field() ? std::ranges::find(fields, parameter) - fields.begin() : -1));
+    if (!guards.empty()) out->line("constexpr detail::GuardedParameter guarded[] = {{{}}};", fmt::join(guards, ", "));
+    const bool has_fluxes = emit_fluxes();
     const Traffic traffic = traffic_of(*function);
-    out->line("constexpr detail::KernelInfo info{{{}, fields, {}, {}, cpu::variants<Cells>, {},",
-              string_literal(function->full_name), reduction(),
-              reduces() ? fmt::format("detail::result_type_of<{}>", result_type()) : "{}",
-              writes() ? "rims" : "nullptr");
-    out->line("    {}, {}, {}, {}{}}};", cuda_address(), traffic.read + traffic.written, function->sweeps, checked,
-              watched.empty() ? "" : ", guarded");
+    out->line("constexpr detail::KernelInfo info{{{}, fields, {}, {}, {}, {},", string_literal(function->full_name),
+              reduction(), reduces() ? fmt::format("detail::result_type_of<{}>", result_type()) : "{}",
+              function->runs_on_planes() ? "{}" : "cpu::variants<Cells>", writes() ? "rims" : "nullptr");
+    out->line("    {}, {}, {}, {}, {}, {}}};", cuda_address(), traffic.read + traffic.written,
+              function->form == Form::sweep, checked, guards.empty() ? "{}" : "guarded", has_fluxes ? "fluxes" : "{}");
     emit_export("KernelInfo", function->symbol);
+  }
+
+  bool emit_fluxes() {
+    std::vector<std::string> fluxes;
+    for (const Stage& stage : function->stages) {
+      if (stage.flux_axis < 0) continue;
+      std::vector<std::ptrdiff_t> numbers;
+      for (const int parameter : stage.fields)
+        numbers.push_back(std::ranges::find(fields, &function->parameters[parameter]) - fields.begin());
+      out->line("constexpr int fields_of_flux_{}[] = {{{}}};", fluxes.size(), fmt::join(numbers, ", "));
+      fluxes.push_back(fmt::format("{{{}, {{false, {}, {}}}, &detail::generated::{}, fields_of_flux_{}}}",
+                                   stage.flux_axis, stage.number_bytes, stage.numbers, stage.symbol_on_faces,
+                                   fluxes.size()));
+    }
+    if (!fluxes.empty()) out->line("constexpr detail::FluxUse fluxes[] = {{{}}};", fmt::join(fluxes, ", "));
+    return !fluxes.empty();
   }
 
   void emit_cells() {
@@ -109,9 +127,15 @@ class CpuEmitter : FunctionEmitter {
       if (!has_halo(*field)) continue;
       std::string reads;
       for (std::size_t i = 0; i < reads_of(*field).size(); ++i) reads += fmt::format(", {}_reads[{}]", field->name, i);
-      out->line("using {}_reader = cpu::{}<{}, Shape{}>;", field->name, is_star(*field) ? "Star" : "Staged",
+      out->line("using {}_reader = cpu::{}<{}, Shape{}>;", field->name, is_star(*function, *field) ? "Star" : "Staged",
                 field->element_type, reads);
       scratch_bytes += fmt::format(" + {}_reader::scratch_bytes", field->name);
+    }
+    for (std::size_t number = 0; number < function->stages.size(); ++number) {
+      const Stage& stage = function->stages[number];
+      out->line("using Stage{0} = cpu::Stage<{1}_result_{0}, {2}, Shape, detail::Footprint{3}, {4}>;  // {5}", number,
+                entry, stage.number_type, spell(stage.calls), stage.flux_axis, stage.name);
+      scratch_bytes += fmt::format(" + Stage{}::scratch_bytes", number);
     }
     out->line("static constexpr ::std::size_t scratch_bytes = {};", scratch_bytes);
     out->blank();
@@ -121,6 +145,9 @@ class CpuEmitter : FunctionEmitter {
     for (std::size_t number = 0; number < fields.size(); ++number)
       if (has_halo(*fields[number]))
         out->line("{0}_reader {0}_field(work.fields[{1}], scratch);", fields[number]->name, number);
+    for (int number = 0, flux = 0; number < std::ssize(function->stages); ++number)
+      out->line("Stage{0} stage{0}({1}, scratch);", number,
+                function->stages[number].flux_axis < 0 ? "nullptr" : fmt::format("work.fluxes + {}", flux++));
     out->line("for (::std::int64_t number = work.first; number < work.last; ++number) {{");
     emit_tile();
     out->line("}}");
@@ -159,12 +186,18 @@ class CpuEmitter : FunctionEmitter {
         out->line("cpu::Results<{}, Shape{}> {}_results;", field->element_type, written_components(*field),
                   field->name);
     }
+    const std::string place = "tile.place(grid, i, j, k)";
+    for (std::size_t number = 0; number < function->stages.size(); ++number) {
+      out->line("stage{}.prepare(tile, j, k, [&](int i, int dy, int dz) {{", number);
+      out->line("return {};", stage_call(number, place, "_row.at(i)", "{0, dy, dz}"));
+      out->line("}});");
+    }
     std::size_t narrowest = sizeof(double);
     for (const Parameter* field : fields) narrowest = std::min(narrowest, field->size);
     out->line("cpu::row_loop<Shape::width, {}>([&](int i) {{", narrowest);
     for (const Parameter* field : fields)
       if (field->is_written()) out->line("{0} {1}_value = {1}_row.at(i)();", field->element_type, field->name);
-    const std::string place = "tile.place(grid, i, j, k)";
+    emit_stage_finder("stage{0}.read(i + at[0], j + at[1], k + at[2], result)");
     if (reduces())
       out->line("lanes.add(i, {});", result(place, "_row.at(i)"));
     else
@@ -177,6 +210,7 @@ class CpuEmitter : FunctionEmitter {
   }
 
   void emit_rims() {
+    finds_stages = false;
     const int dimensions = function->dimensions;
     out->line("[[gnu::flatten]] void rims(const detail::RimRun& work) {{");
     emit_constants();
@@ -184,7 +218,7 @@ class CpuEmitter : FunctionEmitter {
     out->line("const cpu::Rim<{}> rim(work, number);", dimensions);
     for (std::size_t number = 0; number < fields.size(); ++number) {
       const Parameter& field = *fields[number];
-      if (field.kind != Kind::out)
+      if (field.kind != Parameter::Kind::out)
         out->line("const cpu::Gathered<{0}, {1}> {2}_field(work.fields[{3}], rim, detail::extent(fields[{3}].reads));",
                   field.element_type, dimensions, field.name, number);
       if (field.is_written())
@@ -195,7 +229,7 @@ class CpuEmitter : FunctionEmitter {
     for (const Parameter* field : fields)
       if (field->is_written())
         out->line("{0} {1}_value = {1}_{2};", field->element_type, field->name,
-                  field->kind == Kind::out ? "stored.load(i, j, k)" : "field.at(i, j, k)()");
+                  field->kind == Parameter::Kind::out ? "stored.load(i, j, k)" : "field.at(i, j, k)()");
     out->line("{};", call("rim.place(grid, i, j, k)", "_field.at(i, j, k)"));
     for (const Parameter* field : fields)
       if (field->is_written()) out->line("{0}_stored.store({0}_value, i, j, k);", field->name);
@@ -207,7 +241,8 @@ class CpuEmitter : FunctionEmitter {
 
   /// Local copies, which the loops can see that no store changes.
   void emit_constants() {
-    if (std::ranges::count(function->parameters, Kind::point, &Parameter::kind) > 0 || !guarded().empty())
+    if (std::ranges::count(function->parameters, Parameter::Kind::point, &Parameter::kind) > 0 || !guarded().empty() ||
+        !function->stages.empty())
       out->line("const detail::LevelGrid grid = *work.grid;");
     for (std::size_t number = 0; number < values.size(); ++number)
       out->line("const auto {0}_value = cpu::argument<{0}_type>(work.arguments[{1}]);", values[number]->name, number);

@@ -15,6 +15,7 @@ namespace {
 
 /// A march over fewer values than this is unrolled, so that a thread has several loads in flight.
 constexpr std::size_t few_reads = 8;
+constexpr const char* cell_place = "tile.place(work.head.grid, step)";
 
 class CudaEmitter : FunctionEmitter {
  public:
@@ -67,15 +68,19 @@ class CudaEmitter : FunctionEmitter {
       alignment = std::max(alignment, value->alignment);
     }
     if (!slots.empty()) out->line("constexpr cuda::ArgumentSlot slots[] = {{{}}};", fmt::join(slots, ", "));
-    out->line("using Parameters = cuda::Parameters<{}, {}, {}, {}>;", bytes, alignment, fields.size(), halos);
+    out->line("using Parameters = cuda::Parameters<{}, {}, {}, {}>;", bytes, alignment, fields.size(),
+              halos + std::ranges::count_if(function->stages, [](const Stage& stage) { return stage.flux_axis >= 0; }));
     out->line("template <int Edge>");
     out->line("using ShapeOf = cuda::Shape<{}, Edge, {}>;", function->dimensions, halos);
     out->blank();
-    emit_cells();
+    const bool has_cells = !function->runs_on_planes();
+    if (has_cells) emit_cells();
     if (writes()) emit_rims();
     out->line("constexpr cuda::Kernel info{{{{nullptr, {}}}, {},", copy_constants_, slots.empty() ? "{}" : "slots");
-    out->line("    {{cuda::start<cells<{}>>}}, sizeof(Parameters::Cells){}}};",
-              fmt::join(amr::detail::cuda::variant_edges, ">>, cuda::start<cells<"),
+    out->line("    {{{}}}, sizeof(Parameters::Cells){}}};",
+              has_cells ? fmt::format("cuda::start<cells<{}>>",
+                                      fmt::join(amr::detail::cuda::variant_edges, ">>, cuda::start<cells<"))
+                        : "",
               writes() ? ", cuda::start<rims>, sizeof(Parameters::Rims)" : "");
   }
 
@@ -88,7 +93,8 @@ class CudaEmitter : FunctionEmitter {
     out->line("using Shape = ShapeOf<Edge>;");
     out->line("const cuda::Tile<Shape> tile(work.head);");
     emit_arguments();
-    emit_surveys();
+    const CudaReaders readers = choose_cuda_readers(*function);
+    emit_surveys(readers);
     std::vector<std::string> sharing;
     std::size_t reads = 0;
     for (std::size_t number = 0; number < fields.size(); ++number) {
@@ -102,21 +108,26 @@ class CudaEmitter : FunctionEmitter {
       out->line("{0}_reader {0}_field(tile, work.fields[{1}], work.halos);", field.name, number);
       sharing.push_back(field.name + "_reader::shares");
     }
+    emit_stages(readers);
+    for (std::size_t number = 0; number < function->stages.size(); ++number)
+      sharing.push_back(fmt::format("decltype(stage{})::shares", number));
     if (reduces()) out->line("cuda::Accumulator<{}, {}, Shape> accumulator;", reduction(), result_type());
 
-    out->line("#pragma unroll {}", reads <= few_reads ? 4 : 1);
+    out->line("#pragma unroll {}", reads <= few_reads && function->stages.empty() ? 4 : 1);
     out->line("for (int step = 0; step < Shape::steps; ++step) {{");
     for (const Parameter* field : fields)
       if (!field->is_written()) out->line("{}_field.advance(step);", field->name);
+    for (std::size_t number = 0; number < function->stages.size(); ++number)
+      out->line("stage{0}.advance(step, compute{0});", number);
     if (!sharing.empty()) out->line("if constexpr ({}) __syncthreads();", fmt::join(sharing, " || "));
     out->line("if (!tile.active) continue;");
     for (const Parameter* field : fields)
       if (field->is_written()) out->line("{0} {1}_value = {1}_field.load(step);", field->element_type, field->name);
-    const std::string place = "tile.place(work.head.grid, step)";
+    emit_stage_finder("stage{0}.read(step, at, result, compute{0})");
     if (reduces())
-      out->line("accumulator.add({});", result(place, "_field.in()"));
+      out->line("accumulator.add({});", result(cell_place, "_field.in()"));
     else
-      out->line("{};", call(place, "_field.in()"));
+      out->line("{};", call(cell_place, "_field.in()"));
     for (const Parameter* field : fields)
       if (field->is_written()) out->line("{0}_field.store({0}_value, step);", field->name);
     out->line("}}");
@@ -125,19 +136,40 @@ class CudaEmitter : FunctionEmitter {
     out->blank();
   }
 
-  void emit_surveys() {
-    const auto readers = choose_cuda_readers(*function);
+  /// A stage is computed at other threads' points too, so it has readers of its own.
+  void emit_stages(const CudaReaders& readers) {
+    for (int number = 0, halo = halo_count(*function); number < std::ssize(function->stages); ++number) {
+      const Stage& stage = function->stages[number];
+      out->line("const auto compute{} = [&](int step, const detail::Index& by) {{", number);
+      for (const int parameter : stage.fields) {
+        const Parameter& field = function->parameters[parameter];
+        const std::size_t at = std::ranges::find(fields, &field) - fields.begin();
+        out->line("cuda::Input<{}, Shape{}{}> {}_around(tile, work.fields[{}], work.halos);", field.element_type,
+                  readers.roaming[at].empty() ? "" : ", ", fmt::join(readers.roaming[at], ", "), field.name, at);
+        out->line("{}_around.advance(step);", field.name);
+      }
+      out->line("return {};", stage_call(number, cell_place, "_around.in()", "by"));
+      out->line("}};");
+      out->line(
+          "cuda::Stage<{1}_result_{0}, {2}, Shape, {0}, detail::Footprint{3}, {4}, {5}> stage{0}(tile, {6});  // {7}",
+          number, entry, stage.number_type, spell(stage.calls), stage.flux_axis, readers.stage_edges[number],
+          stage.flux_axis < 0 ? "nullptr" : fmt::format("work.halos + {}", halo++), stage.name);
+    }
+  }
+
+  void emit_surveys(const CudaReaders& readers) {
     for (std::size_t number = 0; number < fields.size(); ++number) {
       const Parameter& field = *fields[number];
       if (field.is_written()) continue;
       out->line("using {}_reader = cuda::Input<{}, Shape{}{}>;", field.name, field.element_type,
-                readers[number].empty() ? "" : ",\n      ", fmt::join(readers[number], ",\n      "));
+                readers.own[number].empty() ? "" : ",\n      ", fmt::join(readers.own[number], ",\n      "));
       out->line("{}_reader::survey(tile, work.fields[{}], work.halos);", field.name, number);
     }
     out->line("if constexpr (Shape::surveys) __syncthreads();");
   }
 
   void emit_rims() {
+    finds_stages = false;
     out->line(
         "__global__ void __launch_bounds__(cuda::rim_threads, 1) rims(const __grid_constant__ Parameters::Rims work) "
         "{{");

@@ -54,7 +54,7 @@ struct Group {
 std::vector<cuda::Column> columns_of(const Group& group, int dimensions) {
   std::map<std::pair<int, int>, cuda::Column> columns;
   for (int component = group.read.first; component < group.read.first + group.read.count; ++component)
-    for (const auto& offset : group.field->components[component].offsets) {
+    for (const auto& offset : group.field->components[component].direct_offsets) {
       const int y = dimensions == 3 ? offset[1] : 0;
       const int along = offset[dimensions - 1];
       cuda::Column& column =
@@ -101,28 +101,42 @@ void stage_what_crowds_the_registers(std::vector<Group>& groups) {
   }
 }
 
-/// The groups that are read most often come first.
-void share_out_memory(std::vector<Group>& groups, const Function& function, int edge) {
+/// Stages come first, and then the groups that are read most often.
+void share_out_memory(std::vector<Group>& groups, const Function& function, int edge, std::vector<int>& stage_edges) {
   const int dimensions = function.dimensions;
   std::multimap<std::size_t, Group*, std::greater<>> wanting;
   for (Group& group : groups)
     if (group.staged) wanting.emplace(group.field->components[group.read.first].offsets.size(), &group);
   std::size_t left = shared_budget - cuda::survey_bytes(dimensions, edge, halo_count(function));
-  for (const auto& [reads, group] : wanting) {
-    const cuda::Margins margins = cuda::margins_of(group->read.footprint, dimensions, edge);
-    const auto [lower, upper] = group->ring();
-    const std::size_t bytes = group->field->size * group->read.count * cuda::tile_shape(dimensions, edge).tiles *
-                              (upper - lower + 2) * margins.rows * margins.row;
+  const auto claim = [&](const cuda::Margins& margins, int slabs, std::size_t bytes_per_point) {
+    const std::size_t bytes =
+        bytes_per_point * cuda::tile_shape(dimensions, edge).tiles * (slabs + 1) * margins.rows * margins.row;
     const std::size_t aligned = (bytes + 15) / 16 * 16;
-    if (aligned > left || margins.slots > most_margin_slots) continue;
+    if (aligned > left) return 0;
     left -= aligned;
-    group->staged_edges |= edge;
+    return edge;
+  };
+  for (std::size_t number = 0; number < stage_edges.size(); ++number) {
+    const Stage& stage = function.stages[number];
+    const int last = dimensions - 1;
+    if (const cuda::Margins margins = cuda::margins_of(stage.calls, dimensions, edge); margins.slots > 0)
+      stage_edges[number] |=
+          claim(margins, stage.calls.upper[last] - stage.calls.lower[last] + 1, stage.numbers * stage.number_bytes);
   }
+  for (const auto& [reads, group] : wanting)
+    if (const cuda::Margins margins = cuda::margins_of(group->read.footprint, dimensions, edge);
+        margins.slots <= most_margin_slots)
+      group->staged_edges |=
+          claim(margins, group->ring().second - group->ring().first + 1, group->field->size * group->read.count);
+}
+
+std::string reader_arguments(const Group& group) {
+  return fmt::format("detail::ScalarOf<{}>, Shape, {}, {}_reads[{}]", group.field->element_type, group.halo,
+                     group.field->name, group.number);
 }
 
 std::string spell(const Group& group) {
-  const std::string common = fmt::format("detail::ScalarOf<{}>, Shape, {}, {}_reads[{}]", group.field->element_type,
-                                         group.halo, group.field->name, group.number);
+  const std::string common = reader_arguments(group);
   if (group.staged) {
     std::vector<int> edges{0};
     for (const int edge : cuda::variant_edges)
@@ -145,12 +159,18 @@ int halo_count(const Function& function) {
   return static_cast<int>(count);
 }
 
-std::vector<std::vector<std::string>> choose_cuda_readers(const Function& function) {
+CudaReaders choose_cuda_readers(const Function& function) {
   std::vector<Group> groups = groups_of(function);
   stage_what_crowds_the_registers(groups);
-  for (const int edge : cuda::variant_edges) share_out_memory(groups, function, edge);
-  std::vector<std::vector<std::string>> readers(std::ranges::count_if(function.parameters, &Parameter::is_field));
-  for (const Group& group : groups) readers[group.field_number].push_back(spell(group));
+  CudaReaders readers;
+  readers.stage_edges.resize(function.stages.size());
+  for (const int edge : cuda::variant_edges) share_out_memory(groups, function, edge, readers.stage_edges);
+  readers.own.resize(std::ranges::count_if(function.parameters, &Parameter::is_field));
+  readers.roaming = readers.own;
+  for (const Group& group : groups) {
+    readers.own[group.field_number].push_back(spell(group));
+    readers.roaming[group.field_number].push_back(fmt::format("cuda::Lookup<{}, true>", reader_arguments(group)));
+  }
   return readers;
 }
 

@@ -11,7 +11,15 @@ namespace amrcc {
 /// The Reads of all its fields.
 int halo_count(const Function& function);
 
-/// For each field of `function`, the C++ type of a reader for each of `component_groups`. Empty if it is written.
-std::vector<std::vector<std::string>> choose_cuda_readers(const Function& function);
+struct CudaReaders {
+  /// For each field, the C++ type of a reader for each of `component_groups`. Empty if it is written.
+  std::vector<std::vector<std::string>> own;
+  /// The same for stages.
+  std::vector<std::vector<std::string>> roaming;
+  /// For each stage, the sum of the edges for which it fits in shared memory.
+  std::vector<int> stage_edges;
+};
+
+CudaReaders choose_cuda_readers(const Function& function);
 
 }  // namespace amrcc

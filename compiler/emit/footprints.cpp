@@ -59,8 +59,9 @@ Traffic traffic_of(const Function& function) {
       traffic.read += use.read ? field.size : 0;
       traffic.written += use.written ? field.size : 0;
     }
-  if (is_transfer(function.role) || function.role == Role::red_black)
-    traffic.written += function.parameters.front().size * function.parameters.front().components.size();
+  if (is_transfer(function.role))
+    traffic.written = function.parameters.front().size * function.parameters.front().components.size();
+  if (function.form == Form::plain) traffic.written += function.result_numbers * function.result_number_bytes;
   return traffic;
 }
 

@@ -25,6 +25,8 @@ std::string used_components(const Parameter& field) { return components_where(fi
 
 void emit_settings(SourceWriter& out, const KernelFile& file) {
   if (file.checked) out.line("#define AMR_DETAIL_CHECKED");
+  if (std::ranges::any_of(file.functions, [](const Function& function) { return !function.stages.empty(); }))
+    out.line("#define AMR_DETAIL_STAGES");
 }
 
 void emit_user_code(SourceWriter& out, const CodeCopy& code) {
@@ -54,30 +56,33 @@ void FunctionEmitter::begin(const char* specifiers) {
   emit_footprint_comment(*out, *function);
   out->enter({"namespace", "namespace " + scope});
 
-  // The entry comes first, where no name of the emitter's can hide one of the user's.
-  std::vector<std::string> parameters;
-  std::vector<std::string> arguments;
-  for (const Parameter& parameter : function->parameters) {
-    const bool is_value = parameter.kind == Parameter::Kind::value && parameter.entry_bytes == 0;
-    if (parameter.kind == Parameter::Kind::value) {
-      out->line("using {}_type = {};", parameter.name, is_value ? parameter.type : "::amr::detail::TableView");
-      out->line("{}", layout_assertion(parameter, parameter.name + "_type"));
-    }
-    arguments.push_back(parameter.name + "_given");
-    parameters.push_back(
-        fmt::format("{} {}", is_value ? "const " + parameter.name + "_type&" : parameter.type, arguments.back()));
+  // The entries come first, where no name of the emitter's can hide one of the user's.
+  for (const Parameter* value : values) {
+    out->line("using {}_type = {};", value->name, value->entry_bytes == 0 ? value->type : "::amr::detail::TableView");
+    out->line("{}", layout_assertion(*value, value->name + "_type"));
   }
-  out->line("{} auto {}({}) {{", specifiers, entry, fmt::join(parameters, ", "));
-  const std::span declared = std::span(arguments).first(function->declared().size());
-  const std::string invocation = fmt::format("({})({})", function->full_name, fmt::join(declared, ", "));
-  if (function->sweeps)
-    out->line("if ((({0}.index(0) + {0}.index(1) + {0}.index(2)) & 1) == {1}) {2}() = {3};", arguments[declared.size()],
-              arguments[declared.size() + 1], arguments.back(), invocation);
-  else
-    out->line("return {};", invocation);
-  out->line("}}");
+  emit_entry(specifiers, entry, function->parameters, function->statement);
+  for (std::size_t number = 0; number < function->stages.size(); ++number) {
+    const Stage& stage = function->stages[number];
+    out->line("using {}_result_{} = {};", entry, number, stage.result_type);
+    emit_entry(specifiers, fmt::format("{}_stage_{}", entry, number), stage.parameters,
+               "return " + stage.invocation + ";");
+  }
   out->blank();
   out->line("namespace detail = ::amr::detail;");
+}
+
+void FunctionEmitter::emit_entry(const char* specifiers, const std::string& name,
+                                 const std::vector<Parameter>& parameters, const std::string& statement) {
+  std::vector<std::string> declared;
+  for (const Parameter& parameter : parameters) {
+    const bool is_value = parameter.kind == Parameter::Kind::value && parameter.entry_bytes == 0;
+    declared.push_back(
+        fmt::format("{} {}_given", is_value ? "const " + parameter.name + "_type&" : parameter.type, parameter.name));
+  }
+  out->line("{} auto {}({}) {{", specifiers, name, fmt::join(declared, ", "));
+  out->line("{}", statement);
+  out->line("}}");
 }
 
 void FunctionEmitter::emit_reads(const Parameter& field, const std::vector<amr::detail::Read>& reads) {
@@ -92,21 +97,67 @@ void FunctionEmitter::emit_export(const std::string& type, const std::string& sy
   out->line("extern constinit const {} {} = ::{}::info;", type, symbol, scope);
 }
 
+std::string FunctionEmitter::watched(const Parameter& parameter, std::string reader, const std::string& place,
+                                     const Footprint& uses) const {
+  if (parameter.entry_bytes > 0) reader = fmt::format("{}({})", parameter.type, reader);
+  const std::vector<const Parameter*> all = guarded();
+  const auto found = std::ranges::find(all, parameter.name, &Parameter::name);
+  if (found == all.end()) return reader;
+  Footprint allowed;
+  for (int axis = 0; axis < 3; ++axis) {
+    allowed.lower[axis] = -function->stated_reach.value_or(0) - uses.lower[axis];
+    allowed.upper[axis] = function->stated_reach.value_or(0) - uses.upper[axis];
+  }
+  return fmt::format("detail::Guarded::by({{{}, {}, {{{}}}, {{{}}}}}, {})", place, found - all.begin(),
+                     fmt::join(allowed.lower, ", "), fmt::join(allowed.upper, ", "), reader);
+}
+
 std::string FunctionEmitter::call(const std::string& place, const std::string& input) const {
   using Kind = Parameter::Kind;
-  const std::vector<const Parameter*> watched = guarded();
   std::vector<std::string> arguments;
   for (const Parameter& parameter : function->parameters) {
-    if (parameter.kind == Kind::in) arguments.push_back(parameter.name + input);
-    if (parameter.is_written()) arguments.push_back(fmt::format("{}(&{}_value)", parameter.type, parameter.name));
-    if (parameter.kind == Kind::point) arguments.push_back(fmt::format("{}({})", parameter.type, place));
-    if (parameter.kind == Kind::value) arguments.push_back(parameter.name + "_value");
-    if (parameter.entry_bytes > 0) arguments.back() = fmt::format("{}({})", parameter.type, arguments.back());
-    if (const auto found = std::ranges::find(watched, &parameter); found != watched.end())
-      arguments.back() = fmt::format("detail::Guarded::by({{{}, {}, {}}}, {})", place, found - watched.begin(),
-                                     function->stated_reach.value_or(0), arguments.back());
+    std::string argument = parameter.name + (parameter.kind == Kind::in ? input : "_value");
+    if (parameter.kind == Kind::in && finds_stages)
+      argument = fmt::format("detail::Staging::attach(stages, {}, {})", arguments.size(), argument);
+    if (parameter.is_written()) argument = fmt::format("{}(&{})", parameter.type, argument);
+    if (parameter.kind == Kind::point) argument = fmt::format("{}({})", parameter.type, place);
+    arguments.push_back(watched(parameter, argument, place, {}));
   }
   return fmt::format("{}({})", entry, fmt::join(arguments, ", "));
+}
+
+std::string FunctionEmitter::stage_call(std::size_t number, const std::string& place, const std::string& input,
+                                        const std::string& by) const {
+  using Kind = Parameter::Kind;
+  const Stage& stage = function->stages[number];
+  const std::string there = fmt::format("detail::place_of_stage({}, {}, {})", place, by, stage.flux_axis);
+  std::vector<std::string> arguments;
+  for (const Parameter& parameter : stage.parameters) {
+    std::string argument = parameter.name + "_value";
+    if (parameter.kind == Kind::in)
+      argument = fmt::format("detail::Staging::moved({}{}, {})", parameter.name, input, by);
+    if (parameter.kind == Kind::point) argument = fmt::format("{}({})", parameter.type, there);
+    arguments.push_back(watched(parameter, argument, there, stage.calls));
+  }
+  return fmt::format("{}_stage_{}({})", entry, number, fmt::join(arguments, ", "));
+}
+
+void FunctionEmitter::emit_stage_finder(const std::string& read) {
+  if (function->stages.empty()) return;
+  std::uint64_t functions = 0;
+  out->line(
+      "const auto find_stage = [&](int function, detail::StageKey key, const detail::Index& at, void* result) {{");
+  for (std::size_t number = 0; number < function->stages.size(); ++number) {
+    const Stage& stage = function->stages[number];
+    functions |= std::uint64_t{1} << stage.function;
+    std::string condition = fmt::format("function == {}", stage.function);
+    for (std::size_t at = 0; at < stage.key.size(); ++at)
+      if (stage.key[at]) condition += fmt::format(" && key[{}] == {}", at, *stage.key[at]);
+    out->line("if ({}) return {};", condition, fmt::format(fmt::runtime(read), number));
+  }
+  out->line("}};");
+  out->line("const detail::Stages stages({:#x}, find_stage);", functions);
+  finds_stages = true;
 }
 
 std::string FunctionEmitter::result(const std::string& place, const std::string& input) const {

@@ -29,7 +29,12 @@ class FunctionEmitter {
 
   /// A call of the entry. An In is its name and `input`, and a Point is made from `place`.
   [[nodiscard]] std::string call(const std::string& place, const std::string& input) const;
-  /// The same, as a value to reduce.
+  /// A call of the entry of stage `number`, at `by` from that place and from each In.
+  [[nodiscard]] std::string stage_call(std::size_t number, const std::string& place, const std::string& input,
+                                       const std::string& by) const;
+  /// Defines `stages`, which `call` then leads each In to. `read` reads stage `{0}` at the offset `at` into `result`.
+  void emit_stage_finder(const std::string& read);
+  /// The same as `call`, as a value to reduce.
   [[nodiscard]] std::string result(const std::string& place, const std::string& input) const;
   /// In a checked build: the tables, and the Ins of a function that states its reach. The others are proved.
   [[nodiscard]] std::vector<const Parameter*> guarded() const;
@@ -38,6 +43,7 @@ class FunctionEmitter {
   [[nodiscard]] std::string reduction() const;
   [[nodiscard]] std::string result_type() const { return function->role == Role::tag ? "int" : function->result_type; }
 
+  bool finds_stages = false;  ///< whether `stages` is in scope
   SourceWriter* out;
   const Function* function;
   bool checked;
@@ -45,6 +51,13 @@ class FunctionEmitter {
   std::string entry;
   std::vector<const Parameter*> fields;
   std::vector<const Parameter*> values;
+
+ private:
+  void emit_entry(const char* specifiers, const std::string& name, const std::vector<Parameter>& parameters,
+                  const std::string& statement);
+  /// `reader` under its guard, if it has one. It may be used at each offset in the box of `uses`.
+  [[nodiscard]] std::string watched(const Parameter& parameter, std::string reader, const std::string& place,
+                                    const Footprint& uses) const;
 };
 
 /// The numbers of the components that are written, each after a comma.

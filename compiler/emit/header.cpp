@@ -1,6 +1,7 @@
 #include "emit/header.hpp"
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include <fmt/format.h>
@@ -39,15 +40,19 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
   std::vector<std::string> fields;
   std::vector<std::string> values;
   std::string mesh = "nullptr";
-  if (std::ranges::none_of(function.parameters, &Parameter::is_field)) {
+  const bool sweeps = function.form == Form::sweep;
+  if (function.form == Form::on_wall) {
+    parameters.push_back(
+        fmt::format("const ::amr::WallOf<{}, {}>& {}wall", function.result_type, function.dimensions, prefix));
+  } else if (std::ranges::none_of(function.parameters, &Parameter::is_field)) {
     parameters.push_back(fmt::format("{}::amr::Mesh<{}>& {}mesh", function.role == Role::tag ? "" : "const ",
                                      function.dimensions, prefix));
     mesh = fmt::format("::amr::detail::Internals::of({}mesh).get()", prefix);
   }
   std::vector<std::string> preamble;
-  for (const Parameter& parameter : function.declared()) {
+  for (const Parameter& parameter : std::span(function.parameters).first(function.declared_count)) {
     if (parameter.is_field()) {
-      const bool changes = parameter.is_written() || (function.sweeps && fields.empty());
+      const bool changes = parameter.is_written() || (sweeps && fields.empty());
       parameters.push_back(fmt::format("{}::amr::Field<{}, {}>& {}", changes ? "" : "const ", parameter.element_type,
                                        function.dimensions, parameter.name));
       fields.push_back(fmt::format("::amr::detail::Internals::of({})", parameter.name));
@@ -71,14 +76,18 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
   out.line("static inline {} {}({}) {{", returns ? function.result_type : "void", function.name,
            fmt::join(parameters, ", "));
   for (const std::string& line : preamble) out.line("{}", line);
-  if (function.sweeps) {
+  if (sweeps) {
     out.line("for (const int {}colour : {{0, 1}})", prefix);
     values.push_back(fmt::format("&{}colour", prefix));
     fields.push_back(fields.front());
   }
-  out.line("{}(::amr::detail::generated::{},",
-           returns ? fmt::format("return ::amr::detail::reduce<{}>", function.result_type) : "::amr::detail::launch",
-           function.symbol);
+  if (function.form == Form::on_wall)
+    out.line("::amr::detail::launch_on_wall(::amr::detail::generated::{}, ::amr::detail::Internals::target_of({}wall),",
+             function.symbol, prefix);
+  else
+    out.line("{}(::amr::detail::generated::{},",
+             returns ? fmt::format("return ::amr::detail::reduce<{}>", function.result_type) : "::amr::detail::launch",
+             function.symbol);
   out.line("    {{{}, {{{}}}, {{{}}}}});", mesh, fmt::join(fields, ", "), fmt::join(values, ", "));
   out.line("}}");
 }
@@ -101,6 +110,7 @@ std::string emit_header(const KernelFile& file, const std::string& path) {
 
   // The overloads are static, so that two targets may build one file with different definitions.
   for (const Function& function : file.functions) {
+    if (function.form == Form::on_faces) continue;
     out.enter(function.scope);
     out.blank();
     emit_footprint_comment(out, function);

@@ -18,9 +18,11 @@ using namespace clang;
 namespace {
 
 /// In the order of `Role`.
-constexpr std::array role_names{"amr::kernel", "amr::sum",     "amr::min",      "amr::max",
-                                "amr::tag",    "amr::prolong", "amr::restrict", "amr::red_black"};
+constexpr std::array role_names{"amr::kernel",  "amr::sum",      "amr::min",       "amr::max",     "amr::tag",
+                                "amr::prolong", "amr::restrict", "amr::red_black", "amr::boundary"};
 constexpr const char* reach_name = "amr::reach";
+/// In the order of `HelperRole`, after `none`.
+constexpr std::array helper_names{"amr::stage", "amr::flux"};
 
 /// Null after an error. The parser leaves a lone name, as in `reach(R)`, without looking it up.
 Expr* argument_of(const ParsedAttr& attribute, Sema& sema) {
@@ -45,6 +47,7 @@ class AttributeHandler : public ParsedAttrInfo {
         all.push_back({ParsedAttr::AS_CXX11, name + llvm::StringRef("amr::").size()});
       };
       std::ranges::for_each(role_names, add);
+      std::ranges::for_each(helper_names, add);
       add(reach_name);
       return all;
     }();
@@ -93,7 +96,9 @@ void check_name(const Token& token, llvm::StringRef scope, DiagnosticsEngine& di
   const llvm::StringRef bare = token.getIdentifierInfo()->getName();
   const std::string name = "amr::" + bare.str();
   const auto distance = [&](llvm::StringRef known) { return known.edit_distance_insensitive(name); };
-  const char* nearest = std::ranges::min({std::ranges::min(role_names, {}, distance), reach_name}, {}, distance);
+  const char* nearest = std::ranges::min(
+      {std::ranges::min(role_names, {}, distance), std::ranges::min(helper_names, {}, distance), reach_name}, {},
+      distance);
   // Under another scope it is another vendor's, unless it is one of our names and the scope is nearly ours.
   const bool is_misspelt =
       scope == "amr" ? name != nearest : name == nearest && scope.edit_distance_insensitive("amr") <= 2;
@@ -104,7 +109,7 @@ void check_name(const Token& token, llvm::StringRef scope, DiagnosticsEngine& di
       << scope << bare << (is_near ? fmt::format("; did you mean '{}'?", nearest) : "");
   if (!is_near)
     diagnostics.Report(token.getLocation(), diagnostics.getCustomDiagID(DiagnosticsEngine::Note, "use one of %0"))
-        << fmt::format("{} and {}", fmt::join(role_names, ", "), reach_name);
+        << fmt::format("{}, {} and {}", fmt::join(role_names, ", "), fmt::join(helper_names, ", "), reach_name);
 }
 
 }  // namespace
@@ -129,8 +134,18 @@ void check_attribute_names(const TokenLog& tokens, DiagnosticsEngine& diagnostic
 }
 
 bool has_attributes(const FunctionDecl& function) {
-  return llvm::any_of(function.getMostRecentDecl()->specific_attrs<AnnotateAttr>(),
-                      [](const AnnotateAttr* attribute) { return attribute->getAnnotation().starts_with("amr::"); });
+  return llvm::any_of(function.getMostRecentDecl()->specific_attrs<AnnotateAttr>(), [](const AnnotateAttr* attribute) {
+    return attribute->getAnnotation().starts_with("amr::") &&
+           !llvm::is_contained(helper_names, attribute->getAnnotation());
+  });
+}
+
+HelperRole helper_role(const FunctionDecl& function) {
+  HelperRole role = HelperRole::none;
+  for (const AnnotateAttr* attribute : function.getMostRecentDecl()->specific_attrs<AnnotateAttr>())
+    if (const auto* named = std::ranges::find(helper_names, attribute->getAnnotation()); named != helper_names.end())
+      role = std::max(role, static_cast<HelperRole>(1 + (named - helper_names.begin())));
+  return role;
 }
 
 Attributes read_attributes(const FunctionDecl& function) {
@@ -152,6 +167,9 @@ Attributes read_attributes(const FunctionDecl& function) {
         role = stated;
       }
     }
+  if (helper_role(function) != HelperRole::none && role)
+    throw Refusal{
+        {function.getLocation(), "a stage or a flux is a helper, which a kernel calls and the host cannot launch"}};
   if (!role)
     throw Refusal{{function.getLocation(), "[[amr::reach(n)]] belongs on a kernel, where it covers all the helpers"}};
   return {*role, reach};

@@ -11,6 +11,7 @@
 
 #include "frontend/device_code.hpp"
 #include "frontend/reached.hpp"
+#include "frontend/stage_signatures.hpp"
 #include "frontend/vector_maths.hpp"
 
 namespace amrcc {
@@ -154,13 +155,14 @@ void replace_name(const TokenLog& tokens, const CallExpr& call, const std::strin
 
 void copy_user_code(const TokenLog& tokens, const Outline& outline, std::span<const FunctionDecl* const> declarations,
                     const UnrollCounts& loops, KernelFile& file) {
-  const TokenLog::Edits edits = inline_edits(tokens, outline);
+  TokenLog::Edits edits = inline_edits(tokens, outline);
   file.system_includes = tokens.system_includes();
   file.private_prefix = private_prefix(tokens);
   file.host_code = host_code(tokens, outline, edits);
 
   std::vector<Uses> uses;
   for (const FunctionDecl* declaration : declarations) uses.push_back(find_uses(*declaration, tokens));
+  open_stages(tokens, uses, file, edits);
   TokenLog::Edits cpu_edits = unrolled(edits, tokens, loops, "GCC unroll");
   use_vector_maths(tokens, uses, cpu_edits);
   file.cpu_code = copy_reached(tokens, outline, declarations, cpu_edits);

@@ -60,7 +60,11 @@ KernelFile describe(clang::ASTContext& context, const TokenLog& tokens) {
       report(context.getDiagnostics(), refusal);
     }
   }
-  if (file.functions.size() == declarations.size()) copy_user_code(tokens, outline, declarations, loops, file);
+  try {
+    if (file.functions.size() == declarations.size()) copy_user_code(tokens, outline, declarations, loops, file);
+  } catch (const Refusal& refusal) {
+    report(context.getDiagnostics(), refusal);
+  }
   return file;
 }
 

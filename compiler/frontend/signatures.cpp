@@ -9,6 +9,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <amr/table.hpp>
 
+#include "analysis/cell_layout.hpp"
 #include "frontend/attributes.hpp"
 #include "frontend/types.hpp"
 
@@ -23,11 +24,6 @@ PrintingPolicy printing_policy(const ASTContext& context) {
   policy.SuppressUnwrittenScope = true;
   policy.PrintCanonicalTypes = true;
   return policy;
-}
-
-/// With its namespaces, but no leading `::`, since the copies of the user's types lie in an unnamed namespace.
-std::string spell(QualType type, const ASTContext& context) {
-  return type.getCanonicalType().getUnqualifiedType().getAsString(printing_policy(context));
 }
 
 void check_nameable(QualType type, SourceLocation place) {
@@ -91,7 +87,7 @@ void describe_table(const ParmVarDecl& declared, QualType entry, Parameter& para
         {declared.getLocation(), fmt::format("the table '{}' cannot hold a '{}'", parameter.name, entry.getAsString())},
         {{declared.getLocation(), "use numbers, a std::array, or a plain struct without pointers or '#pragma pack'"}}};
   check_nameable(entry, declared.getLocation());
-  parameter.element_type = spell(entry, context);
+  parameter.element_type = spell_type(entry, context);
   parameter.host_type =
       fmt::format("::std::span<const {}{}>", entry->getAsTagDecl() != nullptr ? "::" : "", parameter.element_type);
   parameter.entry_bytes = context.getTypeSizeInChars(entry).getQuantity();
@@ -105,7 +101,7 @@ Parameter describe_parameter(const FunctionDecl& function, unsigned number, int&
   const QualType type = declared.getType().getNonReferenceType();
   Parameter parameter;
   parameter.name = parameter_name(function, number);
-  parameter.type = spell(type, context);
+  parameter.type = spell_type(type, context);
   if (declared.getType()->isRValueReferenceType())
     throw Refusal{{declared.getLocation(), "a kernel takes its parameters by value or by const reference"}};
   if (const auto known = as_library_class(type->getAsCXXRecordDecl())) {
@@ -117,7 +113,7 @@ Parameter describe_parameter(const FunctionDecl& function, unsigned number, int&
     dimensions = known->dimensions;
     parameter.kind = known->kind;
     if (!parameter.is_field()) return parameter;
-    parameter.element_type = spell(known->element, context);
+    parameter.element_type = spell_type(known->element, context);
     const auto [scalar, count] = array_shape(known->element);
     if (count > most_numbers)
       throw Refusal{{declared.getLocation(), fmt::format("a field has at most {} components", most_numbers)}};
@@ -161,7 +157,7 @@ std::vector<TemplateParameter> describe_template(const FunctionDecl& function, c
     llvm::raw_string_ostream stream(parameter.argument);
     argument.print(printing_policy(context), stream, /*IncludeType=*/true);
     const QualType type = argument.getNonTypeTemplateArgumentType();
-    parameter.value_type = type->isPointerType() || type->isReferenceType() ? "auto" : spell(type, context);
+    parameter.value_type = type->isPointerType() || type->isReferenceType() ? "auto" : spell_type(type, context);
     if (const auto* value = cast<NonTypeTemplateParmDecl>(&declared); value->hasDefaultArgument())
       parameter.default_argument = tokens.spell(value->getDefaultArgument().getSourceRange());
   }
@@ -195,13 +191,18 @@ void check_kernel(const FunctionDecl& declaration, const Function& function) {
     const Parameter& swept = function.parameters.front();
     if (swept.kind != Parameter::Kind::in || swept.element_type != function.result_type)
       refuse("an [[amr::red_black]] function has the form 'T f(amr::In<T, D> u, ...)', and returns the new value of u");
+  } else if (function.role == Role::boundary) {
+    const bool is_number = is_real(scalar) || (scalar->isSignedIntegerType() && !scalar->isEnumeralType() &&
+                                               llvm::is_contained({32U, 64U}, context.getTypeSize(scalar)));
+    if (!is_number || count < 1)
+      refuse("an [[amr::boundary]] function returns the wall's value, in the type of its field");
+    if (std::ranges::any_of(function.parameters, &Parameter::is_written))
+      refuse("an [[amr::boundary]] function writes only the wall, so it takes no amr::Out or amr::InOut");
   } else if (function.role == Role::tag) {
     if (function.result_type != "amr::Tag") refuse("an [[amr::tag]] function returns amr::Tag");
   } else {
     const bool is_integer = scalar->isIntegerType() && !scalar->isEnumeralType() && context.getTypeSize(scalar) <= 64;
-    const bool is_real =
-        scalar->isSpecificBuiltinType(BuiltinType::Float) || scalar->isSpecificBuiltinType(BuiltinType::Double);
-    if (count < 1 || !(is_integer || is_real))
+    if (count < 1 || !(is_integer || is_real(scalar)))
       refuse("a reduction returns float, double, an integer, or a std::array of one of those");
     if (function.role == Role::sum && scalar->isBooleanType())
       refuse("a sum does not fit in a bool: return std::int64_t to count");
@@ -209,6 +210,20 @@ void check_kernel(const FunctionDecl& declaration, const Function& function) {
 }
 
 }  // namespace
+
+std::string spell_type(QualType type, const ASTContext& context) {
+  return type.getCanonicalType().getUnqualifiedType().getAsString(printing_policy(context));
+}
+
+std::string spell_name(const FunctionDecl& function) {
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  const PrintingPolicy policy = printing_policy(function.getASTContext());
+  function.printQualifiedName(stream, policy);
+  if (const TemplateArgumentList* arguments = function.getTemplateSpecializationArgs())
+    printTemplateArgumentList(stream, arguments->asArray(), policy);
+  return name;
+}
 
 std::vector<const FunctionDecl*> find_functions(const Outline& outline, const TokenLog& tokens) {
   llvm::SetVector<const FunctionDecl*> functions;
@@ -263,7 +278,7 @@ Function describe_signature(const FunctionDecl& declaration, Role role, const To
   arguments.reserve(function.template_parameters.size());
   for (const TemplateParameter& parameter : function.template_parameters) arguments.push_back(parameter.argument);
   if (!arguments.empty()) function.full_name += fmt::format("<{}>", fmt::join(arguments, ", "));
-  function.result_type = spell(declaration.getReturnType(), context);
+  function.result_type = spell_type(declaration.getReturnType(), context);
   for (unsigned number = 0; number < declaration.getNumParams(); ++number)
     function.parameters.push_back(describe_parameter(declaration, number, function.dimensions, tokens));
 
@@ -271,6 +286,11 @@ Function describe_signature(const FunctionDecl& declaration, Role role, const To
     check_transfer(declaration, function);
   else
     check_kernel(declaration, function);
+  if (role == Role::red_black || role == Role::boundary) {
+    const auto [scalar, count] = array_shape(declaration.getReturnType());
+    function.result_number_bytes = context.getTypeSizeInChars(scalar).getQuantity();
+    function.result_numbers = count;
+  }
   return function;
 }
 

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include <clang/AST/Type.h>
+
 #include "description.hpp"
 #include "frontend/outline.hpp"
 
@@ -17,5 +19,10 @@ std::vector<const clang::FunctionDecl*> find_functions(const Outline& outline, c
 
 /// All of a function but its footprints and its symbol. Throws a Refusal if its signature does not suit its role.
 Function describe_signature(const clang::FunctionDecl& declaration, Role role, const TokenLog& tokens);
+
+/// With its namespaces, but no leading `::`, since the copies of the user's types lie in an unnamed namespace.
+std::string spell_type(clang::QualType type, const clang::ASTContext& context);
+/// The same, with its template arguments.
+std::string spell_name(const clang::FunctionDecl& function);
 
 }  // namespace amrcc

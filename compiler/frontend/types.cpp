@@ -20,6 +20,7 @@ llvm::SmallSetVector<const Type*, 8> types_within(QualType type) {
   llvm::SmallSetVector<const Type*, 8> types;
   const auto add = [&](QualType part) { types.insert(part.getCanonicalType()->getBaseElementTypeUnsafe()); };
   add(type);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows
   for (std::size_t number = 0; number < types.size(); ++number) {
     const CXXRecordDecl* record = types[number]->getAsCXXRecordDecl();
     if (record == nullptr || !record->hasDefinition()) continue;

@@ -74,6 +74,7 @@ class AMR_DETAIL_VARIANT In : detail::CheckedFieldType<T, D> {
 
  private:
   friend struct detail::Guarded;
+  friend struct detail::Staging;
 
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr In moved(int dx, int dy, int dz) const {
     In other(window_.shifted(dx, dy, dz));

@@ -4,3 +4,4 @@
 #include <amr/error.hpp>
 #include <amr/field.hpp>
 #include <amr/mesh.hpp>
+#include <amr/wall.hpp>

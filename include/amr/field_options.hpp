@@ -23,6 +23,7 @@ struct Wall {
   double value = 0;        ///< or the gradient
   bool is_whole = true;    ///< whether `whole` holds the value
   std::int64_t whole = 0;  ///< exact where a double is not
+  bool varies = false;     ///< whether a boundary kernel has stored its values
 
   friend constexpr bool operator==(const Wall&, const Wall&) = default;
 };

@@ -27,7 +27,19 @@ void fill(const Job& job, const T* __restrict from, T* __restrict to, Value valu
 }
 
 template <class T>
+void reflect_at_varying_wall(const Job& job, const T* from, T* to, const Wall& wall) {
+  for (int k = 0; k < job.size[2]; ++k)
+    for (int j = 0; j < job.size[1]; ++j)
+      for (int i = 0; i < job.size[0]; ++i) {
+        T& value = to[job.to.moved({i, j, k}).offset - job.to.offset];
+        value = reflected(wall, value, from[job.from.moved({i, j, k}).offset - job.from.offset],
+                          (job.detail[0] + (2 * Index{i, j, k}[job.axis])) * job.spacing);
+      }
+}
+
+template <class T>
 void reflect(const Job& job, const T* from, T* to, const Wall wall) {
+  if (wall.varies) return reflect_at_varying_wall(job, from, to, wall);
   if (wall.dirichlet || wall.value == 0)
     return fill(job, from, to, [wall](const T* mirror, int, int, int) { return reflected(wall, *mirror, 0); });
   fill(job, from, to, [&job, wall](const T* mirror, int i, int j, int k) {
@@ -110,13 +122,15 @@ void interpolate(const Job& job, const T* from, T* to) {
 template <class T>
 void run_component(const Job& job, const T* from, T* to, const Wall& wall) {
   switch (job.operation) {
+    case Operation::pin:
+      if (!wall.dirichlet) return;
+      if (!wall.varies)
+        return fill(job, from, to, [value = wall_value<T>(wall)](const T*, int, int, int) { return value; });
+      [[fallthrough]];
     case Operation::copy:
       return fill(job, from, to, [](const T* value, int, int, int) { return *value; });
     case Operation::reflect:
       return reflect(job, from, to, wall);
-    case Operation::pin:
-      if (wall.dirichlet) fill(job, from, to, [value = wall_value<T>(wall)](const T*, int, int, int) { return value; });
-      return;
     case Operation::prolong_constant:
       return prolong<Operation::prolong_constant>(job, from, to);
     default:
@@ -126,7 +140,8 @@ void run_component(const Job& job, const T* from, T* to, const Wall& wall) {
 
 template <class T>
 void run_task(const JobBatch& batch, const Task& task, std::byte* scratch) {
-  const std::array<Array, 3> spaces{batch.source, batch.target, Array{scratch, batch.list.scratch_size}};
+  const std::array<Array, 4> spaces{batch.source, batch.target, Array{scratch, batch.list.scratch_size},
+                                    batch.wall_values};
   for (std::int64_t number = task.first; number < task.last; ++number) {
     const Job& job = batch.list.jobs[number];
     const Array& source = spaces[static_cast<int>(job.from.space)];

@@ -77,11 +77,12 @@ Outcome Cpu::run(const Launch& launch) {
     if (group < tilings.size()) {
       const CellWork& work = launch.cells[group];
       tilings[group].variant->run({work.grid, work.blocks.data(), first, last, launch.fields.data(),
-                                   launch.arguments.data(), scratch, partials.data() + tilings[group].first_partial});
+                                   launch.fluxes.data(), launch.arguments.data(), scratch,
+                                   partials.data() + tilings[group].first_partial});
     } else {
       const RimWork& work = launch.rims[group - tilings.size()];
-      kernel.cpu_rims(
-          {work.grid, work.blocks.data(), work.sides, first, last, work.fields.data(), launch.arguments.data()});
+      kernel.cpu_rims({work.grid, work.blocks.data(), work.sides, work.shift, first, last, work.fields.data(),
+                       launch.arguments.data()});
     }
   });
   return partials.empty() ? Outcome{} : fold_tiles(launch, tilings, partials.data());

@@ -46,15 +46,17 @@ struct RimWork {
   const LevelGrid* grid;
   std::span<const Block> blocks;
   unsigned sides;
+  Index shift;
   std::vector<RimBinding> fields;
 };
 
 /// Cells and rims may run in any order, because rims read only what was gathered for them.
 struct Launch {
   const KernelInfo* kernel;
-  std::span<const CellWork> cells;
+  std::span<const CellWork> cells{};
   std::span<const RimWork> rims;
-  std::span<const FieldBinding> fields;
+  std::span<const FieldBinding> fields{};
+  std::span<const HaloBinding> fluxes{};
   std::span<const void* const> arguments;
 };
 

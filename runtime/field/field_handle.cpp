@@ -58,6 +58,7 @@ FieldHandle::FieldHandle(std::shared_ptr<MeshState> mesh, std::string name, Elem
 FieldHandle::FieldHandle(const FieldHandle& like, std::string name) {
   const FieldState& other = like.state();
   state_ = std::make_unique<FieldState>(other.mesh(), std::move(name), other.element(), other.options(), other.walls());
+  state_->copy_wall_values(other);
 }
 
 FieldHandle::FieldHandle(FieldHandle&& other) noexcept = default;
@@ -73,8 +74,7 @@ const std::string& FieldHandle::name() const { return state().name(); }
 
 const FieldOptions& FieldHandle::options() const { return state().options(); }
 
-void FieldHandle::set_boundary(int axis, Side side, const Wall& wall, std::optional<int> component) {
-  FieldState& field = state();
+WallTarget find_wall(FieldState& field, int axis, Side side, bool dirichlet, std::optional<int> component) {
   const Element element = field.element();
   field.mesh()->check_axis(field.label(), axis);
   if (side > Side::upper) fail(field.label(), ": the side is neither amr::Side::lower nor amr::Side::upper");
@@ -82,10 +82,17 @@ void FieldHandle::set_boundary(int axis, Side side, const Wall& wall, std::optio
   if (component && (*component < 0 || *component >= element.components))
     fail(field.label(), ": component ", *component, " is out of range: it has components 0 to ",
          element.components - 1);
+  return {&field, wall_number(axis, side), dirichlet, component.value_or(0), component ? 1 : element.components};
+}
+
+void FieldHandle::set_boundary(int axis, Side side, const Wall& wall, std::optional<int> component) {
+  FieldState& field = state();
+  const Element element = field.element();
+  const WallTarget target = find_wall(field, axis, side, wall.dirichlet, component);
   if (element.integer && wall.dirichlet && !fits(wall, element))
     fail(field.label(), " holds ", 8 * element.scalar_bytes, "-bit integers, so its Dirichlet value cannot be ",
          std::setprecision(17), wall.value);
-  field.set_wall((2 * axis) + static_cast<int>(side), wall, component.value_or(0), component ? 1 : element.components);
+  field.set_wall(target.wall, wall, target.first_component, target.components);
 }
 
 void FieldHandle::swap_data(FieldHandle& other) {
@@ -132,7 +139,7 @@ void FieldHandle::from_array(const void* elements, std::size_t count, int level)
   const std::size_t bytes = count * field.element().bytes();
   const Timed timed(mesh.processor(), "(from_array)");
   try {
-    const Plan plan = field.plans().fill_from(storage);
+    const Plan plan = field.plans().fill_from(storage, field.plans().walls());
     const Buffer mirror = mesh.processor().mirror({static_cast<const std::byte*>(elements), bytes});
     const JobBatch batch = field.batch(plan, {mirror.get(), 1}, field.values().array());
     mesh.processor().run({&batch, 1});

@@ -18,6 +18,13 @@ Scheme make_scheme(const FieldOptions& options, Element element, int dimensions)
   return scheme;
 }
 
+unsigned varying_walls(const std::vector<Wall>& walls) {
+  unsigned varying = 0;
+  for (std::size_t number = 0; number < walls.size(); ++number)
+    if (walls[number].varies) varying |= 1U << (number % wall_count);
+  return varying;
+}
+
 }  // namespace
 
 FieldState::FieldState(std::shared_ptr<MeshState> mesh, std::string name, Element element, const FieldOptions& options,
@@ -28,9 +35,11 @@ FieldState::FieldState(std::shared_ptr<MeshState> mesh, std::string name, Elemen
       options_(options),
       scheme_(make_scheme(options, element, mesh_->domain().dimensions)),
       walls_(std::move(walls)) {
+  scheme_.varying_walls = varying_walls(walls_);
   const std::int64_t size = plans().storage().size();
   try {
     walls_on_device_ = mesh_->processor().mirror(std::as_bytes(std::span(walls_)));
+    if (plans().walls() != nullptr) wall_values_ = Values(mesh_->processor(), element, plans().walls()->size);
     data_.values = Values(mesh_->processor(), element, size);
   } catch (const std::bad_alloc&) {
     fail(label(), ": the mesh is too large for memory: its ", mesh_->layout().leaf_cells(), " cells need ",
@@ -47,17 +56,17 @@ FieldState::~FieldState() { mesh_->detach(*this); }
 JobBatch FieldState::batch(const Plan& plan, Array source, Array target, int first, int count) const {
   const Element part{element_.integer, element_.scalar_bytes, count < 0 ? element_.components : count};
   const Wall* walls = reinterpret_cast<const Wall*>(walls_on_device_.get()) + (std::ptrdiff_t{first} * wall_count);
-  return {plan.list(), part, source, target, walls, scheme_.prolong, scheme_.restrict};
+  return {plan.list(), part, source, target, wall_values_.array(first), walls, scheme_.prolong, scheme_.restrict};
 }
 
-void FieldState::run_in_place(const Plan& plan) {
+void FieldState::run_in_place(const Plan& plan, const Values& values) {
   if (plan.list().task_count == 0) return;
-  const JobBatch all = batch(plan, values().array(), values().array());
+  const JobBatch all = batch(plan, values.array(), values.array());
   mesh_->processor().run({&all, 1});
 }
 
 void FieldState::settle() {
-  if (!data_.settled && scheme_.sampled != 0) run_in_place(plans().settle());
+  if (!data_.settled && scheme_.sampled != 0) run_in_place(plans().settle(), values());
   data_.settled = true;
 }
 
@@ -104,21 +113,40 @@ void FieldState::changed() {
   data_.settled = false;
   for (std::size_t number = 0; scheme_.sampled != 0 && number < walls_.size(); ++number)
     if (walls_[number].dirichlet && has(scheme_.sampled, static_cast<int>(number % wall_count / 2)))
-      return run_in_place(plans().pin());
+      return run_in_place(plans().pin(), values());
+}
+
+const WallStorage& FieldState::prepare_wall(int wall) {
+  Scheme varying = scheme_;
+  varying.varying_walls |= 1U << wall;
+  const Walls& walls = *mesh_->planned().plans(varying).walls();
+  if (!wall_values_.can_hold(element_.components, walls.size))
+    wall_values_ = Values(mesh_->processor(), element_, walls.size);
+  return *walls.each[wall];
+}
+
+void FieldState::copy_wall_values(const FieldState& like) {
+  if (scheme_.varying_walls == 0) return;
+  const Plan plan = plans().fill_walls_from(*like.plans().walls());
+  const JobBatch copy = like.batch(plan, {}, wall_values_.array());
+  mesh_->processor().run({&copy, 1});
+  changed();
 }
 
 void FieldState::set_wall(int wall, const Wall& condition, int first_component, int count) {
   bool differs = false;
   for (int component = first_component; component < first_component + count; ++component)
     differs |= std::exchange(walls_[(component * wall_count) + wall], condition) != condition;
-  if (!differs) return;
-  mesh_->processor().refresh(walls_on_device_, std::as_bytes(std::span(walls_)));
+  if (!differs && !condition.varies) return;
+  if (differs) mesh_->processor().refresh(walls_on_device_, std::as_bytes(std::span(walls_)));
+  scheme_.varying_walls = varying_walls(walls_);
+  if (condition.varies) run_in_place(plans().settle_walls(), wall_values_);
   changed();
 }
 
 void FieldState::swap_data(FieldState& other) {
   std::swap(data_, other.data_);
-  if (walls_ == other.walls_) {
+  if (walls_ == other.walls_ && scheme_.varying_walls == 0) {
     if (scheme_ == other.scheme_) return;
     // The samples on the walls are right already.
     for (FieldState* field : {this, &other}) {

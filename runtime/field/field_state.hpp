@@ -33,6 +33,8 @@ class FieldState {
   /// Indexed by component, then wall.
   [[nodiscard]] const std::vector<Wall>& walls() const { return walls_; }
   [[nodiscard]] const Values& values() const { return data_.values; }
+  /// Of the walls that vary, as `Walls` lays them out.
+  [[nodiscard]] const Values& wall_values() const { return wall_values_; }
   [[nodiscard]] Plans& plans() const { return mesh_->planned().plans(scheme_); }
 
   /// `plan` applied to `count` components from `first`, or to all. The arrays start at the first of them.
@@ -47,10 +49,16 @@ class FieldState {
 
   /// To be called after the values were written.
   void changed();
+  /// Makes room for a boundary kernel to store values on `wall`. They count once `set_wall` says that it varies.
+  const WallStorage& prepare_wall(int wall);
+  void copy_wall_values(const FieldState& like);
   void set_wall(int wall, const Wall& condition, int first_component, int count);
   void swap_data(FieldState& other);
   /// Takes the values for the mesh's new layout.
-  void adopt(Values values) { data_ = {.values = std::move(values)}; }
+  void adopt(Values values, Values wall_values) {
+    data_ = {.values = std::move(values)};
+    wall_values_ = std::move(wall_values);
+  }
 
  private:
   struct Strips {
@@ -65,7 +73,7 @@ class FieldState {
     std::vector<Strips> strips{};
   };
 
-  void run_in_place(const Plan& plan);
+  void run_in_place(const Plan& plan, const Values& values);
   Strips& spare_strips(int components, std::int64_t size);
 
   std::shared_ptr<MeshState> mesh_;
@@ -75,6 +83,7 @@ class FieldState {
   Scheme scheme_;
   std::vector<Wall> walls_;
   Buffer walls_on_device_;
+  Values wall_values_;
   Data data_;
 };
 

@@ -1,6 +1,7 @@
 #include "field/mesh_state.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <new>
 #include <utility>
 
@@ -23,6 +24,16 @@ std::byte* PlannedLayout::gather_space(std::size_t bytes) {
     gather_bytes_ = bytes;
   }
   return gather_space_.get();
+}
+
+const FineFaces& PlannedLayout::fine_faces(int axis) {
+  return fine_faces_.try_emplace(axis, *processor_, layout_, axis).first->second;
+}
+
+const Values& PlannedLayout::flux_space(std::size_t number, Element element, std::int64_t size) {
+  Values& space = flux_spaces_[{number, element.scalar_bytes}];
+  if (!space.can_hold(element.components, size)) space = space.grown(*processor_, element, size);
+  return space;
 }
 
 MeshState::MeshState(Processor& processor, const Domain& domain, int start_level)
@@ -71,20 +82,28 @@ void MeshState::move_to(std::vector<std::int8_t> levels) {
 
   auto next = std::make_unique<PlannedLayout>(*processor_, domain(), std::move(levels));
   std::vector<Values> moved;
+  std::vector<Values> moved_walls;
   std::vector<JobBatch> batches;
+  std::deque<Plan> wall_copies;
   std::map<Scheme, Plan> copies;
   for (FieldState* field : fields_) {
     field->settle();
     const Plans& plans = next->plans(field->scheme());
     moved.emplace_back(*processor_, field->element(), plans.storage().size());
     const auto [copy, is_new] = copies.try_emplace(field->scheme());
-    if (is_new) copy->second = plans.fill_from(field->plans().storage());
+    if (is_new) copy->second = plans.fill_from(field->plans().storage(), field->plans().walls());
     batches.push_back(field->batch(copy->second, field->values().array(), moved.back().array()));
+    moved_walls.emplace_back();
+    if (plans.walls() == nullptr) continue;
+    moved_walls.back() = Values(*processor_, field->element(), plans.walls()->size);
+    batches.push_back(field->batch(wall_copies.emplace_back(plans.fill_walls_from(*field->plans().walls())), {},
+                                   moved_walls.back().array()));
   }
   processor_->run(batches);
 
   planned_ = std::move(next);
-  for (std::size_t number = 0; number < fields_.size(); ++number) fields_[number]->adopt(std::move(moved[number]));
+  for (std::size_t number = 0; number < fields_.size(); ++number)
+    fields_[number]->adopt(std::move(moved[number]), std::move(moved_walls[number]));
 }
 
 double MeshState::bytes_of_fields(const std::vector<std::int8_t>& levels) const {

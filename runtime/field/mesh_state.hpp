@@ -8,7 +8,9 @@
 #include <amr/mesh.hpp>
 
 #include "device/device.hpp"
+#include "field/values.hpp"
 #include "halo/plans.hpp"
+#include "mesh/fine_faces.hpp"
 #include "mesh/layout.hpp"
 #include "mesh/new_levels.hpp"
 
@@ -25,6 +27,9 @@ class PlannedLayout {
   Plans& plans(const Scheme& scheme);
   /// Memory for what the rims of one launch read. It holds until the next call.
   std::byte* gather_space(std::size_t bytes);
+  const FineFaces& fine_faces(int axis);
+  /// Memory for flux `number` of one launch, on the fine faces.
+  const Values& flux_space(std::size_t number, Element element, std::int64_t size);
 
  private:
   Processor* processor_;
@@ -32,6 +37,8 @@ class PlannedLayout {
   std::map<Scheme, Plans> plans_;
   Buffer gather_space_;
   std::size_t gather_bytes_ = 0;
+  std::map<int, FineFaces> fine_faces_;
+  std::map<std::pair<std::size_t, int>, Values> flux_spaces_;  ///< by number and size of a scalar
 };
 
 /// What an amr::Mesh shares with its fields.

@@ -28,17 +28,20 @@ Segment segment_at(const Domain& domain, int level, int axis, int index, int end
   return {wrapped, local, std::min(edge - local, end - index), false};
 }
 
-std::uint8_t wall_number(int axis, Side side) { return static_cast<std::uint8_t>((2 * axis) + static_cast<int>(side)); }
-
 }  // namespace
 
-Planner::Planner(const Storage& source, const Scheme& scheme)
-    : source_(&source), domain_(source.domain()), scheme_(scheme) {}
+Planner::Planner(JobWriter& writer, const Storage& source, const Scheme& scheme, const Walls* walls)
+    : source_(&source),
+      domain_(source.domain()),
+      scheme_(scheme),
+      walls_(walls),
+      source_space_(scheme.is_wall ? Space::walls : Space::source),
+      writer_(&writer) {}
 
 void Planner::evaluate(int level, const Box& box, const View& to) {
   if (volume(box.size) <= largest_task) {
     fill(level, box, to);
-    return writer_.end_task();
+    return writer_->end_task();
   }
   // Cut between blocks while the box spans several, and keep rows long.
   int axis = 2;
@@ -59,7 +62,7 @@ void Planner::settle(const Index& block, Axes sides, const View& to) {
 
 void Planner::pin(int level, const Box& box, const View& to) {
   pin_walls(level, box, to);
-  writer_.end_task();
+  writer_->end_task();
 }
 
 void Planner::pin_walls(int level, const Box& box, const View& to) {
@@ -67,15 +70,28 @@ void Planner::pin_walls(int level, const Box& box, const View& to) {
 }
 
 void Planner::pin_axis(int level, const Box& box, const View& to, int axis) {
-  if (!has(scheme_.sampled, axis) || !domain_.has_walls(axis)) return;
+  if (!has(scheme_.sampled, axis) || !domain_.has_walls(axis) || scheme_.is_wall) return;
   for (const Side side : {Side::lower, Side::upper}) {
     const int plane = side == Side::lower ? 0 : domain_.cells(axis, level);
     if (plane < box.lower[axis] || plane >= box.upper(axis)) continue;
-    writer_.add({.operation = Operation::pin,
-                 .wall = wall_number(axis, side),
-                 .size = box.with(axis, plane, 1).size,
-                 .to = to.moved(axis, plane - box.lower[axis])});
+    const int wall = wall_number(axis, side);
+    const std::int64_t used = writer_->scratch_used();
+    writer_->add({.operation = Operation::pin,
+                  .wall = static_cast<std::uint8_t>(wall),
+                  .size = box.with(axis, plane, 1).size,
+                  .from = varies(wall) ? gather_wall(level, box, wall) : View{},
+                  .to = to.moved(axis, plane - box.lower[axis])});
+    writer_->release_scratch(used);
   }
+}
+
+View Planner::gather_wall(int level, const Box& box, int wall) {
+  const int axis = wall / 2;
+  const Box along{without_axis(box.lower, axis, 0), without_axis(box.size, axis, 1)};
+  const WallStorage& stored = *walls_->each[wall];
+  View values = Planner(*writer_, stored.storage(), stored.scheme()).gather(level, along, inner_axis(along.size));
+  values.stride = with_axis(values.stride, axis, 0);
+  return values;
 }
 
 /// Requires that the box lies between the walls of the axes above `axis`.
@@ -105,19 +121,21 @@ void Planner::fill_beyond_wall(int level, const Box& box, const View& to, int ax
   const int first_image = static_cast<int>(sum - box.lower[axis]);
   const int count = box.size[axis];
 
-  const std::int64_t used = writer_.scratch_used();
+  const std::int64_t used = writer_->scratch_used();
   View images = gather(level, box.with(axis, first_image - count + 1, count), inner_axis(box.size), axis);
   images = images.moved(axis, count - 1);
   images.stride[axis] = -images.stride[axis];
-  writer_.add({.operation = Operation::reflect,
-               .axis = static_cast<std::uint8_t>(axis),
-               .wall = wall_number(axis, side),
-               .size = box.size,
-               .from = images,
-               .to = to,
-               .detail = {box.lower[axis] - first_image},
-               .spacing = domain_.spacing(axis, level)});
-  writer_.release_scratch(used);
+  const int wall = wall_number(axis, side);
+  if (varies(wall)) writer_->add({.size = box.size, .from = gather_wall(level, box, wall), .to = to});
+  writer_->add({.operation = scheme_.is_wall ? Operation::copy : Operation::reflect,
+                .axis = static_cast<std::uint8_t>(axis),
+                .wall = static_cast<std::uint8_t>(wall),
+                .size = box.size,
+                .from = images,
+                .to = to,
+                .detail = {box.lower[axis] - first_image},
+                .spacing = domain_.spacing(axis, level)});
+  writer_->release_scratch(used);
 }
 
 void Planner::fill_inside(int level, const Box& box, const View& to) {
@@ -154,7 +172,7 @@ Box Planner::in_domain(int level, const Piece& piece) const {
 
 View Planner::gather(int level, const Box& box, int inner, int axis) {
   if (const auto stored = find_stored(level, box)) return *stored;
-  const View values = writer_.scratch(box.size, inner);
+  const View values = writer_->scratch(box.size, inner);
   fill(level, box, values, axis);
   return values;
 }
@@ -173,7 +191,7 @@ std::optional<View> Planner::find_stored(int level, const Box& box) const {
     local[axis] = segment.local;
   }
   if (source_->level(block) != level) return std::nullopt;
-  return source_->locate(block, 0, Space::source).moved(local);
+  return source_->locate(block, 0, source_space_).moved(local);
 }
 
 }  // namespace amr::detail

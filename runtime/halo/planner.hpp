@@ -5,6 +5,7 @@
 #include "halo/job_writer.hpp"
 #include "halo/scheme.hpp"
 #include "halo/storage.hpp"
+#include "halo/walls.hpp"
 
 namespace amr::detail {
 
@@ -15,7 +16,8 @@ namespace amr::detail {
 /// Except for `settle`, it requires a settled source: one whose every stored sample equals `value` at its level.
 class Planner {
  public:
-  Planner(const Storage& source, const Scheme& scheme);
+  /// `walls` may be null unless some of the scheme's vary.
+  Planner(JobWriter& writer, const Storage& source, const Scheme& scheme, const Walls* walls = nullptr);
 
   /// Adds tasks that set `to` to the values of `box` at `level`.
   void evaluate(int level, const Box& box, const View& to);
@@ -23,8 +25,6 @@ class Planner {
   void settle(const Index& block, Axes sides, const View& to);
   /// Adds a task that sets the samples of `box` that lie on Dirichlet walls.
   void pin(int level, const Box& box, const View& to);
-
-  Plan finish(Processor& processor) { return writer_.finish(processor); }
 
  private:
   /// A box that lies in the cells of one block, or in one of its rims.
@@ -42,6 +42,10 @@ class Planner {
   void pin_walls(int level, const Box& box, const View& to);
   void pin_axis(int level, const Box& box, const View& to, int axis);
 
+  [[nodiscard]] bool varies(int wall) const { return has(scheme_.varying_walls, wall); }
+  /// What a wall that varies holds, for each point of `box`.
+  View gather_wall(int level, const Box& box, int wall);
+
   /// The values of `box`, where they are stored if possible, and otherwise in scratch.
   View gather(int level, const Box& box, int inner, int axis = 2);
   [[nodiscard]] std::optional<View> find_stored(int level, const Box& box) const;
@@ -56,7 +60,9 @@ class Planner {
   const Storage* source_;
   Domain domain_;
   Scheme scheme_;
-  JobWriter writer_;
+  const Walls* walls_;
+  Space source_space_;
+  JobWriter* writer_;
 };
 
 }  // namespace amr::detail

@@ -43,9 +43,9 @@ void Planner::take_surface(int level, int least_level, const Piece& piece, const
 void Planner::take(int level, const Piece& piece, const View& to) {
   const int levels_up = source_->level(piece.block) - level;
   const auto stored = [&](const Box& box) {
-    return source_->locate(piece.block, piece.sides, Space::source).moved(box.lower);
+    return source_->locate(piece.block, piece.sides, source_space_).moved(box.lower);
   };
-  if (levels_up == 0) return writer_.add({.size = piece.box.size, .from = stored(piece.box), .to = to});
+  if (levels_up == 0) return writer_->add({.size = piece.box.size, .from = stored(piece.box), .to = to});
 
   Box children = piece.box;
   for (int axis = 0; axis < domain_.dimensions; ++axis)
@@ -64,28 +64,28 @@ void Planner::take(int level, const Piece& piece, const View& to) {
          to.moved(axis, half));
     return;
   }
-  const std::int64_t used = writer_.scratch_used();
-  const View between = writer_.scratch(children.size, inner_axis(children.size));
+  const std::int64_t used = writer_->scratch_used();
+  const View between = writer_->scratch(children.size, inner_axis(children.size));
   take(level + 1, {piece.block, piece.sides, children}, between);
   if (pins) pin_walls(level + 1, in_domain(level + 1, {piece.block, piece.sides, children}), between);
   restrict(between, piece.box.size, to);
-  writer_.release_scratch(used);
+  writer_->release_scratch(used);
 }
 
 void Planner::restrict(View children, const Index& size, const View& to) {
   if (scheme_.restrict != nullptr)
-    return writer_.add({.operation = Operation::user_restrict, .size = size, .from = children, .to = to});
+    return writer_->add({.operation = Operation::user_restrict, .size = size, .from = children, .to = to});
   Index steps{};
   int averaged = 0;
   for (int axis = 0; axis < domain_.dimensions; ++axis) {
     if (!has(scheme_.sampled, axis) && !scheme_.takes_lower_child) steps[averaged++] = children.stride[axis];
     children.stride[axis] *= 2;
   }
-  writer_.add({.operation = averaged > 0 ? Operation::average : Operation::copy,
-               .size = size,
-               .from = children,
-               .to = to,
-               .detail = steps});
+  writer_->add({.operation = averaged > 0 ? Operation::average : Operation::copy,
+                .size = size,
+                .from = children,
+                .to = to,
+                .detail = steps});
 }
 
 Operation Planner::prolongation(int axis) const {
@@ -122,7 +122,7 @@ Box Planner::parents(const Box& box) const {
 }
 
 void Planner::prolong(int level, const Box& box, const View& to) {
-  const std::int64_t used = writer_.scratch_used();
+  const std::int64_t used = writer_->scratch_used();
   const int inner = inner_axis(box.size);
   const Box coarse = parents(box);
   View from = gather(level - 1, coarse, inner);
@@ -131,23 +131,23 @@ void Planner::prolong(int level, const Box& box, const View& to) {
   if (scheme_.prolong != nullptr) {
     for (int axis = 0; axis < domain_.dimensions; ++axis) to_parent(axis);
     const Index parity{box.lower[0] & 1, box.lower[1] & 1, box.lower[2] & 1};
-    writer_.add({.operation = Operation::user_prolong, .size = box.size, .from = from, .to = to, .detail = parity});
+    writer_->add({.operation = Operation::user_prolong, .size = box.size, .from = from, .to = to, .detail = parity});
   } else {
     Index size = coarse.size;
     for (int axis = 0; axis < domain_.dimensions; ++axis) {
       to_parent(axis);
       size[axis] = box.size[axis];
-      const View result = axis + 1 == domain_.dimensions ? to : writer_.scratch(size, inner);
-      writer_.add({.operation = prolongation(axis),
-                   .axis = static_cast<std::uint8_t>(axis),
-                   .size = size,
-                   .from = from,
-                   .to = result,
-                   .detail = {box.lower[axis] & 1}});
+      const View result = axis + 1 == domain_.dimensions ? to : writer_->scratch(size, inner);
+      writer_->add({.operation = prolongation(axis),
+                    .axis = static_cast<std::uint8_t>(axis),
+                    .size = size,
+                    .from = from,
+                    .to = result,
+                    .detail = {box.lower[axis] & 1}});
       from = result;
     }
   }
-  writer_.release_scratch(used);
+  writer_->release_scratch(used);
 }
 
 }  // namespace amr::detail

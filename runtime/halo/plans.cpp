@@ -4,68 +4,102 @@
 #include "halo/planner.hpp"
 
 namespace amr::detail {
+namespace {
+
+void plan_settling(Planner planner, const BlockStorage& storage) {
+  storage.for_each_region(Space::target, [&](const Block& block, Axes sides, int, const Box&, const View& view) {
+    if (block.jumps != 0) planner.settle(block.position, sides, view);
+  });
+}
+
+void plan_filling(Planner planner, const BlockStorage& target) {
+  target.for_each_region(Space::target, [&](const Block&, Axes, int level, const Box& box, const View& view) {
+    planner.evaluate(level, box, view);
+  });
+}
+
+}  // namespace
 
 Plans::Plans(Processor& processor, const Layout& layout, const Scheme& scheme)
-    : processor_(&processor), scheme_(scheme), storage_(layout, scheme.sampled) {}
+    : processor_(&processor), scheme_(scheme), storage_(layout, scheme.sampled) {
+  if (scheme.varying_walls != 0) walls_.emplace(processor, layout, scheme);
+}
 
 const StripPlan& Plans::strips(const Footprint& footprint) {
   if (const auto found = strips_.find(footprint); found != strips_.end()) return found->second;
 
-  Planner planner(storage_, scheme_);
+  JobWriter writer;
+  Planner planner(writer, storage_, scheme_, walls());
   auto [table, size] = plan_block_table(storage_.layout(), footprint, planner);
-  StripPlan made{planner.finish(*processor_), {*processor_, std::move(table)}, size};
+  StripPlan made{writer.finish(*processor_), {*processor_, std::move(table)}, size};
   return strips_.emplace(footprint, std::move(made)).first->second;
 }
 
-const GatherPlan& Plans::gather(std::size_t rim_group, const Footprint& footprint) {
-  const std::pair key(rim_group, footprint);
+const GatherPlan& Plans::gather(const RimGroup& group, const Footprint& footprint) {
+  const std::pair key(&group, footprint);
   if (const auto found = gathers_.find(key); found != gathers_.end()) return found->second;
 
-  const RimGroup& group = storage_.layout().rim_groups()[rim_group];
-  Planner planner(storage_, scheme_);
+  JobWriter writer;
+  Planner planner(writer, storage_, scheme_, walls());
   std::int64_t size = 0;
   for (const Block& block : group.blocks.host()) {
     Box box = storage_.domain().region(block.position, group.level, group.sides);
     for (int axis = 0; axis < 3; ++axis) {
-      box.lower[axis] += footprint.lower[axis];
+      box.lower[axis] += group.shift[axis] + footprint.lower[axis];
       box.size[axis] += footprint.upper[axis] - footprint.lower[axis];
     }
     planner.evaluate(group.level, box, packed(Space::target, size, box.size));
     size += volume(box.size);
   }
-  return gathers_.emplace(key, GatherPlan{planner.finish(*processor_), size}).first->second;
+  return gathers_.emplace(key, GatherPlan{writer.finish(*processor_), size}).first->second;
 }
 
 const Plan& Plans::settle() {
   if (settle_) return *settle_;
-  Planner planner(storage_, scheme_);
-  storage_.for_each_region(Space::target, [&](const Block& block, Axes sides, int, const Box&, const View& view) {
-    if (block.jumps != 0) planner.settle(block.position, sides, view);
-  });
-  return settle_.emplace(planner.finish(*processor_));
+  JobWriter writer;
+  plan_settling(Planner(writer, storage_, scheme_, walls()), storage_);
+  return settle_.emplace(writer.finish(*processor_));
+}
+
+const Plan& Plans::settle_walls() {
+  if (settle_walls_) return *settle_walls_;
+  JobWriter writer;
+  for (int wall = 0; wall < wall_count; ++wall)
+    if (const auto& stored = walls_->each[wall]; has(scheme_.varying_walls, wall))
+      plan_settling(Planner(writer, stored->storage(), stored->scheme()), stored->storage());
+  return settle_walls_.emplace(writer.finish(*processor_));
 }
 
 const Plan& Plans::pin() {
   if (pin_) return *pin_;
-  Planner planner(storage_, scheme_);
+  JobWriter writer;
+  Planner planner(writer, storage_, scheme_, walls());
   storage_.for_each_region(Space::target, [&](const Block&, Axes, int level, const Box& box, const View& view) {
     planner.pin(level, box, view);
   });
-  return pin_.emplace(planner.finish(*processor_));
+  return pin_.emplace(writer.finish(*processor_));
 }
 
-Plan Plans::fill_from(const Storage& source) const {
-  Planner planner(source, scheme_);
-  storage_.for_each_region(Space::target, [&](const Block&, Axes, int level, const Box& box, const View& view) {
-    planner.evaluate(level, box, view);
-  });
-  return planner.finish(*processor_);
+Plan Plans::fill_from(const Storage& source, const Walls* walls) const {
+  JobWriter writer;
+  plan_filling(Planner(writer, source, scheme_, walls), storage_);
+  return writer.finish(*processor_);
+}
+
+Plan Plans::fill_walls_from(const Walls& source) const {
+  JobWriter writer;
+  for (int wall = 0; wall < wall_count; ++wall)
+    if (has(scheme_.varying_walls, wall))
+      plan_filling(Planner(writer, source.each[wall]->storage(), source.each[wall]->scheme()),
+                   walls_->each[wall]->storage());
+  return writer.finish(*processor_);
 }
 
 Plan Plans::fill_array(const ArrayStorage& target) const {
-  Planner planner(storage_, scheme_);
+  JobWriter writer;
+  Planner planner(writer, storage_, scheme_, walls());
   planner.evaluate(target.level({}), {{}, target.shape()}, target.locate({}, 0, Space::target));
-  return planner.finish(*processor_);
+  return writer.finish(*processor_);
 }
 
 }  // namespace amr::detail

@@ -10,6 +10,7 @@
 #include "halo/job_writer.hpp"
 #include "halo/scheme.hpp"
 #include "halo/storage.hpp"
+#include "halo/walls.hpp"
 
 namespace amr::detail {
 
@@ -32,25 +33,33 @@ class Plans {
   Plans(Processor& processor, const Layout& layout, const Scheme& scheme);
 
   [[nodiscard]] const BlockStorage& storage() const { return storage_; }
+  /// Null unless some of the scheme's vary.
+  [[nodiscard]] const Walls* walls() const { return walls_ ? &*walls_ : nullptr; }
 
   const StripPlan& strips(const Footprint& footprint);
-  const GatherPlan& gather(std::size_t rim_group, const Footprint& footprint);
+  /// `group` must live as long as this.
+  const GatherPlan& gather(const RimGroup& group, const Footprint& footprint);
   /// In place: copies the samples of fine blocks over those of their coarser neighbours.
   const Plan& settle();
+  /// The same for the values on walls that vary.
+  const Plan& settle_walls();
   /// In place: sets the samples on Dirichlet walls.
   const Plan& pin();
 
   /// Fills the whole field from another layout or from an array.
-  [[nodiscard]] Plan fill_from(const Storage& source) const;
+  [[nodiscard]] Plan fill_from(const Storage& source, const Walls* walls) const;
+  [[nodiscard]] Plan fill_walls_from(const Walls& source) const;
   [[nodiscard]] Plan fill_array(const ArrayStorage& target) const;
 
  private:
   Processor* processor_;
   Scheme scheme_;
   BlockStorage storage_;
+  std::optional<Walls> walls_;
   std::map<Footprint, StripPlan> strips_;
-  std::map<std::pair<std::size_t, Footprint>, GatherPlan> gathers_;
+  std::map<std::pair<const RimGroup*, Footprint>, GatherPlan> gathers_;
   std::optional<Plan> settle_;
+  std::optional<Plan> settle_walls_;
   std::optional<Plan> pin_;
 };
 

@@ -9,13 +9,16 @@
 
 namespace amr::detail {
 
-/// All that a plan depends on, of a field. Its walls are looked up when the plan runs, so they may change freely.
+/// All that a plan depends on, of a field. Its walls' values are looked up when the plan runs, so they may change
+/// freely.
 struct Scheme {
   Axes sampled = 0;
   Transfer transfer = Transfer::high_order;
   bool takes_lower_child = false;
   const UserTransfer* prolong = nullptr;
   const UserTransfer* restrict = nullptr;
+  unsigned varying_walls = 0;  ///< a bit for each that holds values of a boundary kernel
+  bool is_wall = false;        ///< whether these are such values, which are mirrored at the wall's own ends
 
   /// A user's transfer computes all components of a point together.
   [[nodiscard]] bool couples_components() const { return prolong != nullptr || restrict != nullptr; }

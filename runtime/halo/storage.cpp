@@ -8,7 +8,8 @@
 
 namespace amr::detail {
 
-BlockStorage::BlockStorage(const Layout& layout, Axes sampled) : layout_(&layout), size_(layout.leaf_cells()) {
+BlockStorage::BlockStorage(const Layout& layout, Axes sampled, std::int64_t first)
+    : layout_(&layout), first_(first), size_(first + layout.leaf_cells()) {
   for (const RimGroup& group : layout.rim_groups()) {
     const bool stored = is_subset(group.sides, sampled);
     rim_offsets_.push_back(stored ? size_ : -1);
@@ -20,7 +21,7 @@ View BlockStorage::locate(const Index& block, Axes sides, Space space) const {
   const Block& owner = layout_->block(block);
   const int owner_level = level(block);
   const Index size = domain().region(block, owner_level, sides).size;
-  if (sides == 0) return packed(space, owner.offset, size);
+  if (sides == 0) return packed(space, first_ + owner.offset, size);
 
   for (std::size_t number = 0; number < rim_offsets_.size(); ++number) {
     const RimGroup& group = layout_->rim_groups()[number];

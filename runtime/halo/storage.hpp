@@ -34,13 +34,14 @@ class Storage {
 /// powers of two, and so that one table of offsets serves every field.
 class BlockStorage final : public Storage {
  public:
-  BlockStorage(const Layout& layout, Axes sampled);
+  BlockStorage(const Layout& layout, Axes sampled, std::int64_t first = 0);
 
   [[nodiscard]] const Layout& layout() const { return *layout_; }
   [[nodiscard]] const Domain& domain() const override { return layout_->domain(); }
   [[nodiscard]] int level(const Index& block) const override { return layout_->level(block); }
   [[nodiscard]] View locate(const Index& block, Axes sides, Space space) const override;
 
+  /// With the `first` scalars, which are not its own.
   [[nodiscard]] std::int64_t size() const { return size_; }
   /// Where one of the layout's groups of rims starts, or -1 if this centring lacks it.
   [[nodiscard]] std::int64_t rim_offset(std::size_t group) const { return rim_offsets_[group]; }
@@ -51,7 +52,7 @@ class BlockStorage final : public Storage {
     for (const Block& block : layout_->blocks()) {
       const int block_level = level(block.position);
       const Box box = domain().region(block.position, block_level);
-      visit(block, Axes{0}, block_level, box, packed(space, block.offset, box.size));
+      visit(block, Axes{0}, block_level, box, packed(space, first_ + block.offset, box.size));
     }
     for (std::size_t number = 0; number < rim_offsets_.size(); ++number) {
       const RimGroup& group = layout_->rim_groups()[number];
@@ -67,6 +68,7 @@ class BlockStorage final : public Storage {
 
  private:
   const Layout* layout_;
+  std::int64_t first_;
   std::vector<std::int64_t> rim_offsets_;
   std::int64_t size_;
 };

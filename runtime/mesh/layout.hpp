@@ -18,6 +18,13 @@ struct RimGroup {
   Axes sides;
   int level;
   Mirrored<Block> blocks;  ///< in the order of their slots
+  Index shift{};           ///< moves the points from the rims to another plane of the blocks
+};
+
+/// Points for a kernel that runs on no cells, and where their results start.
+struct Plane {
+  RimGroup group;
+  std::int64_t offset;
 };
 
 /// A level for each block, and the order in which blocks are stored and run: finest first, then x fastest.

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <amr/kernel.hpp>
 #include <array>
 #include <cmath>
@@ -69,6 +70,21 @@ inline double relaxed(In u, In f) { return (u() + u(-1, 0) + 2 * u(1, 0) + u(0, 
 [[amr::kernel]] void relax_colour(In u, In f, Out next, Point p, int colour) {
   next() = ((p.index(0) + p.index(1)) & 1) == colour ? relaxed(u, f) : u();
 }
+
+/// Linear in space, so that every transfer is exact away from a wall's ends.
+[[amr::boundary]] double slope(Point p, amr::Centring centring, double scale) {
+  const auto [x, y] = p.position(centring);
+  return scale * (1 + x + (2 * y));
+}
+
+[[amr::boundary]] float slope_3d(amr::Point<3> p, amr::Centring centring) {
+  const auto [x, y, z] = p.position(centring);
+  return static_cast<float>(x + (2 * y) + (4 * z));
+}
+
+[[amr::boundary]] double outflow(In u, double courant) { return u() - (courant * (u() - u(-1, 0))); }
+
+[[amr::kernel]] void fetch(In u, Out v, int dx, int dy) { v() = u(std::clamp(dx, -2, 2), std::clamp(dy, -2, 2)); }
 
 [[amr::prolong]] double parent(In coarse) { return coarse(); }
 [[amr::restrict]] double upper_child(In fine) { return fine(1, 0); }

@@ -4,6 +4,9 @@
 // would then drop in silence whatever in them a GPU cannot do.
 #ifdef __CUDACC__
 #define AMR_DETAIL_ANYWHERE __host__ __device__
+// An accessor is free only where it is inlined. The emulator prefers to compile quickly.
+#define AMR_DETAIL_INLINED __attribute__((always_inline))
 #else
 #define AMR_DETAIL_ANYWHERE
+#define AMR_DETAIL_INLINED
 #endif

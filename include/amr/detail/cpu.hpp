@@ -10,6 +10,7 @@
 #include <amr/detail/cpu/lanes.hpp>
 #include <amr/detail/cpu/rims.hpp>
 #include <amr/detail/cpu/row_loop.hpp>
+#include <amr/detail/cpu/stage.hpp>
 #include <amr/detail/cpu/staged.hpp>
 #include <amr/detail/cpu/star.hpp>
 #include <amr/detail/cpu/transfers.hpp>

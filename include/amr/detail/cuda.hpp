@@ -7,6 +7,7 @@
 #include <amr/detail/cuda/reduction.hpp>
 #include <amr/detail/cuda/rims.hpp>
 #include <amr/detail/cuda/slabs.hpp>
+#include <amr/detail/cuda/stage.hpp>
 #include <amr/detail/cuda/transfers.hpp>
 #include <amr/detail/cuda/user_code.hpp>
 #include <amr/kernel.hpp>

@@ -15,6 +15,18 @@ namespace amr::detail {
 
 class FieldState;
 
+/// Some components of a field, on one wall.
+struct WallTarget {
+  FieldState* field;
+  int wall;
+  bool dirichlet;
+  int first_component;
+  int components;
+};
+
+/// Throws unless the field has that wall and that component.
+WallTarget find_wall(FieldState& field, int axis, Side side, bool dirichlet, std::optional<int> component);
+
 class FieldHandle {
  public:
   FieldHandle(std::shared_ptr<MeshState> mesh, std::string name, Element element, const FieldOptions& options);
@@ -47,6 +59,10 @@ struct Internals {
   template <int D>
   static const std::shared_ptr<MeshState>& of(const Mesh<D>& mesh) {
     return mesh.state();
+  }
+  template <class AnyWall>
+  static const WallTarget& target_of(const AnyWall& wall) {
+    return wall.target_;
   }
   template <class AnyField>
   static FieldState* of(const AnyField& field) {

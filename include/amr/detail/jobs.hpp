@@ -8,7 +8,7 @@
 
 namespace amr::detail {
 
-enum class Space : std::uint8_t { source, target, scratch };
+enum class Space : std::uint8_t { source, target, scratch, walls };
 
 /// A box of one component, in scalars from the start of a space.
 struct View {
@@ -27,8 +27,9 @@ struct View {
 enum class Operation : std::uint8_t {
   copy,
   /// Applies `wall` to mirror images. `detail[0]` is the first point's distance from its image along `axis`, in cells.
+  /// If the wall varies, `to` holds its values already.
   reflect,
-  /// Fills with the value of `wall`, if that is a Dirichlet wall.
+  /// Fills with the value of `wall`, if that is a Dirichlet wall. If it varies, `from` has its values.
   pin,
   /// The mean of 2, 4 or 8 children. `detail` has the distances between them, x first, and then zeros.
   average,
@@ -97,6 +98,7 @@ struct JobBatch {
   Element element;  ///< its count of components is that of this batch
   Array source;
   Array target;
+  Array wall_values;
   const Wall* walls;  ///< in the device's memory, indexed by component, then wall
   const UserTransfer* prolong;
   const UserTransfer* restrict;

@@ -92,6 +92,16 @@ struct GuardedParameter {
   int field;  ///< its number among the fields, or -1 for a table
 };
 
+struct KernelInfo;
+
+/// An [[amr::flux]] of a kernel.
+struct FluxUse {
+  int axis;
+  Element element;
+  const KernelInfo* on_faces;   ///< computes it on planes, from the kernel's arguments
+  std::span<const int> fields;  ///< those of the kernel's that it takes
+};
+
 struct KernelInfo {
   const char* name;
   std::span<const FieldUse> fields;
@@ -104,6 +114,7 @@ struct KernelInfo {
   bool sweeps = false;  ///< whether its last field is its first, of which it writes one colour
   bool checked = false;
   std::span<const GuardedParameter> guarded{};
+  std::span<const FluxUse> fluxes{};
 };
 
 struct UserTransfer {

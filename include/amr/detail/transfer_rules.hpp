@@ -25,6 +25,15 @@ AMR_DETAIL_ANYWHERE constexpr T reflected(const Wall& wall, T mirror, double dis
     return wall.dirichlet ? (2 * wall_value<T>(wall)) - mirror : mirror + static_cast<T>(wall.value * distance);
 }
 
+/// The same for a wall that varies, and has `value` there.
+template <class T>
+AMR_DETAIL_ANYWHERE constexpr T reflected(const Wall& wall, T value, T mirror, double distance) {
+  return reflected({.dirichlet = wall.dirichlet,
+                    .value = static_cast<double>(value),
+                    .whole = std::integral<T> ? static_cast<std::int64_t>(value) : 0},
+                   mirror, distance);
+}
+
 /// The mean over `Axes` axes, along which the children lie `steps` apart.
 template <int Axes, class T>
 AMR_DETAIL_ANYWHERE constexpr T averaged(const T* child, const Index& steps) {

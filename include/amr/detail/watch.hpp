@@ -1,16 +1,22 @@
-// How a checked build catches a read that goes too far. In any other, this folds to nothing.
+// What an In or a Table carries besides its values: a guard in a checked build, and the way to a kernel's stages. In
+// other sources it is empty.
 #pragma once
 
 #include <amr/detail/anywhere.hpp>
 #include <amr/detail/geometry.hpp>
 
 // Classes whose contents depend on the kind of source take another name there, or the linker would merge them.
-#if defined(AMR_DETAIL_CUDA_SOURCE) && defined(AMR_DETAIL_CHECKED)
-#define AMR_DETAIL_VARIANT [[gnu::abi_tag("cuda", "checked")]]
+#if defined(AMR_DETAIL_CHECKED)
+#define AMR_DETAIL_WATCH_TAG "checked"
+#elif defined(AMR_DETAIL_STAGES)
+#define AMR_DETAIL_WATCH_TAG "staged"
+#endif
+#if defined(AMR_DETAIL_CUDA_SOURCE) && defined(AMR_DETAIL_WATCH_TAG)
+#define AMR_DETAIL_VARIANT [[gnu::abi_tag("cuda", AMR_DETAIL_WATCH_TAG)]]
 #elif defined(AMR_DETAIL_CUDA_SOURCE)
 #define AMR_DETAIL_VARIANT [[gnu::abi_tag("cuda")]]
-#elif defined(AMR_DETAIL_CHECKED)
-#define AMR_DETAIL_VARIANT [[gnu::abi_tag("checked")]]
+#elif defined(AMR_DETAIL_WATCH_TAG)
+#define AMR_DETAIL_VARIANT [[gnu::abi_tag(AMR_DETAIL_WATCH_TAG)]]
 #else
 #define AMR_DETAIL_VARIANT
 #endif
@@ -30,7 +36,8 @@ struct Fault {
 struct Guard {
   Place place;
   int parameter;
-  int reach;
+  Index lower;  ///< of the offsets that it may read
+  Index upper;
 
   AMR_DETAIL_ANYWHERE void report(const Index& offset) const {
     Fault& fault = *place.grid->fault;
@@ -46,17 +53,24 @@ struct Guard {
   }
 };
 
-#ifdef AMR_DETAIL_CHECKED
+struct Stages;
+struct Staging;
+
+#ifdef AMR_DETAIL_WATCH_TAG
 
 struct AMR_DETAIL_VARIANT Watch {
   const Guard* guard = nullptr;
+  const Stages* stages = nullptr;
+  int field = 0;  ///< its place among the kernel's parameters
   Index offset{};
 
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Watch shifted(int dx, int dy, int dz) const {
-    return {guard, {offset[0] + dx, offset[1] + dy, offset[2] + dz}};
+    return {guard, stages, field, {offset[0] + dx, offset[1] + dy, offset[2] + dz}};
   }
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr bool stops_read() const {
-    const auto beyond = [&](int axis) { return offset[axis] < -guard->reach || offset[axis] > guard->reach; };
+    const auto beyond = [&](int axis) {
+      return offset[axis] < guard->lower[axis] || offset[axis] > guard->upper[axis];
+    };
     if (guard == nullptr || !(beyond(0) || beyond(1) || beyond(2))) return false;
     guard->report(offset);
     return true;

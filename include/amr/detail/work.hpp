@@ -66,14 +66,16 @@ struct TileRun {
   std::int64_t first;
   std::int64_t last;  ///< exclusive
   const FieldBinding* fields;
+  const HaloBinding* fluxes;  ///< with the table and the values of `FinerFace`
   const void* const* arguments;
   std::byte* scratch;
   Partial* partials;  ///< indexed by tile, then component
 };
 
-/// The index of the first point of a block's rim on `sides`, wrapped on a periodic axis.
-AMR_DETAIL_ANYWHERE constexpr int rim_origin(const LevelGrid& grid, const Block& block, unsigned sides, int axis) {
-  const int origin = (block.position[axis] + static_cast<int>((sides >> axis) & 1U)) << grid.edge_log2;
+/// The index of the first point of a block's rim on `sides`, moved by `shift` and wrapped on a periodic axis.
+AMR_DETAIL_ANYWHERE constexpr int rim_origin(const LevelGrid& grid, const Block& block, unsigned sides,
+                                             const Index& shift, int axis) {
+  const int origin = ((block.position[axis] + static_cast<int>((sides >> axis) & 1U)) << grid.edge_log2) + shift[axis];
   return grid.periodic[axis] && origin == grid.cells[axis] ? 0 : origin;
 }
 
@@ -90,6 +92,7 @@ struct RimRun {
   const LevelGrid* grid;
   const Block* blocks;
   unsigned sides;  ///< one bit for each axis along which the points lie just past the block's last cell
+  Index shift;
   std::int64_t first;
   std::int64_t last;  ///< exclusive
   const RimBinding* fields;

@@ -22,6 +22,7 @@ cuda::JobSlice slice_of(const JobBatch& batch, std::size_t budget) {
           .task_count = batch.list.task_count,
           .source = batch.source,
           .target = batch.target,
+          .wall_values = batch.wall_values,
           .scratch = {nullptr, batch.list.scratch_size},
           .walls = batch.walls,
           .element = batch.element,

@@ -15,7 +15,7 @@ inline constexpr int small_kernel_threads = 128;
 
 /// The jobs of several fields. Thread blocks are dealt to the slices in order.
 struct JobSlices {
-  std::array<JobSlice, 32> slices;
+  std::array<JobSlice, 24> slices;
 };
 int start_jobs(unsigned blocks, unsigned threads, void* parameters);
 

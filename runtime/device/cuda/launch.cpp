@@ -62,6 +62,7 @@ void run_cells(const Launch& launch, std::span<const std::byte> arguments, Parti
     for (const FieldBinding& field : launch.fields) bytes.append_one(Array{field.values, field.stride});
     for (std::size_t number = 0; number < launch.fields.size(); ++number)
       bytes.append(std::span(launch.fields[number].halos, kernel.fields[number].reads.size()));
+    bytes.append(launch.fluxes);
     cuda::launch(kernel.cuda->cells[tiling.variant], groups_of(tiling.tiles, tiling.shape.tiles), tiling.shape.threads,
                  bytes.data(), kernel.name);
     partials += tiling.pieces() * kernel.result.element.components;
@@ -77,7 +78,7 @@ void run_rims(const Launch& launch, std::span<const std::byte> arguments) {
     for (const RimWork& work : launch.rims.subspan(first, std::min(capacity, launch.rims.size() - first))) {
       const std::int64_t points = std::ssize(work.blocks) * points_in(*work.grid, work.sides);
       const auto thread_blocks = static_cast<unsigned>(groups_of(points, cuda::rim_threads));
-      bytes.append_one(cuda::RimHead{*work.grid, work.blocks.data(), points, work.sides, thread_blocks});
+      bytes.append_one(cuda::RimHead{*work.grid, work.blocks.data(), points, work.shift, work.sides, thread_blocks});
       bytes.append(std::span(work.fields));
       all_thread_blocks += thread_blocks;
     }

@@ -43,7 +43,8 @@ if len(sys.argv) == 2:
     print("#include <amr/detail/cuda/user_code.hpp>\n#include <cstdlib>\nusing namespace std;")
     for number, call in enumerate(listed):
         print(f"constexpr double call{number}(double* out, double d, int i) {{ return i == 0 ? 0 : {call}; }}")
-        print(f'extern "C" __global__ void k{number}(double* out, double d, int i) {{ *out = call{number}(out, d, i); }}')
+        print(f'extern "C" __global__ void k{number}(double* out, double d, int i)')
+        print(f"{{ *out = call{number}(out, d, i); }}")
 else:
     ptx = Path(sys.argv[2]).read_text()
     bodies = dict(re.findall(r"\.entry k(\d+)\((.*?)^\}", ptx, re.DOTALL | re.MULTILINE))

@@ -16,7 +16,7 @@ struct Rim {
     const LevelGrid& grid = *run.grid;
     for (int axis = 0; axis < D; ++axis) {
       size[axis] = ((run.sides >> axis) & 1U) != 0 ? 1 : 1 << grid.edge_log2;
-      origin[axis] = rim_origin(grid, run.blocks[number], run.sides, axis);
+      origin[axis] = rim_origin(grid, run.blocks[number], run.sides, run.shift, axis);
     }
   }
 

@@ -68,7 +68,7 @@ class Registers : Strand<S, Shape, R.count, Columns>... {
   static constexpr int first = R.first;
   static constexpr bool shares = false;
 
-  __device__ __forceinline__ explicit Registers(const Finder& locator)
+  __device__ __forceinline__ explicit Registers([[maybe_unused]] const Finder& locator)
       : Strand<S, Shape, R.count, Columns>(locator)... {}
 
   __device__ __forceinline__ void advance(int step) { (Strand<S, Shape, R.count, Columns>::advance(step), ...); }
@@ -78,7 +78,8 @@ class Registers : Strand<S, Shape, R.count, Columns>... {
 };
 
 /// Finds its place anew at each read. It serves footprints that fit neither registers nor shared memory.
-template <class S, class Shape, int Halo, Read R>
+/// With `Roams`, it serves a stage, whose offsets lead anywhere around the tile.
+template <class S, class Shape, int Halo, Read R, bool Roams = false>
 class Lookup {
   static constexpr int count = R.count;
 
@@ -91,7 +92,7 @@ class Lookup {
 
   __device__ void advance(int step) { step_ = step; }
   __device__ __forceinline__ void read(const Step& offset, S* to) const {
-    if (!holds<R.footprint>(offset.on_axes<Shape::dimensions>())) return;
+    if (Roams ? !locator_.covers(step_, offset) : !holds<R.footprint>(offset.on_axes<Shape::dimensions>())) return;
     const Source<S> source = locator_.locate(step_, offset);
 #pragma unroll
     for (int c = 0; c < count; ++c) to[c] = source.load(c);

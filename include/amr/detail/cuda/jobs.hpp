@@ -54,16 +54,20 @@ __device__ __forceinline__ T prolonged_at(const Job& job, const T* from, const I
   return *parent;
 }
 
-/// A built-in job's value at `point`, whose place in the source is `from`.
+/// A built-in job's value at `point`, whose places are `from` and `to`.
 template <class T>
-__device__ __forceinline__ T computed(const Job& job, const T* from, const Index& point, const Wall& wall) {
+__device__ __forceinline__ T computed(const Job& job, const T* from, const T* to, const Index& point,
+                                      const Wall& wall) {
   switch (job.operation) {
     case Operation::copy:
       return *from;
-    case Operation::reflect:
-      return reflected(wall, *from, wall.value == 0 ? 0 : (job.detail[0] + (2 * pick(point, job.axis))) * job.spacing);
+    case Operation::reflect: {
+      const double distance = (job.detail[0] + (2 * pick(point, job.axis))) * job.spacing;
+      return wall.varies ? reflected(wall, *to, *from, distance)
+                         : reflected(wall, *from, wall.value == 0 ? 0 : distance);
+    }
     case Operation::pin:
-      return wall_value<T>(wall);
+      return wall.varies ? *from : wall_value<T>(wall);
     case Operation::average:
       if (job.detail[1] == 0) return averaged<1>(from, job.detail);
       return job.detail[2] == 0 ? averaged<2>(from, job.detail) : averaged<3>(from, job.detail);
@@ -83,15 +87,15 @@ struct Operands {
 
 template <class T, class User>
 __device__ __forceinline__ void run_job(const JobSlice& slice, const Job& job, T* scratch, User user) {
-  const auto first = [&](const View& view) {
-    const void* space = view.space == Space::source ? slice.source.first : slice.target.first;
-    return (view.space == Space::scratch ? scratch : static_cast<T*>(const_cast<void*>(space))) + view.offset;
+  const auto array = [&](const View& view) {
+    if (view.space == Space::scratch) return Array{scratch, slice.scratch.stride};
+    return view.space == Space::source ? slice.source
+                                       : (view.space == Space::target ? slice.target : slice.wall_values);
   };
-  const auto stride = [&](const View& view) {
-    if (view.space == Space::scratch) return slice.scratch.stride;
-    return view.space == Space::source ? slice.source.stride : slice.target.stride;
-  };
-  const Operands<T> operands{first(job.from), stride(job.from), first(job.to), stride(job.to)};
+  const Array source = array(job.from);
+  const Array target = array(job.to);
+  const Operands<T> operands{static_cast<const T*>(source.first) + job.from.offset, source.stride,
+                             static_cast<T*>(target.first) + job.to.offset, target.stride};
   if (is_users(job.operation)) return user(job, operands);
   for (int c = 0; c < slice.element.components; ++c) {
     const Wall wall = slice.walls[(c * wall_count) + job.wall];
@@ -99,7 +103,8 @@ __device__ __forceinline__ void run_job(const JobSlice& slice, const Job& job, T
     const T* from = operands.from + (c * operands.from_component);
     T* to = operands.to + (c * operands.to_component);
     for_each_point(job.size, [&](const Index& point) {
-      to[distance(job.to, point)] = computed(job, from + distance(job.from, point), point, wall);
+      T* place = to + distance(job.to, point);
+      *place = computed(job, from + distance(job.from, point), place, point, wall);
     });
   }
 }

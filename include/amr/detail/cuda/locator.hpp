@@ -54,7 +54,17 @@ class Locator {
     return locate_in(slab, may_leave ? slab >> tile_->edge_log2 : 0, offset.x, offset.y);
   }
 
-  /// The same for a slab that is counted from the block's first, and that lies `blocks_on` along the march.
+  /// Whether that point lies in the block or within the footprint of one of its cells.
+  [[nodiscard]] __device__ __forceinline__ bool covers(int step, const Step& offset) const {
+    const Index by = Step{offset.x, offset.y, step + offset.along}.on_axes<D>();
+    const auto beyond = [&](int axis) {
+      const int at = tile_->cell[axis] + by[axis];
+      return at < 0 ? at : (at >= tile_->edge() ? at - tile_->edge() + 1 : 0);
+    };
+    return holds<R.footprint>({beyond(0), beyond(1), beyond(2)});
+  }
+
+  /// As `locate`, for a slab that is counted from the block's first, and that lies `blocks_on` along the march.
   [[nodiscard]] __device__ __forceinline__ Source<S> locate_in(int slab, int blocks_on, int dx, int dy) const {
     const int x = tile_->cell[0] + dx;
     const int y = D == 3 ? tile_->cell[1] + dy : 0;

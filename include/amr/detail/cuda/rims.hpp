@@ -29,7 +29,7 @@ struct Rim {
   [[nodiscard]] __device__ Place place() const {
     const RimHead& head = group->head;
     const auto index = [&](int axis) {
-      return rim_origin(head.grid, head.blocks[number], head.sides, axis) + local[axis];
+      return rim_origin(head.grid, head.blocks[number], head.sides, head.shift, axis) + local[axis];
     };
     return {&head.grid, {index(0), index(1), D == 3 ? index(2) : 0}};
   }

@@ -6,14 +6,11 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <amr/detail/anywhere.hpp>
 #include <amr/detail/cuda/api.hpp>
 
 #ifdef __CUDACC__
-// An accessor is free only where it is inlined. The emulator prefers to compile quickly.
-#define AMR_DETAIL_INLINED __attribute__((always_inline))
 #pragma nv_diag_suppress 2803
-#else
-#define AMR_DETAIL_INLINED
 #endif
 
 // A constant that is computed when the program starts is copied to the device, into the bytes `mirror`.

@@ -85,7 +85,8 @@ struct ArgumentSlot {
   std::size_t entry_bytes = 0;  ///< if not 0, the argument is a TableView
 };
 
-/// In the parameters of a kernel over cells, an Array for each field follows, and a HaloBinding for each Read.
+/// In the parameters of a kernel over cells, an Array for each field follows, and a HaloBinding for each Read and each
+/// flux.
 struct CellHead {
   LevelGrid grid;
   const Block* blocks;
@@ -100,6 +101,7 @@ struct RimHead {
   LevelGrid grid;
   const Block* blocks;
   std::int64_t points;
+  Index shift;
   unsigned sides;
   unsigned thread_blocks;
 };
@@ -118,6 +120,7 @@ struct JobSlice {
   std::int64_t task_count;
   Array source;
   Array target;
+  Array wall_values;
   Array scratch;
   const Wall* walls;
   Element element;

@@ -1,0 +1,147 @@
+// How the call of an [[amr::stage]] or [[amr::flux]] finds the result that was computed ahead of it.
+//
+// amrcc opens the copy of such a function with a test of `is_staged`. Each In of a kernel leads to that kernel's
+// `Stages`, and knows how far it was shifted. All of that folds away, and the call becomes a read.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+#include <amr/accessors.hpp>
+#include <amr/detail/transfer_rules.hpp>
+#include <amr/detail/work.hpp>
+
+namespace amr::detail {
+
+/// Tells apart the uses of one function in a kernel: a number for each named parameter and integer template argument.
+using StageKey = const std::int64_t*;
+
+/// The number of an In, whose `shift` is counted from the first In.
+AMR_DETAIL_ANYWHERE constexpr std::int64_t key_of_field(int field, const Index& shift) {
+  return (((((std::int64_t{field} * 32) + shift[0]) * 32) + shift[1]) * 32) + shift[2];
+}
+
+struct Stages {
+  template <class Find>
+  AMR_DETAIL_ANYWHERE Stages(std::uint64_t staged, const Find& finder)
+      : functions(staged), context(&finder), find(call<Find>) {}
+
+  template <class Find>
+  AMR_DETAIL_INLINED AMR_DETAIL_ANYWHERE static inline void call(const void* finder, int function, StageKey key, int x,
+                                                                 int y, int z, void* result) {
+    (*static_cast<const Find*>(finder))(function, key, Index{x, y, z}, result);
+  }
+
+  std::uint64_t functions;  ///< a bit for each whose every call is found here
+  const void* context;
+  void (*find)(const void* context, int function, StageKey key, int x, int y, int z, void* result);
+};
+
+/// The numbers in a stage's result, which are all of type `S`.
+template <class R, class S>
+struct Numbers {
+  static constexpr int count = sizeof(R) / sizeof(S);
+
+  AMR_DETAIL_ANYWHERE static S get(const R& result, int number) {
+    S value;
+    memcpy(&value, reinterpret_cast<const char*>(&result) + (number * sizeof(S)), sizeof(S));
+    return value;
+  }
+  AMR_DETAIL_ANYWHERE static void set(void* result, int number, S value) {
+    memcpy(static_cast<char*>(result) + (number * sizeof(S)), &value, sizeof(S));
+  }
+};
+
+/// A member of a kernel's argument.
+template <class T, class Whole>
+AMR_DETAIL_ANYWHERE const T& part_at(const Whole& whole, int byte) {
+  return *reinterpret_cast<const T*>(reinterpret_cast<const char*>(&whole) + byte);
+}
+
+/// Where a flux is computed: at a point of the tile's level, whose index wraps as that of a stored face does.
+AMR_DETAIL_ANYWHERE constexpr Place place_of_stage(const Place& from, const Index& by, int flux_axis) {
+  const auto index = [&](int axis) {
+    const int moved = from.index[axis] + by[axis];
+    return axis == flux_axis && from.grid->periodic[axis] && moved == from.grid->cells[axis] ? 0 : moved;
+  };
+  return {from.grid, {index(0), index(1), index(2)}};
+}
+
+/// The fluxes through one side of a block, as its finer neighbour computed them.
+template <class S, int D, int Axis>
+class FinerFace {
+ public:
+  /// `along` is the face's place on the axis, within the block.
+  AMR_DETAIL_ANYWHERE FinerFace(const HaloBinding& flux, const Block& block, int edge_log2, int along)
+      : stride_(flux.strip_stride), row_(2 << edge_log2) {
+    if ((along & ((1 << edge_log2) - 1)) != 0 || block.jumps == 0) return;
+    const std::int64_t entry = flux.table[(2 * std::int64_t{block.slot}) + (along != 0 ? 1 : 0)];
+    if (entry >= 0) first_ = static_cast<const S*>(flux.strips) + entry;
+  }
+
+  [[nodiscard]] AMR_DETAIL_ANYWHERE bool exists() const { return first_ != nullptr; }
+  /// The mean that a face field would give, for the face of `cell`.
+  [[nodiscard]] AMR_DETAIL_ANYWHERE S mean(const Index& cell, int component) const {
+    const std::int64_t second = D == 3 ? cell[Axis == 2 ? 1 : 2] : 0;
+    return averaged<D - 1>(first_ + (component * stride_) + (2 * (cell[Axis == 0 ? 1 : 0] + (second * row_))),
+                           {1, row_});
+  }
+
+ private:
+  const S* first_ = nullptr;
+  std::int64_t stride_;
+  int row_;
+};
+
+#ifdef AMR_DETAIL_STAGES
+
+struct Staging {
+  template <class T, int D>
+  AMR_DETAIL_ANYWHERE static constexpr In<T, D> moved(const In<T, D>& in, const Index& by) {
+    return In<T, D>(in.window_.shifted(by[0], by[1], by[2]));
+  }
+
+  template <class T, int D>
+  AMR_DETAIL_ANYWHERE static constexpr In<T, D> attach(const Stages& stages, int field, In<T, D> in) {
+    in.watch_.stages = &stages;
+    in.watch_.field = field;
+    return in;
+  }
+
+  template <class T, int D>
+  AMR_DETAIL_ANYWHERE static constexpr bool is_staged(int function, const In<T, D>& first) {
+    return first.watch_.stages != nullptr && ((first.watch_.stages->functions >> function) & 1U) != 0;
+  }
+
+  template <class R, class First, class... Arguments>
+  AMR_DETAIL_INLINED AMR_DETAIL_ANYWHERE static constexpr R result(int function, const First& first,
+                                                                   const Arguments&... arguments) {
+    const Watch& watch = first.watch_;
+    const std::array<std::int64_t, sizeof...(Arguments)> key{key_of(arguments, watch.offset)...};
+    R found{};
+    watch.stages->find(watch.stages->context, function, key.data(), watch.offset[0], watch.offset[1], watch.offset[2],
+                       &found);
+    return found;
+  }
+
+ private:
+  template <class T, int D>
+  AMR_DETAIL_ANYWHERE static constexpr std::int64_t key_of(const In<T, D>& in, const Index& origin) {
+    const Index& at = in.watch_.offset;
+    return key_of_field(in.watch_.field, {at[0] - origin[0], at[1] - origin[1], at[2] - origin[2]});
+  }
+  template <class T>
+  AMR_DETAIL_ANYWHERE static constexpr std::int64_t key_of([[maybe_unused]] const T& value, const Index& /*origin*/) {
+    if constexpr (std::is_integral_v<T> || std::is_enum_v<T>)
+      return static_cast<std::int64_t>(value);
+    else
+      return 0;
+  }
+};
+
+#endif
+
+}  // namespace amr::detail

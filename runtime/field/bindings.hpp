@@ -1,0 +1,42 @@
+// What a launch reads and writes, with the jobs that must run before it.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "field/field_state.hpp"
+
+namespace amr::detail {
+
+using Fields = std::span<FieldState* const>;
+
+inline bool writes(const FieldUse& use) { return use.access != Access::in; }
+
+class Bindings {
+ public:
+  /// For all cells, and the rims of the outputs.
+  Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh);
+  /// For some planes alone. The kernel has one more field than is given, which is `results`.
+  Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, std::span<const Plane> planes,
+           const Values& results, int first_component);
+
+  [[nodiscard]] std::span<const JobBatch> jobs() const { return jobs_; }
+  [[nodiscard]] std::span<const FieldBinding> cells() const { return cells_; }
+  [[nodiscard]] std::span<const RimWork> rims() const { return rims_; }
+
+ private:
+  void bind_cells();
+  RimWork& add_rims(const RimGroup& group);
+  void gather();
+
+  const KernelInfo* kernel_;
+  Fields fields_;
+  MeshState* mesh_;
+  std::vector<JobBatch> jobs_;
+  std::vector<HaloBinding> halos_;
+  std::vector<FieldBinding> cells_;
+  std::vector<RimWork> rims_;
+  std::vector<const RimGroup*> groups_;  ///< of `rims_`
+};
+
+}  // namespace amr::detail
