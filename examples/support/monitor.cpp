@@ -27,12 +27,8 @@ OutputSettings read_output_settings(const RunFile& file, const std::filesystem::
 
 Monitor::Monitor(const Schedule& schedule, OutputSettings output, std::vector<View> views,
                  std::function<double()> total)
-    : schedule_(schedule),
-      output_(std::move(output)),
-      views_(std::move(views)),
-      total_(std::move(total)),
-      progress_(schedule) {
-  check_finite(0);
+    : schedule_(schedule), output_(std::move(output)), views_(std::move(views)), total_(std::move(total)) {
+  check_finite();
   std::error_code error;
   std::filesystem::create_directories(output_.folder, error);
   if (error)
@@ -42,18 +38,32 @@ Monitor::Monitor(const Schedule& schedule, OutputSettings output, std::vector<Vi
 }
 
 void Monitor::after_step(std::int64_t step) {
-  const bool draws = step * output_.pictures / schedule_.steps > (step - 1) * output_.pictures / schedule_.steps;
-  if (draws || step % steps_between_checks == 0) check_finite(step);
-  if (draws) draw();
-  progress_.report(step);
+  const std::int64_t steps = schedule_.steps;
+  arrive({.step = step, .steps = steps, .time = schedule_.time_after(step), .percent = 100 * step / steps},
+         step * output_.pictures / steps > (step - 1) * output_.pictures / steps);
 }
 
-void Monitor::check_finite(std::int64_t step) {
+void Monitor::after_step(std::int64_t step, double time) {
+  const double end = schedule_.time_after(schedule_.steps);
+  const auto parts_done = [end](int parts, double at) { return static_cast<std::int64_t>(parts * (at / end)); };
+  const std::int64_t steps_left = std::llround((end - time) / (time - now_.time));
+  arrive({.step = step, .steps = step + steps_left, .time = time, .percent = parts_done(100, time)},
+         parts_done(output_.pictures, time) > parts_done(output_.pictures, now_.time));
+}
+
+void Monitor::arrive(const Position& position, bool draws) {
+  now_ = position;
+  if (draws || now_.step % steps_between_checks == 0) check_finite();
+  if (draws) draw();
+  progress_.report(now_);
+}
+
+void Monitor::check_finite() {
   if (!std::isfinite(total_()))
     throw std::runtime_error(
-        fmt::format("the solution is NaN or infinite at step {} (time {:.6g}); it was last checked at step {}", step,
-                    schedule_.time_after(step), last_finite_step_));
-  last_finite_step_ = step;
+        fmt::format("the solution is NaN or infinite at step {} (time {:.6g}); it was last checked at step {}",
+                    now_.step, now_.time, last_finite_step_));
+  last_finite_step_ = now_.step;
 }
 
 std::filesystem::path Monitor::picture_path(const View& view, int frame) const {
@@ -67,8 +77,8 @@ void Monitor::draw() {
 }
 
 void Monitor::print_summary(std::int64_t cells, double uniform_cells) const {
-  print_row("steps",
-            fmt::format("{} of {:.6g}, in {:.1f} s", schedule_.steps, schedule_.dt, progress_.elapsed_seconds()));
+  print_row("steps", fmt::format("{} of {:.6g}, in {:.1f} s", now_.step, now_.time / static_cast<double>(now_.step),
+                                 progress_.elapsed_seconds()));
   print_row("cells", fmt::format("{} at the end, {:.3g}% of the finest grid", cells,
                                  100 * static_cast<double>(cells) / uniform_cells));
   for (const View& view : views_)

@@ -49,6 +49,9 @@ class Monitor {
 
   /// Throws if the solution is no longer finite.
   void after_step(std::int64_t step);
+  /// The same for steps of varying length, of which the last ends exactly at the schedule's end. The summary then
+  /// gives their mean.
+  void after_step(std::int64_t step, double time);
 
   /// Opens the closing summary, which `print_figure` continues.
   template <int D>
@@ -59,12 +62,14 @@ class Monitor {
   }
 
  private:
-  void check_finite(std::int64_t step);
+  void arrive(const Position& position, bool draws);
+  void check_finite();
   [[nodiscard]] std::filesystem::path picture_path(const View& view, int frame) const;
   void draw();
   void print_summary(std::int64_t cells, double uniform_cells) const;
 
   Schedule schedule_;
+  Position now_{};
   OutputSettings output_;
   std::vector<View> views_;
   std::function<double()> total_;

@@ -23,27 +23,27 @@ std::string as_clock(double seconds) {
 
 }  // namespace
 
-Progress::Progress(const Schedule& schedule) : schedule_(schedule), on_terminal_(isatty(STDERR_FILENO) != 0) {}
+Progress::Progress() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 Progress::~Progress() {
-  if (on_terminal_ && shown_step_ > 0 && shown_step_ < schedule_.steps) std::fputc('\n', stderr);
+  if (on_terminal_ && shown_.step > 0 && shown_.percent < 100) std::fputc('\n', stderr);
 }
 
-void Progress::report(std::int64_t step) {
+void Progress::report(const Position& position) {
+  const auto [step, steps, time, percent] = position;
   const Clock::time_point now = Clock::now();
   const Seconds waited = now - shown_at_;
-  const bool is_last = step == schedule_.steps;
-  const bool enters_a_tenth = 10 * step / schedule_.steps > 10 * shown_step_ / schedule_.steps;
+  const bool is_last = percent == 100;
+  const bool enters_a_tenth = percent / 10 > shown_.percent / 10;
   if (!is_last && !(on_terminal_ ? waited >= redraw_interval : enters_a_tenth)) return;
 
-  const double recent = waited.count() / static_cast<double>(step - shown_step_);
-  seconds_per_step_ = shown_step_ == 0 ? recent : std::lerp(recent, seconds_per_step_, std::exp(-waited / memory));
+  const double recent = waited.count() / static_cast<double>(step - shown_.step);
+  seconds_per_step_ = shown_.step == 0 ? recent : std::lerp(recent, seconds_per_step_, std::exp(-waited / memory));
   shown_at_ = now;
-  shown_step_ = step;
+  shown_ = position;
 
-  const std::string line = fmt::format("{:3}%  step {} of {}  time {:.4g}  {} left", 100 * step / schedule_.steps, step,
-                                       schedule_.steps, schedule_.time_after(step),
-                                       as_clock(seconds_per_step_ * static_cast<double>(schedule_.steps - step)));
+  const std::string line = fmt::format("{:3}%  step {} of {}  time {:.4g}  {} left", percent, step, steps, time,
+                                       as_clock(seconds_per_step_ * static_cast<double>(steps - step)));
   if (on_terminal_)
     fmt::print(stderr, "\r{}\033[K{}", line, is_last ? "\n" : "");
   else

@@ -184,6 +184,14 @@ std::array<double, 2> RunFile::pair(std::string_view key, Range range) const {
   return {numbers->front(), numbers->back()};
 }
 
+std::size_t RunFile::choice(std::string_view key, std::initializer_list<std::string_view> words) const {
+  const Entry& entry = latest({key});
+  const std::string* word = std::get_if<std::string>(&entry.value);
+  const auto* found = word == nullptr ? words.end() : std::ranges::find(words, *word);
+  if (found == words.end()) fail_to_be(entry, fmt::format("\"{}\"", fmt::join(words, "\" or \"")));
+  return found - words.begin();
+}
+
 void RunFile::reject(std::initializer_list<std::string_view> keys, std::string_view problem) const {
   fail(latest(keys).origin, problem);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <filesystem>
 #include <initializer_list>
 #include <optional>
@@ -35,6 +36,8 @@ class RunFile {
   /// Empty for "auto".
   [[nodiscard]] std::optional<double> real_or_auto(std::string_view key, Range range) const;
   [[nodiscard]] std::array<double, 2> pair(std::string_view key, Range range) const;
+  /// Where the key's text stands among `words`.
+  [[nodiscard]] std::size_t choice(std::string_view key, std::initializer_list<std::string_view> words) const;
 
   /// Refuses values that do not fit together, and blames whichever of `keys` was given last.
   [[noreturn]] void reject(std::initializer_list<std::string_view> keys, std::string_view problem) const;
