@@ -1,0 +1,8 @@
+# A library, so that tests can drive the same simulation. They include "blast/simulation.hpp".
+add_library(blast_simulation STATIC settings.cpp simulation.cpp)
+target_link_libraries(blast_simulation PUBLIC example_support)
+amr_add_kernels(blast_simulation kernels.cpp)
+embed_default_run_file(blast_simulation blast)
+
+add_executable(blast main.cpp)
+target_link_libraries(blast PRIVATE blast_simulation)

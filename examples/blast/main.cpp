@@ -1,0 +1,59 @@
+// A blast wave or a shock tube, between reflecting walls.
+#include <cmath>
+#include <filesystem>
+#include <optional>
+
+#include "blast/settings.hpp"
+#include "blast/simulation.hpp"
+#include "default_run_file.hpp"
+#include "support/command_line.hpp"
+#include "support/monitor.hpp"
+
+namespace blast {
+namespace {
+
+template <int D>
+void run_in(const Settings& settings, const support::RunFile& file, const support::OutputSettings& output) {
+  Simulation<D> gas(settings);
+  const auto schedule = support::read_schedule(file, gas.stable_step());
+  const double end = schedule.time_after(schedule.steps);
+  const std::optional<double> longest = file.real_or_auto("time.step", {0, HUGE_VAL});
+  const State<D> first = gas.totals();
+
+  // A strong shock compresses by this much. Its echoes go far beyond, and would leave the rest of a picture dark.
+  const support::Range shocked{0, (settings.gamma + 1) / (settings.gamma - 1)};
+  const auto scale = settings.energy > 0 ? std::optional(shocked) : std::nullopt;
+  // The monitor asks for the total before each picture, which refreshes the two fields.
+  support::Monitor monitor(schedule, output, {{gas.mesh(), gas.density(), scale}, {gas.mesh(), gas.pressure()}},
+                           [&] { return gas.totals().back(); });
+  while (gas.time() < end) {
+    gas.step_towards(end, longest);
+    monitor.after_step(gas.steps_taken(), gas.time());
+  }
+
+  const State<D> last = gas.totals();
+  monitor.print_summary(gas.mesh());
+  support::print_figure("least pressure", gas.least_pressure());
+  support::print_figure("mass drift", last.front() / first.front() - 1);
+  support::print_figure("energy drift", last.back() / first.back() - 1);
+}
+
+void run(const support::RunFile& file, const std::filesystem::path& folder) {
+  const Settings settings = read_settings(file);
+  const auto output = support::read_output_settings(file, folder);
+  if (settings.dimensions == 2)
+    run_in<2>(settings, file, output);
+  else
+    run_in<3>(settings, file, output);
+}
+
+}  // namespace
+}  // namespace blast
+
+int main(int argc, char** argv) {
+  return support::run_from_command_line(argc, argv,
+                                        {.name = "blast",
+                                         .description = "Sets off a blast, or a shock tube, between reflecting walls.",
+                                         .default_run_file = blast::default_run_file,
+                                         .run = blast::run});
+}

@@ -1,0 +1,36 @@
+#include "blast/settings.hpp"
+
+#include <fmt/core.h>
+
+namespace blast {
+namespace {
+
+constexpr double automatic_radius = 3.5;  // in finest cells
+constexpr Gas cold_gas{.density = 1, .pressure = 1e-5};
+constexpr Start sod_tube{
+    .inside = {.density = 1, .pressure = 1}, .outside = {.density = 0.125, .pressure = 0.1}, .radius = 0.5, .axes = 1};
+
+}  // namespace
+
+Settings read_settings(const support::RunFile& file) {
+  const bool is_sedov = file.choice("model.problem", {"sedov", "sod"}) == 0;
+  const double gamma = file.real("model.gamma", {1.01, 3});
+  const double energy = file.real("model.blast_energy", {1e-12, 1e12});
+  const auto [x, y] = file.pair("model.blast_position", {0, 1});
+  const int dimensions = file.integer("mesh.dimensions", {2, 3});
+  const auto grid = support::read_mesh_settings(file);
+  const double h = 1.0 / grid.cells;
+  const double radius = file.real_or_auto("model.blast_radius", {0, 1}).value_or(automatic_radius * h);
+  if (is_sedov && radius < h)
+    file.reject({"model.blast_radius", "mesh.cells"},
+                fmt::format("'model.blast_radius' = {} is less than a finest cell, which is {} wide", radius, h));
+
+  const Start sedov{.inside = cold_gas, .outside = cold_gas, .centre = {x, y, 0.5}, .radius = radius};
+  return {.dimensions = dimensions,
+          .gamma = gamma,
+          .start = is_sedov ? sedov : sod_tube,
+          .energy = is_sedov ? energy : 0,
+          .grid = grid};
+}
+
+}  // namespace blast

@@ -1,0 +1,99 @@
+#include "blast/simulation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "kernels.amr.hpp"
+
+namespace blast {
+namespace {
+
+/// Of dt Σ(|v| + c) / h. A cell is the mean of its two face states, and each must outlast the step.
+constexpr double courant_limit = 0.5;
+constexpr double automatic_share = 0.9;
+
+/// The normal momentum is odd about a wall, and all else is even.
+template <int D>
+void reflect_at_walls(amr::Field<State<D>, D>& q) {
+  for (int axis = 0; axis < D; ++axis)
+    for (const amr::Side side : {amr::Side::lower, amr::Side::upper})
+      q.set_boundary(axis, side, amr::dirichlet(0.0), 1 + axis);
+}
+
+}  // namespace
+
+template <int D>
+Simulation<D>::Simulation(const Settings& settings)
+    : settings_(settings),
+      mesh_(settings.grid.box<D>(1, settings.periodic)),
+      q_(mesh_, "q", {.prolong = positive<D>}),
+      predicted_(q_, "predicted"),
+      density_(mesh_, "density", {.transfer = amr::Transfer::limited}),
+      pressure_(density_, "pressure") {
+  for (int axis = 0; axis < D; ++axis) fluxes_.emplace_back(mesh_, "flux", amr::FieldOptions{amr::face(axis)});
+  if (!settings.periodic) {
+    reflect_at_walls<D>(q_);
+    reflect_at_walls<D>(predicted_);
+  }
+  do {
+    Start start = settings.start;
+    if (settings.energy > 0) {
+      // The mass of a unit density is the volume of the cells in the ball.
+      fill<D>(q_, Start{{.density = 1}, {}, start.centre, start.radius, start.axes}, settings.gamma);
+      start.inside.pressure += (settings.gamma - 1) * settings.energy / totals()[0];
+    }
+    fill<D>(q_, start, settings.gamma);
+    curved<D>(q_, settings.grid.tolerance);
+  } while (mesh_.regrid({.buffer = 1, .coarsen = false}));
+  inspect();
+}
+
+template <int D>
+void Simulation<D>::step_towards(double end, std::optional<double> longest) {
+  const double limit = longest ? std::min(*longest, stable_step_) : automatic_share * stable_step_;
+  // Rounding in the time must not add a step.
+  const double steps_left = std::ceil((end - time_) / limit * (1 - 1e-9));
+  const double dt = (end - time_) / steps_left;
+  take_stage(q_, predicted_, 1, dt);
+  take_stage(predicted_, q_, 0.5, dt);
+  time_ = steps_left > 1 ? time_ + dt : end;
+  if (settings_.grid.regrids_after(++steps_taken_)) {
+    curved<D>(q_, settings_.grid.tolerance);
+    mesh_.regrid({.buffer = 1});
+  }
+  inspect();
+}
+
+template <int D>
+State<D> Simulation<D>::totals() {
+  return survey<D>(q_, density_, pressure_, settings_.gamma);
+}
+
+template <int D>
+void Simulation<D>::take_stage(const Field& from, Field& to, double weight, double dt) {
+  if constexpr (D == 2)
+    store_fluxes(from, fluxes_[0], fluxes_[1], settings_.gamma);
+  else
+    store_fluxes(from, fluxes_[0], fluxes_[1], fluxes_[2], settings_.gamma);
+  stage<D>(from, fluxes_[0], fluxes_[1], fluxes_[D - 1], to, weight, dt);
+}
+
+template <int D>
+void Simulation<D>::inspect() {
+  const auto [speed, minus_density, minus_pressure] = extremes<D>(q_, settings_.gamma);
+  if (!(minus_density < 0 && minus_pressure < 0 && std::isfinite(speed)))
+    throw std::runtime_error(
+        fmt::format("the density or the pressure is not positive and finite at step {} (time {:.6g}); try a shorter "
+                    "'time.step'",
+                    steps_taken_, time_));
+  stable_step_ = courant_limit / (settings_.grid.cells * speed);
+  least_pressure_ = steps_taken_ == 0 ? -minus_pressure : std::min(least_pressure_, -minus_pressure);
+}
+
+template class Simulation<2>;
+template class Simulation<3>;
+
+}  // namespace blast

@@ -1,0 +1,58 @@
+// The gas on its mesh, one step at a time.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include <amr/field.hpp>
+#include <amr/mesh.hpp>
+
+#include "blast/gas.hpp"
+#include "blast/settings.hpp"
+
+namespace blast {
+
+template <int D>
+class Simulation {
+ public:
+  using Field = amr::Field<State<D>, D>;
+
+  explicit Simulation(const Settings& settings);
+
+  /// Takes 0.9 of the stable step, or else `longest` if that is stable, and shortens it to arrive exactly at `end`.
+  /// Throws if a density or a pressure is no longer positive.
+  void step_towards(double end, std::optional<double> longest = std::nullopt);
+
+  /// Integrates the state over the box, and brings `density()` and `pressure()` up to date.
+  State<D> totals();
+
+  [[nodiscard]] double stable_step() const { return stable_step_; }
+  [[nodiscard]] double time() const { return time_; }
+  [[nodiscard]] std::int64_t steps_taken() const { return steps_taken_; }
+  /// Over all cells and all steps so far.
+  [[nodiscard]] double least_pressure() const { return least_pressure_; }
+
+  [[nodiscard]] const amr::Mesh<D>& mesh() const { return mesh_; }
+  [[nodiscard]] const Field& state() const { return q_; }
+  [[nodiscard]] const amr::Field<double, D>& density() const { return density_; }
+  [[nodiscard]] const amr::Field<double, D>& pressure() const { return pressure_; }
+
+ private:
+  void take_stage(const Field& from, Field& to, double weight, double dt);
+  void inspect();
+
+  Settings settings_;
+  amr::Mesh<D> mesh_;
+  Field q_;
+  Field predicted_;
+  std::vector<Field> fluxes_;
+  amr::Field<double, D> density_;
+  amr::Field<double, D> pressure_;
+  double time_ = 0;
+  std::int64_t steps_taken_ = 0;
+  double stable_step_ = 0;
+  double least_pressure_ = 0;
+};
+
+}  // namespace blast
