@@ -8,6 +8,11 @@ target_compile_options(dendrite_test PRIVATE -ffp-contract=off)
 gtest_discover_tests(dendrite_test TEST_PREFIX examples. TEST_FILTER "-TipSpeed.*")
 gtest_discover_tests(dendrite_test TEST_PREFIX examples. TEST_FILTER "TipSpeed.*" PROPERTIES LABELS slow)
 
+add_executable(blast_test blast_test.cpp blast_solutions.cpp)
+target_link_libraries(blast_test PRIVATE blast_simulation GTest::gtest_main)
+gtest_discover_tests(blast_test TEST_PREFIX examples. TEST_FILTER "-Sedov.RadiusInACube:Sod.Converges*")
+gtest_discover_tests(blast_test TEST_PREFIX examples. TEST_FILTER "Sedov.RadiusInACube:Sod.Converges*" PROPERTIES LABELS slow)
+
 # These run the programs as a user does.
 foreach(topic accuracy bad_input command_line pictures run_files)
   add_test(NAME examples.${topic} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py -v)

@@ -18,9 +18,12 @@ def sets(*assignments: str) -> list[str]:
 # Flags that make each example end at once.
 TINY = {
     "advection": sets("mesh.cells=64", "time.end=0.1"),
+    "blast": sets("mesh.cells=64", "time.end=0.01"),
     "dendrite": sets("mesh.cells=128", "time.end=2"),
     "diffusion": sets("mesh.cells=32", "time.end=0.001"),
 }
+# The fields that each example draws.
+DRAWN = {"advection": ["u"], "blast": ["density", "pressure"], "dendrite": ["phi", "u"], "diffusion": ["u"]}
 SMALL_PICTURES = sets("output.pixels=32")
 
 

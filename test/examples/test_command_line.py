@@ -6,7 +6,7 @@ import re
 import subprocess
 import unittest
 
-from programs import BIN, SMALL_PICTURES, SOURCES, TINY, ProgramTest, sets
+from programs import BIN, DRAWN, SMALL_PICTURES, SOURCES, TINY, ProgramTest, sets
 
 CLEAN = "[mesh]\ncells = 64\n\n[time]\nend = 1.0\nstep = 0.01\n"
 SAVED_OTHERWISE = {
@@ -26,7 +26,7 @@ class CommandLine(ProgramTest):
     def test_runs_anywhere_and_writes_to_the_default_folder(self) -> None:
         for name, tiny in TINY.items():
             self.succeed(name, *tiny, *SMALL_PICTURES)
-            self.assertTrue((self.folder / "output" / name / "u_0004.png").is_file())
+            self.assertTrue((self.folder / "output" / name / f"{DRAWN[name][-1]}_0004.png").is_file())
 
     def test_output_folder_may_be_new_and_have_spaces(self) -> None:
         self.succeed("advection", *TINY["advection"], "--output", "my runs/no. 1")

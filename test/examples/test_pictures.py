@@ -3,7 +3,7 @@
 import unittest
 
 from png_file import Colour, read_png
-from programs import TINY, ProgramTest, sets
+from programs import DRAWN, TINY, ProgramTest, sets
 
 LOWEST = (10, 14, 36)
 HIGHEST = (250, 252, 255)
@@ -27,9 +27,8 @@ class Pictures(ProgramTest):
         for name, tiny in TINY.items():
             flags = sets("output.pictures=3", "output.pixels=75")
             self.succeed(name, *tiny, *flags, "--output", name)
-            fields = ["phi", "u"] if name == "dendrite" else ["u"]
             paths = sorted((self.folder / name).iterdir())
-            names = [f"{field}_{n:04}.png" for field in fields for n in range(4)]
+            names = [f"{field}_{n:04}.png" for field in DRAWN[name] for n in range(4)]
             self.assertEqual([path.name for path in paths], names)
             for path in paths:
                 self.assertEqual([len(row) for row in read_png(path)], [75] * 75)
