@@ -1,5 +1,6 @@
-add_executable(benchmarks main.cpp race.cpp diffusion.cpp dendrite.cpp memory.cpp flat_diffusion.cpp flat_dendrite.cpp)
-amr_add_kernels(benchmarks stencils.cpp)
+add_executable(benchmarks main.cpp race.cpp diffusion.cpp dendrite.cpp memory.cpp one_pass.cpp
+  flat_diffusion.cpp flat_dendrite.cpp)
+amr_add_kernels(benchmarks stencils.cpp one_pass_kernels.cpp)
 target_link_libraries(benchmarks PRIVATE dendrite_simulation OpenMP::OpenMP_CXX)
 target_include_directories(benchmarks PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
 

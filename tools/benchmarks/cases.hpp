@@ -5,6 +5,7 @@ namespace bench {
 void diffusion();
 void uniform_dendrite();
 void adaptive_dendrite();
+void one_pass();
 
 void on_gpu();
 /// Small enough for the emulator.

@@ -10,6 +10,7 @@ int main(int argc, char** argv) try {
   const std::map<std::string, void (*)()> cases{{"diffusion", bench::diffusion},
                                                 {"uniform-dendrite", bench::uniform_dendrite},
                                                 {"adaptive-dendrite", bench::adaptive_dendrite},
+                                                {"one-pass", bench::one_pass},
 
 #ifdef WITH_CUDA
                                                 {"gpu", bench::on_gpu},
@@ -18,10 +19,8 @@ int main(int argc, char** argv) try {
                                                 {"memory-2d", bench::memory_2d},
                                                 {"memory-3d", bench::memory_3d}};
   if (argc != 2 || !cases.contains(argv[1])) {
-    std::fputs("Runs one benchmark. tools/bench runs them all. The cases are:
-", stderr);
-    for (const auto& [name, run] : cases) std::fprintf(stderr, "  %s
-", name.c_str());
+    std::fputs("Runs one benchmark. tools/bench runs them all. The cases are:\n", stderr);
+    for (const auto& [name, run] : cases) std::fprintf(stderr, "  %s\n", name.c_str());
     return 2;
   }
   setenv("AMR_DEVICE", "cpu", 1);

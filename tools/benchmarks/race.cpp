@@ -34,12 +34,13 @@ std::array<double, 3> quartiles(std::vector<double> values) {
 }
 
 /// `shares` holds a low figure, the result and a high one.
-void report(const std::string& title, double target, const std::array<double, 3>& shares, double flat_speed) {
+void report(const std::string& title, double target, const std::array<double, 3>& shares, double flat_speed,
+            const std::string& rival) {
   const auto [low, share, high] = shares;
   const int threads = omp_get_max_threads();
-  fmt::print("{:<52} {:<10} {:5.2f} of flat ({:.2f} to {:.2f}; flat {:4.0f} Mcell/s){}\n", title,
-             hardware.empty() ? fmt::format("{:>2} thread{}", threads, threads > 1 ? "s" : "") : hardware, share, low,
-             high, flat_speed / 1e6,
+  fmt::print("{:<52} {:<10} {:5.2f} of {} ({:.2f} to {:.2f}; {} {:4.0f} Mcell/s){}\n", title,
+             hardware.empty() ? fmt::format("{:>2} thread{}", threads, threads > 1 ? "s" : "") : hardware, share, rival,
+             low, high, rival, flat_speed / 1e6,
              target > 0 ? fmt::format("  target {:.2f}{}", target, share < target ? ", missed" : "") : "");
   std::fflush(stdout);
 }
@@ -67,14 +68,15 @@ Contestant fastest(const std::vector<Contestant>& tunings) {
   return tunings[best - speeds.begin()];
 }
 
-void race(const std::string& title, double target, int rounds, const Contestant& product, const Contestant& flat) {
+void race(const std::string& title, double target, int rounds, const Contestant& product, const Contestant& flat,
+          const std::string& rival) {
   std::vector<double> ratios;
   std::vector<double> flat_speeds;
   for (int round = 0; round < rounds; ++round) {
     flat_speeds.push_back(time_lap(flat).speed());
     ratios.push_back(time_lap(product).speed() / flat_speeds.back());
   }
-  report(title, target, quartiles(ratios), quartiles(flat_speeds)[1]);
+  report(title, target, quartiles(ratios), quartiles(flat_speeds)[1], rival);
 }
 
 void race_whole_run(const std::string& title, double target, int rounds, const Contestant& product,
@@ -91,11 +93,11 @@ void race_whole_run(const std::string& title, double target, int rounds, const C
     flat_seconds += lap.cells / flat_speeds.back();
   }
   report(title, target, {std::ranges::min(ratios), flat_seconds / seconds, std::ranges::max(ratios)},
-         quartiles(flat_speeds)[1]);
+         quartiles(flat_speeds)[1], "flat");
 }
 
 void require_agreement(bool agree, const std::string& title) {
-  if (!agree) throw std::runtime_error(title + ": the product and the flat loop disagree");
+  if (!agree) throw std::runtime_error(title + ": the contestants disagree");
 }
 
 }  // namespace bench

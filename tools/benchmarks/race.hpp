@@ -23,7 +23,9 @@ double median_speed(int rounds, const Contestant& contestant);
 Contestant fastest(const std::vector<Contestant>& tunings);
 
 /// Prints the median and the quartiles of the product's speed per cell, as a share of the flat loop's.
-void race(const std::string& title, double target, int rounds, const Contestant& product, const Contestant& flat);
+/// `rival` names what stands in for the flat loop.
+void race(const std::string& title, double target, int rounds, const Contestant& product, const Contestant& flat,
+          const std::string& rival = "flat");
 
 /// The same for a run whose rounds differ: prints the share over all of them, and that of the worst and the best.
 void race_whole_run(const std::string& title, double target, int rounds, const Contestant& product,
