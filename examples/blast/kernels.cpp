@@ -25,15 +25,15 @@ template <int D>
 }
 
 [[amr::kernel]] void store_fluxes(In<State<2>, 2> q, Out<State<2>, 2> x, Out<State<2>, 2> y, double gamma) {
-  x() = flux<2>(q, 0, gamma);
-  y() = flux<2>(q, 1, gamma);
+  x() = hll_flux<2>(q, 0, gamma);
+  y() = hll_flux<2>(q, 1, gamma);
 }
 
 [[amr::kernel]] void store_fluxes(In<State<3>, 3> q, Out<State<3>, 3> x, Out<State<3>, 3> y, Out<State<3>, 3> z,
                                   double gamma) {
-  x() = flux<3>(q, 0, gamma);
-  y() = flux<3>(q, 1, gamma);
-  z() = flux<3>(q, 2, gamma);
+  x() = hll_flux<3>(q, 0, gamma);
+  y() = hll_flux<3>(q, 1, gamma);
+  z() = hll_flux<3>(q, 2, gamma);
 }
 
 /// One Runge-Kutta stage: moves `next` by the share `weight` towards an Euler step from `q`.

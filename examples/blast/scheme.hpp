@@ -63,7 +63,7 @@ FaceSide<D> at_face(amr::In<State<D>, D> q, int axis, int side, double gamma) {
 
 /// The HLL flux through the cell's lower face.
 template <int D>
-State<D> flux(amr::In<State<D>, D> q, int axis, double gamma) {
+State<D> hll_flux(amr::In<State<D>, D> q, int axis, double gamma) {
   const FaceSide<D> l = at_face<D>(q.shifted_along(axis, -1), axis, 1, gamma);
   const FaceSide<D> r = at_face<D>(q, axis, -1, gamma);
   const double down = std::min(std::min(l.speed - l.sound, r.speed - r.sound), 0.0);

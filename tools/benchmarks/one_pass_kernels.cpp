@@ -21,20 +21,20 @@ Gas drained(Gas q, const Gas& west, const Gas& east, const Gas& south, const Gas
 }
 
 [[amr::kernel]] void gas_plain(GasIn q, GasOut next, double gamma, double ratio) {
-  next() = drained(q(), blast::flux<2>(q, 0, gamma), blast::flux<2>(q.shifted(1, 0), 0, gamma),
-                   blast::flux<2>(q, 1, gamma), blast::flux<2>(q.shifted(0, 1), 1, gamma), ratio);
+  next() = drained(q(), blast::hll_flux<2>(q, 0, gamma), blast::hll_flux<2>(q.shifted(1, 0), 0, gamma),
+                   blast::hll_flux<2>(q, 1, gamma), blast::hll_flux<2>(q.shifted(0, 1), 1, gamma), ratio);
 }
 
 [[amr::kernel]] void gas_store(GasIn q, GasOut x, GasOut y, double gamma) {
-  x() = blast::flux<2>(q, 0, gamma);
-  y() = blast::flux<2>(q, 1, gamma);
+  x() = blast::hll_flux<2>(q, 0, gamma);
+  y() = blast::hll_flux<2>(q, 1, gamma);
 }
 
 [[amr::kernel]] void gas_apply(GasIn q, GasIn x, GasIn y, GasOut next, double ratio) {
   next() = drained(q(), x(), x(1, 0), y(), y(0, 1), ratio);
 }
 
-/* amr::flux */ Gas gas_flux(GasIn q, int axis, double gamma) { return blast::flux<2>(q, axis, gamma); }
+/* amr::flux */ Gas gas_flux(GasIn q, int axis, double gamma) { return blast::hll_flux<2>(q, axis, gamma); }
 
 [[amr::kernel]] void gas_one_pass(GasIn q, GasOut next, double gamma, double ratio) {
   next() = drained(q(), gas_flux(q, 0, gamma), gas_flux(q.shifted_along(0, 1), 0, gamma), gas_flux(q, 1, gamma),
