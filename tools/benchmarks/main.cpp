@@ -10,6 +10,7 @@ int main(int argc, char** argv) try {
   const std::map<std::string, void (*)()> cases{{"diffusion", bench::diffusion},
                                                 {"uniform-dendrite", bench::uniform_dendrite},
                                                 {"adaptive-dendrite", bench::adaptive_dendrite},
+                                                {"one-pass", bench::one_pass},
 
 #ifdef WITH_CUDA
                                                 {"gpu", bench::on_gpu},
