@@ -133,8 +133,11 @@ class CpuEmitter : FunctionEmitter {
     }
     for (std::size_t number = 0; number < function->stages.size(); ++number) {
       const Stage& stage = function->stages[number];
-      out->line("using Stage{0} = cpu::Stage<{1}_result_{0}, {2}, Shape, detail::Footprint{3}, {4}>;  // {5}", number,
-                entry, stage.number_type, spell(stage.calls), stage.flux_axis, stage.name);
+      out->line("using Stage{0} = cpu::Stage<{1}_result_{0}, Shape, detail::Footprint{2}, {3}>;  // {4}", number, entry,
+                spell(stage.calls), stage.flux_axis, stage.name);
+      std::vector<std::string> key;
+      for (const auto& part : stage.key) key.push_back(part ? std::to_string(*part) : "detail::any_key");
+      out->line("static constexpr ::std::int64_t key{}[] = {{{}}};", number, fmt::join(key, ", "));
       scratch_bytes += fmt::format(" + Stage{}::scratch_bytes", number);
     }
     out->line("static constexpr ::std::size_t scratch_bytes = {};", scratch_bytes);
@@ -187,17 +190,22 @@ class CpuEmitter : FunctionEmitter {
                   field->name);
     }
     const std::string place = "tile.place(grid, i, j, k)";
+    std::vector<std::string> rows;
     for (std::size_t number = 0; number < function->stages.size(); ++number) {
+      rows.push_back(fmt::format("stage{0}.rows_for({1}, key{0})", number, function->stages[number].function));
       out->line("stage{}.prepare(tile, j, k, [&](int i, int dy, int dz) {{", number);
       out->line("return {};", stage_call(number, place, "_row.at(i)", "{0, dy, dz}"));
       out->line("}});");
     }
+    if (!rows.empty()) out->line("const detail::StageRows stage_rows[] = {{{}}};", fmt::join(rows, ", "));
     std::size_t narrowest = sizeof(double);
     for (const Parameter* field : fields) narrowest = std::min(narrowest, field->size);
     out->line("cpu::row_loop<Shape::width, {}>([&](int i) {{", narrowest);
     for (const Parameter* field : fields)
       if (field->is_written()) out->line("{0} {1}_value = {1}_row.at(i)();", field->element_type, field->name);
-    emit_stage_finder("stage{0}.read(i + at[0], j + at[1], k + at[2], result)");
+    finds_stages = !rows.empty();
+    if (finds_stages)
+      out->line("const detail::Stages stages{{{}, stage_rows, {}, {{i, j, k}}}};", staged_functions(), rows.size());
     if (reduces())
       out->line("lanes.add(i, {});", result(place, "_row.at(i)"));
     else

@@ -123,7 +123,7 @@ class CudaEmitter : FunctionEmitter {
     out->line("if (!tile.active) continue;");
     for (const Parameter* field : fields)
       if (field->is_written()) out->line("{0} {1}_value = {1}_field.load(step);", field->element_type, field->name);
-    emit_stage_finder("stage{0}.read(step, at, result, compute{0})");
+    if (!function->stages.empty()) emit_stage_finder();
     if (reduces())
       out->line("accumulator.add({});", result(cell_place, "_field.in()"));
     else
@@ -150,11 +150,25 @@ class CudaEmitter : FunctionEmitter {
       }
       out->line("return {};", stage_call(number, cell_place, "_around.in()", "by"));
       out->line("}};");
-      out->line(
-          "cuda::Stage<{1}_result_{0}, {2}, Shape, {0}, detail::Footprint{3}, {4}, {5}> stage{0}(tile, {6});  // {7}",
-          number, entry, stage.number_type, spell(stage.calls), stage.flux_axis, readers.stage_edges[number],
-          stage.flux_axis < 0 ? "nullptr" : fmt::format("work.halos + {}", halo++), stage.name);
+      out->line("cuda::Stage<{1}_result_{0}, Shape, {0}, detail::Footprint{2}, {3}, {4}> stage{0}(tile, {5});  // {6}",
+                number, entry, spell(stage.calls), stage.flux_axis, readers.stage_edges[number],
+                stage.flux_axis < 0 ? "nullptr" : fmt::format("work.halos + {}", halo++), stage.name);
     }
+  }
+
+  void emit_stage_finder() {
+    out->line(
+        "const auto find_stage = [&](int function, detail::StageKey key, const detail::Index& at, void* result) {{");
+    for (std::size_t number = 0; number < function->stages.size(); ++number) {
+      const Stage& stage = function->stages[number];
+      std::string condition = fmt::format("function == {}", stage.function);
+      for (std::size_t at = 0; at < stage.key.size(); ++at)
+        if (stage.key[at]) condition += fmt::format(" && key[{}] == {}", at, *stage.key[at]);
+      out->line("if ({0}) return stage{1}.read(step, at, result, compute{1});", condition, number);
+    }
+    out->line("}};");
+    out->line("const detail::Stages stages({}, find_stage);", staged_functions());
+    finds_stages = true;
   }
 
   void emit_surveys(const CudaReaders& readers) {

@@ -142,22 +142,10 @@ std::string FunctionEmitter::stage_call(std::size_t number, const std::string& p
   return fmt::format("{}_stage_{}({})", entry, number, fmt::join(arguments, ", "));
 }
 
-void FunctionEmitter::emit_stage_finder(const std::string& read) {
-  if (function->stages.empty()) return;
+std::string FunctionEmitter::staged_functions() const {
   std::uint64_t functions = 0;
-  out->line(
-      "const auto find_stage = [&](int function, detail::StageKey key, const detail::Index& at, void* result) {{");
-  for (std::size_t number = 0; number < function->stages.size(); ++number) {
-    const Stage& stage = function->stages[number];
-    functions |= std::uint64_t{1} << stage.function;
-    std::string condition = fmt::format("function == {}", stage.function);
-    for (std::size_t at = 0; at < stage.key.size(); ++at)
-      if (stage.key[at]) condition += fmt::format(" && key[{}] == {}", at, *stage.key[at]);
-    out->line("if ({}) return {};", condition, fmt::format(fmt::runtime(read), number));
-  }
-  out->line("}};");
-  out->line("const detail::Stages stages({:#x}, find_stage);", functions);
-  finds_stages = true;
+  for (const Stage& stage : function->stages) functions |= std::uint64_t{1} << stage.function;
+  return fmt::format("{:#x}", functions);
 }
 
 std::string FunctionEmitter::result(const std::string& place, const std::string& input) const {

@@ -32,8 +32,8 @@ class FunctionEmitter {
   /// A call of the entry of stage `number`, at `by` from that place and from each In.
   [[nodiscard]] std::string stage_call(std::size_t number, const std::string& place, const std::string& input,
                                        const std::string& by) const;
-  /// Defines `stages`, which `call` then leads each In to. `read` reads stage `{0}` at the offset `at` into `result`.
-  void emit_stage_finder(const std::string& read);
+  /// A bit for the function of each stage.
+  [[nodiscard]] std::string staged_functions() const;
   /// The same as `call`, as a value to reduce.
   [[nodiscard]] std::string result(const std::string& place, const std::string& input) const;
   /// In a checked build: the tables, and the Ins of a function that states its reach. The others are proved.
@@ -43,7 +43,7 @@ class FunctionEmitter {
   [[nodiscard]] std::string reduction() const;
   [[nodiscard]] std::string result_type() const { return function->role == Role::tag ? "int" : function->result_type; }
 
-  bool finds_stages = false;  ///< whether `stages` is in scope
+  bool finds_stages = false;  ///< whether `stages` is in scope, for `call` to lead each In to
   SourceWriter* out;
   const Function* function;
   bool checked;

@@ -76,7 +76,7 @@ Stage describe_stage(const FunctionDecl& function) {
   const FunctionDecl& written = as_written(function);
   const auto refuse = [&](const char* text) { throw Refusal{{written.getLocation(), text}}; };
   const QualType number = sole_number_type(function.getReturnType().getUnqualifiedType(), context);
-  if (number.isNull())
+  if (number.isNull() || context.getTypeAlign(function.getReturnType()) != context.getTypeSize(number))
     refuse("a stage or a flux returns a number, or a std::array or plain struct of numbers of one type");
   if (helper_role(function) == HelperRole::flux && !number->isRealFloatingType())
     refuse("a flux is made of floats or doubles");
@@ -99,9 +99,12 @@ Stage describe_stage(const FunctionDecl& function) {
 
 void open_stages(const TokenLog& tokens, std::span<const Uses> uses, KernelFile& file, TokenLog::Edits& edits) {
   std::map<std::uint32_t, int> numbers;
-  for (Function& function : file.functions)
+  std::size_t most = 0;
+  for (Function& function : file.functions) {
+    most = std::max(most, function.stages.size());
     for (Stage& stage : function.stages)
       stage.function = numbers.try_emplace(stage.definition, numbers.size()).first->second;
+  }
 
   for (const Uses& of_one : uses)
     for (const FunctionDecl* function : of_one.functions) {
@@ -117,12 +120,12 @@ void open_stages(const TokenLog& tokens, std::span<const Uses> uses, KernelFile&
       for (const unsigned position : integer_template_parameters(written))
         key.push_back(written.getDescribedFunctionTemplate()->getTemplateParameters()->getParam(position)->getName());
       edits[*tokens.find(written.getBody()->getBeginLoc())].after = fmt::format(
-          " if (::amr::detail::Staging::is_staged({0}, {1})) return ::amr::detail::Staging::result<{2}>({0}, {1}, "
+          " if (::amr::detail::Staging::is_staged({0}, {1})) return ::amr::detail::Staging::result<{2}, {4}>({0}, {1}, "
           "{3});",
           number->second, written.getParamDecl(first_input(*function))->getName().str(),
           written.isTemplated() ? tokens.spell(written.getFunctionTypeLoc().getReturnLoc().getSourceRange())
                                 : spell_type(written.getReturnType(), written.getASTContext()),
-          llvm::join(key, ", "));
+          llvm::join(key, ", "), most);
     }
 }
 

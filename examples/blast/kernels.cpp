@@ -24,26 +24,19 @@ template <int D>
   q()[D + 1] = gas.pressure / (gamma - 1) + gas.density * speed2 / 2;
 }
 
-[[amr::kernel]] void store_fluxes(In<State<2>, 2> q, Out<State<2>, 2> x, Out<State<2>, 2> y, double gamma) {
-  x() = hll_flux<2>(q, 0, gamma);
-  y() = hll_flux<2>(q, 1, gamma);
-}
-
-[[amr::kernel]] void store_fluxes(In<State<3>, 3> q, Out<State<3>, 3> x, Out<State<3>, 3> y, Out<State<3>, 3> z,
-                                  double gamma) {
-  x() = hll_flux<3>(q, 0, gamma);
-  y() = hll_flux<3>(q, 1, gamma);
-  z() = hll_flux<3>(q, 2, gamma);
+template <int D>
+[[amr::flux]] State<D> flux(In<State<D>, D> q, int axis, double gamma) {
+  return hll_flux<D>(q, axis, gamma);
 }
 
 /// One Runge-Kutta stage: moves `next` by the share `weight` towards an Euler step from `q`.
 template <int D>
-[[amr::kernel]] void stage(In<State<D>, D> q, In<State<D>, D> x, In<State<D>, D> y, In<State<D>, D> z,
-                           InOut<State<D>, D> next, Point<D> p, double weight, double dt) {
+[[amr::kernel]] void stage(In<State<D>, D> q, InOut<State<D>, D> next, Point<D> p, double gamma, double weight,
+                           double dt) {
   State<D> outflow{};
   for (int axis = 0; axis < D; ++axis) {
-    const State<D> lower = axis == 0 ? x() : axis == 1 ? y() : z();
-    const State<D> upper = axis == 0 ? x.along(0, 1) : axis == 1 ? y.along(1, 1) : z.along(D - 1, 1);
+    const State<D> lower = flux<D>(q, axis, gamma);
+    const State<D> upper = flux<D>(q.shifted_along(axis, 1), axis, gamma);
     for (int k = 0; k < D + 2; ++k) outflow[k] += upper[k] - lower[k];
   }
   for (int k = 0; k < D + 2; ++k)
@@ -97,8 +90,8 @@ using In2 = In<State<2>, 2>;
 using In3 = In<State<3>, 3>;
 template void fill(Out<State<2>, 2>, Point<2>, Start, double);
 template void fill(Out<State<3>, 3>, Point<3>, Start, double);
-template void stage(In2, In2, In2, In2, InOut<State<2>, 2>, Point<2>, double, double);
-template void stage(In3, In3, In3, In3, InOut<State<3>, 3>, Point<3>, double, double);
+template void stage(In2, InOut<State<2>, 2>, Point<2>, double, double, double);
+template void stage(In3, InOut<State<3>, 3>, Point<3>, double, double, double);
 template State<2> positive(In2, amr::Child<2>);
 template State<3> positive(In3, amr::Child<3>);
 template amr::Tag curved<2>(In2, double);

@@ -33,7 +33,6 @@ Simulation<D>::Simulation(const Settings& settings)
       predicted_(q_, "predicted"),
       density_(mesh_, "density", {.transfer = amr::Transfer::limited}),
       pressure_(density_, "pressure") {
-  for (int axis = 0; axis < D; ++axis) fluxes_.emplace_back(mesh_, "flux", amr::FieldOptions{amr::face(axis)});
   if (!settings.periodic) {
     reflect_at_walls<D>(q_);
     reflect_at_walls<D>(predicted_);
@@ -57,8 +56,8 @@ void Simulation<D>::step_towards(double end, std::optional<double> longest) {
   // Rounding in the time must not add a step.
   const double steps_left = std::ceil((end - time_) / limit * (1 - 1e-9));
   const double dt = (end - time_) / steps_left;
-  take_stage(q_, predicted_, 1, dt);
-  take_stage(predicted_, q_, 0.5, dt);
+  stage<D>(q_, predicted_, settings_.gamma, 1, dt);
+  stage<D>(predicted_, q_, settings_.gamma, 0.5, dt);
   time_ = steps_left > 1 ? time_ + dt : end;
   if (settings_.grid.regrids_after(++steps_taken_)) {
     curved<D>(q_, settings_.grid.tolerance);
@@ -70,15 +69,6 @@ void Simulation<D>::step_towards(double end, std::optional<double> longest) {
 template <int D>
 State<D> Simulation<D>::totals() {
   return survey<D>(q_, density_, pressure_, settings_.gamma);
-}
-
-template <int D>
-void Simulation<D>::take_stage(const Field& from, Field& to, double weight, double dt) {
-  if constexpr (D == 2)
-    store_fluxes(from, fluxes_[0], fluxes_[1], settings_.gamma);
-  else
-    store_fluxes(from, fluxes_[0], fluxes_[1], fluxes_[2], settings_.gamma);
-  stage<D>(from, fluxes_[0], fluxes_[1], fluxes_[D - 1], to, weight, dt);
 }
 
 template <int D>

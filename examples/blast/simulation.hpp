@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include <amr/field.hpp>
 #include <amr/mesh.hpp>
@@ -39,14 +38,12 @@ class Simulation {
   [[nodiscard]] const amr::Field<double, D>& pressure() const { return pressure_; }
 
  private:
-  void take_stage(const Field& from, Field& to, double weight, double dt);
   void inspect();
 
   Settings settings_;
   amr::Mesh<D> mesh_;
   Field q_;
   Field predicted_;
-  std::vector<Field> fluxes_;
   amr::Field<double, D> density_;
   amr::Field<double, D> pressure_;
   double time_ = 0;

@@ -127,8 +127,10 @@ class FindPackage(UserProject):
             "-DCMAKE_CUDA_ARCHITECTURES=80-real",
             "-DCMAKE_CXX_COMPILER=clang++-19", "-DCMAKE_BUILD_TYPE=Release",
             "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Wshadow")
-        self.check_kernel_error()
-        self.check_reruns()
+        self.expect_build(BOTH_FILES, prints=10)
+        self.expect_build(set(), prints=10)
+        self.edit("headers/factor.hpp", "10", "100")
+        self.expect_build({"shift.cpp"}, prints=100)
         self.check_only_generated_code_is_tuned()
         if os.environ["AMR_TEST_CUDA"] == "ON":
             self.assertIn("code=sm_80", self.run_command(

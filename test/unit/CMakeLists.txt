@@ -1,5 +1,8 @@
 add_executable(unit_tests checked_test.cpp error_test.cpp floating_point_mode_test.cpp lifetime_test.cpp math_test.cpp
                           out_of_memory_test.cpp profile_test.cpp red_black_test.cpp reduction_test.cpp stage_test.cpp wall_test.cpp table_test.cpp stale_halo_test.cpp threads_test.cpp)
+if(AMR_SANITIZE)
+  list(APPEND _amr_own_kernel_options -fsanitize=address)
+endif()
 amr_add_kernels(unit_tests kernels.cpp stage_kernels.cpp)
 amr_add_kernels(unit_tests CHECKED checked_kernels.cpp)
 target_link_libraries(unit_tests PRIVATE GTest::gmock GTest::gtest_main OpenMP::OpenMP_CXX)

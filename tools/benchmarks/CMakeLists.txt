@@ -1,19 +1,26 @@
-add_executable(benchmarks main.cpp race.cpp diffusion.cpp dendrite.cpp memory.cpp one_pass.cpp
-  flat_diffusion.cpp flat_dendrite.cpp)
-amr_add_kernels(benchmarks stencils.cpp one_pass_kernels.cpp)
-target_link_libraries(benchmarks PRIVATE dendrite_simulation OpenMP::OpenMP_CXX)
-target_include_directories(benchmarks PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
+add_library(benchmark_support STATIC race.cpp)
+amr_add_kernels(benchmark_support stencils.cpp)
+target_link_libraries(benchmark_support PUBLIC dendrite_simulation OpenMP::OpenMP_CXX)
+target_include_directories(benchmark_support PUBLIC . "${PROJECT_SOURCE_DIR}/runtime")
+
+if(amr_cuda_mode)
+  add_executable(gpu_benchmarks gpu/races.cpp)
+  target_link_libraries(gpu_benchmarks PRIVATE benchmark_support)
+  _amr_add_cuda_source(gpu_benchmarks "${CMAKE_CURRENT_SOURCE_DIR}/gpu/flat.cu" "${CMAKE_CURRENT_BINARY_DIR}/flat.cu.ii"
+    OFF made "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/examples" "-I${CMAKE_CURRENT_SOURCE_DIR}")
+endif()
+# The CPU's times would mean nothing.
+if(AMR_SANITIZE)
+  return()
+endif()
+
+add_executable(benchmarks main.cpp diffusion.cpp dendrite.cpp memory.cpp one_pass.cpp flat_diffusion.cpp flat_dendrite.cpp)
+target_link_libraries(benchmarks PRIVATE benchmark_support)
+set(_amr_cpu_only ON)
+amr_add_kernels(benchmarks one_pass_kernels.cpp)
 
 # The flat loops get the flags of generated code.
 _amr_kernel_options(options ${AMR_PORTABLE} OFF)
 foreach(source flat_diffusion.cpp flat_dendrite.cpp)
   _amr_set_source_options(benchmarks "${CMAKE_CURRENT_SOURCE_DIR}/${source}" ${options})
 endforeach()
-
-if(amr_cuda_mode)
-  target_sources(benchmarks PRIVATE gpu/races.cpp)
-  target_include_directories(benchmarks PRIVATE .)
-  target_compile_definitions(benchmarks PRIVATE WITH_CUDA)
-  _amr_add_cuda_source(benchmarks "${CMAKE_CURRENT_SOURCE_DIR}/gpu/flat.cu" "${CMAKE_CURRENT_BINARY_DIR}/flat.cu.ii" OFF made
-    "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/examples" "-I${CMAKE_CURRENT_SOURCE_DIR}")
-endif()

@@ -7,10 +7,6 @@ void uniform_dendrite();
 void adaptive_dendrite();
 void one_pass();
 
-void on_gpu();
-/// Small enough for the emulator.
-void on_gpu_briefly();
-
 /// Each needs a fresh process.
 void memory_2d();
 void memory_3d();

@@ -12,10 +12,6 @@ int main(int argc, char** argv) try {
                                                 {"adaptive-dendrite", bench::adaptive_dendrite},
                                                 {"one-pass", bench::one_pass},
 
-#ifdef WITH_CUDA
-                                                {"gpu", bench::on_gpu},
-                                                {"gpu-briefly", bench::on_gpu_briefly},
-#endif
                                                 {"memory-2d", bench::memory_2d},
                                                 {"memory-3d", bench::memory_3d}};
   if (argc != 2 || !cases.contains(argv[1])) {

@@ -34,7 +34,7 @@ Gas drained(Gas q, const Gas& west, const Gas& east, const Gas& south, const Gas
   next() = drained(q(), x(), x(1, 0), y(), y(0, 1), ratio);
 }
 
-/* amr::flux */ Gas gas_flux(GasIn q, int axis, double gamma) { return blast::hll_flux<2>(q, axis, gamma); }
+[[amr::flux]] Gas gas_flux(GasIn q, int axis, double gamma) { return blast::hll_flux<2>(q, axis, gamma); }
 
 [[amr::kernel]] void gas_one_pass(GasIn q, GasOut next, double gamma, double ratio) {
   next() = drained(q(), gas_flux(q, 0, gamma), gas_flux(q.shifted_along(0, 1), 0, gamma), gas_flux(q, 1, gamma),
@@ -93,7 +93,7 @@ void freeze(In phi, In u, Out next_phi, Out next_u, const dendrite::Model& model
   freeze(phi, u, next_phi, next_u, model, (x(1, 0) - x()) + (y(0, 1) - y()));
 }
 
-/* amr::flux */ float crystal_flux(In phi, int axis, float strength) { return tension(phi, axis, strength); }
+[[amr::flux]] float crystal_flux(In phi, int axis, float strength) { return tension(phi, axis, strength); }
 
 [[amr::kernel]] void crystal_one_pass(In phi, In u, Out next_phi, Out next_u, dendrite::Model model) {
   float divergence = 0;

@@ -34,10 +34,7 @@ endfunction()
 
 # The flags that make the CPU's loops fast.
 function(_amr_kernel_options result portable fuse)
-  set(options -O3 -fno-math-errno -fno-trapping-math)
-  if(AMR_SANITIZE)
-    list(APPEND options -O1 -g0 -fsanitize=address)
-  endif()
+  set(options -O3 -fno-math-errno -fno-trapping-math ${_amr_own_kernel_options})
   if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
     # Its `flatten` goes only one call deep, and a loop vectorises only if all calls are inlined.
     list(APPEND options -mllvm=-inline-instr-cost=0 -mllvm=-inline-call-penalty=0)
@@ -100,6 +97,9 @@ function(amr_add_kernels target)
     string(APPEND root "/$<CONFIG>")
   endif()
   get_target_property(cuda amrcc::runtime AMR_CUDA)
+  if(_amr_cpu_only)
+    set(cuda OFF)
+  endif()
 
   get_target_property(prepared ${target} AMR_PREPARED)
   if(NOT prepared)

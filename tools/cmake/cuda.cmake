@@ -59,8 +59,7 @@ function(_amr_add_cuda_source target source output fuse made)
   set(${made} "" PARENT_SCOPE)
   if(mode STREQUAL "EMULATE")
     target_sources(${target} PRIVATE "${source}")
-    _amr_set_source_options(${target} "${source}" -DAMR_DETAIL_EMULATE_CUDA -O1 -ffp-contract=off
-                            $<$<BOOL:${AMR_SANITIZE}>:-fno-sanitize=all> -g0)
+    _amr_set_source_options(${target} "${source}" -DAMR_DETAIL_EMULATE_CUDA -O1 -ffp-contract=off ${_amr_own_cuda_options})
     return()
   endif()
 

@@ -6,9 +6,11 @@
 
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
+#include <utility>
 
 #include <amr/accessors.hpp>
 #include <amr/detail/transfer_rules.hpp>
@@ -24,10 +26,50 @@ AMR_DETAIL_ANYWHERE constexpr std::int64_t key_of_field(int field, const Index& 
   return (((((std::int64_t{field} * 32) + shift[0]) * 32) + shift[1]) * 32) + shift[2];
 }
 
-struct Stages {
+/// The numbers in a stage's result, which are all of one type. Integers are moved as reals of their size.
+template <class R>
+struct Numbers {
+  using Type = std::conditional_t<alignof(R) == sizeof(double), double, float>;
+  static constexpr int count = sizeof(R) / sizeof(Type);
+
+  AMR_DETAIL_ANYWHERE static Type get(const R& result, int number) {
+    Type value;
+    memcpy(&value, reinterpret_cast<const char*>(&result) + (number * sizeof(Type)), sizeof(Type));
+    return value;
+  }
+  AMR_DETAIL_ANYWHERE static void set(void* result, int number, Type value) {
+    memcpy(static_cast<char*>(result) + (number * sizeof(Type)), &value, sizeof(Type));
+  }
+};
+
+/// Stands in a key for a number that is not a constant.
+inline constexpr std::int64_t any_key = INT64_MIN;
+
+/// Where the CPU keeps the results of one stage: a ring of planes, each a ring of rows.
+struct StageRows {
+  int function;
+  StageKey key;
+  const void* buffer;
+  Index lower;
+  int rows;
+  int planes;
+  int row_size;
+
+  /// Of point 0, in numbers.
+  [[nodiscard]] constexpr std::ptrdiff_t offset(int j, int k, int numbers) const {
+    const unsigned row =
+        (static_cast<unsigned>(k - lower[2]) % planes * rows) + (static_cast<unsigned>(j - lower[1]) % rows);
+    return (static_cast<std::ptrdiff_t>(row) * numbers * row_size) - lower[0];
+  }
+};
+
+#ifdef AMR_DETAIL_CUDA_SOURCE
+
+/// On a GPU, a result is in registers or must be computed, so the kernel supplies a function.
+struct AMR_DETAIL_VARIANT Stages {
   template <class Find>
   AMR_DETAIL_ANYWHERE Stages(std::uint64_t staged, const Find& finder)
-      : functions(staged), context(&finder), find(call<Find>) {}
+      : functions(staged), context(&finder), untyped(call<Find>) {}
 
   template <class Find>
   AMR_DETAIL_INLINED AMR_DETAIL_ANYWHERE static inline void call(const void* finder, int function, StageKey key, int x,
@@ -35,25 +77,47 @@ struct Stages {
     (*static_cast<const Find*>(finder))(function, key, Index{x, y, z}, result);
   }
 
+  template <int Most, class R, std::size_t N>
+  AMR_DETAIL_INLINED AMR_DETAIL_ANYWHERE void find(int function, const std::array<std::int64_t, N>& key,
+                                                   const Index& at, R& result) const {
+    untyped(context, function, key.data(), at[0], at[1], at[2], &result);
+  }
+
   std::uint64_t functions;  ///< a bit for each whose every call is found here
   const void* context;
-  void (*find)(const void* context, int function, StageKey key, int x, int y, int z, void* result);
+  void (*untyped)(const void* context, int function, StageKey key, int x, int y, int z, void* result);
 };
 
-/// The numbers in a stage's result, which are all of type `S`.
-template <class R, class S>
-struct Numbers {
-  static constexpr int count = sizeof(R) / sizeof(S);
+#else
 
-  AMR_DETAIL_ANYWHERE static S get(const R& result, int number) {
-    S value;
-    memcpy(&value, reinterpret_cast<const char*>(&result) + (number * sizeof(S)), sizeof(S));
-    return value;
+/// On the CPU it is a table, since GCC would learn too late where a function pointer leads. It has no loops for the
+/// same reason. `Most` bounds `count`.
+struct AMR_DETAIL_VARIANT Stages {
+  template <int Most, class R, std::size_t N>
+  void find(int function, const std::array<std::int64_t, N>& key, const Index& at, R& result) const {
+    const auto matches = [&]<std::size_t... K>(const StageRows& stage, std::index_sequence<K...>) {
+      return stage.function == function && ((stage.key[K] == any_key || stage.key[K] == key[K]) && ...);
+    };
+    const auto read = [&]<int... C>(const StageRows& stage, std::integer_sequence<int, C...>) {
+      const auto* row = static_cast<const typename Numbers<R>::Type*>(stage.buffer) +
+                        stage.offset(point[1] + at[1], point[2] + at[2], sizeof...(C));
+      (Numbers<R>::set(&result, C, row[(C * stage.row_size) + point[0] + at[0]]), ...);
+    };
+    [&]<int... S>(std::integer_sequence<int, S...>) {
+      ((S < count && matches(stages[S], std::make_index_sequence<N>{})
+            ? read(stages[S], std::make_integer_sequence<int, Numbers<R>::count>{})
+            : void()),
+       ...);
+    }(std::make_integer_sequence<int, Most>{});
   }
-  AMR_DETAIL_ANYWHERE static void set(void* result, int number, S value) {
-    memcpy(static_cast<char*>(result) + (number * sizeof(S)), &value, sizeof(S));
-  }
+
+  std::uint64_t functions;  ///< a bit for each whose every call is found here
+  const StageRows* stages;
+  int count;
+  Index point;  ///< within the tile
 };
+
+#endif
 
 /// A member of a kernel's argument.
 template <class T, class Whole>
@@ -116,14 +180,13 @@ struct Staging {
     return first.watch_.stages != nullptr && ((first.watch_.stages->functions >> function) & 1U) != 0;
   }
 
-  template <class R, class First, class... Arguments>
+  template <class R, int Most, class First, class... Arguments>
   AMR_DETAIL_INLINED AMR_DETAIL_ANYWHERE static constexpr R result(int function, const First& first,
                                                                    const Arguments&... arguments) {
     const Watch& watch = first.watch_;
     const std::array<std::int64_t, sizeof...(Arguments)> key{key_of(arguments, watch.offset)...};
     R found{};
-    watch.stages->find(watch.stages->context, function, key.data(), watch.offset[0], watch.offset[1], watch.offset[2],
-                       &found);
+    watch.stages->template find<Most>(function, key, watch.offset, found);
     return found;
   }
 

@@ -53,7 +53,7 @@ struct Guard {
   }
 };
 
-struct Stages;
+struct AMR_DETAIL_VARIANT Stages;
 struct Staging;
 
 #ifdef AMR_DETAIL_WATCH_TAG

@@ -1,15 +1,18 @@
 // The product on a GPU beside flat CUDA kernels. A lap is several steps, and ends when the device has finished them.
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <exception>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include <fmt/core.h>
 
-#include "cases.hpp"
 #include "default_run_file.hpp"
 #include "dendrite/simulation.hpp"
 #include "device/cuda/calls.hpp"
+#include "device/cuda/driver.hpp"
 #include "gpu/flat.hpp"
 #include "race.hpp"
 #include "stencils.amr.hpp"
@@ -171,7 +174,7 @@ void race_dendrite(const Effort& effort) {
 void run_on_gpu(const Effort& effort) {
   setenv("AMR_DEVICE", "cuda", 1);
   const amr::Mesh<2> opens_the_device({.blocks = {1, 1}});
-  name_the_hardware("GPU");
+  name_the_hardware(cuda::is_hardware() ? "GPU" : "emulator");
   copy_bandwidth(effort);
   race_diffusion<float>(effort, "float");
   race_diffusion<double>(effort, "double");
@@ -180,7 +183,15 @@ void run_on_gpu(const Effort& effort) {
 
 }  // namespace
 
-void on_gpu() { run_on_gpu({.cube_log2 = 9, .square_log2 = 11, .steps = 50, .rounds = 21, .tunes = true}); }
-void on_gpu_briefly() { run_on_gpu({.cube_log2 = 6, .square_log2 = 7, .steps = 1, .rounds = 1, .tunes = false}); }
-
 }  // namespace bench
+
+int main(int argc, char** argv) try {
+  // With --brief it is small enough for the emulator.
+  if (argc == 2 && std::string_view(argv[1]) == "--brief")
+    bench::run_on_gpu({.cube_log2 = 6, .square_log2 = 7, .steps = 1, .rounds = 1, .tunes = false});
+  else
+    bench::run_on_gpu({.cube_log2 = 9, .square_log2 = 11, .steps = 50, .rounds = 21, .tunes = true});
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}

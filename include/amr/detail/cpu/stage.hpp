@@ -12,14 +12,14 @@
 namespace amr::detail::cpu {
 
 /// The kernel calls it at the offsets in the box of `Calls`. `FluxAxis` is -1 for a stage.
-template <class R, class S, class Shape, Footprint Calls, int FluxAxis>
+template <class R, class Shape, Footprint Calls, int FluxAxis>
 class Stage {
-  using Result = Numbers<R, S>;
+  using Result = Numbers<R>;
+  using S = typename Result::Type;
   static constexpr int span(int axis) { return Calls.upper[axis] - Calls.lower[axis]; }
   static constexpr int line = cache_line / sizeof(S);
   static constexpr int length = Shape::width + span(0);
-  /// A row is computed in pieces of one size, of which the last may overlap the one before.
-  static constexpr int piece = span(0) == 0 ? Shape::width : std::min<int>(Shape::width, vector_bytes / sizeof(S));
+  static constexpr int lanes = std::min<int>(Shape::width, vector_bytes / sizeof(S));
   static constexpr int row_size = (length + line - 1) / line * line;
   /// A ring of rows serves unless results are kept from one plane to the next.
   static constexpr int rows = span(2) == 0 ? span(1) + 1 : Shape::height + span(1);
@@ -34,38 +34,53 @@ class Stage {
 
   /// Comes before row `j` of plane `k`. `compute(i, dy, dz)` gives the result that far from point `i` of that row.
   void prepare(const Tile<Shape>& tile, int j, int k, auto compute) {
+    const int first_dy = j == 0 ? Calls.lower[1] : Calls.upper[1];
+    const int first_dz = k == 0 ? Calls.lower[2] : Calls.upper[2];
+    constexpr int last_dy = Calls.upper[1];
+    constexpr int last_dz = Calls.upper[2];
 #pragma GCC unroll 1
-    for (int dz = k == 0 ? Calls.lower[2] : Calls.upper[2]; dz <= Calls.upper[2]; ++dz)
+    for (int dz = first_dz; dz <= last_dz; ++dz)
 #pragma GCC unroll 1
-      for (int dy = j == 0 ? Calls.lower[1] : Calls.upper[1]; dy <= Calls.upper[1]; ++dy) {
-        S* to = row(j + dy, k + dz);
-#pragma GCC unroll 1
-        for (int start = 0; start < length; start += piece) {
-          const int first = Calls.lower[0] + std::min(start, length - piece);
-          alignas(cache_line) S results[Result::count][piece];  // NOLINT(modernize-avoid-c-arrays)
-          row_loop<piece, sizeof(S)>([&](int i) {
-            R result = compute(first + i, span(1) == 0 ? Calls.lower[1] : dy, span(2) == 0 ? Calls.lower[2] : dz);
-            for_each_number([&]<int C>() { results[C][i] = Result::get(result, C); });
-          });
-          for_each_number([&]<int C>() { copy_row<piece>(results[C], to + (C * row_size) + first); });
-        }
+      for (int dy = first_dy; dy <= last_dy; ++dy) {
+        S* to = buffer_ + rows_for(0, nullptr).offset(j + dy, k + dz, Result::count);
+        const auto in_row = [&](int i) {
+          return compute(i, span(1) == 0 ? Calls.lower[1] : dy, span(2) == 0 ? Calls.lower[2] : dz);
+        };
+        compute_row(to, in_row);
         if constexpr (FluxAxis >= 0) take_finer(tile, j + dy, k + dz, to);
       }
   }
 
-  void read(int i, int j, int k, void* result) const {
-    const S* from = row(j, k) + i;
-    for_each_number([&]<int C>() { Result::set(result, C, from[C * row_size]); });
+  [[nodiscard]] StageRows rows_for(int function, StageKey key) const {
+    return {function, key, buffer_, Calls.lower, rows, planes, row_size};
   }
 
  private:
   static void for_each_number(auto visit) { for_each_constant<0, Result::count - 1>(visit); }
 
-  /// At its point 0.
-  [[nodiscard]] S* row(int j, int k) const {
-    const unsigned number = (static_cast<unsigned>(k - Calls.lower[2]) % planes * rows) +
-                            (static_cast<unsigned>(j - Calls.lower[1]) % rows);
-    return buffer_ + (static_cast<std::ptrdiff_t>(number) * Result::count * row_size) - Calls.lower[0];
+  /// The last piece may overlap the one before, so that no point is left to scalar code.
+  static void compute_row(S* row, auto compute) {
+    constexpr int first = Calls.lower[0];
+    // Only a long row of floats runs faster whole, by enough to pay for a second copy of the function.
+    if constexpr (span(0) == 0 || (sizeof(S) == sizeof(float) && Shape::width > 16)) {
+      constexpr int tail = span(0) <= 4 ? 4 : 8;
+      compute_piece<Shape::width>(first, row, compute);
+      if constexpr (span(0) > 0) compute_piece<tail>(first + length - tail, row, compute);
+    } else {
+#pragma GCC unroll 1
+      for (int start = 0; start < length; start += lanes)
+        compute_piece<lanes>(first + std::min(start, length - lanes), row, compute);
+    }
+  }
+
+  template <int Width>
+  static void compute_piece(int first, S* row, auto compute) {
+    alignas(cache_line) S results[Result::count][Width];  // NOLINT(modernize-avoid-c-arrays)
+    row_loop<Width, sizeof(S)>([&](int i) {
+      R result = compute(first + i);
+      for_each_number([&]<int C>() { results[C][i] = Result::get(result, C); });
+    });
+    for_each_number([&]<int C>() { copy_row<Width>(results[C], row + (C * row_size) + first); });
   }
 
   void take_finer(const Tile<Shape>& tile, int j, int k, S* to) const {

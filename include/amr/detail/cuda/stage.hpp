@@ -11,9 +11,10 @@ namespace amr::detail::cuda {
 /// for which its slabs fit in shared memory. With any other, each call computes its own result.
 ///
 /// `compute(step, offset)` gives the result at that offset from the thread's point.
-template <class R, class S, class Shape, int Number, Footprint Calls, int FluxAxis, int Edges>
+template <class R, class Shape, int Number, Footprint Calls, int FluxAxis, int Edges>
 class Stage {
-  using Result = Numbers<R, S>;
+  using Result = Numbers<R>;
+  using S = typename Result::Type;
   static constexpr int D = Shape::dimensions;
   static constexpr int count = Result::count;
   static constexpr int lower = Calls.lower[Shape::march_axis];
