@@ -168,4 +168,7 @@ struct KernelFile {
   std::vector<std::string> dependencies;
 };
 
+/// Where CUDA source keeps the user's global names, apart from CUDA's own, which are many.
+inline std::string cuda_namespace(const KernelFile& file) { return file.private_prefix + "user"; }
+
 }  // namespace amrcc

@@ -30,7 +30,7 @@ void assign_symbols(KernelFile& file, const fs::path& header) {
   for (Function& function : file.functions) {
     std::string identity = header.string() + function.full_name;
     for (const Parameter& parameter : function.parameters) identity += ", " + parameter.type;
-    function.symbol = fmt::format("{}_{:012x}", function.name, llvm::xxHash64(identity) >> 16);
+    function.symbol = fmt::format("{}_{:012x}", with_ascii_names(function.name), llvm::xxHash64(identity) >> 16);
   }
 }
 

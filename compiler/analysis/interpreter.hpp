@@ -187,6 +187,7 @@ class Interpreter {
     const clang::FunctionDecl* function;
     clang::SourceLocation place;  ///< of the first
     std::set<amr::detail::Index> offsets{};
+    std::set<std::uint32_t> inner{};  ///< the definitions of the stages that it calls
     std::optional<Refusal> obstacle{};
   };
   Value call_stage(const clang::FunctionDecl& function, const clang::CallExpr& expression,

@@ -75,6 +75,7 @@ Value Interpreter::call_stage(const FunctionDecl& function, const CallExpr& expr
   if (is_flux && (in_stage_ != nullptr || function_->role == Role::red_black || !runs_on_cells(function_->role)))
     refuse(place, "an [[amr::flux]] cannot be called from a stage, a flux, a sweep, a wall's function or a transfer",
            "move its body to a plain helper, and call that from both");
+  if (in_stage_ != nullptr) in_stage_->inner.insert(describe_stage(function).definition);
   if (!state_.reached() || in_stage_ != nullptr || !runs_on_cells(function_->role))
     return invoke(function, Unknown{}, std::move(arguments), place);
 
@@ -182,6 +183,14 @@ void Interpreter::check_stage(StageCalls& calls) {
     if (&other != &calls && other.stage.definition == calls.stage.definition && !other.obstacle &&
         !differ(other.stage, calls.stage))
       object("two uses differ in neither a field nor a constant integer", "give each use a function of its own");
+  // A loop whose end amrcc does not see may add calls that are never made.
+  for (const Index& call : calls.offsets)
+    for (const auto& [field, uses] : calls.stage.reads)
+      for (const ComponentUse& use : uses)
+        for (int axis = 0; use.read && !stated_reach_ && axis < 3; ++axis)
+          if (std::max(-call[axis] - use.read->lower[axis], call[axis] + use.read->upper[axis]) >
+              amr::detail::max_reach)
+            object("its calls may lie too far from the point", "call it in a loop of constant length");
   if (helper_role(*calls.function) != HelperRole::flux) return;
   for (int axis = 0; axis < function_->dimensions; ++axis) {
     Index next{};
@@ -213,6 +222,11 @@ void Interpreter::finish_stages() {
           return other.stage.definition == calls.stage.definition && other.offsets.size() > 1;
         }))
       plain.insert(calls.stage.definition);
+
+  // Its accessors would lead the stages inside it to results that were not computed.
+  for (std::size_t before = 0; std::exchange(before, plain.size()) != plain.size();)
+    for (const StageCalls& calls : stages_)
+      if (plain.contains(calls.stage.definition)) plain.insert(calls.inner.begin(), calls.inner.end());
 
   for (StageCalls& calls : stages_)
     if (!plain.contains(calls.stage.definition)) adopt_stage(calls);

@@ -46,7 +46,7 @@ class CpuEmitter : FunctionEmitter {
       out->line("extern const cuda::{} {};", is_transfer(function->role) ? "Transfer" : "Kernel",
                 cuda_symbol(*function));
     }
-    begin("inline");
+    begin({"namespace"}, "inline");
     out->line("namespace cpu = ::amr::detail::cpu;");
     if (is_transfer(function->role))
       emit_transfer();
@@ -86,7 +86,7 @@ class CpuEmitter : FunctionEmitter {
               uses.empty() ? "" : fmt::format("{{{}}}", fmt::join(uses, ", ")));
     out->blank();
     if (!function->runs_on_planes()) emit_cells();
-    if (writes()) emit_rims();
+    if (has_rims()) emit_rims();
     std::vector<std::string> guards;
     for (const Parameter* parameter : guarded())
       guards.push_back(fmt::format("{{{}, {}}}", string_literal(parameter->name),
@@ -96,7 +96,7 @@ class CpuEmitter : FunctionEmitter {
     const Traffic traffic = traffic_of(*function);
     out->line("constexpr detail::KernelInfo info{{{}, fields, {}, {}, {}, {},", string_literal(function->full_name),
               reduction(), reduces() ? fmt::format("detail::result_type_of<{}>", result_type()) : "{}",
-              function->runs_on_planes() ? "{}" : "cpu::variants<Cells>", writes() ? "rims" : "nullptr");
+              function->runs_on_planes() ? "{}" : "cpu::variants<Cells>", has_rims() ? "rims" : "nullptr");
     out->line("    {}, {}, {}, {}, {}, {}}};", cuda_address(), traffic.read + traffic.written,
               function->form == Form::sweep, checked, guards.empty() ? "{}" : "guarded", has_fluxes ? "fluxes" : "{}");
     emit_export("KernelInfo", function->symbol);
@@ -266,7 +266,7 @@ std::string emit_cpu(const KernelFile& file, const std::string& path, bool with_
   emit_settings(out, file);
   for (const std::string& include : file.system_includes) out.line("{}", include);
   out.line("#include <amr/detail/cpu.hpp>");
-  emit_user_code(out, file.cpu_code);
+  emit_user_code(out, file.cpu_code, {"namespace"});
   for (const Function& function : file.functions) CpuEmitter(out, function, file, with_cuda).emit();
   return out.finish();
 }

@@ -17,11 +17,14 @@ namespace {
 constexpr std::size_t few_reads = 8;
 constexpr const char* cell_place = "tile.place(work.head.grid, step)";
 
+Scope users_scope(const KernelFile& file) { return {"namespace", "namespace " + cuda_namespace(file)}; }
+
 class CudaEmitter : FunctionEmitter {
  public:
   CudaEmitter(SourceWriter& writer, const Function& described, const KernelFile& file)
       : FunctionEmitter(writer, described, file),
-        copy_constants_(file.mirrors.empty() ? "nullptr" : "::" + file.private_prefix + "copy_constants") {}
+        file_(&file),
+        copy_constants_(file.mirrors.empty() ? "nullptr" : file.private_prefix + "copy_constants") {}
 
   void emit() {
     const std::string type = is_transfer(function->role) ? "cuda::Transfer" : "cuda::Kernel";
@@ -31,13 +34,13 @@ class CudaEmitter : FunctionEmitter {
                 string_literal(function->gpu_obstacle->place + ": " + function->gpu_obstacle->text));
       return;
     }
-    begin("__device__ __forceinline__");
+    begin(users_scope(*file_), "__device__ __forceinline__");
     out->line("namespace cuda = ::amr::detail::cuda;");
     if (is_transfer(function->role))
       emit_transfer();
     else
       emit_kernel();
-    emit_export(type, cuda_symbol(*function));
+    emit_export(type, cuda_symbol(*function), "::" + cuda_namespace(*file_));
   }
 
  private:
@@ -75,13 +78,13 @@ class CudaEmitter : FunctionEmitter {
     out->blank();
     const bool has_cells = !function->runs_on_planes();
     if (has_cells) emit_cells();
-    if (writes()) emit_rims();
+    if (has_rims()) emit_rims();
     out->line("constexpr cuda::Kernel info{{{{nullptr, {}}}, {},", copy_constants_, slots.empty() ? "{}" : "slots");
     out->line("    {{{}}}, sizeof(Parameters::Cells){}}};",
               has_cells ? fmt::format("cuda::start<cells<{}>>",
                                       fmt::join(amr::detail::cuda::variant_edges, ">>, cuda::start<cells<"))
                         : "",
-              writes() ? ", cuda::start<rims>, sizeof(Parameters::Rims)" : "");
+              has_rims() ? ", cuda::start<rims>, sizeof(Parameters::Rims)" : "");
   }
 
   /// Unless the bounds say that one thread block will do, ptxas spills a few registers to make room for another.
@@ -214,16 +217,17 @@ class CudaEmitter : FunctionEmitter {
                 offsets_[number]);
   }
 
+  const KernelFile* file_;
   std::string copy_constants_;
   std::vector<std::size_t> offsets_;
 };
 
 void emit_constant_copies(SourceWriter& out, const KernelFile& file) {
-  out.enter({"namespace"});
+  out.enter(users_scope(file));
   out.line("int {}copy_constants() {{", file.private_prefix);
   out.line("static const int {}status = [] {{", file.private_prefix);
   for (const Mirror& mirror : file.mirrors)
-    out.line("if (const int {0}error = cudaMemcpyToSymbol({1}, &::{2}, sizeof({1}))) return {0}error;",
+    out.line("if (const int {0}error = cudaMemcpyToSymbol({1}, &{2}, sizeof({1}))) return {0}error;",
              file.private_prefix, mirror.name, mirror.constant);
   out.line("return 0;");
   out.line("}}();");
@@ -241,10 +245,17 @@ std::string emit_cuda(const KernelFile& file, const std::string& path) {
   for (const Mirror& mirror : file.mirrors)
     out.line("alignas({}) static __device__ unsigned char {}[{}];  // {}", mirror.alignment, mirror.name, mirror.size,
              mirror.constant);
-  emit_user_code(out, file.cuda_code);
+  if (std::ranges::any_of(file.cuda_code.snippets, &Snippet::extends_library)) {
+    // A specialisation in `std` names the user's types.
+    out.enter(users_scope(file));
+    out.enter({});
+    out.line("using namespace {};", cuda_namespace(file));
+  }
+  emit_user_code(out, file.cuda_code, users_scope(file));
   if (!file.mirrors.empty()) emit_constant_copies(out, file);
   for (const Function& function : file.functions) CudaEmitter(out, function, file).emit();
-  return out.finish();
+  // nvcc refuses other names in device code.
+  return with_ascii_names(out.finish());
 }
 
 }  // namespace amrcc

@@ -29,12 +29,11 @@ void emit_settings(SourceWriter& out, const KernelFile& file) {
     out.line("#define AMR_DETAIL_STAGES");
 }
 
-void emit_user_code(SourceWriter& out, const CodeCopy& code) {
+void emit_user_code(SourceWriter& out, const CodeCopy& code, const Scope& around) {
   out.blank();
-  out.enter({"namespace"});
+  out.enter(around);
   for (const std::string& name : code.overloaded_names) out.line("using {};", name);
-  for (const Snippet& snippet : code.snippets)
-    out.copy(snippet, snippet.extends_library ? Scope{} : Scope{"namespace"});
+  for (const Snippet& snippet : code.snippets) out.copy(snippet, snippet.extends_library ? Scope{} : around);
   out.resume_own_lines();
 }
 
@@ -50,11 +49,13 @@ FunctionEmitter::FunctionEmitter(SourceWriter& writer, const Function& described
   }
 }
 
-void FunctionEmitter::begin(const char* specifiers) {
-  out->enter({"namespace"});
+void FunctionEmitter::begin(const Scope& around, const char* specifiers) {
+  out->enter(around);
   out->blank();
   emit_footprint_comment(*out, *function);
-  out->enter({"namespace", "namespace " + scope});
+  Scope own = around;
+  own.push_back("namespace " + scope);
+  out->enter(own);
 
   // The entries come first, where no name of the emitter's can hide one of the user's.
   for (const Parameter* value : values) {
@@ -92,9 +93,9 @@ void FunctionEmitter::emit_reads(const Parameter& field, const std::vector<amr::
   out->line("}};");
 }
 
-void FunctionEmitter::emit_export(const std::string& type, const std::string& symbol) {
+void FunctionEmitter::emit_export(const std::string& type, const std::string& symbol, const std::string& qualifier) {
   out->enter({"namespace amr::detail::generated"});
-  out->line("extern constinit const {} {} = ::{}::info;", type, symbol, scope);
+  out->line("extern constinit const {} {} = {}::{}::info;", type, symbol, qualifier, scope);
 }
 
 std::string FunctionEmitter::watched(const Parameter& parameter, std::string reader, const std::string& place,
@@ -160,7 +161,10 @@ std::vector<const Parameter*> FunctionEmitter::guarded() const {
   return watched;
 }
 
-bool FunctionEmitter::writes() const { return std::ranges::any_of(fields, &Parameter::is_written); }
+bool FunctionEmitter::has_rims() const {
+  return std::ranges::any_of(fields, &Parameter::is_written) &&
+         std::ranges::none_of(function->stages, [](const Stage& stage) { return stage.flux_axis >= 0; });
+}
 
 std::string FunctionEmitter::reduction() const {
   return std::string("detail::Reduction::") +

@@ -14,18 +14,19 @@ namespace amrcc {
 void emit_settings(SourceWriter& out, const KernelFile& file);
 
 /// Writes a copy of the user's code.
-void emit_user_code(SourceWriter& out, const CodeCopy& code);
+void emit_user_code(SourceWriter& out, const CodeCopy& code, const Scope& around);
 
 class FunctionEmitter {
  protected:
   FunctionEmitter(SourceWriter& writer, const Function& described, const KernelFile& file);
 
-  /// Opens a namespace of the function's own, with an entry to the user's function that has these `specifiers`.
-  void begin(const char* specifiers);
+  /// Opens a namespace of the function's own within `around`, with an entry to the user's function that has these
+  /// `specifiers`.
+  void begin(const Scope& around, const char* specifiers);
   /// Writes the array `NAME_reads`.
   void emit_reads(const Parameter& field, const std::vector<amr::detail::Read>& reads);
   /// Gives `info`, of the function's namespace, the linker's name `symbol`.
-  void emit_export(const std::string& type, const std::string& symbol);
+  void emit_export(const std::string& type, const std::string& symbol, const std::string& qualifier = "");
 
   /// A call of the entry. An In is its name and `input`, and a Point is made from `place`.
   [[nodiscard]] std::string call(const std::string& place, const std::string& input) const;
@@ -39,7 +40,8 @@ class FunctionEmitter {
   /// In a checked build: the tables, and the Ins of a function that states its reach. The others are proved.
   [[nodiscard]] std::vector<const Parameter*> guarded() const;
   [[nodiscard]] bool reduces() const { return function->role != Role::kernel; }
-  [[nodiscard]] bool writes() const;
+  /// A kernel with a flux writes only cell fields, which have none.
+  [[nodiscard]] bool has_rims() const;
   [[nodiscard]] std::string reduction() const;
   [[nodiscard]] std::string result_type() const { return function->role == Role::tag ? "int" : function->result_type; }
 

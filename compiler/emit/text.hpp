@@ -14,6 +14,9 @@ namespace amrcc {
 /// As a C++ string literal.
 std::string string_literal(std::string_view text);
 
+/// The same source with ASCII in every name. Comments and literals stay as they are.
+std::string with_ascii_names(std::string_view source);
+
 /// Writes indented lines, and opens and closes namespaces as the scope changes.
 class SourceWriter {
  public:

@@ -180,7 +180,7 @@ void copy_user_code(const TokenLog& tokens, const Outline& outline, std::span<co
     gpu_uses.push_back(std::move(uses[number]));
   }
   TokenLog::Edits gpu_edits = unrolled(edits, tokens, loops, "unroll");
-  make_device_code(tokens, gpu_uses, gpu_edits, file);
+  make_device_code(tokens, outline, gpu_uses, gpu_edits, file);
   file.cuda_code = copy_reached(tokens, outline, on_gpu, gpu_edits);
 }
 

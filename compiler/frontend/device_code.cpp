@@ -72,13 +72,27 @@ class DeviceEditor {
     (*edits_)[*tokens_->find(member->getOperatorLoc())].replacement = ")>::";
   }
 
-  void replace_callee(const CallExpr& call) {
+  /// CUDA lacks some library functions, and adds overloads to the global namespace that would win over others.
+  void keep_meaning(const Meanings& calls) {
+    const auto all = [&](auto has) {
+      return llvm::all_of(calls, [&](const CallExpr* each) { return has(*each->getDirectCallee()); });
+    };
+    if (!all([&](const FunctionDecl& each) {
+          return each.getIdentifier() != nullptr && !tokens_->find(each.getLocation());
+        }))
+      return;
+    const CallExpr& call = *calls.front();
     const FunctionDecl& callee = *call.getDirectCallee();
-    if (callee.getIdentifier() == nullptr || tokens_->find(callee.getLocation())) return;
+    const auto* name = dyn_cast<DeclRefExpr>(call.getCallee()->IgnoreParenImpCasts());
     if (callee.getName() == "hypot" && call.getNumArgs() == 3)
       replace_name(*tokens_, call, "::amr::detail::cuda::hypot", *edits_);
     else if (callee.isNoReturn() && !llvm::is_contained({"__assert_fail", "__builtin_unreachable"}, callee.getName()))
       replace_name(*tokens_, call, "::amr::detail::cuda::stop", *edits_);
+    else if (llvm::is_contained({"min", "max"}, callee.getName()) && callee.isInStdNamespace() && name != nullptr &&
+             !name->hasExplicitTemplateArgs())
+      replace_name(*tokens_, call, "::std::" + callee.getNameAsString(), *edits_);
+    else if (all([](const FunctionDecl& each) { return each.isExternC(); }))
+      convert_arguments(calls);
   }
 
  private:
@@ -88,6 +102,24 @@ class DeviceEditor {
     if (closure.getDeclContext()->isFunctionOrMethod() || !token) return;
     while (!(*tokens_)[*token].is(tok::r_square)) ++*token;
     (*edits_)[*token].after = " __host__ __device__ ";
+  }
+
+  /// C's `exp` takes a double, where CUDA's would keep a float.
+  void convert_arguments(const Meanings& calls) {
+    const CallExpr& call = *calls.front();
+    for (unsigned number = 0; number < std::min(call.getNumArgs(), call.getDirectCallee()->getNumParams()); ++number) {
+      const Expr& argument = *call.getArg(number);
+      const auto first = tokens_->find(argument.getBeginLoc());
+      const auto last = tokens_->find(argument.getEndLoc());
+      const auto is_converted = [&](const CallExpr* each) {
+        return !each->getArg(number)->IgnoreImpCasts()->getType()->isSpecificBuiltinType(BuiltinType::Double);
+      };
+      if (!argument.getType()->isSpecificBuiltinType(BuiltinType::Double) || !llvm::any_of(calls, is_converted) ||
+          !first || !last || isa<InitListExpr>(argument.IgnoreImpCasts()) || (*tokens_)[*last + 1].is(tok::ellipsis))
+        continue;
+      (*edits_)[*first].before.insert(0, " static_cast<double>(");
+      (*edits_)[*last].after += ")";
+    }
   }
 
   std::string mirror(const VarDecl& variable) {
@@ -115,6 +147,42 @@ class DeviceEditor {
   std::map<const VarDecl*, std::size_t> mirrors_;
 };
 
+/// Whether the `::` at `at` follows a class or a namespace. After `>`, a space is taken to mean a comparison.
+bool continues_a_name(const TokenLog& tokens, std::size_t at) {
+  if (at == 0) return false;
+  const Token& before = tokens[at - 1];
+  if (before.isOneOf(tok::identifier, tok::greater, tok::greatergreater, tok::r_paren)) {
+    if (!before.is(tok::r_paren)) return !tokens[at].hasLeadingSpace() || tokens[at + 1].hasLeadingSpace();
+    std::size_t open = at - 1;
+    for (int depth = 1; depth > 0;)
+      depth += tokens[--open].is(tok::r_paren) ? 1 : (tokens[open].is(tok::l_paren) ? -1 : 0);
+    return open > 0 && tokens[open - 1].is(tok::kw_decltype);
+  }
+  return false;
+}
+
+/// The user's global names lie in a namespace of their own in CUDA source, so `::name` must lead there.
+void qualify_global_names(const TokenLog& tokens, const Outline& outline, TokenLog::Edits& edits,
+                          const KernelFile& file) {
+  if (outline.sections().empty()) return;
+  const TranslationUnitDecl& unit = *outline.sections().front().declarations.front()->getTranslationUnitDecl();
+  const auto is_users = [&](const NamedDecl* found) {
+    const auto* space = dyn_cast<NamespaceDecl>(found);
+    const auto* function = dyn_cast<FunctionDecl>(found);
+    return (function == nullptr || function->getBuiltinID() == 0) &&
+           tokens.find((space != nullptr ? space->getFirstDecl() : found)->getLocation()).has_value();
+  };
+  for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
+    if (!tokens[at].is(tok::coloncolon) || !tokens[at + 1].is(tok::identifier) || continues_a_name(tokens, at))
+      continue;
+    IdentifierInfo* name = tokens[at + 1].getIdentifierInfo();
+    const auto found = unit.lookup(name);
+    // A name that is not found here comes from an unnamed namespace or a using-directive, and both are copied.
+    if ((found.empty() || llvm::any_of(found, is_users)) && !edits[at].replacement)
+      edits[at].replacement = "::" + cuda_namespace(file) + "::";
+  }
+}
+
 }  // namespace
 
 std::optional<Refusal::Remark> find_gpu_obstacle(const Uses& uses) {
@@ -131,13 +199,15 @@ std::optional<Refusal::Remark> find_gpu_obstacle(const Uses& uses) {
   return std::nullopt;
 }
 
-void make_device_code(const TokenLog& tokens, std::span<const Uses> uses, TokenLog::Edits& edits, KernelFile& file) {
+void make_device_code(const TokenLog& tokens, const Outline& outline, std::span<const Uses> uses,
+                      TokenLog::Edits& edits, KernelFile& file) {
   DeviceEditor editor(tokens, edits, file);
   for (const Uses& of_one : uses) {
     for (const FunctionDecl* function : of_one.functions) editor.mark(*function);
     for (const ConstantUse& use : of_one.constants) editor.redirect(use);
-    for (const CallExpr* call : of_one.calls) editor.replace_callee(*call);
   }
+  for (const Meanings& calls : calls_by_place(uses)) editor.keep_meaning(calls);
+  qualify_global_names(tokens, outline, edits, file);
 }
 
 }  // namespace amrcc

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "description.hpp"
+#include "frontend/outline.hpp"
 #include "frontend/token_log.hpp"
 #include "frontend/uses.hpp"
 
@@ -14,6 +15,7 @@ std::optional<Refusal::Remark> find_gpu_obstacle(const Uses& uses);
 
 /// Marks the functions of `uses` as device code, and leads them to the device's copies of constants. Requires that they
 /// have no obstacle, and that `edits` holds each `inline` that a copy needs anyway.
-void make_device_code(const TokenLog& tokens, std::span<const Uses> uses, TokenLog::Edits& edits, KernelFile& file);
+void make_device_code(const TokenLog& tokens, const Outline& outline, std::span<const Uses> uses,
+                      TokenLog::Edits& edits, KernelFile& file);
 
 }  // namespace amrcc

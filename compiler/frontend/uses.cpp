@@ -5,6 +5,7 @@
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/ExprConcepts.h>
 #include <fmt/core.h>
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "frontend/device_library.hpp"
@@ -37,7 +38,12 @@ class UseFinder {
     if (!is_users && !descends_into(function)) return;
     const FunctionDecl* definition = function.getDefinition();
     if (definition == nullptr || !entered_.insert(definition).second) return;
-    if (is_users) uses_.functions.insert(definition);
+    if (is_users) {
+      uses_.functions.insert(definition);
+    } else if (!definition->isDefaulted()) {
+      require_literal(definition->getReturnType(), function);
+      for (const ParmVarDecl* parameter : definition->parameters()) require_literal(parameter->getType(), function);
+    }
     // A lambda is device code if the function around it is.
     if (is_users && isLambdaCallOperator(definition))
       if (const auto* around = dyn_cast<FunctionDecl>(definition->getParent()->getParent())) enter(*around);
@@ -76,6 +82,13 @@ class UseFinder {
     return false;
   }
 
+  /// An instantiation for any other type is not constexpr, and so is not compiled for the device.
+  void require_literal(QualType type, const FunctionDecl& user) {
+    if (type->isRecordType() && !type->isLiteralType(*context_))
+      lack(fmt::format("'{}' for '{}', which has no constexpr constructor", user.getQualifiedNameAsString(),
+                       type.getCanonicalType().getAsString(context_->getPrintingPolicy())));
+  }
+
   void lack(const std::string& what) {
     if (uses_.obstacle) return;
     uses_.obstacle = {place_, outermost_library_call_ == nullptr
@@ -105,6 +118,7 @@ class UseFinder {
 
   void visit_local(const VarDecl* variable) {
     if (variable == nullptr) return;
+    if (outermost_library_call_ != nullptr) require_literal(variable->getType(), *outermost_library_call_);
     if (!variable->isConstexpr() && !variable->isStaticLocal()) visit(variable->getInit());
     if (const auto* decomposition = dyn_cast<DecompositionDecl>(variable))
       for (const BindingDecl* binding : decomposition->bindings()) visit_local(binding->getHoldingVar());
@@ -186,6 +200,14 @@ Uses find_uses(const FunctionDecl& root, const TokenLog& tokens) {
   UseFinder finder(root.getASTContext(), tokens);
   finder.enter(root);
   return finder.finish();
+}
+
+std::vector<Meanings> calls_by_place(std::span<const Uses> uses) {
+  llvm::MapVector<SourceLocation, Meanings> places;
+  for (const Uses& of_one : uses)
+    for (const CallExpr* call : of_one.calls)
+      if (call->getStmtClass() == Stmt::CallExprClass) places[call->getRParenLoc()].push_back(call);
+  return {llvm::make_second_range(places).begin(), llvm::make_second_range(places).end()};
 }
 
 }  // namespace amrcc

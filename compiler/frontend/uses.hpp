@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include <llvm/ADT/SetVector.h>
@@ -34,5 +35,9 @@ struct Uses {
 
 /// Follows every call in the text of `root`, whether or not it can happen, and into the library's functions too.
 Uses find_uses(const clang::FunctionDecl& root, const TokenLog& tokens);
+
+/// The calls that one place in the text stands for. In a template, they may lead to different functions.
+using Meanings = std::vector<const clang::CallExpr*>;
+std::vector<Meanings> calls_by_place(std::span<const Uses> uses);
 
 }  // namespace amrcc

@@ -1,6 +1,5 @@
 #include "frontend/vector_maths.hpp"
 
-#include <map>
 #include <vector>
 
 #include <clang/AST/Expr.h>
@@ -37,12 +36,7 @@ llvm::StringRef vector_name(const CallExpr& call, const TokenLog& tokens) {
 }  // namespace
 
 void use_vector_maths(const TokenLog& tokens, std::span<const Uses> uses, TokenLog::Edits& edits) {
-  // In a template, one name may mean several functions.
-  std::map<SourceLocation, std::vector<const CallExpr*>> meanings;
-  for (const Uses& of_one : uses)
-    for (const CallExpr* call : of_one.calls) meanings[call->getRParenLoc()].push_back(call);
-
-  for (const auto& [place, calls] : meanings) {
+  for (const Meanings& calls : calls_by_place(uses)) {
     if (llvm::any_of(calls, [&](const CallExpr* call) { return vector_name(*call, tokens).empty(); })) continue;
     const CallExpr& call = *calls.front();
     std::string name = "::amr::detail::math::" + vector_name(call, tokens).str();

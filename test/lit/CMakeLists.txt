@@ -19,7 +19,8 @@ endif()
 foreach(suite cuda diagnostics footprints generated programs)
   add_test(NAME lit.${suite} COMMAND Python3::Interpreter "${AMR_LIT}" --verbose --workers 1
     "-Damrcc=$<TARGET_FILE:amrcc::amrcc>" "-Druntime=$<TARGET_FILE:amrcc::runtime>" "-Dcxx=${CMAKE_CXX_COMPILER}"
-    ${kernel_options} "-Dnvcc=${nvcc}" "-Dnvcc_options=${nvcc_options}"
+    ${kernel_options} "-Dnvcc=${nvcc}" "-Dexamples=$<$<BOOL:${AMR_EXAMPLES}>:${PROJECT_BINARY_DIR}/examples>"
+    "-Dnvcc_options=${nvcc_options}"
     "-Dllvm_tools=${llvm_tools}" "-Doutput=${CMAKE_CURRENT_BINARY_DIR}/${suite}"
     "${CMAKE_CURRENT_SOURCE_DIR}/${suite}")
 endforeach()

@@ -20,9 +20,11 @@ nvcc = f'{shlex.quote(given["nvcc"])} -ccbin {cxx} {include} {given["nvcc_option
 ptxas = shlex.quote(os.path.join(os.path.dirname(given["nvcc"]), "ptxas"))
 config.substitutions += [
     (r"%summarise_ptx (\w+)",
-     rf'cd "%t" && %nvcc -ptx \1.amr.cu && {ptxas} -arch=sm_90 -v \1.amr.ptx 2> report.txt && '
+     r'cd "%t" && %nvcc -ptx \1.amr.cu && %ptxas -v \1.amr.ptx 2> report.txt && '
      r'%python "%S/entries.py" \1.amr.ptx report.txt'),
     ("%nvcc", nvcc),
+    ("%ptxas", f"{ptxas} -arch=sm_90"),
+    ("%examples", shlex.quote(given["examples"])),
     ("%amrcc", amrcc),
     ("%verify", f'{amrcc} "%s" --output "%t" -- -Xclang -verify'),
     ("%generate", f'{amrcc} "%s" --output "%t"'),
@@ -35,3 +37,5 @@ config.substitutions += [
 ]
 if given["nvcc"]:
     config.available_features.add("nvcc")
+if given["examples"]:
+    config.available_features.add("examples")

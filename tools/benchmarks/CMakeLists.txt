@@ -14,7 +14,9 @@ if(AMR_SANITIZE)
   return()
 endif()
 
-add_executable(benchmarks main.cpp diffusion.cpp dendrite.cpp memory.cpp one_pass.cpp flat_diffusion.cpp flat_dendrite.cpp)
+# Its kernels take minutes to compile, so it is built only when it is asked for.
+add_executable(benchmarks EXCLUDE_FROM_ALL
+  main.cpp diffusion.cpp dendrite.cpp memory.cpp one_pass.cpp flat_diffusion.cpp flat_dendrite.cpp)
 target_link_libraries(benchmarks PRIVATE benchmark_support)
 set(_amr_cpu_only ON)
 amr_add_kernels(benchmarks one_pass_kernels.cpp)

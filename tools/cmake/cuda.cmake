@@ -76,7 +76,9 @@ function(_amr_add_cuda_source target source output fuse made)
   cmake_path(GET output PARENT_PATH folder)
   add_custom_command(OUTPUT "${output}"
     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" ${users} ${architecture_flags} ${flags} ${ARGN}
-            --cuda "${source}" -o "${output}" -MD -MF "${output}.d"
+            ${_amr_own_nvcc_options}            --cuda "${source}" -o "${output}" -MD -MF "${output}.d"
+    # Kernels must be registered before any static mesh of the user's is made.
+    COMMAND sed -i [[s/\(cudaRegisterAll(void) __attribute__((__constructor__\)))/\1(200)))/]] "${output}"
     DEPENDS "${source}"
     DEPFILE "${output}.d"
     WORKING_DIRECTORY "${folder}"
@@ -85,8 +87,7 @@ function(_amr_add_cuda_source target source output fuse made)
   target_sources(${target} PRIVATE "${output}")
   # It is preprocessed already. Its device code is assembly whose labels must stay in their own file, and it registers
   # the copies of constants by name, private ones included.
-  _amr_set_source_options(${target} "${output}" -xc++-cpp-output -O0 -fno-lto -fno-access-control
-                           -ffp-contract=off)
+  _amr_set_source_options(${target} "${output}" -xc++-cpp-output -O0 -fno-lto -fno-access-control -ffp-contract=off)
   set(${made} "${output}" PARENT_SCOPE)
 endfunction()
 

@@ -108,7 +108,7 @@ struct KernelInfo {
   Reduction reduction;
   ResultType result;
   std::array<CpuVariant, cpu_variant_count> cpu_cells;
-  void (*cpu_rims)(const RimRun&);     ///< null if the kernel writes no field
+  void (*cpu_rims)(const RimRun&);     ///< null if the kernel can write no samples
   const cuda::Kernel* cuda = nullptr;  ///< null if it was built without CUDA
   int bytes_per_point = 0;
   bool sweeps = false;  ///< whether its last field is its first, of which it writes one colour
