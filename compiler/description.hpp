@@ -29,7 +29,6 @@ struct ComponentUse {
   std::optional<Footprint> read;
   bool written = false;
   std::set<amr::detail::Index> offsets{};         ///< all at which an In may be read
-  bool offset_varies = false;                     ///< whether one of them is chosen at run time
   std::set<amr::detail::Index> direct_offsets{};  ///< those that are not read for a stage alone
 };
 

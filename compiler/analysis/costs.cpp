@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "analysis/interpreter.hpp"
+#include "frontend/vector_maths.hpp"
 
 namespace amrcc {
 
@@ -89,8 +90,7 @@ void Interpreter::count_call(const FunctionDecl& function, const CallExpr& expre
     return;
   if (is_mathematics) function_->flops += is_among(name, {"fma"}) ? 2 : 1;
   // Those of amr/detail/math.hpp, and those that are a few instructions.
-  if (is_among(name, {"exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "pow", "sin", "cos", "tanh", "hypot",
-                      "fmin", "fmax"}) ||
+  if (has_vector_version(name) ||
       is_among(name, {"sqrt", "fma", "floor", "ceil", "trunc", "round", "rint", "nearbyint"}))
     return;
   const SourceLocation place = expression.getExprLoc();

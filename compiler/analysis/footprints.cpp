@@ -63,7 +63,6 @@ void include(ComponentUse& use, const Offsets& offsets) {
   for (auto z = static_cast<int>(offsets[2].lower); z <= offsets[2].upper; ++z)
     for (auto y = static_cast<int>(offsets[1].lower); y <= offsets[1].upper; ++y)
       for (auto x = static_cast<int>(offsets[0].lower); x <= offsets[0].upper; ++x) use.offsets.insert({x, y, z});
-  use.offset_varies |= !std::ranges::all_of(offsets, &Interval::is_exact);
 }
 
 std::vector<Warning> infer_footprints(const FunctionDecl& declaration, std::optional<int> stated_reach,
@@ -209,7 +208,6 @@ void Interpreter::record_reads(const Accessor& reads, const std::optional<Interv
     std::int64_t points = 1;
     for (const Interval& range : *offsets) points *= static_cast<std::int64_t>(range.upper - range.lower) + 1;
     for (int component = 0; component < std::ssize(field.components); ++component) {
-      field.components[component].offset_varies |= is_chosen;
       ++work_;
       if (components && !components->contains(component)) continue;
       include(field.components[component], *offsets);

@@ -153,7 +153,7 @@ std::string Interpreter::spell_stage_argument(const ParmVarDecl& parameter, cons
   for (std::int64_t cell = 0; cell < std::ssize(value); ++cell)
     if (value[cell] != Cell(Given{given->parameter, given->cell + cell})) return "";
   const QualType whole = declaration_->getParamDecl(given->parameter)->getType().getNonReferenceType();
-  const std::string name = function_->parameters[given->parameter].name + "_given";
+  std::string name = function_->parameters[given->parameter].name + "_given";
   if (context_->hasSameUnqualifiedType(whole, type)) return name;
   const auto byte = find_part(*context_, layout_, whole, given->cell, type);
   return byte ? fmt::format("::amr::detail::part_at<{}>({}, {})", type_name, name, *byte) : "";

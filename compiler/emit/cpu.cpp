@@ -107,6 +107,7 @@ class CpuEmitter : FunctionEmitter {
     for (const Stage& stage : function->stages) {
       if (stage.flux_axis < 0) continue;
       std::vector<std::ptrdiff_t> numbers;
+      numbers.reserve(stage.fields.size());
       for (const int parameter : stage.fields)
         numbers.push_back(std::ranges::find(fields, &function->parameters[parameter]) - fields.begin());
       out->line("constexpr int fields_of_flux_{}[] = {{{}}};", fluxes.size(), fmt::join(numbers, ", "));
@@ -136,6 +137,7 @@ class CpuEmitter : FunctionEmitter {
       out->line("using Stage{0} = cpu::Stage<{1}_result_{0}, Shape, detail::Footprint{2}, {3}>;  // {4}", number, entry,
                 spell(stage.calls), stage.flux_axis, stage.name);
       std::vector<std::string> key;
+      key.reserve(stage.key.size());
       for (const auto& part : stage.key) key.push_back(part ? std::to_string(*part) : "detail::any_key");
       out->line("static constexpr ::std::int64_t key{}[] = {{{}}};", number, fmt::join(key, ", "));
       scratch_bytes += fmt::format(" + Stage{}::scratch_bytes", number);

@@ -13,12 +13,6 @@ using namespace clang;
 
 namespace {
 
-bool has_vector_version(llvm::StringRef name) {
-  return llvm::is_contained(
-      {"cos", "exp", "exp2", "expm1", "fmax", "fmin", "hypot", "log", "log10", "log1p", "log2", "pow", "sin", "tanh"},
-      name);
-}
-
 /// Empty unless `call` passes plain numbers to one of the library's functions that has a vector version.
 llvm::StringRef vector_name(const CallExpr& call, const TokenLog& tokens) {
   const FunctionDecl& callee = *call.getDirectCallee();
@@ -34,6 +28,12 @@ llvm::StringRef vector_name(const CallExpr& call, const TokenLog& tokens) {
 }
 
 }  // namespace
+
+bool has_vector_version(llvm::StringRef name) {
+  return llvm::is_contained(
+      {"cos", "exp", "exp2", "expm1", "fmax", "fmin", "hypot", "log", "log10", "log1p", "log2", "pow", "sin", "tanh"},
+      name);
+}
 
 void use_vector_maths(const TokenLog& tokens, std::span<const Uses> uses, TokenLog::Edits& edits) {
   for (const Meanings& calls : calls_by_place(uses)) {

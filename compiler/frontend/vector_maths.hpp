@@ -7,6 +7,9 @@
 
 namespace amrcc {
 
+/// Whether amr/detail/math.hpp has the function of <cmath> with this name.
+bool has_vector_version(llvm::StringRef name);
+
 /// Leads the calls of exp, log and the like to amr/detail/math.hpp, whose versions vectorise.
 void use_vector_maths(const TokenLog& tokens, std::span<const Uses> uses, TokenLog::Edits& edits);
 

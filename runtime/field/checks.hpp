@@ -19,7 +19,7 @@ class LaunchChecks {
 
  private:
   void check_reads() const;
-  void check_values(std::size_t field) const;
+  void check_values(std::size_t number) const;
 
   const KernelInfo* kernel_;
   std::span<FieldState* const> fields_;

@@ -34,8 +34,7 @@ void print_profile() {
   Profile& profile = *find_profile();
   const std::lock_guard lock(profile.guard);
   std::vector<std::pair<std::string, ProfileRow>> rows(profile.rows.begin(), profile.rows.end());
-  std::ranges::stable_sort(rows, std::greater{},
-                           [](const auto& row) { return row.second.seconds + row.second.halo_seconds; });
+  std::ranges::sort(rows, std::greater{}, [](const auto& row) { return row.second.seconds + row.second.halo_seconds; });
   ProfileRow all;
   int width = 8;
   for (const auto& [name, row] : rows) {
