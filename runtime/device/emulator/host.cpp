@@ -32,7 +32,8 @@ class Connection {
     const char* mebibytes = std::getenv("AMR_EMULATED_MIB");
     free_ = mebibytes != nullptr ? std::strtoull(mebibytes, nullptr, 10) << 20U : available_host_bytes();
     std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0 || (device_ = fork()) < 0) {
+    device_ = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? fork() : -1;
+    if (device_ < 0) {
       lasting_error_ = cudaErrorInitializationError;
       return;
     }
