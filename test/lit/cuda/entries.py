@@ -7,7 +7,7 @@ from pathlib import Path
 ptx, report = (Path(name).read_text() for name in sys.argv[1:3])
 lines = []
 for symbol, body in re.findall(r"\.entry (\w+)\((.*?)^\}", ptx, re.DOTALL | re.MULTILINE):
-    name = re.search(r"\d+amr_([a-z_0-9]+?)_[0-9a-f]{12}", symbol)[1]
+    name = re.search(r"amr_user\d+amr_([a-z_0-9]+?)_[0-9a-f]{12}", symbol)[1]
     variant = re.search(r"cellsILi(\d+)|(rims|jobs)", symbol)
     stack, spills = re.search(rf"properties for {symbol}\s+(\d+) bytes stack frame, (\d+)", report).groups()
     counts = {
