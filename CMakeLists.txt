@@ -43,6 +43,7 @@ endif()
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 include(tools/cmake/amr_add_kernels.cmake)
 include(tools/cmake/choose_cuda.cmake)
+include(tools/cmake/choose_libraries.cmake)
 add_subdirectory(runtime)
 include(tools/cmake/install.cmake)
 

@@ -6,11 +6,15 @@ add_library(amrcc_runtime STATIC
   device/cpu_threads.cpp
   device/device.cpp
   device/host_memory.cpp
+  device/launcher.cpp
   device/total.cpp
+  comm/team.cpp
   mesh/fine_faces.cpp
   mesh/layout.cpp
   mesh/new_levels.cpp
+  mesh/partition.cpp
   halo/block_table.cpp
+  halo/exchange.cpp
   halo/job_writer.cpp
   halo/planner.cpp
   halo/planner_levels.cpp
@@ -21,11 +25,14 @@ add_library(amrcc_runtime STATIC
   field/checks.cpp
   field/field_handle.cpp
   field/field_state.cpp
+  field/gather.cpp
   field/launch.cpp
   field/mesh.cpp
   field/mesh_state.cpp
+  field/probes.cpp
   field/profile.cpp
-  field/reduction.cpp)
+  field/reduction.cpp
+  field/regrid.cpp)
 get_target_property(sources amrcc_runtime SOURCES)
 list(REMOVE_ITEM sources device/cpu_jobs.cpp)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP core)
@@ -43,6 +50,40 @@ target_link_libraries(amrcc_runtime PRIVATE OpenMP::OpenMP_CXX)
 # Fast without a build type too, and with exact arithmetic whatever flags a parent project sets.
 target_compile_options(amrcc_runtime PRIVATE
   $<$<NOT:$<CONFIG:Debug>>:$<IF:$<BOOL:${AMR_SANITIZE}>,-Og,-O3>> -fno-fast-math -ffp-contract=off -fno-trapping-math)
+
+# Apart from the rest, as MPI and CUDA are, so that a program that writes no files links none of their libraries.
+set(io_sources
+  io/checkpoint_format.cpp
+  io/checkpoint_load.cpp
+  io/checkpoint_save.cpp
+  io/csv.cpp
+  io/disk.cpp
+  io/listing.cpp
+  io/picture.cpp
+  io/series.cpp
+  io/shared_file.cpp
+  io/slices.cpp
+  io/snapshot.cpp
+  io/stop_signals.cpp)
+target_link_libraries(amrcc_runtime PRIVATE PNG::PNG ZLIB::ZLIB Threads::Threads)
+if(amr_has_hdf5)
+  list(APPEND io_sources io/hdf5.cpp)
+  # By their files, since finding HDF5 again in a user's project would need a C compiler there.
+  target_include_directories(amrcc_runtime SYSTEM PRIVATE ${HDF5_C_INCLUDE_DIRS})
+  target_link_libraries(amrcc_runtime PRIVATE ${HDF5_C_LIBRARIES})
+else()
+  list(APPEND io_sources io/hdf5_missing.cpp)
+endif()
+target_sources(amrcc_runtime PRIVATE ${io_sources})
+set_source_files_properties(${io_sources} PROPERTIES UNITY_GROUP io)
+
+if(amr_has_mpi)
+  set(mpi_sources comm/mpi_life.cpp comm/mpi_team.cpp)
+  target_sources(amrcc_runtime PRIVATE ${mpi_sources})
+  set_source_files_properties(${mpi_sources} PROPERTIES UNITY_GROUP mpi)
+  target_link_libraries(amrcc_runtime PRIVATE MPI::MPI_CXX)
+  target_link_options(amrcc_runtime INTERFACE "LINKER:--undefined=amr_detail_find_mpi")
+endif()
 
 # amr_add_kernels builds the user's CUDA code to match.
 set_target_properties(amrcc_runtime PROPERTIES AMR_CUDA ${amr_cuda_mode}

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <iomanip>
+#include <new>
 #include <sstream>
 #include <string>
 
@@ -21,6 +22,18 @@ std::string text(const Parts&... parts) {
 template <class... Parts>
 [[noreturn, gnu::cold]] void fail(const Parts&... parts) {
   throw Error(text(parts...));
+}
+
+/// `work`, but failing with `message()` if memory runs out.
+template <class Message, class Work>
+auto explained(Message message, Work work) {
+  return [=] {
+    try {
+      return work();
+    } catch (const std::bad_alloc&) {
+      fail(message());
+    }
+  };
 }
 
 /// For example "1.50 GiB".

@@ -16,11 +16,36 @@ function(add_cuda_test name)
   endif()
 endfunction()
 
+# A command that takes the number of ranks next, as a list and as one string. Both are empty without MPI.
+set(mpirun "")
+if(amr_has_mpi)
+  # Open MPI never frees what it allocates at its start.
+  set(mpirun env OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_odls_base_sigkill_timeout=0
+    OMP_NUM_THREADS=1 ASAN_OPTIONS=detect_leaks=0 "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG})
+endif()
+list(JOIN mpirun " " mpirun_words)
+
+if(NOT amr_has_hdf5)
+  message(FATAL_ERROR "The tests need HDF5. Install libhdf5-dev, or set BUILD_TESTING=OFF")
+endif()
+function(has_h5py result python)
+  execute_process(COMMAND "${python}" -c "import h5py" RESULT_VARIABLE failed ERROR_QUIET)
+  if(failed)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(AMR_PYTHON_WITH_H5PY python3 VALIDATOR has_h5py REQUIRED)
+
 add_subdirectory(model)
 add_subdirectory(property)
 add_subdirectory(unit)
 add_subdirectory(contract)
 add_subdirectory(cuda)
+add_subdirectory(files)
+if(amr_has_mpi)
+  add_subdirectory(ranks)
+endif()
 add_subdirectory(package)
 # These try the compiler, which is never sanitized.
 if(NOT AMR_SANITIZE)

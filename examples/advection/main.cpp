@@ -1,7 +1,6 @@
 // A cosine bell crosses a periodic square, and the fine blocks follow it.
 #include <cmath>
 #include <cstdint>
-#include <filesystem>
 
 #include "default_run_file.hpp"
 #include "kernels.amr.hpp"
@@ -15,13 +14,13 @@ namespace {
 /// Third-order upwinding with three Runge-Kutta stages is stable up to this (|vx| + |vy|) dt / h.
 constexpr double courant_limit = 1.625;
 
-void run(const support::RunFile& file, const std::filesystem::path& folder) {
+void run(const support::RunFile& file, const support::Destination& destination) {
   const Model model{.velocity = file.pair("model.velocity", {-1e6, 1e6}),
                     .radius = file.real("model.radius", {1e-6, 0.5})};
   const auto grid = support::read_mesh_settings(file);
   const double speed = std::abs(model.velocity[0]) + std::abs(model.velocity[1]);
   const auto schedule = support::read_schedule(file, speed > 0 ? courant_limit / (grid.cells * speed) : HUGE_VAL);
-  const auto output = support::read_output_settings(file, folder);
+  const auto output = support::read_output_settings(file, destination);
 
   amr::Mesh<2> mesh(grid.box<2>(1, /*periodic=*/true));
   amr::Field<double, 2> u(mesh, "u", {.centring = amr::node});
@@ -32,8 +31,9 @@ void run(const support::RunFile& file, const std::filesystem::path& folder) {
     curved(u, grid.tolerance);
   } while (mesh.regrid({.buffer = 1, .coarsen = false}));
 
-  support::Monitor monitor(schedule, output, {{mesh, u, support::Range{0, 1}}}, [&] { return total(u); });
-  for (std::int64_t n = 1; n <= schedule.steps; ++n) {
+  support::Monitor monitor(mesh, schedule, output,
+                           {.views = {{u, {{0, 1}}}}, .total = [&] { return total(u); }, .state = {u}});
+  for (std::int64_t n = monitor.steps_taken() + 1; n <= schedule.steps; ++n) {
     stage(u, u, first, model, 1, schedule.dt);
     stage(u, first, second, model, 1.0 / 4, schedule.dt);
     stage(u, second, first, model, 2.0 / 3, schedule.dt);
@@ -46,7 +46,7 @@ void run(const support::RunFile& file, const std::filesystem::path& folder) {
   }
 
   const double end = schedule.time_after(schedule.steps);
-  monitor.print_summary(mesh);
+  monitor.print_summary();
   support::print_figure("max error", max_error(u, model, end));
   support::print_figure("mean error", mean_error(u, model, end));
 }

@@ -1,6 +1,6 @@
 // A blast wave or a shock tube, between reflecting walls.
+#include <array>
 #include <cmath>
-#include <filesystem>
 #include <optional>
 
 #include "blast/settings.hpp"
@@ -16,31 +16,32 @@ template <int D>
 void run_in(const Settings& settings, const support::RunFile& file, const support::OutputSettings& output) {
   Simulation<D> gas(settings);
   const auto schedule = support::read_schedule(file, gas.stable_step());
-  const double end = schedule.time_after(schedule.steps);
   const std::optional<double> longest = file.real_or_auto("time.step", {0, HUGE_VAL});
   const State<D> first = gas.totals();
 
   // A strong shock compresses by this much. Its echoes go far beyond, and would leave the rest of a picture dark.
-  const support::Range shocked{0, (settings.gamma + 1) / (settings.gamma - 1)};
+  const std::array shocked{0.0, (settings.gamma + 1) / (settings.gamma - 1)};
   const auto scale = settings.energy > 0 ? std::optional(shocked) : std::nullopt;
   // The monitor asks for the total before each picture, which refreshes the two fields.
-  support::Monitor monitor(schedule, output, {{gas.mesh(), gas.density(), scale}, {gas.mesh(), gas.pressure()}},
-                           [&] { return gas.totals().back(); });
-  while (gas.time() < end) {
-    gas.step_towards(end, longest);
+  support::Monitor monitor(gas.mesh(), schedule, output,
+                           {.views = {{gas.density(), scale}, gas.pressure()},
+                            .total = [&] { return gas.totals().back(); },
+                            .state = gas.kept()});
+  while (gas.time() < schedule.end) {
+    gas.step_towards(schedule.end, longest);
     monitor.after_step(gas.steps_taken(), gas.time());
   }
 
   const State<D> last = gas.totals();
-  monitor.print_summary(gas.mesh());
+  monitor.print_summary();
   support::print_figure("least pressure", gas.least_pressure());
   support::print_figure("mass drift", last.front() / first.front() - 1);
   support::print_figure("energy drift", last.back() / first.back() - 1);
 }
 
-void run(const support::RunFile& file, const std::filesystem::path& folder) {
+void run(const support::RunFile& file, const support::Destination& destination) {
   const Settings settings = read_settings(file);
-  const auto output = support::read_output_settings(file, folder);
+  const auto output = support::read_output_settings(file, destination);
   if (settings.dimensions == 2)
     run_in<2>(settings, file, output);
   else

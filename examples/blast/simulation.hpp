@@ -3,8 +3,10 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include <amr/field.hpp>
+#include <amr/files/checkpoint.hpp>
 #include <amr/mesh.hpp>
 
 #include "blast/gas.hpp"
@@ -33,9 +35,18 @@ class Simulation {
   [[nodiscard]] double least_pressure() const { return least_pressure_; }
 
   [[nodiscard]] const amr::Mesh<D>& mesh() const { return mesh_; }
+  [[nodiscard]] amr::Mesh<D>& mesh() { return mesh_; }
   [[nodiscard]] const Field& state() const { return q_; }
   [[nodiscard]] const amr::Field<double, D>& density() const { return density_; }
   [[nodiscard]] const amr::Field<double, D>& pressure() const { return pressure_; }
+  /// What a checkpoint must hold.
+  std::vector<amr::Kept> kept() {
+    return {q_,
+            {"gas time", time_},
+            {"steps taken", steps_taken_},
+            {"stable step", stable_step_},
+            {"least pressure", least_pressure_}};
+  }
 
  private:
   void inspect();

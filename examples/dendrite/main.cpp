@@ -1,6 +1,7 @@
 // A dendrite grows into an undercooled melt.
-#include <cstdint>
-#include <filesystem>
+#include <array>
+#include <optional>
+#include <vector>
 
 #include "default_run_file.hpp"
 #include "dendrite/settings.hpp"
@@ -11,31 +12,34 @@
 namespace dendrite {
 namespace {
 
-void run(const support::RunFile& file, const std::filesystem::path& folder) {
+void run(const support::RunFile& file, const support::Destination& destination) {
   const Settings settings = read_settings(file);
   const support::Schedule& schedule = settings.schedule;
-  const auto output = support::read_output_settings(file, folder);
+  const auto output = support::read_output_settings(file, destination);
 
   Simulation crystal(settings);
-  support::Monitor monitor(schedule, output,
-                           {{crystal.mesh(), crystal.phi(), support::Range{-1, 1}},
-                            {crystal.mesh(), crystal.u(), support::Range{-settings.undercooling, 0}}},
-                           [&] { return crystal.heat(); });
-  const auto grow_until = [&](std::int64_t last_step) {
-    while (crystal.steps_taken() < last_step) {
-      crystal.step();
-      monitor.after_step(crystal.steps_taken());
-    }
-    return crystal.tip();
-  };
-
   // The tip's speed is its mean over the last fifth of the run.
-  const std::int64_t settled = 4 * schedule.steps / 5;
-  const double settled_tip = grow_until(settled);
-  const double tip = grow_until(schedule.steps);
-  const double speed = (tip - settled_tip) / schedule.time_after(schedule.steps - settled);
+  double settled_time = 0;
+  double settled_tip = crystal.tip();
+  std::vector<amr::Kept> state = crystal.kept();
+  state.insert(state.end(), {{"settled time", settled_time}, {"settled tip", settled_tip}});
+  const auto cold = settings.undercooling > 0 ? std::optional(std::array{-settings.undercooling, 0.0}) : std::nullopt;
+  support::Monitor monitor(crystal.mesh(), schedule, output,
+                           {.views = {{crystal.phi(), {{-1, 1}}}, {crystal.u(), cold}},
+                            .total = [&] { return crystal.heat(); },
+                            .state = state});
+  while (crystal.steps_taken() < schedule.steps) {
+    crystal.step();
+    if (crystal.steps_taken() == 4 * schedule.steps / 5) {
+      settled_time = schedule.time_after(crystal.steps_taken());
+      settled_tip = crystal.tip();
+    }
+    monitor.after_step(crystal.steps_taken());
+  }
+  const double tip = crystal.tip();
+  const double speed = (tip - settled_tip) / (schedule.time_after(schedule.steps) - settled_time);
 
-  monitor.print_summary(crystal.mesh());
+  monitor.print_summary();
   support::print_figure("tip height y/W0", tip);
   support::print_figure("tip speed V*d0/D", scaled_speed(speed, settings.model));
 }

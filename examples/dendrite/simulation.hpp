@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include <amr/amr.hpp>
+#include <amr/files/checkpoint.hpp>
 
 #include "dendrite/settings.hpp"
 
@@ -21,12 +23,15 @@ class Simulation {
 
   [[nodiscard]] std::int64_t steps_taken() const { return steps_taken_; }
   [[nodiscard]] const amr::Mesh<2>& mesh() const { return mesh_; }
+  [[nodiscard]] amr::Mesh<2>& mesh() { return mesh_; }
   [[nodiscard]] const Field& phi() const { return phi_; }
   [[nodiscard]] const Field& u() const { return u_; }
   /// The y of the tip that grows upwards.
   [[nodiscard]] double tip() const;
   /// The integral of u − φ/2, which the equations conserve.
   [[nodiscard]] double heat() const;
+  /// What a checkpoint must hold.
+  std::vector<amr::Kept> kept() { return {phi_, u_, {"steps taken", steps_taken_}}; }
 
  private:
   Settings settings_;

@@ -1,6 +1,5 @@
 // A hot spot spreads through a cube, and is compared with the closed form.
 #include <cstdint>
-#include <filesystem>
 
 #include "default_run_file.hpp"
 #include "kernels.amr.hpp"
@@ -11,13 +10,13 @@
 namespace diffusion {
 namespace {
 
-void run(const support::RunFile& file, const std::filesystem::path& folder) {
+void run(const support::RunFile& file, const support::Destination& destination) {
   const Model model{.diffusivity = file.real("model.diffusivity", {1e-12, 1e12}),
                     .width = file.real("model.width", {1e-6, 1})};
   const auto grid = support::read_mesh_settings(file);
   const double h = 1.0 / grid.cells;
   const auto schedule = support::read_schedule(file, h * h / (6 * model.diffusivity));
-  const auto output = support::read_output_settings(file, folder);
+  const auto output = support::read_output_settings(file, destination);
 
   amr::Mesh<3> mesh(grid.box<3>(1));
   amr::Field<double, 3> u(mesh, "u");
@@ -29,8 +28,8 @@ void run(const support::RunFile& file, const std::filesystem::path& folder) {
     mesh.refine({middle, middle, middle});  // a narrow spot could hide between coarse cells
   } while (mesh.regrid({.coarsen = false}));
 
-  support::Monitor monitor(schedule, output, {{mesh, u}}, [&] { return total(u); });
-  for (std::int64_t n = 1; n <= schedule.steps; ++n) {
+  support::Monitor monitor(mesh, schedule, output, {.views = {u}, .total = [&] { return total(u); }, .state = {u}});
+  for (std::int64_t n = monitor.steps_taken() + 1; n <= schedule.steps; ++n) {
     step(u, next, model, schedule.dt);
     swap(u, next);
     if (grid.regrids_after(n)) {
@@ -40,7 +39,7 @@ void run(const support::RunFile& file, const std::filesystem::path& folder) {
     monitor.after_step(n);
   }
 
-  monitor.print_summary(mesh);
+  monitor.print_summary();
   support::print_figure("peak", peak(u));
   support::print_figure("max error", max_error(u, model, schedule.time_after(schedule.steps)));
 }

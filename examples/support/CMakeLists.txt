@@ -1,25 +1,23 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(PNG REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 add_library(example_support STATIC
   command_line.cpp
   mesh_settings.cpp
   monitor.cpp
-  picture.cpp
+  output.cpp
   progress.cpp
   run_file.cpp
   schedule.cpp
-  slice.cpp
   spelling.cpp)
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH examples_dir)
 target_include_directories(example_support PUBLIC ${examples_dir})
-# It only reads and draws, and its libraries take a minute to optimise fully.
+# It only reads and reports, and its libraries take a minute to optimise fully.
 target_compile_options(example_support PRIVATE $<IF:$<OR:$<BOOL:${AMR_SANITIZE}>,$<CONFIG:Debug>>,-O0,-O1>)
 target_link_libraries(example_support
   PUBLIC amrcc::runtime fmt::fmt
-  PRIVATE CLI11::CLI11 PNG::PNG tomlplusplus::tomlplusplus)
+  PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)
 
 # Gives `target` the header "default_run_file.hpp", which holds this folder's default.toml as
 # `<name>::default_run_file`. The program then needs no file beside it.

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 
+#include "support/output.hpp"
 #include "support/run_file.hpp"
 
 namespace support {
@@ -12,10 +12,11 @@ struct Example {
   std::string name;
   std::string description;
   std::string_view default_run_file;
-  void (*run)(const RunFile& file, const std::filesystem::path& output);
+  void (*run)(const RunFile& file, const Destination& destination);
 };
 
-/// Runs `NAME [run file] [--set key=value]... [--output DIR]`, reports any failure, and returns the exit status.
+/// Runs `NAME [run file] [--set key=value]... [--output DIR] [--overwrite] [--restart [FILE]]`, reports any failure,
+/// and returns the exit status.
 int run_from_command_line(int argc, const char* const* argv, const Example& example);
 
 }  // namespace support

@@ -5,9 +5,6 @@
 #include <cmath>
 #include <stdexcept>
 #include <system_error>
-#include <utility>
-
-#include "support/picture.hpp"
 
 namespace support {
 namespace {
@@ -15,74 +12,109 @@ namespace {
 /// A check costs about one step.
 constexpr int steps_between_checks = 50;
 
-void print_row(std::string_view name, std::string_view text) { fmt::print("{:<19}  {}\n", name, text); }
+void print_row(std::string_view name, std::string_view text) {
+  if (amr::rank() == 0) fmt::print("{:<19}  {}\n", name, text);
+}
 
 }  // namespace
 
-OutputSettings read_output_settings(const RunFile& file, const std::filesystem::path& folder) {
-  return {.folder = folder,
-          .pictures = file.integer("output.pictures", {1, 9999}),
-          .pixels = file.integer("output.pixels", {16, 8192})};
-}
-
-Monitor::Monitor(const Schedule& schedule, OutputSettings output, std::vector<View> views,
-                 std::function<double()> total)
-    : schedule_(schedule), output_(std::move(output)), views_(std::move(views)), total_(std::move(total)) {
-  check_finite();
+void Monitor::begin(const std::function<void()>& load) {
+  const std::string settings = output_.settings;
+  subject_.state.insert(subject_.state.end(), {{"settings", output_.settings},
+                                               {"fixed step", fixed_step_},
+                                               {"step", now_.step},
+                                               {"time", now_.time},
+                                               {"frames", frames_},
+                                               {"history", history_},
+                                               {"snapshots", snapshots_}});
+  if (output_.restart) {
+    load();
+    output_.settings = settings;
+    last_finite_step_ = now_.step;
+    progress_.start_from(now_.step);
+    // The history has shown that the folder is this run's.
+    output_.overwrite |= std::filesystem::exists(output_.history());
+    return;
+  }
+  finite_total();
   std::error_code error;
   std::filesystem::create_directories(output_.folder, error);
   if (error)
     throw std::runtime_error(
         fmt::format("cannot create the output folder '{}': {}", output_.folder.string(), error.message()));
-  draw();
+  // It would continue files that are about to be replaced.
+  if (output_.overwrite && amr::rank() == 0) std::filesystem::remove(output_.checkpoint(), error);
+  record(true, output_.snapshots > 0);
 }
 
 void Monitor::after_step(std::int64_t step) {
   const std::int64_t steps = schedule_.steps;
+  fixed_step_ = schedule_.dt;
   arrive({.step = step, .steps = steps, .time = schedule_.time_after(step), .percent = 100 * step / steps},
-         step * output_.pictures / steps > (step - 1) * output_.pictures / steps);
+         [&](int parts) { return step * parts / steps > (step - 1) * parts / steps; });
 }
 
 void Monitor::after_step(std::int64_t step, double time) {
-  const double end = schedule_.time_after(schedule_.steps);
+  const double end = schedule_.end;
   const auto parts_done = [end](int parts, double at) { return static_cast<std::int64_t>(parts * (at / end)); };
-  const std::int64_t steps_left = std::llround((end - time) / (time - now_.time));
+  const double before = now_.time;
+  const std::int64_t steps_left = std::llround((end - time) / (time - before));
   arrive({.step = step, .steps = step + steps_left, .time = time, .percent = parts_done(100, time)},
-         parts_done(output_.pictures, time) > parts_done(output_.pictures, now_.time));
+         [&](int parts) { return parts_done(parts, time) > parts_done(parts, before); });
 }
 
-void Monitor::arrive(const Position& position, bool draws) {
+void Monitor::arrive(const Position& position, const std::function<bool(int)>& ends_part) {
   now_ = position;
-  if (draws || now_.step % steps_between_checks == 0) check_finite();
-  if (draws) draw();
+  const bool draws = ends_part(output_.pictures);
+  const bool takes_snapshot = ends_part(output_.snapshots);
+  if (draws || takes_snapshot || now_.step % steps_between_checks == 0) record(draws, takes_snapshot);
+  const bool stops = signals_.received();
+  if (stops || ends_part(output_.checkpoints)) {
+    finite_total();
+    save_();
+  }
+  if (stops)
+    throw Stopped{fmt::format("stopped after step {} (time {:.6g}); --restart continues from '{}'", now_.step,
+                              now_.time, output_.checkpoint().string())};
   progress_.report(now_);
 }
 
-void Monitor::check_finite() {
-  if (!std::isfinite(total_()))
+double Monitor::finite_total() {
+  const double total = subject_.total();
+  if (!std::isfinite(total))
     throw std::runtime_error(
         fmt::format("the solution is NaN or infinite at step {} (time {:.6g}); it was last checked at step {}",
                     now_.step, now_.time, last_finite_step_));
   last_finite_step_ = now_.step;
+  return total;
 }
 
-std::filesystem::path Monitor::picture_path(const View& view, int frame) const {
-  return output_.folder / fmt::format("{}_{:04}.png", view.name, frame);
+std::filesystem::path Monitor::picture_path(const std::string& name, int frame) const {
+  return output_.folder / fmt::format("{}_{:04}.png", name, frame);
 }
 
-void Monitor::draw() {
-  for (const View& view : views_)
-    write_picture(picture_path(view, frames_), view.slice(output_.pixels), view.scale, output_.pixels);
-  ++frames_;
+void Monitor::record(bool draws, bool takes_snapshot) {
+  const double total = finite_total();
+  std::vector<amr::FieldRef> fields;
+  for (const View& view : subject_.views) {
+    fields.push_back(view.field);
+    if (!draws) continue;
+    amr::write_png(picture_path(view.name, frames_), view.slice(drawn_level_, middle_),
+                   {.pixels = output_.pixels, .range = view.range, .overwrite = output_.overwrite});
+  }
+  frames_ += draws ? 1 : 0;
+  history_.write({static_cast<double>(now_.step), now_.time, static_cast<double>(cells_()), total});
+  if (takes_snapshot) snapshots_.write(now_.time, fields);
 }
 
-void Monitor::print_summary(std::int64_t cells, double uniform_cells) const {
+void Monitor::print_summary() {
+  snapshots_.wait();
   print_row("steps", fmt::format("{} of {:.6g}, in {:.1f} s", now_.step, now_.time / static_cast<double>(now_.step),
                                  progress_.elapsed_seconds()));
-  print_row("cells", fmt::format("{} at the end, {:.3g}% of the finest grid", cells,
-                                 100 * static_cast<double>(cells) / uniform_cells));
-  for (const View& view : views_)
-    print_row(fmt::format("last picture of {}", view.name), picture_path(view, frames_ - 1).string());
+  print_row("cells", fmt::format("{} at the end, {:.3g}% of the finest grid", cells_(),
+                                 100 * static_cast<double>(cells_()) / finest_cells_));
+  for (const View& view : subject_.views)
+    print_row(fmt::format("last picture of {}", view.name), picture_path(view.name, frames_ - 1).string());
 }
 
 void print_figure(std::string_view name, double value) { print_row(name, fmt::format("{:.6g}", value)); }

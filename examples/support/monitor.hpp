@@ -1,51 +1,79 @@
-// What a run shows of itself: progress, pictures, a stop at NaN, and the closing summary.
+// What a run shows and keeps of itself: progress, files, a stop at NaN or at a signal, and the closing summary.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include <amr/field.hpp>
-#include <amr/mesh.hpp>
+#include <amr/files.hpp>
 
+#include "support/output.hpp"
 #include "support/progress.hpp"
-#include "support/run_file.hpp"
 #include "support/schedule.hpp"
-#include "support/slice.hpp"
 
 namespace support {
 
-/// The run file's [output] table, and the folder from the command line.
-struct OutputSettings {
-  std::filesystem::path folder;
-  int pictures;  ///< of each field, evenly spaced in time, besides that of the start
-  int pixels;    ///< along each side
-};
-
-OutputSettings read_output_settings(const RunFile& file, const std::filesystem::path& folder);
-
-/// A field to draw. It refers to the mesh and the field, which must stay where they are.
+/// A field to draw and to put in snapshots. It refers to the field, which must stay where it is.
 struct View {
   template <class T, int D>
-  View(const amr::Mesh<D>& mesh, const amr::Field<T, D>& field, std::optional<Range> fixed_scale = std::nullopt)
-      : name(field.name()),
-        slice([&mesh, &field](int resolution) { return take_slice(mesh, field, resolution); }),
-        scale(fixed_scale) {}
+  View(const amr::Field<T, D>& shown, std::optional<std::array<double, 2>> fixed_range = std::nullopt)
+      : name(shown.name()), field(shown), range(fixed_range) {
+    slice = [&shown](int level, [[maybe_unused]] double middle) {
+      if constexpr (D == 2)
+        return amr::slice(shown, level);
+      else
+        return amr::slice(shown, 2, middle, level);
+    };
+  }
 
   std::string name;
-  std::function<Slice(int resolution)> slice;
-  std::optional<Range> scale;
+  amr::FieldRef field;
+  std::function<amr::Slice(int level, double middle)> slice;
+  std::optional<std::array<double, 2>> range;
+};
+
+struct Subject {
+  std::vector<View> views;
+  /// Any sum over the whole solution, which is finite only if the solution is.
+  std::function<double()> total;
+  /// All that a restart needs.
+  std::vector<amr::Kept> state;
+};
+
+/// Thrown once a signal has been answered with a checkpoint.
+struct Stopped {
+  std::string report;
 };
 
 class Monitor {
  public:
-  /// `total` is any sum over the whole solution, and so is finite only if the solution is.
-  /// This writes the first pictures, so a folder that cannot be written fails before the first step.
-  Monitor(const Schedule& schedule, OutputSettings output, std::vector<View> views, std::function<double()> total);
+  /// Loads the checkpoint of a restart. Otherwise it writes the first files, so a folder that cannot be written fails
+  /// before the first step.
+  template <int D>
+  Monitor(amr::Mesh<D>& mesh, const Schedule& schedule, const OutputSettings& output, Subject subject)
+      : schedule_(schedule),
+        output_(output),
+        subject_(std::move(subject)),
+        history_(mesh, output.history(), {"step", "time", "cells", "total"}, {output.overwrite}),
+        snapshots_(mesh, output.folder / "snapshot", {output.overwrite}),
+        signals_(mesh),
+        cells_([&mesh] { return mesh.leaf_cells(); }),
+        save_([&mesh, this] { amr::save_checkpoint(output_.checkpoint(), mesh, subject_.state, {output_.overwrite}); }),
+        middle_((mesh.options().lower.back() + mesh.options().upper.back()) / 2) {
+    const int finest = mesh.options().levels - 1;
+    while (drawn_level_ < finest && mesh.cells(drawn_level_)[0] < output.pixels) ++drawn_level_;
+    for (const int cells : mesh.cells(finest)) finest_cells_ *= cells;
+    begin([&] { amr::load_checkpoint(*output.restart, mesh, subject_.state); });
+  }
+
+  /// Those before a restart included.
+  [[nodiscard]] std::int64_t steps_taken() const { return now_.step; }
 
   /// Throws if the solution is no longer finite.
   void after_step(std::int64_t step);
@@ -54,30 +82,35 @@ class Monitor {
   void after_step(std::int64_t step, double time);
 
   /// Opens the closing summary, which `print_figure` continues.
-  template <int D>
-  void print_summary(const amr::Mesh<D>& mesh) const {
-    double uniform_cells = 1;
-    for (const int cells : mesh.cells(mesh.options().levels - 1)) uniform_cells *= cells;
-    print_summary(mesh.leaf_cells(), uniform_cells);
-  }
+  void print_summary();
 
  private:
-  void arrive(const Position& position, bool draws);
-  void check_finite();
-  [[nodiscard]] std::filesystem::path picture_path(const View& view, int frame) const;
-  void draw();
-  void print_summary(std::int64_t cells, double uniform_cells) const;
+  void begin(const std::function<void()>& load);
+  /// `ends_part(n)` tells whether the last step has completed one of `n` equal parts of the run.
+  void arrive(const Position& position, const std::function<bool(int)>& ends_part);
+  double finite_total();
+  void record(bool draws, bool takes_snapshot);
+  [[nodiscard]] std::filesystem::path picture_path(const std::string& name, int frame) const;
 
   Schedule schedule_;
-  Position now_{};
   OutputSettings output_;
-  std::vector<View> views_;
-  std::function<double()> total_;
+  Subject subject_;
+  amr::CsvLog history_;
+  amr::Snapshots snapshots_;
+  amr::StopSignals signals_;
+  std::function<std::int64_t()> cells_;
+  std::function<void()> save_;
+  double middle_;
+  int drawn_level_ = 0;
+  double finest_cells_ = 1;
   Progress progress_;
+  Position now_{};
+  double fixed_step_ = 0;  ///< 0 where steps vary
   std::int64_t last_finite_step_ = 0;
   int frames_ = 0;
 };
 
+/// On the first rank.
 void print_figure(std::string_view name, double value);
 
 }  // namespace support

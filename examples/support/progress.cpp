@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <string>
 
+#include <amr/ranks.hpp>
+
 namespace support {
 namespace {
 
@@ -26,10 +28,11 @@ std::string as_clock(double seconds) {
 Progress::Progress() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 Progress::~Progress() {
-  if (on_terminal_ && shown_.step > 0 && shown_.percent < 100) std::fputc('\n', stderr);
+  if (on_terminal_ && shown_.step > first_step_ && shown_.percent < 100) std::fputc('\n', stderr);
 }
 
 void Progress::report(const Position& position) {
+  if (amr::rank() != 0) return;
   const auto [step, steps, time, percent] = position;
   const Clock::time_point now = Clock::now();
   const Seconds waited = now - shown_at_;
@@ -38,7 +41,8 @@ void Progress::report(const Position& position) {
   if (!is_last && !(on_terminal_ ? waited >= redraw_interval : enters_a_tenth)) return;
 
   const double recent = waited.count() / static_cast<double>(step - shown_.step);
-  seconds_per_step_ = shown_.step == 0 ? recent : std::lerp(recent, seconds_per_step_, std::exp(-waited / memory));
+  seconds_per_step_ =
+      shown_.step == first_step_ ? recent : std::lerp(recent, seconds_per_step_, std::exp(-waited / memory));
   shown_at_ = now;
   shown_ = position;
 

@@ -13,7 +13,8 @@ struct Position {
   std::int64_t percent;  ///< 100 only after the last step
 };
 
-/// Tells standard error how far a run is: one rewritten line on a terminal, and otherwise a line for each tenth.
+/// Tells the first rank's standard error how far a run is: one rewritten line on a terminal, and otherwise a line for
+/// each tenth.
 class Progress {
  public:
   Progress();
@@ -24,6 +25,7 @@ class Progress {
   /// Ends an unfinished line, so that an error message starts its own.
   ~Progress();
 
+  void start_from(std::int64_t step) { first_step_ = shown_.step = step; }
   void report(const Position& position);
   [[nodiscard]] double elapsed_seconds() const;
 
@@ -33,6 +35,7 @@ class Progress {
   bool on_terminal_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point shown_at_ = start_;
+  std::int64_t first_step_ = 0;
   Position shown_{};
   double seconds_per_step_ = 0;
 };

@@ -122,6 +122,26 @@ void RunFile::load(const std::filesystem::path& file) {
   }
 }
 
+void RunFile::load_text(std::string_view lines, std::string_view origin) {
+  for (Entry& entry : flatten(toml::parse(lines), origin)) {
+    entry.origin = origin;
+    override_with(std::move(entry));
+  }
+}
+
+std::string RunFile::as_toml() const {
+  std::ostringstream lines;
+  for (const std::string& key : keys_) {
+    const Entry& entry = latest({key});
+    lines << key << " = ";
+    if (const auto* words = std::get_if<std::string>(&entry.value))
+      lines << toml::value(*words) << '\n';
+    else
+      lines << entry.text << '\n';
+  }
+  return lines.str();
+}
+
 void RunFile::set(std::string_view assignment) {
   const std::string origin = fmt::format("--set {}", assignment);
   const std::size_t equals = assignment.find('=');

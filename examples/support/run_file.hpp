@@ -28,7 +28,14 @@ class RunFile {
 
   /// These override what came before.
   void load(const std::filesystem::path& file);
+  void load_text(std::string_view lines, std::string_view origin);
   void set(std::string_view assignment);
+  /// Every key with its present value. Requires values of the kinds that can be read below.
+  [[nodiscard]] std::string as_toml() const;
+
+  /// The time step of the run that this one continues.
+  void keep_step(double step) { kept_step_ = step; }
+  [[nodiscard]] std::optional<double> kept_step() const { return kept_step_; }
 
   [[nodiscard]] bool boolean(std::string_view key) const;
   [[nodiscard]] int integer(std::string_view key, Range range) const;
@@ -56,6 +63,7 @@ class RunFile {
 
   std::vector<std::string> keys_;
   std::vector<Entry> entries_;  ///< in the order given
+  std::optional<double> kept_step_;
 };
 
 }  // namespace support

@@ -10,11 +10,13 @@ namespace support {
 struct Schedule {
   std::int64_t steps;
   double dt;
+  double end;  ///< as it was asked for
 
   [[nodiscard]] double time_after(std::int64_t step) const { return static_cast<double>(step) * dt; }
 };
 
-/// Refuses a step above `stable_step`, and shortens it so that a whole number of steps ends at 'time.end'.
+/// Refuses a step above `stable_step`, and shortens it so that a whole number of steps ends at 'time.end'. A
+/// restart keeps its step, and ends with the first that reaches that time.
 Schedule read_schedule(const RunFile& file, double stable_step);
 
 }  // namespace support

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -48,6 +49,22 @@ class Field : detail::CheckedFieldType<T, D> {
 
   /// Takes the shape that `to_array(level)` gives, and reads it as a uniform mesh with this field's walls.
   void from_array(std::span<const T> values, int level) { handle_.from_array(values.data(), values.size(), level); }
+
+  /// Interpolated linearly along each axis, at the level of the block that holds the position. An integer field gives
+  /// the value of the cell that holds it, or of the nearest sample.
+  [[nodiscard]] T at(const std::array<double, D>& position) const {
+    T value{};
+    handle_.at(position, &value);
+    return value;
+  }
+  /// Many cost little more than one.
+  [[nodiscard]] std::vector<T> at(std::span<const std::array<double, D>> positions) const {
+    std::vector<double> coordinates;
+    for (const auto& position : positions) coordinates.insert(coordinates.end(), position.begin(), position.end());
+    std::vector<T> values(positions.size());
+    handle_.at(coordinates, values.data());
+    return values;
+  }
 
   /// Exchanges the data alone: names, transfers and walls stay. Both need the same mesh and centring.
   // NOLINTNEXTLINE(bugprone-exception-escape, performance-noexcept-swap): a mismatch must be reported

@@ -6,6 +6,7 @@
 
 #include <amr/device.hpp>
 #include <amr/error.hpp>
+#include <amr/ranks.hpp>
 
 namespace amr {
 
@@ -48,7 +49,9 @@ class Mesh {
  public:
   using Block = std::array<int, D>;
 
+  /// Under a launcher, its blocks are shared among all ranks, or among those of `communicator`.
   explicit Mesh(const MeshOptions<D>& options);
+  Mesh(const MeshOptions<D>& options, Communicator communicator);
   Mesh(Mesh&&) noexcept = default;
   Mesh& operator=(Mesh&&) noexcept = default;
   Mesh(const Mesh&) = delete;

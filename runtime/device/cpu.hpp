@@ -9,11 +9,14 @@ class Cpu final : public Processor {
  public:
   [[nodiscard]] Device kind() const override { return Device::cpu; }
   Buffer allocate(std::size_t bytes) override;
+  Mailbox allocate_mailbox(std::size_t bytes, bool /*mpi_reaches_device*/) override { return {allocate(bytes)}; }
   std::size_t available_bytes() override;
   Buffer mirror(std::span<const std::byte> host) override;
   Buffer mirror_to_fetch(std::span<std::byte> host) override { return mirror(host); }
   void refresh(const Buffer& mirror, std::span<const std::byte> host) override;
   void fetch(const void* from, std::span<std::byte> host) override;
+  void store(void* to, std::span<const std::byte> host) override;
+  void check(const KernelInfo& /*kernel*/) override {}
   void run(std::span<const JobBatch> batches) override;
   Outcome run(const Launch& launch) override;
   void synchronize() override {}

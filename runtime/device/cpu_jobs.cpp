@@ -140,8 +140,8 @@ void run_component(const Job& job, const T* from, T* to, const Wall& wall) {
 
 template <class T>
 void run_task(const JobBatch& batch, const Task& task, std::byte* scratch) {
-  const std::array<Array, 4> spaces{batch.source, batch.target, Array{scratch, batch.list.scratch_size},
-                                    batch.wall_values};
+  const std::array<Array, 5> spaces{batch.source, batch.target, Array{scratch, batch.list.scratch_size},
+                                    batch.wall_values, batch.inbox};
   for (std::int64_t number = task.first; number < task.last; ++number) {
     const Job& job = batch.list.jobs[number];
     const Array& source = spaces[static_cast<int>(job.from.space)];

@@ -20,11 +20,6 @@ const CpuVariant& variant_for(const KernelInfo& kernel, const LevelGrid& grid) {
   return kernel.cpu_cells[std::min(grid.edge_log2 - 2, cpu_variant_count - 1)];
 }
 
-struct PlainWords {
-  static void add(Total::Word& word, Total::Word amount) { word += amount; }
-  static void raise(Total::Word& word, Total::Word least) { word = std::max(word, least); }
-};
-
 /// The tiles of a block are summed in their fixed order.
 Outcome fold_tiles(const Launch& launch, std::span<const Tiling> tilings, const Partial* tile) {
   const KernelFloatMode mode;

@@ -61,8 +61,10 @@ Buffer Cpu::mirror(std::span<const std::byte> host) {
   return {const_cast<std::byte*>(host.data()), [](std::byte*) {}};
 }
 
-void Cpu::refresh(const Buffer& mirror, std::span<const std::byte> host) {
-  if (mirror.get() != host.data()) std::memcpy(mirror.get(), host.data(), host.size());
+void Cpu::refresh(const Buffer& mirror, std::span<const std::byte> host) { store(mirror.get(), host); }
+
+void Cpu::store(void* to, std::span<const std::byte> host) {
+  if (to != host.data()) std::memcpy(to, host.data(), host.size());
 }
 
 void Cpu::fetch(const void* from, std::span<std::byte> host) {

@@ -23,6 +23,12 @@ namespace amr::detail {
 /// Memory on a device.
 using Buffer = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
 
+/// Memory for messages. If MPI cannot reach the device's, they pass through `host`, which is pinned.
+struct Mailbox {
+  Buffer device;
+  Buffer host{};
+};
+
 struct OutOfMemory : std::bad_alloc {
   explicit OutOfMemory(std::size_t asked) : bytes(asked) {}
   std::size_t bytes;
@@ -79,6 +85,7 @@ class Processor {
 
   /// Zeros, aligned to 64 bytes. Throws std::bad_alloc, as all below may.
   virtual Buffer allocate(std::size_t bytes) = 0;
+  virtual Mailbox allocate_mailbox(std::size_t bytes, bool mpi_reaches_device) = 0;
   virtual std::size_t available_bytes() = 0;
 
   /// Makes host memory readable by the device. The result may be that memory itself, so it must not outlive it.
@@ -88,9 +95,13 @@ class Processor {
   /// Copies a few bytes to the device, without waiting.
   virtual void refresh(const Buffer& mirror, std::span<const std::byte> host) = 0;
   virtual void fetch(const void* from, std::span<std::byte> host) = 0;
+  virtual void store(void* to, std::span<const std::byte> host) = 0;
 
+  /// Throws if this device cannot run the kernel.
+  virtual void check(const KernelInfo& kernel) = 0;
   /// Runs all tasks of all batches, in any order.
   virtual void run(std::span<const JobBatch> batches) = 0;
+  /// Requires a kernel that has been checked.
   virtual Outcome run(const Launch& launch) = 0;
   virtual void synchronize() = 0;
 };

@@ -37,6 +37,11 @@ double rounded(Digits digits) {
 
 }  // namespace
 
+void Total::merge(const Total& other) {
+  for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += other.sums[i];
+  rank = std::max(rank, other.rank);
+}
+
 double Total::real(Reduction reduction) const {
   using Limits = std::numeric_limits<double>;
   if (sums[not_a_number] != 0 || (sums[plus_infinity] != 0 && sums[minus_infinity] != 0)) return Limits::quiet_NaN();

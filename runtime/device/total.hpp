@@ -1,6 +1,7 @@
 // One component of a reduction over a mesh. It is kept in integers, so the order of its parts cannot matter.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -45,6 +46,9 @@ struct Total {
     add_digits(Int128{mantissa} << (position % digit_bits), position / digit_bits, (bits & top) != 0, words);
   }
 
+  /// Takes all parts of another.
+  void merge(const Total& other);
+
   /// For a sum, the nearest double, given that the thread rounds to nearest. A NaN among the parts gives NaN.
   [[nodiscard]] double real(Reduction reduction) const;
   [[nodiscard]] Int128 whole(Reduction reduction, bool is_signed) const;
@@ -65,6 +69,12 @@ struct Total {
       words.add(sums[i], negative ? -digit : digit);
     }
   }
+};
+
+/// For a total that one thread has to itself.
+struct PlainWords {
+  static void add(Total::Word& word, Total::Word amount) { word += amount; }
+  static void raise(Total::Word& word, Total::Word least) { word = std::max(word, least); }
 };
 
 }  // namespace amr::detail

@@ -9,6 +9,7 @@ bool reads(const FieldUse& use) { return use.access != Access::out; }
 
 Bindings::Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh)
     : kernel_(&kernel), fields_(fields), mesh_(&mesh) {
+  may_overlap_ = !kernel.sweeps;
   bind_cells();
   const std::vector<RimGroup>& groups = mesh.layout().rim_groups();
   for (std::size_t number = 0; number < groups.size(); ++number) {
@@ -70,6 +71,9 @@ void Bindings::gather() {
     for (std::size_t f = 0; f < fields_.size(); ++f) {
       if (!reads(kernel_->fields[f])) continue;
       const GatherPlan& plan = fields_[f]->plans().gather(*groups_[work], extent(kernel_->fields[f].reads));
+      // A field's own rims are read from rims alone, which run last.
+      if (writes(kernel_->fields[f]) && rims_[work].fields[f].stored == nullptr && plan.plan.late_list().task_count > 0)
+        may_overlap_ = false;
       gathers.push_back({&rims_[work].fields[f], fields_[f], &plan, bytes});
       bytes += (plan.size * fields_[f]->element().bytes() + 63) / 64 * 64;
     }
@@ -80,6 +84,7 @@ void Bindings::gather() {
     binding->gathered_stride = plan->size;
     jobs_.push_back(field->batch(plan->plan, field->values().array(), {space + byte_offset, plan->size}));
   }
+  std::erase_if(rims_, [](const RimWork& work) { return work.blocks.empty(); });
 }
 
 }  // namespace amr::detail

@@ -20,9 +20,11 @@ class Bindings {
   Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, std::span<const Plane> planes,
            const Values& results, int first_component);
 
-  [[nodiscard]] std::span<const JobBatch> jobs() const { return jobs_; }
+  [[nodiscard]] std::span<const PlanRun> jobs() const { return jobs_; }
   [[nodiscard]] std::span<const FieldBinding> cells() const { return cells_; }
   [[nodiscard]] std::span<const RimWork> rims() const { return rims_; }
+  /// Whether inner blocks may run before the jobs that wait for a message, which must not see what they write.
+  [[nodiscard]] bool may_overlap() const { return may_overlap_; }
 
  private:
   void bind_cells();
@@ -32,11 +34,12 @@ class Bindings {
   const KernelInfo* kernel_;
   Fields fields_;
   MeshState* mesh_;
-  std::vector<JobBatch> jobs_;
+  std::vector<PlanRun> jobs_;
   std::vector<HaloBinding> halos_;
   std::vector<FieldBinding> cells_;
   std::vector<RimWork> rims_;
-  std::vector<const RimGroup*> groups_;  ///< of `rims_`
+  std::vector<const RimGroup*> groups_;  ///< of `rims_`, until its empty entries go
+  bool may_overlap_ = true;
 };
 
 }  // namespace amr::detail

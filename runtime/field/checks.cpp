@@ -18,11 +18,9 @@ void append_nans(FieldState& field, int component, std::vector<bool>& is_nan) {
   for (const S value : values) is_nan.push_back(std::isnan(value));
 }
 
-/// Samples that belong to a finer block are replaced first, so a write that is dropped does not count.
 std::vector<bool> find_nans(FieldState& field) {
   std::vector<bool> is_nan;
   if (field.element().integer) return is_nan;
-  field.settle();
   const auto append = field.element().scalar_bytes == sizeof(float) ? append_nans<float> : append_nans<double>;
   for (int component = 0; component < field.element().components; ++component) append(field, component, is_nan);
   return is_nan;
@@ -44,14 +42,24 @@ std::string whereabouts(const Domain& domain, int level, const Index& point) {
 
 LaunchChecks::LaunchChecks(const KernelInfo& kernel, std::span<FieldState* const> fields, MeshState& mesh)
     : kernel_(&kernel), fields_(fields), mesh_(&mesh), was_nan_(fields.size()) {
+  settle_outputs();
   for (std::size_t field = 0; field < fields.size(); ++field)
     if (kernel.fields[field].access != Access::in) was_nan_[field] = find_nans(*fields[field]);
 }
 
 void LaunchChecks::finish() const {
-  check_reads();
+  settle_outputs();
+  mesh_->team().together([&] {
+    check_reads();
+    for (std::size_t field = 0; field < fields_.size(); ++field)
+      if (!was_nan_[field].empty()) check_values(field);
+  });
+}
+
+/// Samples that belong to a finer block are replaced, so that a write that is dropped does not count.
+void LaunchChecks::settle_outputs() const {
   for (std::size_t field = 0; field < fields_.size(); ++field)
-    if (!was_nan_[field].empty()) check_values(field);
+    if (kernel_->fields[field].access != Access::in) fields_[field]->settle();
 }
 
 void LaunchChecks::check_reads() const {

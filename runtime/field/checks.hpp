@@ -18,6 +18,7 @@ class LaunchChecks {
   void finish() const;
 
  private:
+  void settle_outputs() const;
   void check_reads() const;
   void check_values(std::size_t number) const;
 

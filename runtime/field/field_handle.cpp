@@ -1,4 +1,5 @@
 // Checks what the user asks of a field.
+#include <algorithm>
 #include <new>
 #include <utility>
 
@@ -7,6 +8,7 @@
 #include "device/host_memory.hpp"
 #include "fail.hpp"
 #include "field/field_state.hpp"
+#include "field/gather.hpp"
 #include "field/profile.hpp"
 
 namespace amr::detail {
@@ -58,7 +60,7 @@ FieldHandle::FieldHandle(std::shared_ptr<MeshState> mesh, std::string name, Elem
 FieldHandle::FieldHandle(const FieldHandle& like, std::string name) {
   const FieldState& other = like.state();
   state_ = std::make_unique<FieldState>(other.mesh(), std::move(name), other.element(), other.options(), other.walls());
-  state_->copy_wall_values(other);
+  other.mesh()->team().or_abort([&] { state_->copy_wall_values(other); });
 }
 
 FieldHandle::FieldHandle(FieldHandle&& other) noexcept = default;
@@ -92,7 +94,9 @@ void FieldHandle::set_boundary(int axis, Side side, const Wall& wall, std::optio
   if (element.integer && wall.dirichlet && !fits(wall, element))
     fail(field.label(), " holds ", 8 * element.scalar_bytes, "-bit integers, so its Dirichlet value cannot be ",
          std::setprecision(17), wall.value);
-  field.set_wall(target.wall, wall, target.first_component, target.components);
+  Team& team = field.mesh()->team();
+  team.begin("set_boundary", field.number(), target.wall, wall.dirichlet, wall.value, component.value_or(-1));
+  team.or_abort([&] { field.set_wall(target.wall, wall, target.first_component, target.components); });
 }
 
 void FieldHandle::swap_data(FieldHandle& other) {
@@ -101,7 +105,8 @@ void FieldHandle::swap_data(FieldHandle& other) {
   if (a.mesh() != b.mesh()) fail("swap: fields '", a.name(), "' and '", b.name(), "' are on different meshes");
   if (a.scheme().sampled != b.scheme().sampled)
     fail("swap: fields '", a.name(), "' and '", b.name(), "' have different centrings");
-  a.swap_data(b);
+  a.mesh()->team().begin("swap", std::min(a.number(), b.number()), std::max(a.number(), b.number()));
+  a.mesh()->team().or_abort([&] { a.swap_data(b); });
 }
 
 void FieldHandle::to_array(int level, void* array, void* (*resize)(void*, std::size_t)) const {
@@ -111,19 +116,19 @@ void FieldHandle::to_array(int level, void* array, void* (*resize)(void*, std::s
   const ArrayStorage storage(mesh.domain(), level, field.scheme().sampled, field.element().components);
   const double bytes = points_in(storage.shape()) * static_cast<double>(field.element().bytes());
   const Timed timed(mesh.processor(), "(to_array)");
-  try {
+  const auto out_of_memory = [&] {
+    return text(field.label(), ": out of memory: its array at level ", level, " needs ", memory_size(bytes));
+  };
+  Team& team = mesh.team();
+  team.begin("to_array", field.number(), level);
+  std::span<std::byte> host;
+  View whole;
+  team.together(explained(out_of_memory, [&] {
     if (!fits_in_host(bytes)) throw std::bad_alloc();
-    const std::span host(static_cast<std::byte*>(resize(array, volume(storage.shape()))),
-                         static_cast<std::size_t>(bytes));
-    field.settle();
-    const Plan plan = field.plans().fill_array(storage);
-    const Buffer mirror = mesh.processor().mirror_to_fetch(host);
-    const JobBatch batch = field.batch(plan, field.values().array(), {mirror.get(), 1});
-    mesh.processor().run({&batch, 1});
-    mesh.processor().fetch(mirror.get(), host);
-  } catch (const std::bad_alloc&) {
-    fail(field.label(), ": out of memory: its array at level ", level, " needs ", memory_size(bytes));
-  }
+    whole = storage.locate({}, 0, Space::target);
+    host = {static_cast<std::byte*>(resize(array, volume(storage.shape()))), static_cast<std::size_t>(bytes)};
+  }));
+  team.or_abort(explained(out_of_memory, [&] { gather_box(field, {level, {{}, storage.shape()}, whole}, host); }));
 }
 
 void FieldHandle::from_array(const void* elements, std::size_t count, int level) {
@@ -138,15 +143,16 @@ void FieldHandle::from_array(const void* elements, std::size_t count, int level)
          ")");
   const std::size_t bytes = count * field.element().bytes();
   const Timed timed(mesh.processor(), "(from_array)");
-  try {
+  const auto out_of_memory = [&] {
+    return text(field.label(), ": out of memory while reading an array of ", memory_size(static_cast<double>(bytes)));
+  };
+  mesh.team().begin("from_array", field.number(), level);
+  mesh.team().or_abort(explained(out_of_memory, [&] {
     const Plan plan = field.plans().fill_from(storage, field.plans().walls());
     const Buffer mirror = mesh.processor().mirror({static_cast<const std::byte*>(elements), bytes});
-    const JobBatch batch = field.batch(plan, {mirror.get(), 1}, field.values().array());
-    mesh.processor().run({&batch, 1});
-  } catch (const std::bad_alloc&) {
-    fail(field.label(), ": out of memory while reading an array of ", memory_size(static_cast<double>(bytes)));
-  }
-  field.changed();
+    mesh.run(field.batch(plan, {mirror.get(), 1}, field.values().array()));
+    field.changed();
+  }));
 }
 
 }  // namespace amr::detail

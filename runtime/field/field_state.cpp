@@ -18,51 +18,57 @@ Scheme make_scheme(const FieldOptions& options, Element element, int dimensions)
   return scheme;
 }
 
-unsigned varying_walls(const std::vector<Wall>& walls) {
+}  // namespace
+
+unsigned varying_walls(std::span<const Wall> walls) {
   unsigned varying = 0;
   for (std::size_t number = 0; number < walls.size(); ++number)
     if (walls[number].varies) varying |= 1U << (number % wall_count);
   return varying;
 }
 
-}  // namespace
-
 FieldState::FieldState(std::shared_ptr<MeshState> mesh, std::string name, Element element, const FieldOptions& options,
                        std::vector<Wall> walls)
     : mesh_(std::move(mesh)),
+      number_(mesh_->next_field_number()),
       name_(std::move(name)),
       element_(element),
       options_(options),
       scheme_(make_scheme(options, element, mesh_->domain().dimensions)),
       walls_(std::move(walls)) {
   scheme_.varying_walls = varying_walls(walls_);
-  const std::int64_t size = plans().storage().size();
-  try {
-    walls_on_device_ = mesh_->processor().mirror(std::as_bytes(std::span(walls_)));
-    if (plans().walls() != nullptr) wall_values_ = Values(mesh_->processor(), element, plans().walls()->size);
-    data_.values = Values(mesh_->processor(), element, size);
-  } catch (const std::bad_alloc&) {
-    fail(label(), ": the mesh is too large for memory: its ", mesh_->layout().leaf_cells(), " cells need ",
-         memory_size(static_cast<double>(size) * static_cast<double>(element.bytes())), ", and the ",
-         mesh_->processor().kind() == Device::cpu ? "machine" : "GPU", " has ",
-         memory_size(static_cast<double>(mesh_->processor().available_bytes())), " free");
-  }
-  changed();
+  Team& team = mesh_->team();
+  team.begin("a new field", name_, element.components, element.scalar_bytes, scheme_.sampled, scheme_.transfer);
+  team.together([&] { allocate(); });
+  team.or_abort([&] { changed(); });
   mesh_->attach(*this);
 }
 
 FieldState::~FieldState() { mesh_->detach(*this); }
 
-JobBatch FieldState::batch(const Plan& plan, Array source, Array target, int first, int count) const {
+void FieldState::allocate() {
+  const std::int64_t size = plans().storage().size();
+  try {
+    walls_on_device_ = mesh_->processor().mirror(std::as_bytes(std::span(walls_)));
+    if (plans().walls() != nullptr) wall_values_ = Values(mesh_->processor(), element_, plans().walls()->size);
+    data_.values = Values(mesh_->processor(), element_, size);
+  } catch (const std::bad_alloc&) {
+    fail(label(), ": the mesh is too large for memory: its ", mesh_->layout().own_cells(), " cells",
+         mesh_->team().is_alone() ? "" : text(" on rank ", mesh_->team().rank()), " need ",
+         memory_size(static_cast<double>(size) * static_cast<double>(element_.bytes())), ", and the ",
+         mesh_->processor().kind() == Device::cpu ? "machine" : "GPU", " has ",
+         memory_size(static_cast<double>(mesh_->processor().available_bytes())), " free");
+  }
+}
+
+PlanRun FieldState::batch(const Plan& plan, Array source, Array target, int first, int count) const {
   const Element part{element_.integer, element_.scalar_bytes, count < 0 ? element_.components : count};
   const Wall* walls = reinterpret_cast<const Wall*>(walls_on_device_.get()) + (std::ptrdiff_t{first} * wall_count);
-  return {plan.list(), part, source, target, wall_values_.array(first), walls, scheme_.prolong, scheme_.restrict};
+  return {&plan, {{}, part, source, target, wall_values_.array(first), walls, scheme_.prolong, scheme_.restrict}};
 }
 
 void FieldState::run_in_place(const Plan& plan, const Values& values) {
-  if (plan.list().task_count == 0) return;
-  const JobBatch all = batch(plan, values.array(), values.array());
-  mesh_->processor().run({&all, 1});
+  mesh_->run(batch(plan, values.array(), values.array()));
 }
 
 void FieldState::settle() {
@@ -70,9 +76,9 @@ void FieldState::settle() {
   data_.settled = true;
 }
 
-HaloBinding FieldState::halo(const Read& read, std::vector<JobBatch>& batches) {
+HaloBinding FieldState::halo(const Read& read, std::vector<PlanRun>& batches) {
   const StripPlan& plan = plans().strips(read.footprint);
-  if (plan.size == 0) return {plan.table.device().data(), nullptr, 0};
+  if (plan.size == 0 && mesh_->team().is_alone()) return {plan.table.device().data(), nullptr, 0};
 
   const auto found = std::ranges::find_if(data_.strips, [&](const Strips& strips) {
     return strips.plan == &plan && strips.first <= read.first && read.first + read.count <= strips.first + strips.count;
@@ -108,6 +114,15 @@ void FieldState::forget_strips() {
   for (Strips& strips : data_.strips) strips.plan = nullptr;
 }
 
+void FieldState::extract(std::span<const Excerpt> excerpts, std::span<std::byte> host, bool covers_all, int wall) {
+  settle();
+  Processor& processor = mesh_->processor();
+  const Plan plan = plans().extract(excerpts, wall);
+  const Buffer mirror = covers_all ? processor.mirror_to_fetch(host) : processor.mirror(host);
+  mesh_->run(batch(plan, values().array(), {mirror.get(), 1}));
+  if (!host.empty()) processor.fetch(mirror.get(), host);
+}
+
 void FieldState::changed() {
   forget_strips();
   data_.settled = false;
@@ -128,8 +143,7 @@ const WallStorage& FieldState::prepare_wall(int wall) {
 void FieldState::copy_wall_values(const FieldState& like) {
   if (scheme_.varying_walls == 0) return;
   const Plan plan = plans().fill_walls_from(*like.plans().walls());
-  const JobBatch copy = like.batch(plan, {}, wall_values_.array());
-  mesh_->processor().run({&copy, 1});
+  mesh_->run(like.batch(plan, {}, wall_values_.array()));
   changed();
 }
 
@@ -142,6 +156,12 @@ void FieldState::set_wall(int wall, const Wall& condition, int first_component, 
   scheme_.varying_walls = varying_walls(walls_);
   if (condition.varies) run_in_place(plans().settle_walls(), wall_values_);
   changed();
+}
+
+void FieldState::replace_walls(const std::vector<Wall>& walls) {
+  std::ranges::copy(walls, walls_.begin());
+  mesh_->processor().refresh(walls_on_device_, std::as_bytes(std::span(walls_)));
+  scheme_.varying_walls = varying_walls(walls_);
 }
 
 void FieldState::swap_data(FieldState& other) {

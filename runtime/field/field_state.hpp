@@ -10,6 +10,9 @@
 
 namespace amr::detail {
 
+/// A bit for each wall at which any component varies.
+unsigned varying_walls(std::span<const Wall> walls);
+
 /// A field's values and walls, and what is derived from them. Samples on Dirichlet walls are set at once after every
 /// change. Samples that belong to finer blocks, and strips, are brought up to date only when they are read.
 class FieldState {
@@ -25,6 +28,8 @@ class FieldState {
 
   [[nodiscard]] const std::shared_ptr<MeshState>& mesh() const { return mesh_; }
   [[nodiscard]] const std::string& name() const { return name_; }
+  /// The same on every rank, and for no other field of the mesh.
+  [[nodiscard]] std::int64_t number() const { return number_; }
   /// For the head of a message.
   [[nodiscard]] std::string label() const { return "field '" + name_ + "'"; }
   [[nodiscard]] Element element() const { return element_; }
@@ -38,14 +43,17 @@ class FieldState {
   [[nodiscard]] Plans& plans() const { return mesh_->planned().plans(scheme_); }
 
   /// `plan` applied to `count` components from `first`, or to all. The arrays start at the first of them.
-  [[nodiscard]] JobBatch batch(const Plan& plan, Array source, Array target, int first = 0, int count = -1) const;
+  [[nodiscard]] PlanRun batch(const Plan& plan, Array source, Array target, int first = 0, int count = -1) const;
 
   /// Makes every stored sample equal to `value` at its block's level.
   void settle();
   /// The strips for `read`. If they are stale, it adds their jobs to `batches`, and the caller must then run those or
   /// call `forget_strips`. Requires a settled field.
-  HaloBinding halo(const Read& read, std::vector<JobBatch>& batches);
+  HaloBinding halo(const Read& read, std::vector<PlanRun>& batches);
   void forget_strips();
+  /// Copies excerpts of the field, or of a wall that varies, to the host. Their views hold a point's components side by
+  /// side, and the rest of `host` stays as it is unless `covers_all`. Collective.
+  void extract(std::span<const Excerpt> excerpts, std::span<std::byte> host, bool covers_all, int wall = -1);
 
   /// To be called after the values were written.
   void changed();
@@ -54,6 +62,8 @@ class FieldState {
   void copy_wall_values(const FieldState& like);
   void set_wall(int wall, const Wall& condition, int first_component, int count);
   void swap_data(FieldState& other);
+  /// Takes other walls, for which `adopt` must bring the values.
+  void replace_walls(const std::vector<Wall>& walls);
   /// Takes the values for the mesh's new layout.
   void adopt(Values values, Values wall_values) {
     data_ = {.values = std::move(values)};
@@ -73,10 +83,12 @@ class FieldState {
     std::vector<Strips> strips{};
   };
 
+  void allocate();
   void run_in_place(const Plan& plan, const Values& values);
   Strips& spare_strips(int components, std::int64_t size);
 
   std::shared_ptr<MeshState> mesh_;
+  std::int64_t number_;
   std::string name_;
   Element element_;
   FieldOptions options_;

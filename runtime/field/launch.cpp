@@ -35,6 +35,14 @@ void check_fields(const KernelInfo& kernel, Fields fields) {
   }
 }
 
+void begin(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Signature& more = Signature()) {
+  mesh.processor().check(kernel);
+  if (mesh.team().is_alone()) return;
+  Signature signature = more;
+  for (const FieldState* field : fields) signature.add(field->number());
+  mesh.team().begin(kernel.name, signature.value());
+}
+
 /// Turns a lack of memory into an error, and leaves no strip that is marked as filled but is not.
 template <class Work>
 auto attempt(const KernelInfo& kernel, Fields fields, Work work) {
@@ -54,7 +62,7 @@ void run_on_planes(const KernelInfo& kernel, Fields fields, MeshState& mesh, Arg
                    std::span<const Plane> planes, const Values& results, int first_component) {
   if (planes.empty()) return;
   const Bindings bindings(kernel, fields, mesh, planes, results, first_component);
-  mesh.processor().run(bindings.jobs());
+  mesh.exchange().run(bindings.jobs());
   mesh.processor().run({.kernel = &kernel, .rims = bindings.rims(), .arguments = arguments});
 }
 
@@ -66,6 +74,7 @@ std::vector<HaloBinding> bind_fluxes(const KernelInfo& kernel, Fields fields, Me
     for (const int number : flux.fields) read.push_back(fields[number]);
     const FineFaces& faces = mesh.planned().fine_faces(flux.axis);
     const Values& results = mesh.planned().flux_space(bindings.size(), flux.element, faces.size);
+    mesh.processor().check(*flux.on_faces);
     run_on_planes(*flux.on_faces, read, mesh, arguments, faces.planes, results, 0);
     if (kernel.checked) LaunchChecks(*flux.on_faces, read, mesh).finish();
     bindings.push_back({faces.table.device().data(), results.array().first, results.array().stride});
@@ -73,19 +82,43 @@ std::vector<HaloBinding> bind_fluxes(const KernelInfo& kernel, Fields fields, Me
   return bindings;
 }
 
+/// The second ran on the blocks after the first's.
+Outcome joined(Outcome first, const Outcome& second) {
+  first.tags.insert(first.tags.end(), second.tags.begin(), second.tags.end());
+  first.totals.resize(std::max(first.totals.size(), second.totals.size()));
+  for (std::size_t component = 0; component < second.totals.size(); ++component)
+    first.totals[component].merge(second.totals[component]);
+  return first;
+}
+
 Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, Arguments arguments) {
+  Processor& processor = mesh.processor();
+  const Layout& layout = mesh.layout();
   std::vector<HaloBinding> fluxes;
+  bool awaits_messages = false;
   const Bindings bindings = [&] {
-    const Timed timed(mesh.processor(), kernel.name, Timed::Part::halos);
+    const Timed timed(processor, kernel.name, Timed::Part::halos);
     fluxes = bind_fluxes(kernel, fields, mesh, arguments);
     Bindings made(kernel, fields, mesh);
-    if (!made.jobs().empty()) mesh.processor().run(made.jobs());
+    awaits_messages = mesh.exchange().start(made.jobs());
     return made;
   }();
-  const Timed timed(mesh.processor(), kernel.name, Timed::Part::work, mesh.layout().leaf_cells(),
-                    kernel.bytes_per_point);
-  return mesh.processor().run(
-      {&kernel, mesh.layout().cell_work(), bindings.rims(), bindings.cells(), fluxes, arguments});
+
+  const std::size_t early = awaits_messages && bindings.may_overlap() ? layout.inner_runs() : 0;
+  Outcome outcome;
+  if (early > 0) {
+    const Timed timed(processor, kernel.name, Timed::Part::early_work);
+    outcome = processor.run({&kernel, layout.cell_work().first(early), {}, bindings.cells(), fluxes, arguments});
+  }
+  if (awaits_messages) {
+    const Timed timed(processor, kernel.name, Timed::Part::halos);
+    mesh.exchange().receive();
+  }
+  const Timed timed(processor, kernel.name, Timed::Part::work, layout.own_cells(), kernel.bytes_per_point);
+  Outcome rest =
+      processor.run({&kernel, layout.cell_work().subspan(early), bindings.rims(), bindings.cells(), fluxes, arguments});
+  mesh.exchange().end();
+  return early > 0 ? joined(std::move(outcome), rest) : rest;
 }
 
 void mark_blocks(MeshState& mesh, std::span<const int> tags) {
@@ -106,17 +139,24 @@ void launch(const KernelInfo& kernel, const Call& call, void* result) {
   const Fields fields(call.fields.begin(), call.fields.size());
   check_fields(kernel, fields);
   MeshState& mesh = fields.empty() ? *call.mesh : *fields[0]->mesh();
-  std::optional<LaunchChecks> checks;
-  if (kernel.checked) checks.emplace(kernel, fields, mesh);
-  const Outcome outcome = attempt(kernel, fields, [&] { return run(kernel, fields, mesh, call.arguments); });
-  for (std::size_t number = 0; number < fields.size(); ++number)
-    if (writes(kernel.fields[number])) fields[number]->changed();
-  if (checks) checks->finish();
+  begin(kernel, fields, mesh);
+  Outcome outcome = mesh.team().or_abort([&] {
+    std::optional<LaunchChecks> checks;
+    if (kernel.checked) checks.emplace(kernel, fields, mesh);
+    Outcome own = attempt(kernel, fields, [&] { return run(kernel, fields, mesh, call.arguments); });
+    for (std::size_t number = 0; number < fields.size(); ++number)
+      if (writes(kernel.fields[number])) fields[number]->changed();
+    if (checks) checks->finish();
+    return own;
+  });
 
-  if (kernel.reduction == Reduction::tag)
+  if (kernel.reduction == Reduction::tag) {
     mark_blocks(mesh, outcome.tags);
-  else if (kernel.reduction != Reduction::none)
+  } else if (kernel.reduction != Reduction::none) {
+    outcome.totals.resize(kernel.result.element.components);
+    combine_totals(mesh.team(), kernel.reduction, outcome.totals);
     finish_reduction(kernel, outcome.totals, result);
+  }
 }
 
 void launch_on_wall(const KernelInfo& kernel, const WallTarget& target, const Call& call) {
@@ -124,14 +164,17 @@ void launch_on_wall(const KernelInfo& kernel, const WallTarget& target, const Ca
   FieldState& field = *target.field;
   for (const FieldState* read : fields) check_mesh(kernel, field, *read);
   MeshState& mesh = *field.mesh();
-  const Timed timed(mesh.processor(), kernel.name);
-  attempt(kernel, fields, [&] {
-    const WallStorage& wall = field.prepare_wall(target.wall);
-    run_on_planes(kernel, fields, mesh, call.arguments, wall.planes(), field.wall_values(), target.first_component);
-    field.set_wall(target.wall, {.dirichlet = target.dirichlet, .varies = true}, target.first_component,
-                   target.components);
+  begin(kernel, fields, mesh, Signature(field.number(), target.wall, target.dirichlet, target.first_component));
+  mesh.team().or_abort([&] {
+    const Timed timed(mesh.processor(), kernel.name);
+    attempt(kernel, fields, [&] {
+      const WallStorage& wall = field.prepare_wall(target.wall);
+      run_on_planes(kernel, fields, mesh, call.arguments, wall.planes(), field.wall_values(), target.first_component);
+      field.set_wall(target.wall, {.dirichlet = target.dirichlet, .varies = true}, target.first_component,
+                     target.components);
+    });
+    if (kernel.checked) LaunchChecks(kernel, fields, mesh).finish();
   });
-  if (kernel.checked) LaunchChecks(kernel, fields, mesh).finish();
 }
 
 }  // namespace amr::detail

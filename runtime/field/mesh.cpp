@@ -75,9 +75,10 @@ void check_size(const MeshOptions<D>& options) {
 }
 
 template <int D>
-std::shared_ptr<detail::MeshState> make_state(const MeshOptions<D>& options) {
+std::shared_ptr<detail::MeshState> make_state(const MeshOptions<D>& options,
+                                              const std::optional<Communicator>& communicator) {
+  const std::shared_ptr<detail::Team> team = detail::find_team(communicator);
   check_shape(options);
-  check_size(options);
   detail::Domain domain{.dimensions = D,
                         .block_cells_log2 = std::countr_zero(static_cast<unsigned>(options.block_cells)),
                         .levels = options.levels};
@@ -85,11 +86,24 @@ std::shared_ptr<detail::MeshState> make_state(const MeshOptions<D>& options) {
   std::ranges::copy(options.lower, domain.lower.begin());
   std::ranges::copy(options.upper, domain.upper.begin());
   std::ranges::copy(options.periodic, domain.periodic.begin());
-  try {
-    return std::make_shared<detail::MeshState>(detail::select_processor(options.device), domain, options.start_level);
-  } catch (const std::bad_alloc&) {
-    refuse_blocks(options);
-  }
+  team->begin("a new mesh", options.blocks, options.block_cells, options.levels, options.start_level, options.lower,
+              options.upper, options.periodic);
+  std::shared_ptr<detail::MeshState> state;
+  team->together([&] {
+    check_size(options);
+    try {
+      state = std::make_shared<detail::MeshState>(detail::select_processor(options.device), team, domain,
+                                                  options.start_level);
+    } catch (const std::bad_alloc&) {
+      refuse_blocks(options);
+    }
+  });
+  // Otherwise a result's bits would depend on the rank that has the block.
+  std::array<bool, 2> uses{};
+  uses[state->processor().kind() == Device::cuda ? 1 : 0] = true;
+  team->combine(std::as_writable_bytes(std::span(uses)), detail::Combination::or_of_bytes);
+  if (uses[0] && uses[1]) fail("mesh: some ranks have a GPU and some have not. Choose one device with AMR_DEVICE");
+  return state;
 }
 
 template <int D>
@@ -106,7 +120,11 @@ detail::Index checked_block(const MeshOptions<D>& options, const std::array<int,
 }  // namespace
 
 template <int D>
-Mesh<D>::Mesh(const MeshOptions<D>& options) : options_(options), state_(make_state(options)) {}
+Mesh<D>::Mesh(const MeshOptions<D>& options) : options_(options), state_(make_state(options, std::nullopt)) {}
+
+template <int D>
+Mesh<D>::Mesh(const MeshOptions<D>& options, Communicator communicator)
+    : options_(options), state_(make_state(options, communicator)) {}
 
 template <int D>
 const std::shared_ptr<detail::MeshState>& Mesh<D>::state() const {

@@ -1,18 +1,15 @@
 #include "field/mesh_state.hpp"
 
 #include <algorithm>
-#include <deque>
-#include <new>
 #include <utility>
 
 #include "fail.hpp"
-#include "field/field_state.hpp"
-#include "field/profile.hpp"
+#include "mesh/partition.hpp"
 
 namespace amr::detail {
 
-PlannedLayout::PlannedLayout(Processor& processor, const Domain& domain, std::vector<std::int8_t> levels)
-    : processor_(&processor), layout_(processor, domain, std::move(levels)) {}
+PlannedLayout::PlannedLayout(Processor& processor, Team& team, const Domain& domain, Assignment assignment)
+    : processor_(&processor), layout_(processor, domain, std::move(assignment)), exchange_(processor, team) {}
 
 Plans& PlannedLayout::plans(const Scheme& scheme) {
   return plans_.try_emplace(scheme, *processor_, layout_, scheme).first->second;
@@ -36,11 +33,24 @@ const Values& PlannedLayout::flux_space(std::size_t number, Element element, std
   return space;
 }
 
-MeshState::MeshState(Processor& processor, const Domain& domain, int start_level)
-    : processor_(&processor),
-      planned_(std::make_unique<PlannedLayout>(
-          processor, domain, std::vector(domain.block_count(), static_cast<std::int8_t>(start_level)))),
-      marks_(domain.block_count(), Mark::none) {}
+MeshState::MeshState(Processor& processor, std::shared_ptr<Team> team, const Domain& domain, int start_level)
+    : processor_(&processor), team_(std::move(team)), marks_(domain.block_count(), Mark::none) {
+  if (!team_->is_alone()) curve_ = blocks_along_curve(domain);
+  planned_ = lay_out(domain, std::vector(domain.block_count(), static_cast<std::int8_t>(start_level)));
+}
+
+std::unique_ptr<PlannedLayout> MeshState::lay_out(const Domain& domain, std::vector<std::int8_t> levels) {
+  Assignment assignment{.levels = std::move(levels), .rank = team_->rank()};
+  if (!team_->is_alone())
+    assignment.owners = choose_owners(domain, curve_, assignment.levels, team_->size(),
+                                      planned_ ? layout().owners() : std::span<const int>());
+  return std::make_unique<PlannedLayout>(*processor_, *team_, domain, std::move(assignment));
+}
+
+const std::vector<int>& MeshState::curve() {
+  if (curve_.empty()) curve_ = blocks_along_curve(domain());
+  return curve_;
+}
 
 void MeshState::check_level(const std::string& who, int level) const {
   if (level < 0 || level >= domain().levels)
@@ -57,61 +67,9 @@ void MeshState::mark(const Index& block, Mark mark) {
   strongest = std::max(strongest, mark);
 }
 
-bool MeshState::regrid(const RegridOptions& options) {
-  if (options.buffer < 0) fail("regrid: the buffer is ", options.buffer, ", but must not be negative");
-  const Timed timed(*processor_, "(regrid)");
-  std::vector<std::int8_t> levels;
-  bool changed = false;
-  try {
-    levels = new_levels(domain(), layout().levels(), marks_, options);
-    changed = levels != layout().levels();
-    if (changed) move_to(levels);
-  } catch (const std::bad_alloc&) {
-    fail("regrid: out of memory: the fields need ",
-         memory_size(bytes_of_fields(levels.empty() ? layout().levels() : levels)),
-         " on the new mesh, besides what they hold now. The mesh and its fields are unchanged");
-  }
-  std::ranges::fill(marks_, Mark::none);
-  return changed;
-}
-
-void MeshState::move_to(std::vector<std::int8_t> levels) {
-  // Refuse before any page is touched. Asking is slow, so small meshes go straight on.
-  const double bytes = bytes_of_fields(levels);
-  if (bytes > 0x1p28 && bytes > static_cast<double>(processor_->available_bytes())) throw std::bad_alloc();
-
-  auto next = std::make_unique<PlannedLayout>(*processor_, domain(), std::move(levels));
-  std::vector<Values> moved;
-  std::vector<Values> moved_walls;
-  std::vector<JobBatch> batches;
-  std::deque<Plan> wall_copies;
-  std::map<Scheme, Plan> copies;
-  for (FieldState* field : fields_) {
-    field->settle();
-    const Plans& plans = next->plans(field->scheme());
-    moved.emplace_back(*processor_, field->element(), plans.storage().size());
-    const auto [copy, is_new] = copies.try_emplace(field->scheme());
-    if (is_new) copy->second = plans.fill_from(field->plans().storage(), field->plans().walls());
-    batches.push_back(field->batch(copy->second, field->values().array(), moved.back().array()));
-    moved_walls.emplace_back();
-    if (plans.walls() == nullptr) continue;
-    moved_walls.back() = Values(*processor_, field->element(), plans.walls()->size);
-    batches.push_back(field->batch(wall_copies.emplace_back(plans.fill_walls_from(*field->plans().walls())), {},
-                                   moved_walls.back().array()));
-  }
-  processor_->run(batches);
-
-  planned_ = std::move(next);
-  for (std::size_t number = 0; number < fields_.size(); ++number)
-    fields_[number]->adopt(std::move(moved[number]), std::move(moved_walls[number]));
-}
-
-double MeshState::bytes_of_fields(const std::vector<std::int8_t>& levels) const {
-  double cells = 0;
-  for (const std::int8_t level : levels) cells += static_cast<double>(volume(domain().region({}, level).size));
-  double bytes = 0;
-  for (const FieldState* field : fields_) bytes += cells * static_cast<double>(field->element().bytes());
-  return bytes;
+const std::vector<Mark>& MeshState::gather_marks() {
+  team_->combine(std::as_writable_bytes(std::span(marks_)), Combination::max_of_int8);
+  return marks_;
 }
 
 }  // namespace amr::detail

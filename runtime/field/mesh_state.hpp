@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -9,6 +10,7 @@
 
 #include "device/device.hpp"
 #include "field/values.hpp"
+#include "halo/exchange.hpp"
 #include "halo/plans.hpp"
 #include "mesh/fine_faces.hpp"
 #include "mesh/layout.hpp"
@@ -21,9 +23,10 @@ class FieldState;
 /// A layout with the plans made for it. A regrid replaces it as a whole.
 class PlannedLayout {
  public:
-  PlannedLayout(Processor& processor, const Domain& domain, std::vector<std::int8_t> levels);
+  PlannedLayout(Processor& processor, Team& team, const Domain& domain, Assignment assignment);
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
+  Exchange& exchange() { return exchange_; }
   Plans& plans(const Scheme& scheme);
   /// Memory for what the rims of one launch read. It holds until the next call.
   std::byte* gather_space(std::size_t bytes);
@@ -34,6 +37,7 @@ class PlannedLayout {
  private:
   Processor* processor_;
   Layout layout_;
+  Exchange exchange_;
   std::map<Scheme, Plans> plans_;
   Buffer gather_space_;
   std::size_t gather_bytes_ = 0;
@@ -44,32 +48,58 @@ class PlannedLayout {
 /// What an amr::Mesh shares with its fields.
 class MeshState {
  public:
-  MeshState(Processor& processor, const Domain& domain, int start_level);
+  MeshState(Processor& processor, std::shared_ptr<Team> team, const Domain& domain, int start_level);
 
   [[nodiscard]] Processor& processor() const { return *processor_; }
+  [[nodiscard]] Team& team() const { return *team_; }
+  [[nodiscard]] const std::shared_ptr<Team>& shared_team() const { return team_; }
+  [[nodiscard]] Exchange& exchange() const { return planned_->exchange(); }
+  void run(const PlanRun& one) const { exchange().run({&one, 1}); }
   [[nodiscard]] PlannedLayout& planned() const { return *planned_; }
   [[nodiscard]] const Layout& layout() const { return planned_->layout(); }
   [[nodiscard]] const Domain& domain() const { return layout().domain(); }
+  /// The numbers of all blocks, in the order in which ranks share them and files hold them.
+  const std::vector<int>& curve();
 
   /// These fail with `who` at the head of the message.
   void check_level(const std::string& who, int level) const;
   void check_axis(const std::string& who, int axis) const;
 
+  std::int64_t next_field_number() { return fields_made_++; }
   void attach(FieldState& field) { fields_.push_back(&field); }
   void detach(FieldState& field) { std::erase(fields_, &field); }
 
   void mark(const Index& block, Mark mark);
+  /// The strongest that each block has on any rank, by its number. Collective.
+  const std::vector<Mark>& gather_marks();
   /// Changes nothing if it throws.
   bool regrid(const RegridOptions& options);
 
+  /// A field's state on a new layout.
+  struct Replacement {
+    Values values;
+    Values wall_values{};
+    std::vector<Wall> walls{};  ///< empty if they stay
+  };
+  using Replacements = std::map<const FieldState*, Replacement>;
+  /// Gives the mesh these levels and marks. `replace(layout)` makes no collective call, and returns the state of some
+  /// fields. The others follow as in a regrid. Changes nothing if it throws.
+  void restore(const std::vector<std::int8_t>& levels, std::vector<Mark> marks,
+               const std::function<Replacements(PlannedLayout&)>& replace);
+
  private:
-  void move_to(std::vector<std::int8_t> levels);
+  std::unique_ptr<PlannedLayout> lay_out(const Domain& domain, std::vector<std::int8_t> levels);
+  void move_to(const char* who, const std::vector<std::int8_t>& levels,
+               const std::function<Replacements(PlannedLayout&)>& replace);
   [[nodiscard]] double bytes_of_fields(const std::vector<std::int8_t>& levels) const;
 
   Processor* processor_;
+  std::shared_ptr<Team> team_;
+  std::vector<int> curve_;  ///< empty until it is needed
   std::unique_ptr<PlannedLayout> planned_;
   std::vector<Mark> marks_;  ///< by block number
   std::vector<FieldState*> fields_;
+  std::int64_t fields_made_ = 0;
 };
 
 }  // namespace amr::detail

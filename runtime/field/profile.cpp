@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include <amr/ranks.hpp>
+
 #include "fail.hpp"
 
 namespace amr::detail {
@@ -61,7 +63,7 @@ Profile* find_profile() {
     const std::string_view setting = given != nullptr ? given : "";
     if (setting.empty() || setting == "0") return nullptr;
     if (setting != "1") fail("AMR_PROFILE is '", setting, "', but must be 0 or 1");
-    std::atexit(print_profile);
+    if (rank() == 0) std::atexit(print_profile);
     return new Profile;
   }();
   return profile;

@@ -11,7 +11,8 @@ namespace amr::detail {
 /// Times its own life. It waits for the device at both ends, unless there is no profile.
 class Timed {
  public:
-  enum class Part : std::uint8_t { work, halos };
+  /// `work` counts as a call, and `early_work` belongs to the same one.
+  enum class Part : std::uint8_t { work, early_work, halos };
 
   /// `name` is a row of the table, and must last to the end of the program.
   Timed(Processor& processor, const char* name, Part part = Part::work, std::int64_t points = 0,

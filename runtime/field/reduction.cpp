@@ -22,6 +22,17 @@ void store_integer(const KernelInfo& kernel, Int128 value, std::byte* to) {
 
 }  // namespace
 
+void combine_totals(Team& team, Reduction reduction, std::span<Total> totals) {
+  if (reduction == Reduction::sum) return team.combine(std::as_writable_bytes(totals), Combination::sum_of_int64);
+  // With its top bit flipped, a rank orders as a signed number. Of the other words, only the count of NaNs matters.
+  const auto flip = [&] {
+    for (Total& total : totals) total.rank ^= Total::Word{1} << 63U;
+  };
+  flip();
+  team.combine(std::as_writable_bytes(totals), Combination::max_of_int64);
+  flip();
+}
+
 void finish_reduction(const KernelInfo& kernel, std::span<const Total> totals, void* result) {
   const KernelFloatMode mode;
   const Element element = kernel.result.element;

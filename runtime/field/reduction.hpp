@@ -4,9 +4,13 @@
 
 #include <amr/detail/kernel_info.hpp>
 
+#include "comm/team.hpp"
 #include "device/total.hpp"
 
 namespace amr::detail {
+
+/// Gives every rank the totals over all.
+void combine_totals(Team& team, Reduction reduction, std::span<Total> totals);
 
 /// Stores the totals as the kernel's return type.
 void finish_reduction(const KernelInfo& kernel, std::span<const Total> totals, void* result);

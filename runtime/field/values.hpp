@@ -9,6 +9,13 @@
 
 namespace amr::detail {
 
+/// Calls `visit` with a zero of the element's scalar type.
+template <class Visit>
+void with_scalar_type(Element element, Visit visit) {
+  if (element.scalar_bytes == 4) return element.integer ? visit(std::int32_t{}) : visit(float{});
+  return element.integer ? visit(std::int64_t{}) : visit(double{});
+}
+
 /// Zeroed memory on a device, with one aligned array for each component.
 class Values {
  public:

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <optional>
+#include <stdexcept>
 
 namespace amr::detail {
 namespace {
@@ -33,11 +34,11 @@ class TableBuilder {
     return planned = new_strip(block, step).pack();
   }
 
-  /// The neighbour, if it has the same level.
+  /// The neighbour, if it has the same level and the same rank.
   [[nodiscard]] const Block* peer_at(const Block& block, const Index& step) const {
     if (((block.jumps >> direction_number(step[0], step[1], step[2])) & 1U) != 0) return nullptr;
     const auto position = layout_->domain().neighbour(block.position, step);
-    return position ? &layout_->block(*position) : nullptr;
+    return position && layout_->owns(*position) ? &layout_->block(*position) : nullptr;
   }
 
   /// Finds an edge or a corner in the strip of a neighbour that lies beside it.
@@ -46,7 +47,8 @@ class TableBuilder {
       Index sideways{};
       sideways[axis] = step[axis];
       const Block* peer = step[axis] != 0 && sideways != step ? peer_at(block, sideways) : nullptr;
-      if (peer == nullptr) continue;
+      // An inner block must not wait for a strip that needs a message.
+      if (peer == nullptr || (layout_->is_inner(block) && !layout_->is_inner(*peer))) continue;
       StripEntry strip = StripEntry::unpack(entry(*peer, difference(step, sideways)));
       if (step[axis] > 0) return strip;
       const int edge = layout_->domain().edge(0, layout_->level(block.position));
@@ -63,7 +65,10 @@ class TableBuilder {
     const int level = layout_->level(block.position);
     const Box strip = strip_beside(layout_->domain().region(block.position, level), step);
     const StripEntry made{table_.strip_size, step[0] == 0, step[1] == 0};
+    const std::int64_t requests = planner_->requests_made();
     planner_->evaluate(level, strip, packed(Space::target, made.offset, strip.size));
+    if (layout_->is_inner(block) && planner_->requests_made() > requests)
+      throw std::logic_error("amrcc planned to read further than one block away");
     table_.strip_size += volume(strip.size);
     return made;
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "mesh/box.hpp"
+#include "halo/storage.hpp"
 
 namespace amr::detail {
 namespace {
@@ -11,6 +11,8 @@ namespace {
 /// Starting a job costs about as much as this many values.
 constexpr std::int64_t job_start_cost = 32;
 constexpr int longest_joined_copy = 4096;
+/// Until a plan is finished, an offset in the inbox has the sender's rank above this many bits.
+constexpr int rank_shift = 38;
 
 void exchange_axes(Job& job, int a, int b) {
   for (Index* per_axis : {&job.size, &job.from.stride, &job.to.stride}) std::swap((*per_axis)[a], (*per_axis)[b]);
@@ -30,9 +32,15 @@ bool continues(const Job& a, const Job& b) {
     return job.operation == Operation::copy && volume(job.size) == job.size[0] && job.from.stride[0] == 1 &&
            job.to.stride[0] == 1;
   };
-  return is_run(a) && is_run(b) && a.size[0] + b.size[0] <= longest_joined_copy &&
+  return is_run(a) && is_run(b) && a.from.space == b.from.space && a.size[0] + b.size[0] <= longest_joined_copy &&
          b.from.offset == a.from.offset + a.size[0] && b.to.offset == a.to.offset + a.size[0];
 }
+
+std::span<const Job> jobs_of(const Task& task, std::span<const Job> jobs) {
+  return jobs.subspan(task.first, task.last - task.first);
+}
+
+bool reads_inbox(const Job& job) { return job.from.space == Space::inbox; }
 
 }  // namespace
 
@@ -41,17 +49,23 @@ int inner_axis(const Index& size) {
   return size[0] < 8 && size[longest] > size[0] ? longest : 0;
 }
 
-Plan::Plan(Processor& processor, std::vector<Job> jobs, std::vector<Task> tasks, std::int64_t scratch_size)
-    : jobs_(processor, std::move(jobs)),
-      tasks_(processor, std::move(tasks)),
-      list_{jobs_.device().data(), tasks_.device().data(), std::ssize(tasks_.host()), scratch_size} {
-  list_.job_count = std::ssize(jobs_.host());
-  for (const Job& job : jobs_.host()) {
-    list_.cost += volume(job.size) + job_start_cost;
-    list_.user_prolongs |= job.operation == Operation::user_prolong;
-    list_.user_restricts |= job.operation == Operation::user_restrict;
-    list_.turns = std::max(list_.turns, job.turn + 1);
-  }
+Plan::Plan(Processor& processor, std::vector<Job> jobs, std::vector<Task> tasks, std::int64_t late_tasks,
+           std::int64_t scratch_size, std::shared_ptr<Traffic> traffic)
+    : jobs_(processor, std::move(jobs)), tasks_(processor, std::move(tasks)), traffic_(std::move(traffic)) {
+  const auto list_of = [&](std::int64_t first, std::int64_t count) {
+    JobList list{jobs_.device().data(), tasks_.device().data() + first, count, scratch_size};
+    for (const Task& task : std::span(tasks_.host()).subspan(first, count))
+      for (const Job& job : jobs_of(task, jobs_.host())) {
+        ++list.job_count;
+        list.cost += volume(job.size) + job_start_cost;
+        list.user_prolongs |= job.operation == Operation::user_prolong;
+        list.user_restricts |= job.operation == Operation::user_restrict;
+        list.turns = std::max(list.turns, job.turn + 1);
+      }
+    return list;
+  };
+  list_ = list_of(0, std::ssize(tasks_.host()) - late_tasks);
+  late_list_ = list_of(list_.task_count, late_tasks);
 }
 
 void JobWriter::add(Job job) {
@@ -77,10 +91,32 @@ void JobWriter::end_task() {
   turn_ = 0;
 }
 
-Plan JobWriter::finish(Processor& processor) {
+View JobWriter::request(int owner, const Request& request) {
+  Traffic::Wanted& wanted = wanted_[owner];
+  const View view = packed(Space::inbox, (std::int64_t{owner} << rank_shift) + wanted.size, request.piece.box.size);
+  wanted.requests.push_back(request);
+  wanted.size += volume(request.piece.box.size);
+  ++requests_made_;
+  return view;
+}
+
+Plan JobWriter::finish(Processor& processor, const Supply& supply) {
   end_task();
   if (jobs_.size() < jobs_.capacity() / 4) jobs_.shrink_to_fit();
-  return {processor, std::move(jobs_), std::move(tasks_), scratch_size_};
+  auto traffic = std::make_shared<Traffic>(Traffic{supply, std::move(wanted_)});
+  std::int64_t late_tasks = 0;
+  if (requests_made_ > 0) {
+    for (auto& [rank, wanted] : traffic->wanted)
+      wanted.offset = std::exchange(traffic->inbox_size, traffic->inbox_size + wanted.size);
+    for (Job& job : jobs_) {
+      if (!reads_inbox(job)) continue;
+      const std::int64_t owner = job.from.offset >> rank_shift;
+      job.from.offset += traffic->wanted.at(static_cast<int>(owner)).offset - (owner << rank_shift);
+    }
+    late_tasks = std::ssize(std::ranges::stable_partition(
+        tasks_, [&](const Task& task) { return std::ranges::none_of(jobs_of(task, jobs_), reads_inbox); }));
+  }
+  return {processor, std::move(jobs_), std::move(tasks_), late_tasks, scratch_size_, std::move(traffic)};
 }
 
 View JobWriter::scratch(const Index& size, int inner) {

@@ -1,24 +1,58 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <vector>
 
 #include "device/device.hpp"
+#include "halo/requests.hpp"
 
 namespace amr::detail {
+
+struct Traffic;
 
 /// Tasks, ready for a device.
 class Plan {
  public:
   Plan() = default;
-  Plan(Processor& processor, std::vector<Job> jobs, std::vector<Task> tasks, std::int64_t scratch_size);
+  /// The last `late_tasks` read the inbox.
+  Plan(Processor& processor, std::vector<Job> jobs, std::vector<Task> tasks, std::int64_t late_tasks,
+       std::int64_t scratch_size, std::shared_ptr<Traffic> traffic);
 
+  /// The tasks that need nothing from other ranks, and the rest.
   [[nodiscard]] const JobList& list() const { return list_; }
+  [[nodiscard]] const JobList& late_list() const { return late_list_; }
+  /// The plan's first exchange completes it.
+  [[nodiscard]] Traffic& traffic() const { return *traffic_; }
 
  private:
   Mirrored<Job> jobs_;
   Mirrored<Task> tasks_;
   JobList list_;
+  JobList late_list_;
+  std::shared_ptr<Traffic> traffic_;
+};
+
+/// What one plan passes between this rank and others. Sizes count the scalars of one component.
+struct Traffic {
+  struct Wanted {
+    std::vector<Request> requests;
+    std::int64_t size = 0;
+    std::int64_t offset = 0;  ///< in the inbox
+  };
+  struct Peer {
+    int rank;
+    std::int64_t size;
+    Plan copy;  ///< into the message, or out of it
+  };
+
+  Supply supply;
+  std::map<int, Wanted> wanted;  ///< by rank, until the ranks have told each other
+  std::int64_t inbox_size = 0;
+  bool is_introduced = false;
+  std::vector<Peer> sources{};
+  std::vector<Peer> targets{};
 };
 
 /// Collects jobs into tasks, and lays out their scratch.
@@ -27,7 +61,11 @@ class JobWriter {
   /// Takes the job with its axes in the mesh's order.
   void add(Job job);
   void end_task();
-  Plan finish(Processor& processor);
+  Plan finish(Processor& processor, const Supply& supply = {});
+
+  /// Where the inbox will hold the piece.
+  View request(int owner, const Request& request);
+  [[nodiscard]] std::int64_t requests_made() const { return requests_made_; }
 
   /// Room for a box, with the axis `inner` contiguous. It lasts until the scratch is released to below it.
   View scratch(const Index& size, int inner);
@@ -37,6 +75,8 @@ class JobWriter {
  private:
   std::vector<Job> jobs_;
   std::vector<Task> tasks_;
+  std::map<int, Traffic::Wanted> wanted_;
+  std::int64_t requests_made_ = 0;
   std::int64_t scratch_used_ = 0;
   std::int64_t scratch_size_ = 0;
   int turn_ = 0;

@@ -35,7 +35,7 @@ Planner::Planner(JobWriter& writer, const Storage& source, const Scheme& scheme,
       domain_(source.domain()),
       scheme_(scheme),
       walls_(walls),
-      source_space_(scheme.is_wall ? Space::walls : Space::source),
+      source_space_(scheme.is_wall() ? Space::walls : Space::source),
       writer_(&writer) {}
 
 void Planner::evaluate(int level, const Box& box, const View& to) {
@@ -65,12 +65,17 @@ void Planner::pin(int level, const Box& box, const View& to) {
   writer_->end_task();
 }
 
+void Planner::supply(int level, const Piece& piece, const View& to) {
+  take(level, piece, to);
+  writer_->end_task();
+}
+
 void Planner::pin_walls(int level, const Box& box, const View& to) {
   for (int axis = 0; axis < 3; ++axis) pin_axis(level, box, to, axis);
 }
 
 void Planner::pin_axis(int level, const Box& box, const View& to, int axis) {
-  if (!has(scheme_.sampled, axis) || !domain_.has_walls(axis) || scheme_.is_wall) return;
+  if (!has(scheme_.sampled, axis) || !domain_.has_walls(axis) || scheme_.is_wall()) return;
   for (const Side side : {Side::lower, Side::upper}) {
     const int plane = side == Side::lower ? 0 : domain_.cells(axis, level);
     if (plane < box.lower[axis] || plane >= box.upper(axis)) continue;
@@ -127,7 +132,7 @@ void Planner::fill_beyond_wall(int level, const Box& box, const View& to, int ax
   images.stride[axis] = -images.stride[axis];
   const int wall = wall_number(axis, side);
   if (varies(wall)) writer_->add({.size = box.size, .from = gather_wall(level, box, wall), .to = to});
-  writer_->add({.operation = scheme_.is_wall ? Operation::copy : Operation::reflect,
+  writer_->add({.operation = scheme_.is_wall() ? Operation::copy : Operation::reflect,
                 .axis = static_cast<std::uint8_t>(axis),
                 .wall = static_cast<std::uint8_t>(wall),
                 .size = box.size,
@@ -177,7 +182,7 @@ View Planner::gather(int level, const Box& box, int inner, int axis) {
   return values;
 }
 
-std::optional<View> Planner::find_stored(int level, const Box& box) const {
+std::optional<View> Planner::find_stored(int level, const Box& box) {
   Index block{};
   Index local{};
   for (int axis = 0; axis < 3; ++axis) {
@@ -191,6 +196,8 @@ std::optional<View> Planner::find_stored(int level, const Box& box) const {
     local[axis] = segment.local;
   }
   if (source_->level(block) != level) return std::nullopt;
+  if (const auto owner = source_->other_owner(block))
+    return writer_->request(*owner, {{block, 0, {local, box.size}}, level, scheme_.wall});
   return source_->locate(block, 0, source_space_).moved(local);
 }
 

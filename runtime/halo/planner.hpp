@@ -11,7 +11,7 @@ namespace amr::detail {
 
 /// Turns the recursive definition of `value(level, index)` into jobs, a box at a time. Strips, rims, regrids and arrays
 /// all come from here, so they agree to the bit. Each task makes what it needs from stored values in its own scratch,
-/// so that all tasks can run at once.
+/// so that all tasks can run at once. What lies on another rank is requested, and read from the inbox by the same jobs.
 ///
 /// Except for `settle`, it requires a settled source: one whose every stored sample equals `value` at its level.
 class Planner {
@@ -25,15 +25,13 @@ class Planner {
   void settle(const Index& block, Axes sides, const View& to);
   /// Adds a task that sets the samples of `box` that lie on Dirichlet walls.
   void pin(int level, const Box& box, const View& to);
+  /// Adds a task that serves another rank's request.
+  void supply(int level, const Piece& piece, const View& to);
+
+  /// How often its tasks have needed a block of another rank.
+  [[nodiscard]] std::int64_t requests_made() const { return writer_->requests_made(); }
 
  private:
-  /// A box that lies in the cells of one block, or in one of its rims.
-  struct Piece {
-    Index block;
-    Axes sides;
-    Box box;  ///< counted from the first point of those cells or that rim
-  };
-
   void fill(int level, const Box& box, const View& to, int axis = 2);
   void fill_beyond_wall(int level, const Box& box, const View& to, int axis, Side side);
   void fill_inside(int level, const Box& box, const View& to);
@@ -48,7 +46,7 @@ class Planner {
 
   /// The values of `box`, where they are stored if possible, and otherwise in scratch.
   View gather(int level, const Box& box, int inner, int axis = 2);
-  [[nodiscard]] std::optional<View> find_stored(int level, const Box& box) const;
+  std::optional<View> find_stored(int level, const Box& box);
 
   void take_surface(int level, int least_level, const Piece& piece, const View& to);
   void take(int level, const Piece& piece, const View& to);

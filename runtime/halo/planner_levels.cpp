@@ -42,6 +42,13 @@ void Planner::take_surface(int level, int least_level, const Piece& piece, const
 /// Copies or restricts from the piece's block, which is at `level` or finer.
 void Planner::take(int level, const Piece& piece, const View& to) {
   const int levels_up = source_->level(piece.block) - level;
+  // The walls hold at every level, and a user's restriction may mix a component that has one with one that has not.
+  const bool pins = scheme_.restrict != nullptr && scheme_.sampled != 0;
+  // The owner restricts, so that less is sent. But it might need a third rank for the walls.
+  if (const auto owner = source_->other_owner(piece.block); owner && (levels_up == 0 || !pins))
+    return writer_->add(
+        {.size = piece.box.size, .from = writer_->request(*owner, {piece, level, scheme_.wall}), .to = to});
+
   const auto stored = [&](const Box& box) {
     return source_->locate(piece.block, piece.sides, source_space_).moved(box.lower);
   };
@@ -51,8 +58,6 @@ void Planner::take(int level, const Piece& piece, const View& to) {
   for (int axis = 0; axis < domain_.dimensions; ++axis)
     children =
         children.with(axis, 2 * children.lower[axis], (2 * children.size[axis]) - (has(scheme_.sampled, axis) ? 1 : 0));
-  // The walls hold at every level, and a user's restriction may mix a component that has one with one that has not.
-  const bool pins = scheme_.restrict != nullptr && scheme_.sampled != 0;
   if (levels_up == 1 && !pins) return restrict(stored(children), piece.box.size, to);
 
   if (volume(children.size) > largest_intermediate) {

@@ -31,7 +31,7 @@ const StripPlan& Plans::strips(const Footprint& footprint) {
   JobWriter writer;
   Planner planner(writer, storage_, scheme_, walls());
   auto [table, size] = plan_block_table(storage_.layout(), footprint, planner);
-  StripPlan made{writer.finish(*processor_), {*processor_, std::move(table)}, size};
+  StripPlan made{finish(writer), {*processor_, std::move(table)}, size};
   return strips_.emplace(footprint, std::move(made)).first->second;
 }
 
@@ -51,14 +51,14 @@ const GatherPlan& Plans::gather(const RimGroup& group, const Footprint& footprin
     planner.evaluate(group.level, box, packed(Space::target, size, box.size));
     size += volume(box.size);
   }
-  return gathers_.emplace(key, GatherPlan{writer.finish(*processor_), size}).first->second;
+  return gathers_.emplace(key, GatherPlan{finish(writer), size}).first->second;
 }
 
 const Plan& Plans::settle() {
   if (settle_) return *settle_;
   JobWriter writer;
   plan_settling(Planner(writer, storage_, scheme_, walls()), storage_);
-  return settle_.emplace(writer.finish(*processor_));
+  return settle_.emplace(finish(writer));
 }
 
 const Plan& Plans::settle_walls() {
@@ -67,7 +67,7 @@ const Plan& Plans::settle_walls() {
   for (int wall = 0; wall < wall_count; ++wall)
     if (const auto& stored = walls_->each[wall]; has(scheme_.varying_walls, wall))
       plan_settling(Planner(writer, stored->storage(), stored->scheme()), stored->storage());
-  return settle_walls_.emplace(writer.finish(*processor_));
+  return settle_walls_.emplace(finish(writer));
 }
 
 const Plan& Plans::pin() {
@@ -77,13 +77,13 @@ const Plan& Plans::pin() {
   storage_.for_each_region(Space::target, [&](const Block&, Axes, int level, const Box& box, const View& view) {
     planner.pin(level, box, view);
   });
-  return pin_.emplace(writer.finish(*processor_));
+  return pin_.emplace(finish(writer));
 }
 
 Plan Plans::fill_from(const Storage& source, const Walls* walls) const {
   JobWriter writer;
   plan_filling(Planner(writer, source, scheme_, walls), storage_);
-  return writer.finish(*processor_);
+  return writer.finish(*processor_, {&source, scheme_, walls});
 }
 
 Plan Plans::fill_walls_from(const Walls& source) const {
@@ -92,14 +92,17 @@ Plan Plans::fill_walls_from(const Walls& source) const {
     if (has(scheme_.varying_walls, wall))
       plan_filling(Planner(writer, source.each[wall]->storage(), source.each[wall]->scheme()),
                    walls_->each[wall]->storage());
-  return writer.finish(*processor_);
+  return writer.finish(*processor_, {.walls = &source});
 }
 
-Plan Plans::fill_array(const ArrayStorage& target) const {
+Plan Plans::extract(std::span<const Excerpt> excerpts, int wall) const {
   JobWriter writer;
-  Planner planner(writer, storage_, scheme_, walls());
-  planner.evaluate(target.level({}), {{}, target.shape()}, target.locate({}, 0, Space::target));
-  return writer.finish(*processor_);
+  Planner planner = wall < 0 ? Planner(writer, storage_, scheme_, walls())
+                             : Planner(writer, walls_->each[wall]->storage(), walls_->each[wall]->scheme());
+  for (const auto& [level, box, to] : excerpts) planner.evaluate(level, box, to);
+  return finish(writer);
 }
+
+Plan Plans::finish(JobWriter& writer) const { return writer.finish(*processor_, {&storage_, scheme_, walls()}); }
 
 }  // namespace amr::detail

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -14,7 +15,7 @@
 
 namespace amr::detail {
 
-/// Fills a strip wherever a footprint leaves a block for a wall or another level.
+/// Fills a strip wherever a footprint leaves a block for a wall, another level or another rank.
 struct StripPlan {
   Plan plan;
   Mirrored<std::int64_t> table;  ///< as `HaloBinding` describes it
@@ -25,6 +26,13 @@ struct StripPlan {
 struct GatherPlan {
   Plan plan;
   std::int64_t size = 0;
+};
+
+/// Values to be taken out of a field, and their place in the target.
+struct Excerpt {
+  int level;
+  Box box;
+  View to;
 };
 
 /// The plans for one layout and one scheme. Each is made when first needed, and keeps its address.
@@ -49,9 +57,12 @@ class Plans {
   /// Fills the whole field from another layout or from an array.
   [[nodiscard]] Plan fill_from(const Storage& source, const Walls* walls) const;
   [[nodiscard]] Plan fill_walls_from(const Walls& source) const;
-  [[nodiscard]] Plan fill_array(const ArrayStorage& target) const;
+  /// From the field, or from one of its walls that vary.
+  [[nodiscard]] Plan extract(std::span<const Excerpt> excerpts, int wall = -1) const;
 
  private:
+  Plan finish(JobWriter& writer) const;
+
   Processor* processor_;
   Scheme scheme_;
   BlockStorage storage_;

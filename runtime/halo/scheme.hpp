@@ -18,8 +18,9 @@ struct Scheme {
   const UserTransfer* prolong = nullptr;
   const UserTransfer* restrict = nullptr;
   unsigned varying_walls = 0;  ///< a bit for each that holds values of a boundary kernel
-  bool is_wall = false;        ///< whether these are such values, which are mirrored at the wall's own ends
+  int wall = -1;               ///< if these are such values, their wall. They are mirrored at its own ends.
 
+  [[nodiscard]] bool is_wall() const { return wall >= 0; }
   /// A user's transfer computes all components of a point together.
   [[nodiscard]] bool couples_components() const { return prolong != nullptr || restrict != nullptr; }
 

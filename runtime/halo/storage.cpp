@@ -9,7 +9,7 @@
 namespace amr::detail {
 
 BlockStorage::BlockStorage(const Layout& layout, Axes sampled, std::int64_t first)
-    : layout_(&layout), first_(first), size_(first + layout.leaf_cells()) {
+    : layout_(&layout), first_(first), size_(first + layout.own_cells()) {
   for (const RimGroup& group : layout.rim_groups()) {
     const bool stored = is_subset(group.sides, sampled);
     rim_offsets_.push_back(stored ? size_ : -1);
@@ -44,9 +44,7 @@ View ArrayStorage::locate(const Index& block, Axes sides, Space space) const {
   // A restriction doubles the strides, and they must still fit.
   const double slab = 1.0 * components_ * shape_[0] * (shape_[2] > 1 ? shape_[1] : 1);
   if (2 * slab > std::numeric_limits<int>::max()) fail("an array's rows and planes must hold under 2^30 numbers");
-  View view = packed(space, 0, shape_);
-  for (int& stride : view.stride) stride *= components_;
-  return view.moved(domain_->region(block, level_, sides).lower);
+  return interleaved(space, 0, shape_, components_).moved(domain_->region(block, level_, sides).lower);
 }
 
 }  // namespace amr::detail

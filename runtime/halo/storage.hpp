@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include <amr/detail/jobs.hpp>
@@ -15,6 +16,13 @@ constexpr View packed(Space space, std::int64_t offset, const Index& size) {
   return {offset, {1, size[0], size[2] > 1 ? size[0] * size[1] : 0}, space};
 }
 
+/// The same with the components of a point side by side. `offset` counts points.
+constexpr View interleaved(Space space, std::int64_t offset, const Index& size, int components) {
+  View view = packed(space, offset * components, size);
+  for (int& stride : view.stride) stride *= components;
+  return view;
+}
+
 class Storage {
  public:
   Storage() = default;
@@ -26,7 +34,9 @@ class Storage {
 
   [[nodiscard]] virtual const Domain& domain() const = 0;
   [[nodiscard]] virtual int level(const Index& block) const = 0;
-  /// The cells of a block or, with `sides`, its rim there, which must exist.
+  /// The rank that stores the block, if that is not this one.
+  [[nodiscard]] virtual std::optional<int> other_owner(const Index& /*block*/) const { return std::nullopt; }
+  /// The cells of a block of this rank or, with `sides`, its rim there, which must exist.
   [[nodiscard]] virtual View locate(const Index& block, Axes sides, Space space) const = 0;
 };
 
@@ -39,6 +49,9 @@ class BlockStorage final : public Storage {
   [[nodiscard]] const Layout& layout() const { return *layout_; }
   [[nodiscard]] const Domain& domain() const override { return layout_->domain(); }
   [[nodiscard]] int level(const Index& block) const override { return layout_->level(block); }
+  [[nodiscard]] std::optional<int> other_owner(const Index& block) const override {
+    return layout_->owns(block) ? std::nullopt : std::optional(layout_->owner(block));
+  }
   [[nodiscard]] View locate(const Index& block, Axes sides, Space space) const override;
 
   /// With the `first` scalars, which are not its own.

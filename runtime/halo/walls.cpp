@@ -1,19 +1,19 @@
 #include "halo/walls.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace amr::detail {
 namespace {
 
-Scheme scheme_along_wall(const Scheme& scheme, int axis) {
+Scheme scheme_along_wall(const Scheme& scheme, int wall) {
+  const int axis = wall / 2;
   const Index sampled = without_axis({has(scheme.sampled, 0), has(scheme.sampled, 1), has(scheme.sampled, 2)}, axis, 0);
   return {.sampled = static_cast<Axes>(sampled[0] + (2 * sampled[1])),
           .transfer = scheme.transfer,
           .takes_lower_child = scheme.takes_lower_child,
-          .is_wall = true};
+          .wall = wall};
 }
-
-int layer_of(const Domain& domain, int wall) { return wall % 2 == 0 ? 0 : domain.blocks[wall / 2] - 1; }
 
 Layout layout_of_wall(Processor& processor, const Layout& whole, int wall) {
   const int axis = wall / 2;
@@ -24,17 +24,19 @@ Layout layout_of_wall(Processor& processor, const Layout& whole, int wall) {
                       .block_cells_log2 = around.block_cells_log2,
                       .levels = around.levels,
                       .periodic = {periodic[0] != 0, periodic[1] != 0, false}};
-  std::vector<std::int8_t> levels(domain.block_count());
-  for (int number = 0; number < domain.block_count(); ++number)
-    levels[number] =
-        static_cast<std::int8_t>(whole.level(with_axis(domain.position(number), axis, layer_of(around, wall))));
-  return {processor, domain, std::move(levels)};
+  Assignment assignment{.levels = {}, .rank = whole.rank(), .sets_border_apart = false};
+  for (int number = 0; number < domain.block_count(); ++number) {
+    const Index beside = with_axis(domain.position(number), axis, layer_of(around, wall));
+    assignment.levels.push_back(static_cast<std::int8_t>(whole.level(beside)));
+    if (whole.is_shared()) assignment.owners.push_back(whole.owner(beside));
+  }
+  return {processor, domain, std::move(assignment)};
 }
 
 }  // namespace
 
 WallStorage::WallStorage(Processor& processor, const Layout& whole, const Scheme& scheme, int wall, std::int64_t offset)
-    : scheme_(scheme_along_wall(scheme, wall / 2)),
+    : scheme_(scheme_along_wall(scheme, wall)),
       layout_(layout_of_wall(processor, whole, wall)),
       storage_(layout_, scheme_.sampled, offset) {
   const int axis = wall / 2;
@@ -45,14 +47,16 @@ WallStorage::WallStorage(Processor& processor, const Layout& whole, const Scheme
     const Index beyond = with_axis({has(sides, 0), has(sides, 1)}, axis, 1);
     Plane plane{
         {static_cast<Axes>(beyond[0] + (2 * beyond[1]) + (4 * beyond[2])), level, {processor, std::move(blocks)}},
-        storage_.locate(along_wall.front().position, sides, Space::target).offset};
+        along_wall.empty() ? 0 : storage_.locate(along_wall.front().position, sides, Space::target).offset};
     plane.group.shift[axis] = wall % 2 == 0 ? -whole.domain().edge(axis, level) : (has(scheme.sampled, axis) ? 0 : -1);
     planes_.push_back(std::move(plane));
   };
   std::span<const Block> left = layout_.blocks();
-  for (const CellWork& work : layout_.cell_work()) {
-    add_plane(work.grid->level, 0, left.first(work.blocks.size()));
-    left = left.subspan(work.blocks.size());
+  for (const int level : layout_.levels_in_use()) {
+    const auto end =
+        std::ranges::find_if(left, [&](const Block& block) { return layout_.level(block.position) < level; });
+    add_plane(level, 0, {left.begin(), end});
+    left = {end, left.end()};
   }
   for (const RimGroup& group : layout_.rim_groups())
     if (is_subset(group.sides, scheme_.sampled)) add_plane(group.level, group.sides, group.blocks.host());

@@ -13,6 +13,8 @@
 namespace amr::detail {
 
 inline int wall_number(int axis, Side side) { return (2 * axis) + static_cast<int>(side); }
+/// The position of the blocks beside a wall, along its axis.
+inline int layer_of(const Domain& domain, int wall) { return wall % 2 == 0 ? 0 : domain.blocks[wall / 2] - 1; }
 
 /// The entries along the other two axes.
 inline Index without_axis(const Index& index, int axis, int last) {

@@ -64,6 +64,11 @@ struct Domain {
     }
     return box;
   }
+  /// A block's cells and, along each sampled axis, the samples on its upper side too.
+  [[nodiscard]] Box closed_box(const Index& block, int level, Axes sampled) const {
+    const Box cells = region(block, level);
+    return {cells.lower, closed_size(cells.size, sampled)};
+  }
 };
 
 }  // namespace amr::detail

@@ -7,26 +7,25 @@ namespace amr::detail {
 FineFaces::FineFaces(Processor& processor, const Layout& layout, int axis) {
   const Domain& domain = layout.domain();
   std::vector<std::int64_t> entries(2 * layout.blocks().size(), -1);
-  std::span<const Block> left = layout.blocks();
-  for (const CellWork& work : layout.cell_work()) {
-    const int level = work.grid->level;
+  for (const int level : layout.levels_in_use()) {
+    if (level == layout.levels_in_use().back()) break;
     for (const int way : {-1, 1}) {
       Index step{};
-      step[axis] = way;
+      step[axis] = -way;
       const std::int64_t first = size;
       std::vector<Block> blocks;
-      for (const Block& block : left.first(work.blocks.size())) {
-        const auto other = block.jumps != 0 ? domain.neighbour(block.position, step) : std::nullopt;
-        if (!other || layout.level(*other) >= level) continue;
-        entries[(2 * layout.block(*other).slot) + (way < 0 ? 1 : 0)] = size;
-        size += points_in(*work.grid, 1U << axis);
-        blocks.push_back(block);
+      for (const Block& coarse : layout.blocks()) {
+        if (coarse.jumps == 0 || layout.level(coarse.position) != level - 1) continue;
+        const auto fine = domain.neighbour(coarse.position, step);
+        if (!fine || layout.level(*fine) != level) continue;
+        entries[(2 * coarse.slot) + (way < 0 ? 1 : 0)] = size;
+        size += points_in(layout.grid(level), 1U << axis);
+        blocks.push_back({.offset = 0, .position = *fine, .slot = -1, .jumps = 0});
       }
-      if (blocks.empty()) continue;
+      if (blocks.empty() && !layout.is_shared()) continue;
       planes.push_back({{1U << axis, level, {processor, std::move(blocks)}}, first});
       planes.back().group.shift[axis] = way < 0 ? -domain.edge(axis, level) : 0;
     }
-    left = left.subspan(work.blocks.size());
   }
   table = {processor, std::move(entries)};
 }

@@ -7,7 +7,8 @@
 
 namespace amr::detail {
 
-/// The faces across one axis at which blocks meet coarser ones. A flux through them belongs to the finer side.
+/// The faces across one axis at which blocks meet coarser ones. A flux through them belongs to the finer side, but the
+/// coarser block's rank computes it, since that rank uses it. Of the finer blocks, only the positions are set.
 struct FineFaces {
   FineFaces(Processor& processor, const Layout& layout, int axis);
 

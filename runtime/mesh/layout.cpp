@@ -17,14 +17,16 @@ LevelGrid make_grid(const Domain& domain, int level, const std::int8_t* block_le
 
 }  // namespace
 
-Layout::Layout(Processor& processor, const Domain& domain, std::vector<std::int8_t> levels)
+Layout::Layout(Processor& processor, const Domain& domain, Assignment assignment)
     : domain_(domain),
-      levels_(processor, std::move(levels)),
+      levels_(processor, std::move(assignment.levels)),
+      owners_(std::move(assignment.owners)),
+      rank_(assignment.rank),
       fault_(processor.allocate(sizeof(Fault))),
-      slots_(domain.block_count()) {
+      slots_(domain.block_count(), -1) {
   for (int level = 0; level < domain.levels; ++level)
     grids_.push_back(make_grid(domain, level, levels_.device().data(), reinterpret_cast<Fault*>(fault_.get())));
-  order_blocks(processor);
+  order_blocks(processor, assignment.sets_border_apart && is_shared());
   find_rims(processor);
 }
 
@@ -36,27 +38,45 @@ Fault Layout::take_fault(Processor& processor) const {
   return fault;
 }
 
-void Layout::order_blocks(Processor& processor) {
+void Layout::order_blocks(Processor& processor, bool sets_border_apart) {
+  std::vector<std::int64_t> counts(domain_.levels);
+  std::vector<std::vector<Block>> runs(2 * counts.size());
+  for (int number = 0; number < domain_.block_count(); ++number) {
+    const int level = levels()[number];
+    ++counts[level];
+    if (is_shared() && owners_[number] != rank_) continue;
+    Block block{0, domain_.position(number), 0, 0};
+    bool on_border = false;
+    domain_.for_each_neighbour(block.position, [&](int direction, int other) {
+      if (levels()[other] != level) block.jumps |= 1U << direction;
+      on_border |= sets_border_apart && owners_[other] != rank_;
+    });
+    runs[((on_border ? 2 : 1) * domain_.levels) - 1 - level].push_back(block);
+  }
+  for (int level = domain_.levels - 1; level >= 0; --level) {
+    if (counts[level] > 0) levels_in_use_.push_back(level);
+    leaf_cells_ += counts[level] * volume(domain_.region({}, level).size);
+  }
+
   std::vector<Block> blocks;
-  blocks.reserve(domain_.block_count());
-  std::vector<std::size_t> counts(domain_.levels);
-  for (int level = domain_.levels - 1; level >= 0; --level)
-    for (int number = 0; number < domain_.block_count(); ++number) {
-      if (levels()[number] != level) continue;
-      Block block{leaf_cells_, domain_.position(number), static_cast<int>(blocks.size()), 0};
-      domain_.for_each_neighbour(block.position, [&](int direction, int other) {
-        if (levels()[other] != level) block.jumps |= 1U << direction;
-      });
-      slots_[number] = block.slot;
-      leaf_cells_ += volume(domain_.region(block.position, level).size);
-      blocks.push_back(block);
-      ++counts[level];
-    }
+  for (const std::vector<Block>& run : runs) blocks.insert(blocks.end(), run.begin(), run.end());
+  for (int slot = 0; Block & block : blocks) {
+    block.offset = own_cells_;
+    slots_[domain_.number(block.position)] = block.slot = slot++;
+    own_cells_ += volume(domain_.region({}, level(block.position)).size);
+  }
   blocks_ = {processor, std::move(blocks)};
 
   std::size_t first = 0;
-  for (int level = domain_.levels - 1; level >= 0; first += counts[level--])
-    if (counts[level] > 0) cell_work_.push_back({&grids_[level], blocks_.device().subspan(first, counts[level])});
+  for (std::size_t number = 0; number < runs.size(); ++number) {
+    if (runs[number].empty()) continue;
+    cell_work_.push_back(
+        {&grids_[level(runs[number].front().position)], blocks_.device().subspan(first, runs[number].size())});
+    first += runs[number].size();
+    if (number >= counts.size()) continue;
+    inner_blocks_ = static_cast<int>(first);
+    inner_runs_ = cell_work_.size();
+  }
 }
 
 bool Layout::has_rim(const Block& block, Axes sides) const {
@@ -72,13 +92,12 @@ bool Layout::has_rim(const Block& block, Axes sides) const {
 
 void Layout::find_rims(Processor& processor) {
   for (Axes sides = 1; sides < 1U << domain_.dimensions; ++sides) {
-    std::size_t slot = 0;
-    for (const CellWork& work : cell_work_) {
-      std::vector<Block> owners;
-      for (const std::size_t end = slot + work.blocks.size(); slot < end; ++slot)
-        if (has_rim(blocks()[slot], sides)) owners.push_back(blocks()[slot]);
-      if (!owners.empty()) rim_groups_.push_back({sides, work.grid->level, {processor, std::move(owners)}});
-    }
+    std::vector<std::vector<Block>> by_level(domain_.levels);
+    for (const Block& block : blocks())
+      if (has_rim(block, sides)) by_level[level(block.position)].push_back(block);
+    for (const int used : levels_in_use_)
+      if (is_shared() || !by_level[used].empty())
+        rim_groups_.push_back({sides, used, {processor, std::move(by_level[used])}});
   }
 }
 

@@ -1,6 +1,7 @@
 """Runs a program, and compares what it prints with a file.
 
-Words and integers must be equal. Other numbers must agree to 1e-9, relative.
+Words and integers must be equal. Other numbers must agree to 1e-9, relative. On several ranks, each must print
+exactly what one does.
 """
 
 import argparse
@@ -32,9 +33,17 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path)
     parser.add_argument("expected", type=Path)
+    parser.add_argument("--ranks", type=int)
+    parser.add_argument("--launcher", help="it takes the number of ranks next")
     arguments = parser.parse_args()
 
     output = subprocess.check_output([arguments.program], text=True)
+    if arguments.ranks:
+        command = [*arguments.launcher.split(), str(arguments.ranks), arguments.program]
+        shared = subprocess.check_output(command, text=True)
+        if sorted(shared.splitlines()) != sorted(output.splitlines() * arguments.ranks):
+            print(f"one rank prints:\n{output}but {arguments.ranks} print:\n{shared}")
+            return 1
     lines = itertools.zip_longest(
         output.splitlines(), arguments.expected.read_text().splitlines(),
         fillvalue="(no line)")

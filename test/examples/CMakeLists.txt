@@ -14,8 +14,9 @@ gtest_discover_tests(blast_test TEST_PREFIX examples. TEST_FILTER "ColdStream.Cr
 gtest_discover_tests(blast_test TEST_PREFIX examples. TEST_FILTER "-ColdStream.CrossesJumpsInASquare" PROPERTIES LABELS slow)
 
 # These run the programs as a user does.
-foreach(topic accuracy bad_input command_line pictures run_files)
+foreach(topic accuracy bad_input command_line pictures restart run_files)
   add_test(NAME examples.${topic} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py -v)
-  set_tests_properties(examples.${topic} PROPERTIES ENVIRONMENT "EXAMPLES_BIN=$<TARGET_FILE_DIR:dendrite>")
+  set_tests_properties(examples.${topic} PROPERTIES
+    ENVIRONMENT "EXAMPLES_BIN=$<TARGET_FILE_DIR:dendrite>;MPIRUN=${mpirun_words}")
 endforeach()
-set_tests_properties(examples.accuracy PROPERTIES LABELS slow)
+set_tests_properties(examples.accuracy examples.restart PROPERTIES LABELS slow)

@@ -8,6 +8,8 @@ import unittest
 from pathlib import Path
 
 BIN = Path(os.environ["EXAMPLES_BIN"])
+# It takes the number of ranks next.
+MPIRUN = os.environ.get("MPIRUN", "").split()
 SOURCES = Path(__file__).resolve().parents[2] / "examples"
 
 
@@ -49,6 +51,6 @@ class ProgramTest(unittest.TestCase):
         )
 
     def succeed(self, name: str, *arguments: str) -> dict[str, float]:
-        result = self.launch(name, *arguments)
+        result = self.launch(name, *arguments, "--overwrite")
         self.assertEqual(result.returncode, 0, result.stderr)
         return figures(result.stdout)

@@ -102,7 +102,7 @@ class BadInput(ProgramTest):
     def test_step_that_the_message_offers_is_accepted(self) -> None:
         for name, tiny in TINY.items():
             with self.subTest(name):
-                output = ["--output", name, *SMALL_PICTURES]
+                output = ["--output", name, "--overwrite", *SMALL_PICTURES]
                 message = self.refuse(name, tiny + output + sets("time.step=9"))
                 limit = float(re.findall(r"use at most (\S+),", message)[0])
                 self.refuse(name, tiny + output + sets(f"time.step={limit * 1.02}"), "unstable")

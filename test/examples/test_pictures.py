@@ -14,7 +14,8 @@ OUTLINES = [(226, 74, 60), (214, 160, 50), (52, 140, 96), (70, 76, 94)]
 class Pictures(ProgramTest):
     def draw(self, name: str, picture: str, *assignments: str) -> list[list[Colour]]:
         self.succeed(name, *TINY[name], "--output", ".", *sets("output.pictures=1", *assignments))
-        return read_png(self.folder / picture)
+        rows = read_png(self.folder / picture)
+        return [row[:len(rows)] for row in rows]  # without the colour bar
 
     def assert_lines_every(self, pitch: int, pixels: list[list[Colour]]) -> None:
         size = len(pixels)
@@ -27,11 +28,11 @@ class Pictures(ProgramTest):
         for name, tiny in TINY.items():
             flags = sets("output.pictures=3", "output.pixels=75")
             self.succeed(name, *tiny, *flags, "--output", name)
-            paths = sorted((self.folder / name).iterdir())
+            paths = sorted((self.folder / name).glob("*.png"))
             names = [f"{field}_{n:04}.png" for field in DRAWN[name] for n in range(4)]
             self.assertEqual([path.name for path in paths], names)
             for path in paths:
-                self.assertEqual([len(row) for row in read_png(path)], [75] * 75)
+                self.assertEqual([len(row) for row in read_png(path)], [75 + 72] * 75)
 
     def test_uniform_mesh_has_only_the_finest_outline(self) -> None:
         pixels = self.draw("advection", "u_0001.png", "mesh.adaptive=false", "output.pixels=64")

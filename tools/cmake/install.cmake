@@ -5,6 +5,7 @@ set(amr_package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/amrcc")
 install(TARGETS amrcc_runtime EXPORT amrcc)
 install(PROGRAMS "$<TARGET_FILE:amrcc::amrcc>" DESTINATION "${CMAKE_INSTALL_BINDIR}" RENAME amrcc)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/amr" TYPE INCLUDE)
+install(FILES "${PROJECT_SOURCE_DIR}/python/amr_snapshot.py" DESTINATION "${CMAKE_INSTALL_DATADIR}/amrcc")
 install(EXPORT amrcc NAMESPACE amrcc:: FILE amrcc-targets.cmake DESTINATION "${amr_package_dir}")
 
 string(COMPARE EQUAL ${amr_cuda_mode} ON amr_needs_toolkit)

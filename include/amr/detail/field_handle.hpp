@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -49,6 +50,8 @@ class FieldHandle {
   /// Calls `resize(array, n)` for room for `n` elements, and fills what it returns.
   void to_array(int level, void* array, void* (*resize)(void*, std::size_t)) const;
   void from_array(const void* elements, std::size_t count, int level);
+  /// Takes the coordinates of one position after the other, and stores an element for each.
+  void at(std::span<const double> coordinates, void* results) const;
 
  private:
   std::unique_ptr<FieldState> state_;
@@ -63,6 +66,10 @@ struct Internals {
   template <class AnyWall>
   static const WallTarget& target_of(const AnyWall& wall) {
     return wall.target_;
+  }
+  template <class AnyField>
+  static const FieldHandle& handle_of(const AnyField& field) {
+    return field.handle_;
   }
   template <class AnyField>
   static FieldState* of(const AnyField& field) {

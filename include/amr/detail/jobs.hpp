@@ -8,7 +8,8 @@
 
 namespace amr::detail {
 
-enum class Space : std::uint8_t { source, target, scratch, walls };
+/// The inbox holds what other ranks have sent.
+enum class Space : std::uint8_t { source, target, scratch, walls, inbox };
 
 /// A box of one component, in scalars from the start of a space.
 struct View {
@@ -102,6 +103,7 @@ struct JobBatch {
   const Wall* walls;  ///< in the device's memory, indexed by component, then wall
   const UserTransfer* prolong;
   const UserTransfer* restrict;
+  Array inbox{};
 };
 
 }  // namespace amr::detail

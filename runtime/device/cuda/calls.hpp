@@ -16,6 +16,10 @@ void check(int status, std::string_view doing);
 
 /// From the pool, and not zeroed. Throws OutOfMemory.
 Buffer allocate(std::size_t bytes);
+/// A CUDA-aware MPI cannot share the pool's memory with other processes.
+Buffer allocate_outside_pool(std::size_t bytes);
+/// On the host.
+Buffer allocate_pinned(std::size_t bytes);
 void zero(void* memory, std::size_t bytes);
 void copy_to_device(void* to, std::span<const std::byte> host);
 /// The same through the parameters of launches, for which the host never waits.

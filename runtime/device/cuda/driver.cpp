@@ -7,17 +7,20 @@
 
 #include "device/cuda/calls.hpp"
 #include "device/cuda/kernels.hpp"
+#include "device/launcher.hpp"
 #include "fail.hpp"
 
 namespace amr::detail::cuda {
 namespace {
+
+int own_device = 0;
 
 std::string version_text(int version) { return text(version / 1000, '.', version % 1000 / 10); }
 
 std::uint64_t pool_attribute(cudaMemPoolAttr attribute) {
   cudaMemPool_t pool = nullptr;
   std::uint64_t value = 0;
-  check(cudaDeviceGetDefaultMemPool(&pool, 0), "finding the memory pool");
+  check(cudaDeviceGetDefaultMemPool(&pool, own_device), "finding the memory pool");
   check(cudaMemPoolGetAttribute(pool, attribute, &value), "asking the memory pool");
   return value;
 }
@@ -32,11 +35,13 @@ std::string missing_piece() {
     return text("the driver supports CUDA ", version_text(driver), ", but the program needs ",
                 version_text(CUDART_VERSION));
   if (counted != cudaSuccess || devices == 0) return text("there is no GPU (", cudaGetErrorName(counted), ")");
+  own_device = rank_on_node() % devices;
+  use_own_device();
 
   // Memory that is freed stays in the pool.
   cudaMemPool_t pool = nullptr;
   std::uint64_t kept = std::numeric_limits<std::uint64_t>::max();
-  cudaError_t pooled = cudaDeviceGetDefaultMemPool(&pool, 0);
+  cudaError_t pooled = cudaDeviceGetDefaultMemPool(&pool, own_device);
   if (pooled == cudaSuccess) pooled = cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept);
   if (pooled != cudaSuccess) return text("the GPU has no memory pool: ", cudaGetErrorString(pooled));
 
@@ -55,9 +60,15 @@ std::string open_device() {
   return missing;
 }
 
+void use_own_device() {
+  thread_local const cudaError_t chosen = cudaSetDevice(own_device);
+  static_cast<void>(chosen);  // a failure shows in the next call
+}
+
 bool is_hardware() { return true; }
 
 std::size_t available_bytes() {
+  use_own_device();
   std::size_t free = 0;
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total), "asking for the free memory");

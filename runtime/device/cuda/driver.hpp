@@ -6,8 +6,10 @@
 
 namespace amr::detail::cuda {
 
-/// Makes the first device ready, or returns what is missing.
+/// Makes a device ready, or returns what is missing. The ranks on a machine take its devices in turn.
 std::string open_device();
+/// Makes that device the calling thread's.
+void use_own_device();
 /// Whether `automatic` may choose it.
 bool is_hardware();
 /// With what the pool holds unused.

@@ -13,16 +13,19 @@
 
 namespace amr::detail {
 
-/// The first CUDA device. All its work runs in order on the default stream, and the host waits only for results.
+/// The CUDA device of this rank. All its work runs in order on the default stream, and the host waits only for results.
 class Gpu final : public Processor {
  public:
   [[nodiscard]] Device kind() const override { return Device::cuda; }
   Buffer allocate(std::size_t bytes) override;
+  Mailbox allocate_mailbox(std::size_t bytes, bool mpi_reaches_device) override;
   std::size_t available_bytes() override;
   Buffer mirror(std::span<const std::byte> host) override;
   Buffer mirror_to_fetch(std::span<std::byte> host) override;
   void refresh(const Buffer& mirror, std::span<const std::byte> host) override;
   void fetch(const void* from, std::span<std::byte> host) override;
+  void store(void* to, std::span<const std::byte> host) override;
+  void check(const KernelInfo& kernel) override;
   void run(std::span<const JobBatch> batches) override;
   Outcome run(const Launch& launch) override;
   void synchronize() override;

@@ -23,6 +23,7 @@ cuda::JobSlice slice_of(const JobBatch& batch, std::size_t budget) {
           .source = batch.source,
           .target = batch.target,
           .wall_values = batch.wall_values,
+          .inbox = batch.inbox,
           .scratch = {nullptr, batch.list.scratch_size},
           .walls = batch.walls,
           .element = batch.element,

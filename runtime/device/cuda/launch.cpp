@@ -132,9 +132,12 @@ std::vector<std::byte> Gpu::pack_arguments(const Launch& launch) {
   return bytes;
 }
 
+void Gpu::check(const KernelInfo& kernel) {
+  cuda::prepare(kernel.cuda != nullptr ? &kernel.cuda->entry : nullptr, kernel.name);
+}
+
 Outcome Gpu::run(const Launch& launch) {
   const KernelInfo& kernel = *launch.kernel;
-  cuda::prepare(kernel.cuda != nullptr ? &kernel.cuda->entry : nullptr, kernel.name);
   const std::lock_guard lock(guard_);
 
   Outcome outcome;
@@ -152,7 +155,7 @@ Outcome Gpu::run(const Launch& launch) {
 
   run_cells(launch, arguments, partials);
   run_rims(launch, arguments);
-  if (result.empty()) return outcome;
+  if (partial_count == 0) return outcome;
 
   void* folded = partials + partial_count;
   cuda::zero(folded, result.size());

@@ -10,6 +10,11 @@ Buffer Gpu::allocate(std::size_t bytes) {
   return buffer;
 }
 
+Mailbox Gpu::allocate_mailbox(std::size_t bytes, bool mpi_reaches_device) {
+  if (mpi_reaches_device) return {cuda::allocate_outside_pool(bytes)};
+  return {cuda::allocate(bytes), cuda::allocate_pinned(bytes)};
+}
+
 std::size_t Gpu::available_bytes() { return cuda::available_bytes(); }
 
 Buffer Gpu::mirror(std::span<const std::byte> host) {
@@ -23,6 +28,8 @@ Buffer Gpu::mirror_to_fetch(std::span<std::byte> host) { return cuda::allocate(h
 void Gpu::refresh(const Buffer& mirror, std::span<const std::byte> host) { cuda::send_to_device(mirror.get(), host); }
 
 void Gpu::fetch(const void* from, std::span<std::byte> host) { cuda::copy_to_host(from, host); }
+
+void Gpu::store(void* to, std::span<const std::byte> host) { cuda::copy_to_device(to, host); }
 
 void Gpu::synchronize() { cuda::synchronize(); }
 

@@ -147,6 +147,20 @@ cudaError_t cudaMallocAsync(void** memory, std::size_t bytes, cudaStream_t /*str
 
 cudaError_t cudaFreeAsync(void* memory, cudaStream_t /*stream*/) { return Locked()->release(memory); }
 
+cudaError_t cudaMalloc(void** memory, std::size_t bytes) { return Locked()->allocate(memory, bytes); }
+
+cudaError_t cudaFree(void* memory) { return Locked()->release(memory); }
+
+cudaError_t cudaMallocHost(void** memory, std::size_t bytes) {
+  *memory = std::malloc(bytes);
+  return *memory != nullptr ? cudaSuccess : cudaErrorMemoryAllocation;
+}
+
+cudaError_t cudaFreeHost(void* memory) {
+  std::free(memory);
+  return cudaSuccess;
+}
+
 cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStream_t /*stream*/) {
   return Locked()->order({Order::Kind::fill, memory, bytes, value});
 }
@@ -187,6 +201,8 @@ namespace amr::detail::cuda {
 std::string open_device() {
   return cudaStreamSynchronize(nullptr) == cudaSuccess ? "" : "the emulator's process could not be made";
 }
+
+void use_own_device() {}
 
 bool is_hardware() { return false; }
 

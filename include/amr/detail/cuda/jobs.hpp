@@ -89,6 +89,7 @@ template <class T, class User>
 __device__ __forceinline__ void run_job(const JobSlice& slice, const Job& job, T* scratch, User user) {
   const auto array = [&](const View& view) {
     if (view.space == Space::scratch) return Array{scratch, slice.scratch.stride};
+    if (view.space == Space::inbox) return slice.inbox;
     return view.space == Space::source ? slice.source
                                        : (view.space == Space::target ? slice.target : slice.wall_values);
   };

@@ -121,6 +121,7 @@ struct JobSlice {
   Array source;
   Array target;
   Array wall_values;
+  Array inbox;
   Array scratch;
   const Wall* walls;
   Element element;

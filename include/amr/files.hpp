@@ -1,0 +1,8 @@
+// Snapshots, checkpoints, tables and pictures.
+#pragma once
+
+#include <amr/files/checkpoint.hpp>
+#include <amr/files/csv_log.hpp>
+#include <amr/files/slice.hpp>
+#include <amr/files/snapshots.hpp>
+#include <amr/files/stop_signals.hpp>

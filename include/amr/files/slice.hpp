@@ -1,0 +1,89 @@
+// Planes, lines and profiles of a field, as numbers, tables and pictures.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <amr/field.hpp>
+#include <amr/files/options.hpp>
+
+namespace amr {
+
+namespace detail {
+
+class Team;
+
+/// What a slice keeps of its mesh.
+struct SliceOrigin {
+  std::shared_ptr<Team> team;
+  std::array<int, 2> blocks{};
+  std::vector<int> depths{};  ///< of each block below the mesh's finest level, with the first axis fastest
+};
+
+}  // namespace detail
+
+/// Values along one axis or two. Every rank has the whole of it.
+struct Slice {
+  struct Axis {
+    int number;  ///< in the mesh
+    double lower;
+    double upper;
+    std::vector<double> positions;
+  };
+
+  std::string name;
+  int components;
+  std::vector<Axis> axes;
+  std::vector<double> values;  ///< a point's components side by side, and then the first axis fastest
+  detail::SliceOrigin origin;
+};
+
+namespace detail {
+
+struct Cut {
+  int axis;
+  double position;
+};
+
+Slice take_slice(FieldState& field, std::optional<Cut> cut, std::optional<int> level);
+Slice average_planes(FieldState& field, int axis, const std::vector<double>& positions);
+
+}  // namespace detail
+
+/// The whole of a 2D field, at `level` or else at the finest that has blocks.
+template <class T>
+Slice slice(const Field<T, 2>& field, std::optional<int> level = std::nullopt) {
+  return detail::take_slice(*detail::Internals::of(field), std::nullopt, level);
+}
+
+/// The plane, or in 2D the line, that crosses `axis` at `position`. It is interpolated linearly along that axis.
+template <class T, int D>
+Slice slice(const Field<T, D>& field, int axis, double position, std::optional<int> level = std::nullopt) {
+  return detail::take_slice(*detail::Internals::of(field), detail::Cut{axis, position}, level);
+}
+
+/// The mean over each such plane, with every block at its own level.
+template <class T, int D>
+Slice plane_averages(const Field<T, D>& field, int axis, const std::vector<double>& positions) {
+  return detail::average_planes(*detail::Internals::of(field), axis, positions);
+}
+
+/// A row for each point: its coordinates, and then its components.
+void write_csv(const std::filesystem::path& file, const Slice& slice, const FileOptions& options = {});
+
+struct PictureOptions {
+  int pixels = 800;  ///< along the longer side, without the colour bar
+  int component = 0;
+  std::optional<std::array<double, 2>> range{};  ///< of the colours; otherwise from the least value to the greatest
+  bool blocks = true;                            ///< whether they are outlined
+  bool overwrite = false;
+};
+
+/// Requires a slice with two axes. The second runs upwards.
+void write_png(const std::filesystem::path& file, const Slice& slice, const PictureOptions& options = {});
+
+}  // namespace amr

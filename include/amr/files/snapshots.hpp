@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include <amr/field.hpp>
+#include <amr/files/options.hpp>
+
+namespace amr {
+
+namespace detail {
+class Series;
+}
+
+/// Refers to a field of any type.
+class FieldRef {
+ public:
+  template <class T, int D>
+  FieldRef(const Field<T, D>& field) : handle_(&detail::Internals::handle_of(field)) {}
+
+ private:
+  friend class Snapshots;
+
+  const detail::FieldHandle* handle_;
+};
+
+/// A time series for ParaView. The stem "out/run" gives out/run_0000.hdf and so on, and their index out/run.hdf.series.
+class Snapshots {
+ public:
+  template <int D>
+  Snapshots(const Mesh<D>& mesh, const std::filesystem::path& stem, const FileOptions& options = {})
+      : Snapshots(detail::Internals::of(mesh), stem, options) {}
+
+  /// Copies the fields, and writes them while the program goes on. It first does what `wait` does.
+  void write(double time, const std::vector<FieldRef>& fields);
+  /// Returns once the last snapshot is on the disk, or throws if it could not be written. The destructor waits too,
+  /// but can only print.
+  void wait();
+
+  Snapshots(Snapshots&&) noexcept;
+  Snapshots& operator=(Snapshots&&) noexcept;
+  Snapshots(const Snapshots&) = delete;
+  Snapshots& operator=(const Snapshots&) = delete;
+  ~Snapshots();
+
+ private:
+  friend class Kept;
+  Snapshots(std::shared_ptr<detail::MeshState> mesh, const std::filesystem::path& stem, const FileOptions& options);
+  [[nodiscard]] detail::Series& series() const;
+
+  std::unique_ptr<detail::Series> series_;
+};
+
+}  // namespace amr

@@ -1,0 +1,131 @@
+// Starts and ends MPI, and keeps one team for each communicator.
+#include <omp.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <mutex>
+
+#include "comm/mpi_team.hpp"
+#include "device/launcher.hpp"
+#include "fail.hpp"
+
+namespace amr::detail {
+
+struct CommunicatorBits {
+  static MPI_Comm handle(const Communicator& communicator) {
+    MPI_Comm comm = MPI_COMM_NULL;
+    if (communicator.size_ != sizeof(MPI_Comm))
+      fail("mesh: its communicator is not an MPI_Comm of the MPI that amrcc was built with");
+    std::memcpy(static_cast<void*>(&comm), &communicator.bits_, sizeof(MPI_Comm));
+    return comm;
+  }
+};
+
+namespace {
+
+struct MpiJob {
+  std::recursive_mutex guard;
+  std::vector<std::shared_ptr<MpiTeam>> teams;  ///< of the communicators that have not been freed
+  int team_key = MPI_KEYVAL_INVALID;
+  int rank = 0;
+  int ranks = 1;
+  bool is_joined = false;
+};
+
+/// Never destroyed, so that static fields may use it to the end.
+MpiJob& this_job() {
+  static auto* const job = new MpiJob;
+  return *job;
+}
+
+int forget_team(MPI_Comm /*freed*/, int /*key*/, void* team, void* /*extra*/) {
+  const std::lock_guard lock(this_job().guard);
+  std::erase_if(this_job().teams, [&](const auto& kept) { return kept.get() == team; });
+  return MPI_SUCCESS;
+}
+
+int finish_teams(MPI_Comm /*self*/, int /*key*/, void* /*value*/, void* /*extra*/) {
+  std::vector<MpiTeam*> teams;
+  for (const auto& team : this_job().teams) teams.push_back(team.get());
+  MpiTeam::finish(teams);
+  return MPI_SUCCESS;
+}
+
+bool has_happened(int (*ask)(int*)) {
+  int answer = 0;
+  ask(&answer);
+  return answer != 0;
+}
+
+std::shared_ptr<Team> team_of(MPI_Comm comm) {
+  MpiJob& job = this_job();
+  MpiTeam* known = nullptr;
+  int is_known = 0;
+  MPI_Comm_get_attr(comm, job.team_key, static_cast<void*>(&known), &is_known);
+  // Other threads may have their own communicators to duplicate, in another order on another rank.
+  const auto made = is_known != 0 ? nullptr : std::make_shared<MpiTeam>(comm);
+  const std::lock_guard lock(job.guard);
+  if (!made) return *std::ranges::find(job.teams, known, &std::shared_ptr<MpiTeam>::get);
+  MPI_Comm_set_attr(comm, job.team_key, made.get());
+  return job.teams.emplace_back(made);
+}
+
+/// Ranks that are not bound would each start a thread for every core.
+void share_cores() {
+  if (std::getenv("OMP_NUM_THREADS") != nullptr || omp_get_max_threads() != omp_get_num_procs()) return;
+  omp_set_num_threads(
+      std::clamp(static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)) / ranks_on_node(), 1, omp_get_num_procs()));
+}
+
+/// Whether MPI runs, or has run, in this process. Under a launcher, this starts it.
+bool join_job() {
+  MpiJob& job = this_job();
+  const std::lock_guard lock(job.guard);
+  if (job.is_joined) return true;
+  const bool starts = !has_happened(MPI_Initialized);
+  if ((starts && !launched_ranks()) || has_happened(MPI_Finalized)) return !starts;
+  if (starts) {
+    int provided = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
+    std::atexit([] {
+      if (!has_happened(MPI_Finalized)) MPI_Finalize();
+    });
+  }
+  MPI_Comm_rank(MPI_COMM_WORLD, &job.rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &job.ranks);
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget_team, &job.team_key, nullptr);
+  // MPI_Finalize first deletes the attributes of MPI_COMM_SELF, whoever calls it.
+  int last_key = 0;
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, finish_teams, &last_key, nullptr);
+  MPI_Comm_set_attr(MPI_COMM_SELF, last_key, nullptr);
+  share_cores();
+  job.is_joined = true;
+  // So that a rank that ends before its first mesh is found out.
+  if (starts) team_of(MPI_COMM_WORLD);
+  return true;
+}
+
+std::shared_ptr<Team> find_mpi_team(const std::optional<Communicator>& communicator) {
+  MPI_Comm comm = communicator ? CommunicatorBits::handle(*communicator) : MPI_COMM_WORLD;
+  if (comm == MPI_COMM_NULL) fail("mesh: its communicator is MPI_COMM_NULL");
+  if (!join_job() || comm == MPI_COMM_SELF) return std::make_shared<Team>();
+  if (has_happened(MPI_Finalized)) fail("mesh: MPI has been finalized");
+  int ranks = 0;
+  int is_between_groups = 0;
+  MPI_Comm_size(comm, &ranks);
+  MPI_Comm_test_inter(comm, &is_between_groups);
+  if (is_between_groups != 0) fail("mesh: its communicator is an intercommunicator");
+  return ranks == 1 ? std::make_shared<Team>() : team_of(comm);
+}
+
+}  // namespace
+}  // namespace amr::detail
+
+extern "C" const amr::detail::MpiEntry* amr_detail_find_mpi() {
+  using namespace amr::detail;
+  static constexpr MpiEntry entry{find_mpi_team, [] { return join_job() ? this_job().rank : 0; },
+                                  [] { return join_job() ? this_job().ranks : 1; }};
+  return &entry;
+}

@@ -1,0 +1,248 @@
+#include "comm/mpi_team.hpp"
+
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#endif
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <thread>
+
+#include "fail.hpp"
+
+namespace amr::detail {
+namespace {
+
+// MPI promises tags up to 32767.
+constexpr int exchange_tags = 32749;
+constexpr int parcel_tag = 32766;
+constexpr int position_tag = 32767;
+
+/// MPI counts in an int.
+constexpr std::size_t largest_transfer = std::size_t{1} << 28;
+constexpr std::chrono::milliseconds patience{500};
+
+int rank_in(MPI_Comm communicator) {
+  int rank = 0;
+  MPI_Comm_rank(communicator, &rank);
+  return rank;
+}
+
+int size_of(MPI_Comm communicator) {
+  int size = 0;
+  MPI_Comm_size(communicator, &size);
+  return size;
+}
+
+bool is_finalized() {
+  int finalized = 0;
+  MPI_Finalized(&finalized);
+  return finalized != 0;
+}
+
+bool are_done(std::span<MPI_Request> requests) {
+  int done = 0;
+  MPI_Testall(static_cast<int>(requests.size()), requests.data(), &done, MPI_STATUSES_IGNORE);
+  return done != 0;
+}
+
+template <class Visit>
+void for_each_transfer(std::span<std::byte> bytes, Visit visit) {
+  for (std::size_t first = 0; first < bytes.size(); first += largest_transfer)
+    visit(&bytes[first], static_cast<int>(std::min(largest_transfer, bytes.size() - first)));
+}
+
+}  // namespace
+
+MpiTeam::MpiTeam(MPI_Comm communicator) : Team(rank_in(communicator), size_of(communicator)) {
+  MPI_Comm_dup(communicator, &comm_);
+  MPI_Comm_set_errhandler(comm_, MPI_ERRORS_ARE_FATAL);
+  MPI_Type_contiguous(message_unit, MPI_BYTE, &unit_);
+  MPI_Type_commit(&unit_);
+}
+
+MpiTeam::~MpiTeam() {
+  if (is_finalized()) return;
+  MPI_Type_free(&unit_);
+  MPI_Comm_free(&comm_);
+}
+
+void MpiTeam::record(const char* name, std::uint64_t signature) {
+  if (is_finalized()) fail(name, ": the mesh is shared among ranks, but MPI has been finalized");
+  const std::uint64_t history = Signature(call(call_).history, signature).value();
+  calls_[++call_ % calls_.size()] = {history, name};
+}
+
+void MpiTeam::finish(std::span<MpiTeam* const> teams) {
+  for (MpiTeam* team : teams) team->begin("the end of the program");
+  for (MpiTeam* team : teams) {
+    team->also_heard_ = teams;
+    team->agree();
+    team->also_heard_ = {};
+  }
+}
+
+void MpiTeam::abort(const std::string& message) {
+  std::fflush(stdout);
+  std::fprintf(stderr, "error on rank %d of %d: %s\n", rank(), size(), message.c_str());
+  MPI_Abort(comm_, EXIT_FAILURE);
+  std::_Exit(EXIT_FAILURE);
+}
+
+int MpiTeam::agree(bool has_failed) {
+  // Some libraries take the maximum of unsigned numbers as if they were signed.
+  const auto history = static_cast<std::int64_t>(call(call_).history);
+  std::array<std::int64_t, 3> greatest{history, ~history, has_failed ? -rank() : -size()};
+  std::vector<MPI_Request> request(1);
+  MPI_Iallreduce(MPI_IN_PLACE, greatest.data(), greatest.size(), MPI_INT64_T, MPI_MAX, comm_, request.data());
+  wait(request, true);
+  if (greatest[0] != ~greatest[1]) {
+    const Position own = position(true);
+    std::vector<Position> all(size());
+    MPI_Gather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, 0, comm_);
+    for (int other = 0; rank() == 0 && other < size(); ++other)
+      if (all[other].history != own.history) report_difference(call(call_).name, other, all[other]);
+    MPI_Barrier(comm_);  // until the first rank ends the job
+  }
+  agreed_call_ = call_;
+  return static_cast<int>(-greatest[2]);
+}
+
+void MpiTeam::wait(std::vector<MPI_Request>& requests, bool needs_all) {
+  const auto start = std::chrono::steady_clock::now();
+  for (bool has_told = false; !are_done(requests);) {
+    if (std::chrono::steady_clock::now() - start < patience) {
+      std::this_thread::yield();
+      continue;
+    }
+    // The last position must have left its buffer.
+    if (!has_told && are_done(telling_)) {
+      tell_neighbours(needs_all);
+      has_told = true;
+    }
+    hear_neighbours();
+    for (MpiTeam* team : also_heard_) team->hear_neighbours();
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+  requests.clear();
+}
+
+MpiTeam::Position MpiTeam::position(bool needs_all) const {
+  Position here{call_, call(call_).history, needs_all ? 1 : 0, {}};
+  std::string_view(call(call_).name).copy(here.name.data(), here.name.size() - 1);
+  return here;
+}
+
+void MpiTeam::tell_neighbours(bool needs_all) {
+  told_ = position(needs_all);
+  for (const int side : {0, 1})
+    MPI_Isend(&told_, sizeof told_, MPI_BYTE, (rank() + size() + (2 * side) - 1) % size(), position_tag, comm_,
+              &telling_[side]);
+}
+
+void MpiTeam::hear_neighbours() {
+  int has_come = 0;
+  MPI_Status status;
+  MPI_Iprobe(MPI_ANY_SOURCE, position_tag, comm_, &has_come, &status);
+  if (has_come == 0) return;
+  Position theirs{};
+  MPI_Recv(&theirs, sizeof theirs, MPI_BYTE, status.MPI_SOURCE, position_tag, comm_, MPI_STATUS_IGNORE);
+  // Of two ranks, the one that is further on compares.
+  if (theirs.call > call_) return;
+  if (call_ - theirs.call < std::ssize(calls_)) {
+    if (call(theirs.call).history != theirs.history)
+      report_difference(call(theirs.call).name, status.MPI_SOURCE, theirs);
+  } else if (theirs.needs_all != 0 && theirs.call > agreed_call_) {
+    report_difference("another call", status.MPI_SOURCE, theirs);
+  }
+}
+
+void MpiTeam::report_difference(const char* own_call, int other, const Position& theirs) {
+  const std::string_view their_call = theirs.name.data();
+  abort(
+      text("all ranks must make the same calls with the same arguments, but ",
+           their_call == own_call
+               ? text("by the time of '", own_call, "', those of ranks ", rank(), " and ", other, " have differed")
+               : text("rank ", rank(), " came to '", own_call, "' where rank ", other, " came to '", their_call, "'")));
+}
+
+void MpiTeam::share(const std::optional<std::string>& error) {
+  const int first = agree(error.has_value());
+  if (first == size()) return;
+  std::string message = error.value_or("");
+  auto length = static_cast<int>(message.size());
+  MPI_Bcast(&length, 1, MPI_INT, first, comm_);
+  message.resize(length);
+  MPI_Bcast(message.data(), length, MPI_CHAR, first, comm_);
+  throw SharedError(message);
+}
+
+void MpiTeam::combine(std::span<std::byte> values, Combination how) {
+  if (is_alone()) return;
+  agree();
+  const bool is_wide = how == Combination::sum_of_int64 || how == Combination::max_of_int64;
+  MPI_Op operation = how == Combination::sum_of_int64 ? MPI_SUM : (how == Combination::or_of_bytes ? MPI_BOR : MPI_MAX);
+  for_each_transfer(values, [&](std::byte* first, int bytes) {
+    MPI_Allreduce(MPI_IN_PLACE, first, is_wide ? bytes / 8 : bytes, is_wide ? MPI_INT64_T : MPI_INT8_T, operation,
+                  comm_);
+  });
+}
+
+Parcels MpiTeam::deliver(Parcels parcels) {
+  std::vector<std::int64_t> sizes(size());
+  for (const auto& [to, bytes] : parcels) sizes[to] = std::ssize(bytes);
+  agree();
+  MPI_Alltoall(MPI_IN_PLACE, 1, MPI_INT64_T, sizes.data(), 1, MPI_INT64_T, comm_);
+
+  Parcels received;
+  std::vector<MPI_Request> requests;
+  for (int from = 0; from < size(); ++from) {
+    if (sizes[from] == 0) continue;
+    for_each_transfer(received[from] = std::vector<std::byte>(sizes[from]), [&](std::byte* first, int bytes) {
+      MPI_Irecv(first, bytes, MPI_BYTE, from, parcel_tag, comm_, &requests.emplace_back());
+    });
+  }
+  for (auto& parcel : parcels)
+    for_each_transfer(parcel.second, [&](std::byte* first, int bytes) {
+      MPI_Isend(first, bytes, MPI_BYTE, parcel.first, parcel_tag, comm_, &requests.emplace_back());
+    });
+  wait(requests, false);
+  return received;
+}
+
+void MpiTeam::start(std::span<const Message> sends, std::span<const Message> receives) {
+  const auto tag = static_cast<int>(call(call_).history % exchange_tags);
+  for (const auto& [from, bytes] : receives)
+    MPI_Irecv(bytes.data(), static_cast<int>(bytes.size() / message_unit), unit_, from, tag, comm_,
+              &receives_.emplace_back());
+  for (const auto& [to, bytes] : sends)
+    MPI_Isend(bytes.data(), static_cast<int>(bytes.size() / message_unit), unit_, to, tag, comm_,
+              &sends_.emplace_back());
+}
+
+void MpiTeam::nudge() { are_done(receives_); }
+
+void MpiTeam::await_receives() {
+  if (!receives_.empty()) wait(receives_, false);
+}
+
+void MpiTeam::await_sends() {
+  if (!sends_.empty()) wait(sends_, false);
+}
+
+bool MpiTeam::is_cuda_aware() const {
+  if (const char* given = std::getenv("AMR_CUDA_AWARE_MPI")) {
+    const std::string_view setting = given;
+    if (setting != "0" && setting != "1") fail("AMR_CUDA_AWARE_MPI is '", setting, "', but must be 0 or 1");
+    return setting == "1";
+  }
+#if defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT
+  return MPIX_Query_cuda_support() != 0;
+#else
+  return false;
+#endif
+}
+
+}  // namespace amr::detail

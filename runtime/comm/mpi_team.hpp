@@ -1,0 +1,77 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "comm/team.hpp"
+
+namespace amr::detail {
+
+/// Each rank keeps a running signature of its calls. Operations of all ranks compare it first, and messages carry it
+/// as their tag. So ranks whose calls differ can only wait, and a rank that has waited long compares its history with
+/// its neighbours'.
+class MpiTeam final : public Team {
+ public:
+  /// Works on a duplicate of `communicator`. Collective.
+  explicit MpiTeam(MPI_Comm communicator);
+  MpiTeam(const MpiTeam&) = delete;
+  MpiTeam& operator=(const MpiTeam&) = delete;
+  MpiTeam(MpiTeam&&) = delete;
+  MpiTeam& operator=(MpiTeam&&) = delete;
+  ~MpiTeam() override;
+
+  void combine(std::span<std::byte> values, Combination how) override;
+  Parcels deliver(Parcels parcels) override;
+  void start(std::span<const Message> sends, std::span<const Message> receives) override;
+  void nudge() override;
+  void await_receives() override;
+  void await_sends() override;
+  [[nodiscard]] bool is_cuda_aware() const override;
+
+  /// The last call of all teams, as MPI shuts down. It finds the ranks that still wait for this one.
+  static void finish(std::span<MpiTeam* const> teams);
+
+ private:
+  struct Call {
+    std::uint64_t history = 0;  ///< the signature of all calls up to it
+    const char* name = "nothing";
+  };
+  /// Where a rank waits.
+  struct Position {
+    std::int64_t call;
+    std::uint64_t history;
+    std::int64_t needs_all;
+    std::array<char, 104> name;
+  };
+
+  void record(const char* name, std::uint64_t signature) override;
+  void share(const std::optional<std::string>& error) override;
+  [[noreturn]] void abort(const std::string& message) override;
+
+  [[nodiscard]] const Call& call(std::int64_t number) const { return calls_[number % calls_.size()]; }
+  [[nodiscard]] Position position(bool needs_all) const;
+  /// Waits for all ranks to reach this call, and returns the first that has failed, or `size()`.
+  int agree(bool has_failed = false);
+  void wait(std::vector<MPI_Request>& requests, bool needs_all);
+  void tell_neighbours(bool needs_all);
+  void hear_neighbours();
+  [[noreturn]] void report_difference(const char* own_call, int other, const Position& theirs);
+
+  MPI_Comm comm_ = MPI_COMM_NULL;
+  MPI_Datatype unit_ = MPI_DATATYPE_NULL;
+  std::vector<MPI_Request> sends_;
+  std::vector<MPI_Request> receives_;
+
+  std::vector<Call> calls_ = std::vector<Call>(1024);  ///< the latest, in a ring
+  std::int64_t call_ = 0;
+  std::int64_t agreed_call_ = 0;
+  Position told_{};
+  std::array<MPI_Request, 2> telling_{MPI_REQUEST_NULL, MPI_REQUEST_NULL};
+  std::span<MpiTeam* const> also_heard_;
+};
+
+}  // namespace amr::detail

@@ -1,0 +1,107 @@
+// Moves a mesh and its fields to other levels. All that is new is built beside the old, and only then takes its place.
+#include <algorithm>
+#include <deque>
+#include <new>
+#include <utility>
+
+#include "fail.hpp"
+#include "field/field_state.hpp"
+#include "field/profile.hpp"
+
+namespace amr::detail {
+namespace {
+
+/// The copies of fields from their present layout to the next.
+class Move {
+ public:
+  Move(Processor& processor, PlannedLayout& next) : processor_(&processor), next_(&next) {}
+
+  MeshState::Replacement add(const FieldState& field) {
+    const Plans& plans = next_->plans(field.scheme());
+    MeshState::Replacement moved{Values(*processor_, field.element(), plans.storage().size())};
+    const auto [copy, is_new] = copies_.try_emplace(field.scheme());
+    if (is_new) copy->second = plans.fill_from(field.plans().storage(), field.plans().walls());
+    runs_.push_back(field.batch(copy->second, field.values().array(), moved.values.array()));
+    if (plans.walls() == nullptr) return moved;
+    moved.wall_values = Values(*processor_, field.element(), plans.walls()->size);
+    runs_.push_back(field.batch(wall_copies_.emplace_back(plans.fill_walls_from(*field.plans().walls())), {},
+                                moved.wall_values.array()));
+    return moved;
+  }
+  [[nodiscard]] std::span<const PlanRun> runs() const { return runs_; }
+
+ private:
+  Processor* processor_;
+  PlannedLayout* next_;
+  std::map<Scheme, Plan> copies_;
+  std::deque<Plan> wall_copies_;
+  std::vector<PlanRun> runs_;
+};
+
+}  // namespace
+
+bool MeshState::regrid(const RegridOptions& options) {
+  if (options.buffer < 0) fail("regrid: the buffer is ", options.buffer, ", but must not be negative");
+  Signature signature(options.buffer, options.coarsen);
+  for (const FieldState* field : fields_) signature.add(field->number());
+  team_->begin("regrid", signature.value());
+  const Timed timed(*processor_, "(regrid)");
+  const std::vector<std::int8_t> levels =
+      team_->or_abort(explained([] { return "regrid: out of memory. The mesh and its fields are unchanged"; },
+                                [&] { return new_levels(domain(), layout().levels(), gather_marks(), options); }));
+  const bool changed = levels != layout().levels();
+  if (changed) move_to("regrid", levels, [](PlannedLayout&) { return Replacements(); });
+  std::ranges::fill(marks_, Mark::none);
+  return changed;
+}
+
+void MeshState::restore(const std::vector<std::int8_t>& levels, std::vector<Mark> marks,
+                        const std::function<Replacements(PlannedLayout&)>& replace) {
+  move_to("load_checkpoint", levels, replace);
+  marks_ = std::move(marks);
+}
+
+void MeshState::move_to(const char* who, const std::vector<std::int8_t>& levels,
+                        const std::function<Replacements(PlannedLayout&)>& replace) {
+  const auto out_of_memory = [&] {
+    return text(who, ": out of memory: the fields need ", memory_size(bytes_of_fields(levels)), " on the new mesh",
+                team_->is_alone() ? "" : " on each rank",
+                ", besides what they hold now. The mesh and its fields are unchanged");
+  };
+  team_->or_abort(explained(out_of_memory, [&] {
+    for (FieldState* field : fields_) field->settle();
+  }));
+
+  std::unique_ptr<PlannedLayout> next;
+  std::optional<Move> move;
+  Replacements replacements;
+  team_->together(explained(out_of_memory, [&] {
+    // Refuse before any page is touched. Asking is slow, so small meshes go straight on.
+    const double bytes = bytes_of_fields(levels);
+    if (bytes > 0x1p28 && bytes > static_cast<double>(processor_->available_bytes())) throw std::bad_alloc();
+    next = lay_out(domain(), levels);
+    replacements = replace(*next);
+    move.emplace(*processor_, *next);
+    for (const FieldState* field : fields_)
+      if (!replacements.contains(field)) replacements.emplace(field, move->add(*field));
+  }));
+  team_->or_abort(explained(out_of_memory, [&] { exchange().run(move->runs()); }));
+
+  planned_ = std::move(next);
+  for (FieldState* field : fields_) {
+    Replacement& replacement = replacements.at(field);
+    if (!replacement.walls.empty()) field->replace_walls(replacement.walls);
+    field->adopt(std::move(replacement.values), std::move(replacement.wall_values));
+  }
+}
+
+/// On an average rank.
+double MeshState::bytes_of_fields(const std::vector<std::int8_t>& levels) const {
+  double cells = 0;
+  for (const std::int8_t level : levels) cells += static_cast<double>(volume(domain().region({}, level).size));
+  double bytes = 0;
+  for (const FieldState* field : fields_) bytes += cells * static_cast<double>(field->element().bytes());
+  return bytes / team_->size();
+}
+
+}  // namespace amr::detail

@@ -1,0 +1,111 @@
+#include <array>
+#include <utility>
+
+#include "fail.hpp"
+#include "field/profile.hpp"
+#include "io/checkpoint_format.hpp"
+#include "io/listing.hpp"
+#include "io/shared_file.hpp"
+
+namespace amr::detail {
+namespace {
+
+void add_with_checksum(hdf5::Outline& outline, hdf5::Outline::Dataset dataset) {
+  outline.set(dataset.path, "crc32", std::array{dataset_checksum(dataset.path, dataset.contents)});
+  outline.datasets.push_back(std::move(dataset));
+}
+
+void outline_mesh(hdf5::Outline& outline, MeshState& mesh) {
+  for (auto& dataset : describe_domain(mesh.domain())) add_with_checksum(outline, std::move(dataset));
+  std::vector<std::int8_t> marks;
+  for (const Mark mark : mesh.gather_marks()) marks.push_back(static_cast<std::int8_t>(mark));
+  add_with_checksum(outline, dataset_of<int>("/mesh/order", mesh.curve()));
+  add_with_checksum(outline, dataset_of<std::int8_t>("/mesh/block_levels", mesh.layout().levels()));
+  add_with_checksum(outline, dataset_of<std::int8_t>("/mesh/marks", marks));
+}
+
+void outline_field(hdf5::Outline& outline, const std::string& path, const FieldState& field) {
+  std::vector<std::int8_t> kinds;
+  std::vector<double> values;
+  std::vector<std::int64_t> wholes;
+  for (const Wall& wall : field.walls()) {
+    kinds.push_back(static_cast<std::int8_t>((wall.dirichlet ? dirichlet_bit : 0) | (wall.varies ? varies_bit : 0) |
+                                             (wall.is_whole ? whole_bit : 0)));
+    values.push_back(wall.value);
+    wholes.push_back(wall.whole);
+  }
+  add_with_checksum(outline, dataset_of<std::uint8_t>(path + "/sampled", flags_of(field.scheme().sampled,
+                                                                                  field.mesh()->domain().dimensions)));
+  add_with_checksum(outline, dataset_of<std::int8_t>(path + "/wall_kinds", kinds));
+  add_with_checksum(outline, dataset_of<double>(path + "/wall_values", values));
+  add_with_checksum(outline, dataset_of<std::int64_t>(path + "/wall_integers", wholes));
+}
+
+/// A sheet's values go to one dataset, and its checksums to the next.
+struct SheetWriter {
+  FieldState* field;
+  Sheet sheet;
+  Listing listing;
+  std::size_t dataset;
+
+  void write(const SharedFile& file) const {
+    Team& team = field->mesh()->team();
+    const std::int64_t point_bytes = field->element().bytes();
+    const auto out_of_memory = [&] { return "save_checkpoint: out of memory for a copy of " + field->label(); };
+    std::vector<std::byte> values;
+    team.together(explained(out_of_memory, [&] { values.resize(listing.own_points * point_bytes); }));
+    team.or_abort(explained(out_of_memory, [&] { field->extract(listing.excerpts, values, true, sheet.wall); }));
+    team.together([&] {
+      std::vector<std::uint32_t> checksums;
+      std::span<const std::byte> left = values;
+      for (const Excerpt& excerpt : listing.excerpts) {
+        const auto block = left.first(volume(excerpt.box.size) * point_bytes);
+        checksums.push_back(block_checksum(sheet.path, sheet.order[listing.first_block + checksums.size()], block));
+        left = left.subspan(block.size());
+      }
+      file.write(dataset, listing.first_point * point_bytes, values);
+      file.write(dataset + 1, listing.first_block * std::int64_t{sizeof(std::uint32_t)}, bytes_of(checksums));
+    });
+  }
+};
+
+}  // namespace
+
+void save(const Path& file, MeshState& mesh, std::span<const Kept> kept, const FileOptions& options) {
+  const CheckpointParts parts("save_checkpoint", kept, &mesh);
+  const Timed timed(mesh.processor(), "(save_checkpoint)");
+  hdf5::Outline outline{.groups = {"/fields", "/values"}, .datasets = {}, .attributes = {}, .is_guarded = true};
+  outline.set("/", version_attribute, std::array{checkpoint_version});
+  for (const auto& [name, path, value] : parts.values) {
+    std::vector<std::byte> bytes = value->get();
+    add_with_checksum(outline, {path, value->type, {std::ssize(bytes) / value->type.bytes}, std::move(bytes)});
+  }
+  Team& team = mesh.team();
+  team.begin("save_checkpoint", file.native(), parts.signature.value());
+  outline_mesh(outline, mesh);
+
+  std::vector<SheetWriter> writers;
+  for (const auto& [name, path, field] : parts.fields) {
+    outline_field(outline, path, *field);
+    const Element element = field->element();
+    for (Sheet& sheet : sheets_of(path, field->plans(), field->scheme(), mesh.curve())) {
+      Listing listing(sheet.storage->layout(), sheet.order, sheet.sampled, element.components);
+      outline.datasets.push_back(
+          {sheet.path + "/values", hdf5::type_of(element), {listing.points, element.components}});
+      outline.datasets.push_back({sheet.path + "/checksums", number_type_of<std::uint32_t>, {listing.blocks}});
+      writers.push_back({field, std::move(sheet), std::move(listing), outline.datasets.size() - 2});
+    }
+  }
+
+  SharedFile shared(team, file, outline, options);
+  for (const SheetWriter& writer : writers) writer.write(shared);
+  // The first rank comes last, so that another's error is the one reported.
+  team.together([&] {
+    if (team.rank() != 0) shared.complete();
+  });
+  team.together([&] {
+    if (team.rank() == 0 && !shared.complete()) fail("cannot write '", file.string(), "': its draft was removed");
+  });
+}
+
+}  // namespace amr::detail

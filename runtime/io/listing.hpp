@@ -1,0 +1,27 @@
+// Files hold block after block along the curve, so each rank's values are one stretch, whatever the number of ranks.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "halo/plans.hpp"
+
+namespace amr::detail {
+
+/// The closed boxes of some blocks, and this rank's stretch of them.
+struct Listing {
+  /// Each block at its own level or, given `level`, those blocks that are at least as fine, at that level.
+  Listing(const Layout& layout, std::span<const int> order, Axes sampled, int components,
+          std::optional<int> level = std::nullopt);
+
+  std::int64_t blocks = 0;
+  std::int64_t points = 0;
+  std::int64_t first_block = 0;
+  std::int64_t first_point = 0;
+  std::int64_t own_points = 0;
+  std::vector<Excerpt> excerpts;  ///< into an array of the own points
+};
+
+}  // namespace amr::detail

@@ -1,0 +1,200 @@
+// A series of snapshots and its index.
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <future>
+#include <iomanip>
+#include <utility>
+
+#include <amr/files/checkpoint.hpp>
+#include <amr/files/snapshots.hpp>
+
+#include "fail.hpp"
+#include "field/profile.hpp"
+#include "io/snapshot.hpp"
+
+namespace amr {
+namespace detail {
+namespace {
+
+std::string as_json(const std::string& words) {
+  std::string json;
+  for (const char letter : words)
+    json += letter == '"' || letter == '\\' || static_cast<unsigned char>(letter) < ' '
+                ? text("\\u", std::hex, std::setw(4), std::setfill('0'), int{letter})
+                : std::string(1, letter);
+  return '"' + json + '"';
+}
+
+bool is_there(const Path& file) {
+  std::error_code ignored;
+  return std::filesystem::exists(file, ignored);
+}
+
+std::vector<double> times_in(std::span<const std::byte> bytes) {
+  std::vector<double> times(bytes.size() / sizeof(double));
+  std::ranges::copy(bytes, std::as_writable_bytes(std::span(times)).begin());
+  return times;
+}
+
+}  // namespace
+
+class Series {
+ public:
+  Series(std::shared_ptr<MeshState> mesh, const Path& stem, const FileOptions& options)
+      : mesh_(std::move(mesh)), stem_(stem), options_(options) {
+    if (!stem.has_filename()) fail("snapshots: '", stem.string(), "' needs a name for the files, as in 'out/run'");
+  }
+  Series(const Series&) = delete;
+  Series& operator=(const Series&) = delete;
+  Series(Series&&) = delete;
+  Series& operator=(Series&&) = delete;
+  ~Series() {
+    try {
+      if (writing_.valid()) writing_.get();
+    } catch (const std::exception& error) {
+      std::fprintf(stderr, "error: the last snapshot is lost: %s\n", error.what());
+    }
+  }
+
+  void write(double time, std::span<FieldState* const> fields) {
+    const Timed timed(mesh_->processor(), "(snapshots)");
+    wait();
+    Signature signature(time);
+    for (const FieldState* field : fields) {
+      if (field->mesh() != mesh_) fail("snapshot: ", field->label(), " is on another mesh");
+      signature.add(field->number());
+    }
+    if (!std::isfinite(time)) fail("snapshot: its time is ", time);
+    if (!times_.empty() && time <= times_.back())
+      fail("snapshot: its time ", exact_text(time), " must be later than the last one's, ", exact_text(times_.back()));
+
+    Team& team = mesh_->team();
+    team.begin("a snapshot", stem_.native(), signature.value());
+    const hdf5::Outline outline = snapshot_.take(*mesh_, time, fields);
+    if (!has_begun_)
+      team.together([&] {
+        if (team.rank() == 0) clear_the_way();
+      });
+    has_begun_ = true;
+    auto file = std::make_unique<SharedFile>(team, file_of(times_.size()), outline, options_);
+    times_.push_back(time);
+    writing_ = std::async(std::launch::async, [this, held = std::move(file)]() mutable {
+      // A failure must remove the draft at once, since the first rank waits on it.
+      const auto own = std::move(held);
+      snapshot_.write(*own);
+      const bool is_published = own->complete();
+      if (is_published) write_index();
+      return is_published;
+    });
+  }
+
+  void wait() {
+    if (!writing_.valid()) return;
+    Team& team = mesh_->team();
+    team.begin("the wait for a snapshot");
+    try {
+      bool is_published = false;
+      team.together([&] { is_published = writing_.get(); });
+      team.together([&] {
+        if (team.rank() == 0 && !is_published)
+          fail("cannot write '", file_of(times_.size() - 1).string(), "': its draft was removed");
+      });
+    } catch (const std::exception&) {
+      times_.pop_back();
+      throw;
+    }
+  }
+
+  StoredValue progress() {
+    const auto get = [this] {
+      wait();
+      const auto bytes = bytes_of(times_);
+      return std::vector<std::byte>(bytes.begin(), bytes.end());
+    };
+    const auto check = [this](std::span<const std::byte> bytes) {
+      if (writing_.valid()) writing_.wait();
+      const std::vector<double> times = times_in(bytes);
+      if (mesh_->team().rank() != 0 || options_.overwrite || times.empty() || !is_there(index())) return;
+      // An index that starts later is that of an earlier restart in this folder.
+      const std::string listed = read_start(index(), SIZE_MAX);
+      if (listed.find(as_json(file_of(0).filename())) != std::string::npos &&
+          listed.find(entry(times.size() - 1, times.back())) == std::string::npos)
+        fail("'", index().string(),
+             "' is not the series that it continues. Choose another name, or pass {.overwrite = true}");
+    };
+    const auto set = [this](std::span<const std::byte> bytes) {
+      writing_ = {};
+      times_ = times_in(bytes);
+      first_own_ = times_.size();
+      has_begun_ = false;
+      options_.overwrite |= is_there(index());
+    };
+    return {number_type_of<double>, std::nullopt, get, check, set};
+  }
+
+ private:
+  [[nodiscard]] Path index() const { return Path(stem_) += ".hdf.series"; }
+  [[nodiscard]] Path file_of(std::size_t number) const {
+    return Path(stem_) += text('_', std::setw(4), std::setfill('0'), number, ".hdf");
+  }
+  [[nodiscard]] std::string entry(std::size_t number, double time) const {
+    return text("{\"name\": ", as_json(file_of(number).filename()), ", \"time\": ", exact_text(time), '}');
+  }
+
+  /// Drops the snapshots that this run will replace, since ParaView would show them with its own.
+  void clear_the_way() {
+    claim(index(), options_);
+    claim(file_of(times_.size()), options_);
+    write_index();  // first, since it tells a restart that the files are its own
+    std::error_code ignored;
+    for (std::size_t number = times_.size(); std::filesystem::remove(file_of(number), ignored);) ++number;
+  }
+
+  /// A restart in another folder lists only the files that are there.
+  void write_index() {
+    std::string entries;
+    for (std::size_t number = 0; number < times_.size(); ++number)
+      if (number >= first_own_ || is_there(file_of(number)))
+        entries += (entries.empty() ? "\n  " : ",\n  ") + entry(number, times_[number]);
+    replace_file(index(), bytes_of(R"({"file-series-version": "1.0", "files": [)" + entries + "\n]}\n"));
+  }
+
+  std::shared_ptr<MeshState> mesh_;
+  Path stem_;
+  FileOptions options_;
+  bool has_begun_ = false;
+  std::size_t first_own_ = 0;  ///< those before it were written before a restart
+  // The writing thread has these to itself until it ends.
+  std::vector<double> times_;
+  Snapshot snapshot_;
+  std::future<bool> writing_;
+};
+
+}  // namespace detail
+
+Snapshots::Snapshots(std::shared_ptr<detail::MeshState> mesh, const std::filesystem::path& stem,
+                     const FileOptions& options)
+    : series_(std::make_unique<detail::Series>(std::move(mesh), stem, options)) {}
+Snapshots::Snapshots(Snapshots&&) noexcept = default;
+Snapshots& Snapshots::operator=(Snapshots&&) noexcept = default;
+Snapshots::~Snapshots() = default;
+
+detail::Series& Snapshots::series() const {
+  if (!series_) detail::fail("snapshots were used after they were moved from");
+  return *series_;
+}
+
+void Snapshots::write(double time, const std::vector<FieldRef>& fields) {
+  std::vector<detail::FieldState*> states;
+  states.reserve(fields.size());
+  for (const FieldRef& field : fields) states.push_back(&field.handle_->state());
+  series().write(time, states);
+}
+
+void Snapshots::wait() { series().wait(); }
+
+Kept::Kept(std::string name, Snapshots& snapshots) : name_(std::move(name)), value_(snapshots.series().progress()) {}
+
+}  // namespace amr

@@ -1,0 +1,171 @@
+#include "io/slices.hpp"
+
+#include <algorithm>
+#include <new>
+
+#include "device/host_memory.hpp"
+#include "fail.hpp"
+#include "field/gather.hpp"
+#include "field/probes.hpp"
+#include "field/reduction.hpp"
+
+namespace amr::detail {
+namespace {
+
+constexpr double most_slice_numbers = 0x1p28;
+
+/// Between the two layers of a box that is two thick along `axis`, with the other axes in their order.
+template <class S>
+void blend_layers(const std::byte* values, const View& view, Index size, int axis, double weight, int components,
+                  std::vector<double>& blended) {
+  const S* first = reinterpret_cast<const S*>(values);
+  const std::int64_t across = size[axis] > 1 ? view.stride[axis] : 0;
+  size[axis] = 1;
+  for (int k = 0; k < size[2]; ++k)
+    for (int j = 0; j < size[1]; ++j)
+      for (int i = 0; i < size[0]; ++i)
+        for (int component = 0; component < components; ++component) {
+          const S* lower = first + view.moved({i, j, k}).offset + component;
+          blended.push_back(blend(static_cast<double>(lower[0]), static_cast<double>(lower[across]), weight));
+        }
+}
+
+void blend_excerpt(Element element, std::span<const std::byte> values, const Excerpt& excerpt, int axis, double weight,
+                   std::vector<double>& blended) {
+  with_scalar_type(element, [&]<class S>(S) {
+    blend_layers<S>(values.data(), excerpt.to, excerpt.box.size, axis, weight, element.components, blended);
+  });
+}
+
+Slice::Axis axis_of(const Domain& domain, int axis, std::vector<double> positions) {
+  return {axis, domain.lower[axis], domain.upper[axis], std::move(positions)};
+}
+
+/// Each block's mean counts alike, since blocks are of one size.
+void add_means(FieldState& field, int axis, double position, std::span<Total> totals) {
+  const MeshState& mesh = *field.mesh();
+  const Element element = field.element();
+  const Axes sampled = field.scheme().sampled;
+  const int layer = block_at(field, axis, position);
+  std::vector<Excerpt> excerpts;
+  std::int64_t points = 0;
+  for (const Block& block : mesh.layout().blocks()) {
+    if (block.position[axis] != layer) continue;
+    const int level = mesh.layout().level(block.position);
+    const Box box = mesh.domain()
+                        .closed_box(block.position, level, sampled)
+                        .with(axis, bracket(field, axis, level, position).first, 2);
+    excerpts.push_back({level, box, interleaved(Space::target, points, box.size, element.components)});
+    points += volume(box.size);
+  }
+  std::vector<std::byte> values(points * element.bytes());
+  field.extract(excerpts, values, true);
+
+  std::vector<double> plane;
+  for (const Excerpt& excerpt : excerpts) {
+    plane.clear();
+    blend_excerpt(element, values, excerpt, axis, bracket(field, axis, excerpt.level, position).weight, plane);
+    const Index size = without_axis(excerpt.box.size, axis, 1);
+    const Index is_sampled = without_axis({has(sampled, 0), has(sampled, 1), has(sampled, 2)}, axis, 0);
+    // Samples follow the trapezoidal rule.
+    const auto weight = [&](int along, int at) {
+      const bool is_end = is_sampled[along] != 0 && (at == 0 || at + 1 == size[along]);
+      return (is_end ? 0.5 : 1) / (size[along] - is_sampled[along]);
+    };
+    for (int component = 0; component < element.components; ++component) {
+      double mean = 0;
+      for (int j = 0; j < size[1]; ++j)
+        for (int i = 0; i < size[0]; ++i)
+          mean += weight(0, i) * weight(1, j) *
+                  plane[(((std::size_t{1} * j * size[0]) + i) * element.components) + component];
+      totals[component].take({.whole = 0, .real = mean}, Reduction::sum, result_type_of<double>, PlainWords{});
+    }
+  }
+}
+
+}  // namespace
+
+Slice take_slice(FieldState& field, std::optional<Cut> cut, std::optional<int> chosen_level) {
+  MeshState& mesh = *field.mesh();
+  const Domain& domain = mesh.domain();
+  const Element element = field.element();
+  const int level = chosen_level.value_or(mesh.layout().levels_in_use().front());
+  mesh.check_level(field.label(), level);
+  if (cut) mesh.check_axis(field.label(), cut->axis);
+  const int across = cut ? cut->axis : 2;
+  const int layer = cut ? block_at(field, across, cut->position) : 0;
+  const Bracket between = cut ? bracket(field, across, level, cut->position) : Bracket{};
+  const Box box =
+      Box{{}, ArrayStorage(domain, level, field.scheme().sampled, 1).shape()}.with(across, between.first, cut ? 2 : 1);
+  const double numbers = 1.0 * box.size[0] * box.size[1] * box.size[2] / box.size[across] * element.components;
+  if (numbers > most_slice_numbers)
+    fail(field.label(), ": its slice at level ", level, " would have ", numbers,
+         " numbers, and the limit is 2^28. Choose a coarser level");
+
+  Slice slice{field.name(), element.components, {}, {}, {mesh.shared_team()}};
+  for (int axis = 0; axis < domain.dimensions; ++axis) {
+    if (axis == across) continue;
+    std::vector<double> positions(box.size[axis]);
+    for (int at = 0; at < box.size[axis]; ++at)
+      positions[at] =
+          domain.lower[axis] + ((at + (has(field.scheme().sampled, axis) ? 0 : 0.5)) * domain.spacing(axis, level));
+    slice.axes.push_back(axis_of(domain, axis, std::move(positions)));
+  }
+  const Index blocks = without_axis(domain.blocks, across, 1);
+  slice.origin.blocks = {blocks[0], blocks[1]};
+  for (int j = 0; j < blocks[1]; ++j)
+    for (int i = 0; i < blocks[0]; ++i)
+      slice.origin.depths.push_back(domain.levels - 1 - mesh.layout().level(with_axis({i, j, 0}, across, layer)));
+
+  const auto out_of_memory = [&] { return text(field.label(), ": out of memory for its slice at level ", level); };
+  const Excerpt whole{level, box, interleaved(Space::target, 0, box.size, element.components)};
+  std::vector<std::byte> values;
+  mesh.team().begin("slice", field.number(), across, cut ? cut->position : 0, level);
+  mesh.team().together(explained(out_of_memory, [&] {
+    if (!fits_in_host(3 * sizeof(double) * numbers)) throw std::bad_alloc();
+    values.resize(volume(box.size) * element.bytes());
+    slice.values.reserve(static_cast<std::size_t>(numbers));
+  }));
+  mesh.team().or_abort(explained(out_of_memory, [&] { gather_box(field, whole, values); }));
+  blend_excerpt(element, values, whole, across, between.weight, slice.values);
+  return slice;
+}
+
+Slice average_planes(FieldState& field, int axis, const std::vector<double>& positions) {
+  MeshState& mesh = *field.mesh();
+  const Domain& domain = mesh.domain();
+  mesh.check_axis(field.label(), axis);
+  for (const double position : positions) block_at(field, axis, position);
+
+  const std::size_t components = field.element().components;
+  std::vector<Total> totals(positions.size() * components);
+  mesh.team().begin("plane_averages", field.number(), axis, positions);
+  mesh.team().or_abort([&] {
+    for (std::size_t plane = 0; plane < positions.size(); ++plane)
+      add_means(field, axis, positions[plane], std::span(totals).subspan(plane * components, components));
+  });
+  combine_totals(mesh.team(), Reduction::sum, totals);
+
+  Slice slice{field.name(), field.element().components, {axis_of(domain, axis, positions)}, {}, {mesh.shared_team()}};
+  const int blocks = domain.block_count() / domain.blocks[axis];
+  for (const Total& total : totals) slice.values.push_back(total.real(Reduction::sum) / blocks);
+  return slice;
+}
+
+void write_slice(const Path& file, const Slice& slice, const FileOptions& options,
+                 const std::function<std::string()>& contents) {
+  std::size_t numbers = slice.components;
+  for (const Slice::Axis& axis : slice.axes) numbers *= axis.number >= 0 && axis.number < 3 ? axis.positions.size() : 0;
+  if (!slice.origin.team || slice.components < 1 || numbers != slice.values.size())
+    fail("cannot write '", file.string(), "': the slice's values do not match its axes and components");
+  Team& team = *slice.origin.team;
+  team.begin("the writing of a slice", file.native());
+  team.together([&] {
+    if (team.rank() != 0) return;
+    const std::string bytes = contents();
+    claim(file, options);
+    replace_file(file, bytes_of(bytes));
+  });
+}
+
+}  // namespace amr::detail

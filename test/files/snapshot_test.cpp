@@ -1,0 +1,76 @@
+// The life of a series. The Python tests beside this one read what is in its files.
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <set>
+
+#include <amr/files.hpp>
+
+#include "expect_error.hpp"
+#include "fixtures.hpp"
+#include "folder.hpp"
+#include "kernels.amr.hpp"
+
+namespace files {
+namespace {
+
+class Series : public InFolder {
+ protected:
+  [[nodiscard]] std::set<std::string> names() const {
+    std::set<std::string> found;
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) found.insert(entry.path().filename());
+    return found;
+  }
+
+  amr::Mesh<2> mesh = unit::three_levels();
+  unit::Field u{mesh, "u"};
+};
+
+TEST_F(Series, HoldsTheFieldAsItWasAtTheCall) {
+  amr::Snapshots calm(mesh, folder / "calm");
+  calm.write(1, {u});
+  calm.wait();
+  {
+    amr::Snapshots busy(mesh, folder / "busy");
+    busy.write(1, {u});
+    unit::add(u, 1);
+    mesh.refine({3, 3});
+    mesh.regrid();
+  }
+  EXPECT_EQ(contents(folder / "busy_0000.hdf"), contents(folder / "calm_0000.hdf"));
+}
+
+TEST_F(Series, RestartDropsTheSnapshotsAfterItsCheckpoint) {
+  {
+    amr::Snapshots first(mesh, folder / "run");
+    first.write(0, {u});
+    amr::save_checkpoint(folder / "state.h5", mesh, {{"series", first}});
+    for (const int time : {1, 2, 3}) first.write(time, {u});
+  }
+  amr::Snapshots second(mesh, folder / "run");
+  amr::load_checkpoint(folder / "state.h5", mesh, {{"series", second}});
+  unit::expect_error({"time 0 must be later"}, [&] { second.write(0, {u}); });
+  second.write(0.5, {u});
+  second.wait();
+  EXPECT_EQ(names(), (std::set<std::string>{"run.hdf.series", "run_0000.hdf", "run_0001.hdf", "state.h5"}));
+  EXPECT_EQ(contents(folder / "run.hdf.series"), R"({"file-series-version": "1.0", "files": [
+  {"name": "run_0000.hdf", "time": 0},
+  {"name": "run_0001.hdf", "time": 0.5}
+]}
+)");
+}
+
+TEST_F(Series, RefusesEarlierOutputAndWhatVtkCannotTake) {
+  put(folder / "run.hdf.series", "earlier");
+  amr::Snapshots snapshots(mesh, folder / "run");
+  unit::expect_error({"run.hdf.series", "overwrite"}, [&] { snapshots.write(0, {u}); });
+  unit::expect_error({"two fields", "'u'"}, [&] { snapshots.write(0, {u, u}); });
+  unit::expect_error({"'vtkGhostType'"}, [&] { snapshots.write(0, {unit::Field(mesh, "vtkGhostType")}); });
+  unit::expect_error({"another mesh"}, [&] { snapshots.write(0, {unit::Field(unit::three_levels(), "v")}); });
+  unit::expect_error({"time is nan"}, [&] { snapshots.write(NAN, {u}); });
+  EXPECT_EQ(names(), std::set<std::string>{"run.hdf.series"});
+  EXPECT_EQ(contents(folder / "run.hdf.series"), "earlier");
+}
+
+}  // namespace
+}  // namespace files

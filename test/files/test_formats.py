@@ -1,0 +1,102 @@
+"""Reads the files with other programs: h5py, the Python module, and Python's own readers."""
+
+import csv
+import shutil
+import subprocess
+import unittest
+
+import h5py
+import numpy as np
+from written import FIELDS, MPIRUN, NODE, ROOT, STEMS, WHOLE, InFolder, command, linear
+
+import amr_snapshot
+from png_file import read_png
+
+
+def positions(dimensions, sampled, level):
+    axes = [-1 + (np.arange((4 - axis) * (4 << level) + flag) + 0.5 * (1 - flag)) / (4 << level)
+            for axis, flag in enumerate(sampled[:dimensions])]
+    return np.stack(np.meshgrid(*axes[::-1], indexing="ij")[::-1], axis=-1)
+
+
+class Formats(InFolder):
+    def check_snapshot(self, path, dimensions):
+        self.assertEqual(amr_snapshot.field_names(path), [*FIELDS, "whole"])
+        for name, (sampled, components, kind) in FIELDS.items():
+            for level in range(4):
+                values = amr_snapshot.read_field(path, name, level)
+                self.assertEqual(values.dtype, kind)
+                at = positions(dimensions, sampled, level)
+                # An average is repeated from the level of its block, which is 2 at (0, 1, 0) and falls away.
+                block = np.floor(at + 1)
+                distance = np.abs(block - [0, 1, 0][:dimensions]).max(axis=-1, keepdims=True)
+                spacing = 0.25 / 2 ** np.minimum(np.maximum(2 - distance, 0), level)
+                held = np.where(sampled[:dimensions], at, (np.floor(at / spacing) + 0.5) * spacing)
+                # A sample on a block's side may belong to a finer neighbour.
+                clear = (at != block - 1).all(axis=-1) | all(sampled[:dimensions]) | (level == 0)
+                np.testing.assert_array_equal(values[clear], linear(held, components)[clear], f"{name} at {level}")
+        self.assertEqual(set(amr_snapshot.read_field(path, "whole").flat), {WHOLE})
+
+    def test_module_reads_every_centring_at_every_level(self):
+        folder = self.write()
+        for dimensions, stem in STEMS.items():
+            series = amr_snapshot.series(folder / f"{stem}.hdf.series")
+            self.assertEqual(series, [(0, folder / f"{stem}_0000.hdf"), (0.25, folder / f"{stem}_0001.hdf")])
+            self.assertEqual(amr_snapshot.read_field(series[0][1], "cell").shape, (8, 12, 16)[-dimensions:])
+            self.check_snapshot(series[1][1], dimensions)
+        self.assertRaisesRegex(KeyError, "no field 'u'", amr_snapshot.read_field, series[0][1], "u")
+        self.assertRaisesRegex(ValueError, "levels 0 to 3", amr_snapshot.read_field, series[0][1], "cell", 4)
+
+        expected = np.loadtxt(folder / "periodic.csv", delimiter=",", skiprows=1)[:, 2].reshape(24, 24)
+        np.testing.assert_allclose(amr_snapshot.read_field(folder / "periodic_0000.hdf", "u"), expected, atol=1e-15)
+
+    def test_snapshot_of_version_1_still_opens(self):
+        self.check_snapshot(ROOT / "test/files/stored/version1.hdf", 2)
+
+    @unittest.skipUnless(MPIRUN, "built without MPI")
+    def test_files_are_the_same_from_any_number_of_ranks(self):
+        def files(folder):
+            return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+        self.assertTrue(files(self.write(3)) == files(self.write()))
+
+    def test_table_and_picture(self):
+        folder = self.write()
+        with open(folder / "node.csv", newline="", encoding="utf-8") as table:
+            header, *rows = csv.reader(table)
+        self.assertEqual(header, ["x", "y", *(f"{NODE}[{c}]" for c in range(5))])
+        numbers = np.array(rows, float)
+        np.testing.assert_array_equal(numbers[:, :2], positions(2, (1, 1), 0).reshape(-1, 2))
+        np.testing.assert_array_equal(numbers[:, 2:], linear(numbers[:, :2], 5))
+
+        pixels = np.array(read_png(folder / "cell.png"), int)
+        self.assertEqual(pixels.shape[0], 192)
+        for column in (pixels[1:63, 200], pixels[5:-5, 256 + 9]):  # in a block, and in the bar
+            self.assertTrue((np.diff(column.sum(axis=-1)) >= 0).all())
+            self.assertGreater(len({*map(tuple, column)}), 10)
+        self.assertEqual([tuple(pixels[y, 256 + 9]) for y in (5, -6)], [(10, 14, 36), (250, 252, 255)])
+        self.assertGreater((pixels[:, 256 + 17:].sum(axis=-1) == 0).sum(), 100, "no labels")
+
+    def test_checkpoint_that_was_edited_or_is_newer_is_refused(self):
+        folder = self.new_folder()
+        subprocess.run(command(1, "count", 2), cwd=folder, check=True, capture_output=True)
+        shutil.copy(folder / "state.h5", folder / "good.h5")
+        edits = {
+            "version 2, which is newer": lambda file: file.attrs.modify("amrcc_checkpoint_version", [2]),
+            "not a checkpoint": lambda file: file.attrs.pop("amrcc_checkpoint_version"),
+            "checksum of /values/step": lambda file: file["values/step"].write_direct(np.int32([1])),
+            "of /fields/u is wrong": lambda file: file["fields/u/values"].__setitem__(40000, 3),
+            "lacks /fields/u/checksums": lambda file: file.pop("fields/u/checksums"),
+            "checksum of /mesh/marks": lambda file: file["mesh/marks"].__setitem__(3, 3),
+        }
+        for message, edit in edits.items():
+            shutil.copy(folder / "good.h5", folder / "state.h5")
+            with h5py.File(folder / "state.h5", "r+") as file:
+                edit(file)
+            result = subprocess.run(command(1, "count", 2), cwd=folder, capture_output=True, text=True)
+            self.assertEqual(result.returncode, 1)
+            self.assertRegex(result.stderr, rf"\Acannot load 'state.h5': .*{message}.*\n\Z")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,55 @@
+"""VTK's own reader finds each value at its position. tools/vtk-check runs this."""
+
+import json
+import unittest
+
+import numpy as np
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkCommonCore import vtkOutputWindow, vtkStringOutputWindow
+from vtkmodules.vtkIOHDF import vtkHDFReader
+from written import FIELDS, MPIRUN, STEMS, WHOLE, InFolder, linear
+
+
+def cell_centres(grid):
+    bounds = np.empty((grid.GetNumberOfCells(), 6))
+    for cell, row in enumerate(bounds):
+        grid.GetCellBounds(cell, row)
+    return bounds.reshape(-1, 3, 2).mean(axis=-1)
+
+
+class Vtk(InFolder):
+    def check_grid(self, grid, dimensions):
+        """Returns the volume of the cells that are drawn."""
+        points = np.array([grid.GetPoint(point) for point in range(grid.GetNumberOfPoints())])
+        centres = cell_centres(grid)
+        for name, (sampled, components, kind) in FIELDS.items():
+            data, at = (grid.GetPointData(), points) if all(sampled) else (grid.GetCellData(), centres)
+            values = vtk_to_numpy(data.GetArray(name.replace("/", "\N{DIVISION SLASH}")))
+            self.assertEqual(values.dtype, kind)
+            np.testing.assert_array_equal(values, linear(at[:, :dimensions], components), name)
+        self.assertEqual(set(vtk_to_numpy(grid.GetCellData().GetArray("whole"))), {WHOLE})
+        drawn = sum(grid.IsCellVisible(cell) for cell in range(len(centres)))
+        return drawn * np.prod(grid.GetSpacing()[:dimensions])
+
+    def test_values_and_positions(self):
+        complaints = vtkStringOutputWindow()
+        vtkOutputWindow.SetInstance(complaints)
+        folder = self.write(3 if MPIRUN else 1)
+        for dimensions, stem in STEMS.items():
+            index = json.loads((folder / f"{stem}.hdf.series").read_bytes())
+            blocks = 12 if dimensions == 2 else 24
+            for entry, counts in zip(index["files"], ([blocks], [blocks, blocks // 2, 1]), strict=True):
+                reader = vtkHDFReader()
+                reader.SetFileName(str(folder / entry["name"]))
+                reader.Update()
+                tree = reader.GetOutputDataObject(0)
+                self.assertEqual(tree.GetClassName(), "vtkOverlappingAMR")
+                self.assertEqual(tree.GetNumberOfLevels(), len(counts))
+                self.assertEqual([tree.GetNumberOfPartitions(level) for level in range(len(counts))], counts)
+                grids = [tree.GetPartition(level, box) for level, count in enumerate(counts) for box in range(count)]
+                self.assertEqual(sum(self.check_grid(grid, dimensions) for grid in grids), blocks)
+        self.assertEqual(complaints.GetOutput(), "")
+
+
+if __name__ == "__main__":
+    unittest.main()
