@@ -89,7 +89,7 @@ struct Ruler {
       const double share = (pixel + 0.5) / pixels;
       const double position = std::lerp(axis.lower, axis.upper, share);
       auto nearest = std::ranges::lower_bound(axis.positions.begin(), axis.positions.end() - 1, position);
-      if (nearest != axis.positions.begin() && position - nearest[-1] < *nearest - position) --nearest;
+      if (nearest != axis.positions.begin() && position - nearest[-1] <= *nearest - position) --nearest;
       point.push_back(nearest - axis.positions.begin());
       block.push_back(static_cast<int>(share * blocks));
     }

@@ -56,7 +56,7 @@ class Restart(ProgramTest):
         self.succeed("advection", *flags)
         self.assertEqual(self.succeed("advection", "--restart", *sets("time.end=0.295")), expected)
         self.assertEqual(self.succeed("advection", "--restart", "output/advection/checkpoint.h5", "--output", "new"), expected)
-        refusals = {"time.end=0.2": "before the checkpoint's", "time.step=auto": "cannot change", "mesh.cells=128": "another mesh"}
+        refusals = {"time.end=0.2": "before the checkpoint's", "time.step=auto": "cannot change", "mesh.cells=32": "another mesh"}
         for change, message in refusals.items():
             self.assertIn(message, self.launch("advection", "--restart", *sets(change)).stderr)
 

@@ -57,7 +57,8 @@ class Faults(InFolder):
         if subprocess.run([*OWN_MOUNTS, "true"], capture_output=True).returncode != 0:
             self.skipTest("this user cannot mount a small disk")
         failed = set()
-        for ranks, kibibytes in [(1, 800), (1, 1000), (1, 1500), (1, 2000), *([(3, 1000), (3, 2000)] if MPIRUN else [])]:
+        sizes = [(1, 800), (1, 1080), (1, 1120), (1, 2000), (3, 1000), (3, 1080)]
+        for ranks, kibibytes in sizes if MPIRUN else sizes[:-2]:
             disk, folder = self.new_folder(), self.new_folder()
             script = f'''mount -t tmpfs -o size={kibibytes}k none "$0" && cd "$0" &&
                          {shlex.join(command(ranks, "count", 99))}; status=$?; cp -r . "$1"; exit $status'''

@@ -32,8 +32,9 @@ class Formats(InFolder):
                 distance = np.abs(block - [0, 1, 0][:dimensions]).max(axis=-1, keepdims=True)
                 spacing = 0.25 / 2 ** np.minimum(np.maximum(2 - distance, 0), level)
                 held = np.where(sampled[:dimensions], at, (np.floor(at / spacing) + 0.5) * spacing)
-                # A sample on a block's side may belong to a finer neighbour.
-                clear = (at != block - 1).all(axis=-1) | all(sampled[:dimensions]) | (level == 0)
+                # A sample on a block's side may belong to a finer neighbour, and those beside it are blends of that.
+                on_side = np.logical_and(sampled[:dimensions], np.abs(at - np.round(at)) < spacing)
+                clear = ~on_side.any(axis=-1) | all(sampled[:dimensions]) | (level == 0)
                 np.testing.assert_array_equal(values[clear], linear(held, components)[clear], f"{name} at {level}")
         self.assertEqual(set(amr_snapshot.read_field(path, "whole").flat), {WHOLE})
 
@@ -44,7 +45,7 @@ class Formats(InFolder):
             self.assertEqual(series, [(0, folder / f"{stem}_0000.hdf"), (0.25, folder / f"{stem}_0001.hdf")])
             self.assertEqual(amr_snapshot.read_field(series[0][1], "cell").shape, (8, 12, 16)[-dimensions:])
             self.check_snapshot(series[1][1], dimensions)
-        self.assertRaisesRegex(KeyError, "no field 'u'", amr_snapshot.read_field, series[0][1], "u")
+        self.assertRaisesRegex(KeyError, "no field .*u.* it has .*cell", amr_snapshot.read_field, series[0][1], "u")
         self.assertRaisesRegex(ValueError, "levels 0 to 3", amr_snapshot.read_field, series[0][1], "cell", 4)
 
         expected = np.loadtxt(folder / "periodic.csv", delimiter=",", skiprows=1)[:, 2].reshape(24, 24)

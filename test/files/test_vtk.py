@@ -10,6 +10,15 @@ from vtkmodules.vtkIOHDF import vtkHDFReader
 from written import FIELDS, MPIRUN, STEMS, WHOLE, InFolder, linear
 
 
+def grids_of(tree):
+    grids, walk = [], tree.NewIterator()
+    walk.InitTraversal()
+    while not walk.IsDoneWithTraversal():
+        grids.append(walk.GetCurrentDataObject())
+        walk.GoToNextItem()
+    return grids
+
+
 def cell_centres(grid):
     bounds = np.empty((grid.GetNumberOfCells(), 6))
     for cell, row in enumerate(bounds):
@@ -45,8 +54,9 @@ class Vtk(InFolder):
                 tree = reader.GetOutputDataObject(0)
                 self.assertEqual(tree.GetClassName(), "vtkOverlappingAMR")
                 self.assertEqual(tree.GetNumberOfLevels(), len(counts))
-                self.assertEqual([tree.GetNumberOfPartitions(level) for level in range(len(counts))], counts)
-                grids = [tree.GetPartition(level, box) for level, count in enumerate(counts) for box in range(count)]
+                grids = grids_of(tree)
+                self.assertEqual([grid.GetSpacing()[0] for grid in grids],
+                                 [0.25 / 2**level for level, count in enumerate(counts) for _ in range(count)])
                 self.assertEqual(sum(self.check_grid(grid, dimensions) for grid in grids), blocks)
         self.assertEqual(complaints.GetOutput(), "")
 

@@ -49,6 +49,10 @@ class UserProject(unittest.TestCase):
         return self.run_command(
             "env", "AMR_DEVICE=cuda", self.binary / "user", succeeds=succeeds)
 
+    def save_checkpoint(self, succeeds: bool = True) -> str:
+        return self.run_command(
+            self.binary / "user", self.root / "u.h5", succeeds=succeeds)
+
     def edit(self, name: str, old: str, new: str) -> None:
         path = self.source / name
         path.write_text(path.read_text().replace(old, new))
@@ -103,20 +107,24 @@ class AddSubdirectory(UserProject):
             "-DCMAKE_BUILD_TYPE=Debug",
             f"-DCMAKE_CXX_COMPILER={os.environ['AMR_TEST_CXX']}",
             f"-DAMR_COMPILER={os.environ['AMR_TEST_AMRCC']}",
-            "-DBUILD_TESTING=OFF", "-DAMR_CUDA=OFF",
+            "-DBUILD_TESTING=OFF", "-DAMR_CUDA=OFF", "-DAMR_MPI=OFF",
+            "-DAMR_HDF5=OFF",
             "-DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON")
         self.assertFalse((self.binary / "amrcc" / "test").exists())
         self.check_kernel_error()
         self.check_reruns()
         self.check_only_generated_code_is_tuned()
 
-        # Without CUDA it installs too.
+        # Without CUDA, MPI and HDF5 it installs too.
         prefix = self.install(self.binary)
         self.binary = self.root / "another build"
         self.configure("-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}")
         self.expect_build(BOTH_FILES, prints=100)
         log = self.run_on_cuda(succeeds=False)
         self.assertIn("built without CUDA", log)
+        self.assertIn("AMR_HDF5", self.save_checkpoint(succeeds=False))
+        self.assertIn("AMR_MPI", self.run_command(
+            "env", "PMI_SIZE=2", self.binary / "user", succeeds=False))
 
 
 class FindPackage(UserProject):
@@ -132,6 +140,8 @@ class FindPackage(UserProject):
         self.edit("headers/factor.hpp", "10", "100")
         self.expect_build({"shift.cpp"}, prints=100)
         self.check_only_generated_code_is_tuned()
+        self.save_checkpoint()
+        self.assertEqual((self.root / "u.h5").read_bytes()[:4], b"\x89HDF")
         if os.environ["AMR_TEST_CUDA"] == "ON":
             self.assertIn("code=sm_80", self.run_command(
                 "ninja", "-C", self.binary, "-t", "commands"))

@@ -11,7 +11,10 @@ int main(int argc, char** argv) try {
                                                 {"uniform-dendrite", bench::uniform_dendrite},
                                                 {"adaptive-dendrite", bench::adaptive_dendrite},
                                                 {"one-pass", bench::one_pass},
-
+                                                {"snapshots", bench::snapshots},
+                                                {"planning", bench::planning},
+                                                {"shell", [] { bench::drifting_shells(1); }},
+                                                {"two-shells", [] { bench::drifting_shells(2); }},
                                                 {"memory-2d", bench::memory_2d},
                                                 {"memory-3d", bench::memory_3d}};
   if (argc != 2 || !cases.contains(argv[1])) {

@@ -48,8 +48,8 @@ void memory_3d() {
   amr::Field<double, 3> next(mesh, "next");
   do {
     scramble(u);
-    near_shell(mesh);
-  } while (mesh.regrid());
+    near_shell(mesh, 0.5);
+  } while (mesh.regrid({.coarsen = false}));
   for (int step = 0; step < 4; ++step) {
     diffuse(u, next);
     swap(u, next);

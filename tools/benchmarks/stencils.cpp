@@ -20,10 +20,12 @@ template <class T>
 template void diffuse(amr::In<float, 3>, amr::Out<float, 3>);
 template void diffuse(amr::In<double, 3>, amr::Out<double, 3>);
 
-/// Refines a spherical shell, which has more level jumps for its volume than most meshes.
-[[amr::tag]] amr::Tag near_shell(amr::Point<3> p) {
+/// Refines a spherical shell, which has more level jumps for its volume than most meshes. It repeats along x.
+[[amr::tag]] amr::Tag near_shell(amr::Point<3> p, double centre) {
   const auto [x, y, z] = p.position();
-  return std::abs(std::hypot(x - 0.5, y - 0.5, z - 0.5) - 0.3) < 0.03 ? amr::Tag::refine : amr::Tag::keep;
+  const double across = x - centre - std::rint(x - centre);
+  const double squared = across * across + (y - 0.5) * (y - 0.5) + (z - 0.5) * (z - 0.5);
+  return squared > 0.27 * 0.27 && squared < 0.33 * 0.33 ? amr::Tag::refine : amr::Tag::coarsen;
 }
 
 }  // namespace bench
