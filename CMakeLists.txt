@@ -35,8 +35,8 @@ endif()
 if(AMR_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1 -Og)
   add_link_options(-fsanitize=address,undefined)
-  # Generated code takes four times as long to build when it is sanitized, so only the tests of its loops ask for that.
-  set(_amr_own_kernel_options -O1 -g0 -fno-sanitize=all)
+  # Generated code is slow to optimise and to sanitize, so only the tests of its loops ask for the second.
+  set(_amr_own_kernel_options -O0 -g0 -fno-sanitize=all)
   set(_amr_own_cuda_options -g0 -fno-sanitize=all)
 endif()
 

@@ -163,6 +163,7 @@ hdf5::Outline Snapshot::take(MeshState& mesh, double time, std::span<FieldState*
 void Snapshot::write(const SharedFile& file) const {
   for (const Level& level : levels_) {
     file.write(level.dataset, level.first_block * 6 * std::int64_t{sizeof(std::int32_t)}, bytes_of(level.boxes));
+    if (std::ranges::count(level.is_covered, true) == 0) continue;  // what is never written reads as zeros
     write_blocks(file, level.dataset + 1, level.first_block, std::ssize(level.is_covered), level.block_cells,
                  [&](std::int64_t block, std::byte* to) {
                    std::memset(to, level.is_covered[block] ? hidden_cell : 0, level.block_cells);

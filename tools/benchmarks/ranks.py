@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
-ROUNDS = 9
+ROUNDS = 7
 
 
 class Run(NamedTuple):
