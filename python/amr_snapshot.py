@@ -17,6 +17,8 @@ NEWEST_VERSION = 1
 
 def series(index: str | Path) -> list[tuple[float, Path]]:
     """The time and the file of each snapshot that a .hdf.series file lists."""
+    if h5py.is_hdf5(index):
+        raise ValueError(f"{index} is one snapshot, but series() takes the .hdf.series file beside it")
     listed = json.loads(Path(index).read_bytes())["files"]
     return [(float(entry["time"]), Path(index).parent / entry["name"]) for entry in listed]
 

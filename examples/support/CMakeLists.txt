@@ -14,8 +14,7 @@ add_library(example_support STATIC
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH examples_dir)
 target_include_directories(example_support PUBLIC ${examples_dir})
 # It only reads and reports, and its libraries take a minute to optimise fully.
-target_compile_options(example_support PRIVATE $<IF:$<OR:$<BOOL:${AMR_SANITIZE}>,$<CONFIG:Debug>>,-O0,-O1>
-  $<$<BOOL:${AMR_SANITIZE}>:-fno-sanitize=undefined>)
+target_compile_options(example_support PRIVATE $<IF:$<OR:$<BOOL:${AMR_SANITIZE}>,$<CONFIG:Debug>>,-O0,-O1>)
 target_link_libraries(example_support
   PUBLIC amrcc::runtime fmt::fmt
   PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)

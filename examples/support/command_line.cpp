@@ -19,21 +19,28 @@ namespace support {
 namespace {
 
 /// The checkpoint's settings, with the changes that are asked for.
-RunFile continued(RunFile file, const std::filesystem::path& checkpoint, const std::function<void(RunFile&)>& change) {
+RunFile continued(const Example& example, const std::filesystem::path& checkpoint,
+                  const std::function<void(RunFile&)>& change) {
+  std::string name;
   std::string settings;
   double fixed_step = 0;
   double time = 0;
-  amr::load_checkpoint(checkpoint, {{"settings", settings}, {"fixed step", fixed_step}, {"time", time}});
+  amr::load_checkpoint(checkpoint,
+                       {{"example", name}, {"settings", settings}, {"fixed step", fixed_step}, {"time", time}});
+  if (name != example.name)
+    throw std::runtime_error(fmt::format("'{}' is a checkpoint of the example '{}'", checkpoint.string(), name));
+  RunFile file(example.default_run_file);
   file.load_text(settings, checkpoint.string());
   const RunFile before = file;
   change(file);
 
+  for (const char* key : {"mesh.cells", "mesh.block_cells", "mesh.levels", "mesh.adaptive"})
+    if (file.differs(before, key)) file.reject({key}, fmt::format("a restart cannot change '{}'", key));
   constexpr Range any{0, 1e30};
   if (file.real("time.end", any) <= time - (fixed_step > 0 ? fixed_step : 1e-12 * time))
     file.reject({"time.end"}, fmt::format("'time.end' lies before the checkpoint's time, {:.6g}", time));
   if (fixed_step == 0) return file;
-  if (file.real_or_auto("time.step", any) != before.real_or_auto("time.step", any))
-    file.reject({"time.step"}, "a restart cannot change 'time.step'");
+  if (file.differs(before, "time.step")) file.reject({"time.step"}, "a restart cannot change 'time.step'");
   file.keep_step(fixed_step);
   return file;
 }
@@ -46,6 +53,13 @@ void refuse_earlier_output(const Destination& destination) {
           "'{}' holds the output of an earlier run. Continue it with --restart, replace it with --overwrite, or choose "
           "another folder with --output",
           destination.folder.string()));
+}
+
+/// The library's advice is for programmers.
+std::string with_flags(std::string message) {
+  constexpr std::string_view option = "{.overwrite = true}";
+  const std::size_t at = message.find(option);
+  return at == std::string::npos ? message : message.replace(at, option.size(), "--overwrite");
 }
 
 }  // namespace
@@ -76,7 +90,7 @@ int run_from_command_line(int argc, const char* const* argv, const Example& exam
   try {
     app.parse(argc, argv);
     if (run_file.empty() && checkpoint.ends_with(".toml")) std::swap(run_file, checkpoint);
-    Destination destination{output, overwrite};
+    Destination destination{example.name, output, overwrite};
     if (*restart)
       destination.restart = checkpoint.empty() ? destination.checkpoint() : std::filesystem::path(checkpoint);
     const auto change = [&](RunFile& file) {
@@ -85,7 +99,7 @@ int run_from_command_line(int argc, const char* const* argv, const Example& exam
     };
     RunFile file(example.default_run_file);
     if (destination.restart)
-      file = continued(file, *destination.restart, change);
+      file = continued(example, *destination.restart, change);
     else
       change(file);
     refuse_earlier_output(destination);
@@ -95,9 +109,9 @@ int run_from_command_line(int argc, const char* const* argv, const Example& exam
     if (amr::rank() == 0) fmt::print(stderr, "{}: {}\n", example.name, stop.report);
     return EXIT_SUCCESS;
   } catch (const CLI::Success& help) {
-    return app.exit(help);
+    return amr::rank() == 0 ? app.exit(help) : EXIT_SUCCESS;
   } catch (const std::exception& error) {
-    fmt::print(stderr, "{}: error: {}\n", example.name, error.what());
+    fmt::print(stderr, "{}: error: {}\n", example.name, with_flags(error.what()));
     return EXIT_FAILURE;
   }
 }

@@ -20,7 +20,8 @@ void print_row(std::string_view name, std::string_view text) {
 
 void Monitor::begin(const std::function<void()>& load) {
   const std::string settings = output_.settings;
-  subject_.state.insert(subject_.state.end(), {{"settings", output_.settings},
+  subject_.state.insert(subject_.state.end(), {{"example", output_.example},
+                                               {"settings", output_.settings},
                                                {"fixed step", fixed_step_},
                                                {"step", now_.step},
                                                {"time", now_.time},
@@ -42,9 +43,20 @@ void Monitor::begin(const std::function<void()>& load) {
   if (error)
     throw std::runtime_error(
         fmt::format("cannot create the output folder '{}': {}", output_.folder.string(), error.message()));
-  // It would continue files that are about to be replaced.
-  if (output_.overwrite && amr::rank() == 0) std::filesystem::remove(output_.checkpoint(), error);
+  if (output_.overwrite && amr::rank() == 0) remove_earlier_run();
   record(true, output_.snapshots > 0);
+}
+
+void Monitor::remove_earlier_run() const {
+  const auto removes = [](const std::filesystem::path& file) {
+    std::error_code ignored;
+    return std::filesystem::remove(file, ignored);
+  };
+  removes(output_.checkpoint());
+  removes(output_.folder / "snapshot.hdf.series");
+  for (int number = 0; removes(output_.folder / fmt::format("snapshot_{:04}.hdf", number));) ++number;
+  for (const View& view : subject_.views)
+    for (int frame = 0; removes(picture_path(view.name, frame));) ++frame;
 }
 
 void Monitor::after_step(std::int64_t step) {

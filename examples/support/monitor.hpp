@@ -86,6 +86,7 @@ class Monitor {
 
  private:
   void begin(const std::function<void()>& load);
+  void remove_earlier_run() const;
   /// `ends_part(n)` tells whether the last step has completed one of `n` equal parts of the run.
   void arrive(const Position& position, const std::function<bool(int)>& ends_part);
   double finite_total();

@@ -11,6 +11,7 @@ namespace support {
 
 /// What the command line says.
 struct Destination {
+  std::string example;
   std::filesystem::path folder;
   bool overwrite = false;
   std::optional<std::filesystem::path> restart{};

@@ -33,6 +33,10 @@ class RunFile {
   /// Every key with its present value. Requires values of the kinds that can be read below.
   [[nodiscard]] std::string as_toml() const;
 
+  [[nodiscard]] bool differs(const RunFile& other, std::string_view key) const {
+    return latest({key}).value != other.latest({key}).value;
+  }
+
   /// The time step of the run that this one continues.
   void keep_step(double step) { kept_step_ = step; }
   [[nodiscard]] std::optional<double> kept_step() const { return kept_step_; }

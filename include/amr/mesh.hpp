@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <utility>
 
 #include <amr/device.hpp>
 #include <amr/error.hpp>
@@ -81,6 +82,8 @@ class Mesh {
 
  private:
   friend struct detail::Internals;
+  Mesh(const MeshOptions<D>& options, std::shared_ptr<detail::MeshState> state)
+      : options_(options), state_(std::move(state)) {}
   [[nodiscard]] const std::shared_ptr<detail::MeshState>& state() const;
 
   MeshOptions<D> options_;

@@ -38,7 +38,8 @@ class Point {
   /// Whether this is the cell beside a wall or, where `centring` is sampled along `axis`, the sample on it.
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr bool at_boundary(int axis, Side side, Centring centring = cell) const {
     const int last = grid().cells[axis] - (detail::is_sampled(centring, axis) ? 0 : 1);
-    return !grid().periodic[axis] && index(axis) == (side == Side::lower ? 0 : last);
+    // No index is that low. GCC would not vectorise a test of the flag itself.
+    return index(axis) == (side == Side::lower ? 0 : last) - (static_cast<int>(grid().periodic[axis]) << 30);
   }
 
   /// Whether some cell within `n` (at most 4) on every axis, periodic images included, is in a block of another level.

@@ -103,7 +103,7 @@ int MpiTeam::agree(bool has_failed) {
     std::vector<Position> all(size());
     MPI_Gather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, 0, comm_);
     for (int other = 0; rank() == 0 && other < size(); ++other)
-      if (all[other].history != own.history) report_difference(call(call_).name, other, all[other]);
+      if (all[other].past[0].history != own.past[0].history) report_difference(other, all[other]);
     MPI_Barrier(comm_);  // until the first rank ends the job
   }
   agreed_call_ = call_;
@@ -130,8 +130,12 @@ void MpiTeam::wait(std::vector<MPI_Request>& requests, bool needs_all) {
 }
 
 MpiTeam::Position MpiTeam::position(bool needs_all) const {
-  Position here{call_, call(call_).history, needs_all ? 1 : 0, {}};
-  std::string_view(call(call_).name).copy(here.name.data(), here.name.size() - 1);
+  Position here{call_, needs_all ? 1 : 0, {}};
+  for (std::int64_t number = call_; Position::Past & past : here.past) {
+    past.history = call(number).history;
+    std::string_view(call(number).name).copy(past.name.data(), past.name.size() - 1);
+    if (number-- == 0) break;
+  }
   return here;
 }
 
@@ -151,21 +155,29 @@ void MpiTeam::hear_neighbours() {
   MPI_Recv(&theirs, sizeof theirs, MPI_BYTE, status.MPI_SOURCE, position_tag, comm_, MPI_STATUS_IGNORE);
   // Of two ranks, the one that is further on compares.
   if (theirs.call > call_) return;
-  if (call_ - theirs.call < std::ssize(calls_)) {
-    if (call(theirs.call).history != theirs.history)
-      report_difference(call(theirs.call).name, status.MPI_SOURCE, theirs);
-  } else if (theirs.needs_all != 0 && theirs.call > agreed_call_) {
-    report_difference("another call", status.MPI_SOURCE, theirs);
-  }
+  const bool is_remembered = call_ - theirs.call < std::ssize(calls_);
+  if (is_remembered ? call(theirs.call).history != theirs.past[0].history
+                    : theirs.needs_all != 0 && theirs.call > agreed_call_)
+    report_difference(status.MPI_SOURCE, theirs);
 }
 
-void MpiTeam::report_difference(const char* own_call, int other, const Position& theirs) {
-  const std::string_view their_call = theirs.name.data();
-  abort(
-      text("all ranks must make the same calls with the same arguments, but ",
-           their_call == own_call
-               ? text("by the time of '", own_call, "', those of ranks ", rank(), " and ", other, " have differed")
-               : text("rank ", rank(), " came to '", own_call, "' where rank ", other, " came to '", their_call, "'")));
+void MpiTeam::report_difference(int other, const Position& theirs) {
+  const auto their_call = [&](std::int64_t number) { return theirs.past[theirs.call - number]; };
+  const std::int64_t oldest =
+      std::max({std::int64_t{0}, theirs.call - std::ssize(theirs.past) + 1, call_ - std::ssize(calls_) + 1});
+  std::int64_t last_alike = std::min(call_, theirs.call);
+  while (last_alike >= oldest && call(last_alike).history != their_call(last_alike).history) --last_alike;
+
+  std::string difference = text("rank ", rank(), " came to '", call(call_).name, "' and rank ", other, " came to '",
+                                theirs.past[0].name.data(), "' after calls that differed");
+  if (const std::int64_t first = last_alike + 1; first > oldest && first <= std::min(call_, theirs.call)) {
+    const std::string their_name = their_call(first).name.data();
+    difference = their_name == call(first).name
+                     ? text("ranks ", rank(), " and ", other, " gave '", their_name, "' different ones")
+                     : text("rank ", rank(), " came to '", call(first).name, "' where rank ", other, " came to '",
+                            their_name, "'");
+  }
+  abort("all ranks must make the same calls with the same arguments, but " + difference);
 }
 
 void MpiTeam::share(const std::optional<std::string>& error) {

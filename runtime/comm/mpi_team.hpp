@@ -42,10 +42,13 @@ class MpiTeam final : public Team {
   };
   /// Where a rank waits.
   struct Position {
+    struct Past {
+      std::uint64_t history;
+      std::array<char, 56> name;
+    };
     std::int64_t call;
-    std::uint64_t history;
     std::int64_t needs_all;
-    std::array<char, 104> name;
+    std::array<Past, 48> past;  ///< from that call backwards
   };
 
   void record(const char* name, std::uint64_t signature) override;
@@ -59,7 +62,7 @@ class MpiTeam final : public Team {
   void wait(std::vector<MPI_Request>& requests, bool needs_all);
   void tell_neighbours(bool needs_all);
   void hear_neighbours();
-  [[noreturn]] void report_difference(const char* own_call, int other, const Position& theirs);
+  [[noreturn]] void report_difference(int other, const Position& theirs);
 
   MPI_Comm comm_ = MPI_COMM_NULL;
   MPI_Datatype unit_ = MPI_DATATYPE_NULL;

@@ -11,7 +11,7 @@ const detail::MpiEntry* linked_mpi() {
   if (amr_detail_find_mpi != nullptr) return amr_detail_find_mpi();
   if (const int launched = detail::launched_ranks().value_or(1); launched > 1)
     detail::fail("this program was started on ", launched,
-                 " ranks, but was built without MPI. See the CMake option AMR_MPI");
+                 " ranks, but was built without MPI. See the CMake option AMR_MPI, or the link line in the manual");
   return nullptr;
 }
 

@@ -124,6 +124,7 @@ void FieldState::extract(std::span<const Excerpt> excerpts, std::span<std::byte>
 }
 
 void FieldState::changed() {
+  ++version_;
   forget_strips();
   data_.settled = false;
   for (std::size_t number = 0; scheme_.sampled != 0 && number < walls_.size(); ++number)
@@ -166,6 +167,7 @@ void FieldState::replace_walls(const std::vector<Wall>& walls) {
 
 void FieldState::swap_data(FieldState& other) {
   std::swap(data_, other.data_);
+  ++version_, ++other.version_;
   if (walls_ == other.walls_ && scheme_.varying_walls == 0) {
     if (scheme_ == other.scheme_) return;
     // The samples on the walls are right already.

@@ -30,6 +30,8 @@ class FieldState {
   [[nodiscard]] const std::string& name() const { return name_; }
   /// The same on every rank, and for no other field of the mesh.
   [[nodiscard]] std::int64_t number() const { return number_; }
+  /// It grows whenever the values or the walls may have changed on this layout.
+  [[nodiscard]] std::int64_t version() const { return version_; }
   /// For the head of a message.
   [[nodiscard]] std::string label() const { return "field '" + name_ + "'"; }
   [[nodiscard]] Element element() const { return element_; }
@@ -89,6 +91,7 @@ class FieldState {
 
   std::shared_ptr<MeshState> mesh_;
   std::int64_t number_;
+  std::int64_t version_ = 0;
   std::string name_;
   Element element_;
   FieldOptions options_;

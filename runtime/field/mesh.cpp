@@ -92,8 +92,9 @@ std::shared_ptr<detail::MeshState> make_state(const MeshOptions<D>& options,
   team->together([&] {
     check_size(options);
     try {
-      state = std::make_shared<detail::MeshState>(detail::select_processor(options.device), team, domain,
-                                                  options.start_level);
+      state = std::make_shared<detail::MeshState>(
+          detail::select_processor(options.device), team, domain,
+          std::vector(domain.block_count(), static_cast<std::int8_t>(options.start_level)));
     } catch (const std::bad_alloc&) {
       refuse_blocks(options);
     }

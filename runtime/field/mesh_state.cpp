@@ -33,10 +33,11 @@ const Values& PlannedLayout::flux_space(std::size_t number, Element element, std
   return space;
 }
 
-MeshState::MeshState(Processor& processor, std::shared_ptr<Team> team, const Domain& domain, int start_level)
+MeshState::MeshState(Processor& processor, std::shared_ptr<Team> team, const Domain& domain,
+                     std::vector<std::int8_t> levels)
     : processor_(&processor), team_(std::move(team)), marks_(domain.block_count(), Mark::none) {
   if (!team_->is_alone()) curve_ = blocks_along_curve(domain);
-  planned_ = lay_out(domain, std::vector(domain.block_count(), static_cast<std::int8_t>(start_level)));
+  planned_ = lay_out(domain, std::move(levels));
 }
 
 std::unique_ptr<PlannedLayout> MeshState::lay_out(const Domain& domain, std::vector<std::int8_t> levels) {

@@ -48,7 +48,7 @@ class PlannedLayout {
 /// What an amr::Mesh shares with its fields.
 class MeshState {
  public:
-  MeshState(Processor& processor, std::shared_ptr<Team> team, const Domain& domain, int start_level);
+  MeshState(Processor& processor, std::shared_ptr<Team> team, const Domain& domain, std::vector<std::int8_t> levels);
 
   [[nodiscard]] Processor& processor() const { return *processor_; }
   [[nodiscard]] Team& team() const { return *team_; }
@@ -57,6 +57,8 @@ class MeshState {
   void run(const PlanRun& one) const { exchange().run({&one, 1}); }
   [[nodiscard]] PlannedLayout& planned() const { return *planned_; }
   [[nodiscard]] const Layout& layout() const { return planned_->layout(); }
+  /// It grows whenever the layout is replaced.
+  [[nodiscard]] std::int64_t layouts_made() const { return layouts_made_; }
   [[nodiscard]] const Domain& domain() const { return layout().domain(); }
   /// The numbers of all blocks, in the order in which ranks share them and files hold them.
   const std::vector<int>& curve();
@@ -100,6 +102,7 @@ class MeshState {
   std::vector<Mark> marks_;  ///< by block number
   std::vector<FieldState*> fields_;
   std::int64_t fields_made_ = 0;
+  std::int64_t layouts_made_ = 0;
 };
 
 }  // namespace amr::detail

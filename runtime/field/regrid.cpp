@@ -88,6 +88,7 @@ void MeshState::move_to(const char* who, const std::vector<std::int8_t>& levels,
   team_->or_abort(explained(out_of_memory, [&] { exchange().run(move->runs()); }));
 
   planned_ = std::move(next);
+  ++layouts_made_;
   for (FieldState* field : fields_) {
     Replacement& replacement = replacements.at(field);
     if (!replacement.walls.empty()) field->replace_walls(replacement.walls);

@@ -48,7 +48,8 @@ class GrowingTable {
 
   void write(const std::vector<double>& row) {
     if (row.size() != columns_)
-      fail("'", path_.string(), "' has ", columns_, " columns, but a row has ", row.size(), " numbers");
+      fail("'", path_.string(), "' has ", columns_, " columns, but a row has ", row.size(),
+           row.size() == 1 ? " number" : " numbers");
     team_->begin("a row of a CSV file", path_.native());
     team_->together([&] {
       if (team_->rank() != 0) return;
@@ -99,11 +100,13 @@ class GrowingTable {
 
   void open() {
     claim(path_, options_);
-    file_.emplace(path_, O_WRONLY | O_CREAT, path_);
+    file_.emplace(path_, O_RDWR | O_CREAT, path_);
     file_->resize(written_.bytes);
   }
 
   void append(const std::string& rows) {
+    if (written_.bytes > 0 && !file_->has(header_, written_.bytes))
+      fail("cannot write '", path_.string(), "': another log or program has written to it");
     try {
       file_->write(written_.bytes, bytes_of(rows));
     } catch (const Error&) {

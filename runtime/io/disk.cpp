@@ -65,6 +65,12 @@ void OpenFile::write(std::int64_t offset, std::span<const std::byte> bytes) cons
   }
 }
 
+bool OpenFile::has(const std::string& start, std::int64_t size) const {
+  std::string found(start.size(), '\0');
+  require(pread(descriptor_, found.data(), found.size(), 0) >= 0);
+  return found == start && lseek(descriptor_, 0, SEEK_END) == size;
+}
+
 void OpenFile::resize(std::int64_t size) const { require(ftruncate(descriptor_, size) == 0); }
 
 void OpenFile::reserve(std::int64_t size) const {

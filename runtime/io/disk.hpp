@@ -25,6 +25,8 @@ class OpenFile {
   ~OpenFile();
 
   void write(std::int64_t offset, std::span<const std::byte> bytes) const;
+  /// Whether it starts so, and is of that size.
+  [[nodiscard]] bool has(const std::string& start, std::int64_t size) const;
   void resize(std::int64_t size) const;
   /// Claims room on the disk for the first bytes.
   void reserve(std::int64_t size) const;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstring>
+#include <fstream>
 #include <future>
 #include <iomanip>
 #include <utility>
@@ -32,10 +33,25 @@ bool is_there(const Path& file) {
   return std::filesystem::exists(file, ignored);
 }
 
-std::vector<double> times_in(std::span<const std::byte> bytes) {
-  std::vector<double> times(bytes.size() / sizeof(double));
-  std::ranges::copy(bytes, std::as_writable_bytes(std::span(times)).begin());
-  return times;
+/// The times of the snapshots, and last a mark by which a restart knows the series.
+std::vector<double> numbers_in(std::span<const std::byte> bytes) {
+  std::vector<double> numbers(bytes.size() / sizeof(double));
+  std::ranges::copy(bytes, std::as_writable_bytes(std::span(numbers)).begin());
+  if (numbers.empty()) fail("what it holds under the name of the snapshots is not a series");
+  return numbers;
+}
+
+/// Of up to a mebibyte, from all over the file.
+std::uint32_t fingerprint(const Path& file) {
+  std::ifstream stream(file, std::ios::binary | std::ios::ate);
+  const std::streamoff size = stream.tellg();
+  std::string sample(4096, '\0');
+  std::uint32_t sum = 0;
+  for (std::streamoff at = 0; at < size; at += std::max<std::streamoff>(std::ssize(sample), size / 256)) {
+    stream.seekg(at).read(sample.data(), std::ssize(sample));
+    sum = checksum(bytes_of(sample), sum);
+  }
+  return sum;
 }
 
 }  // namespace
@@ -110,26 +126,30 @@ class Series {
   StoredValue progress() {
     const auto get = [this] {
       wait();
-      const auto bytes = bytes_of(times_);
+      std::vector<double> numbers = times_;
+      numbers.push_back(mesh_->team().rank() == 0 ? mark(times_.size()) : 0);
+      const auto bytes = bytes_of(numbers);
       return std::vector<std::byte>(bytes.begin(), bytes.end());
     };
     const auto check = [this](std::span<const std::byte> bytes) {
       if (writing_.valid()) writing_.wait();
-      const std::vector<double> times = times_in(bytes);
-      if (mesh_->team().rank() != 0 || options_.overwrite || times.empty() || !is_there(index())) return;
-      // An index that starts later is that of an earlier restart in this folder.
-      const std::string listed = read_start(index(), SIZE_MAX);
-      if (listed.find(as_json(file_of(0).filename())) != std::string::npos &&
-          listed.find(entry(times.size() - 1, times.back())) == std::string::npos)
+      const std::vector<double> numbers = numbers_in(bytes);
+      const std::size_t count = numbers.size() - 1;
+      if (mesh_->team().rank() != 0 || options_.overwrite || !is_there(index()) || mark(count) == numbers.back())
+        return;
+      // The user may have deleted old snapshots.
+      if (count == 0 || is_there(file_of(count - 1)) ||
+          read_start(index(), SIZE_MAX).find(entry(count - 1, numbers[count - 1])) == std::string::npos)
         fail("'", index().string(),
              "' is not the series that it continues. Choose another name, or pass {.overwrite = true}");
     };
     const auto set = [this](std::span<const std::byte> bytes) {
       writing_ = {};
-      times_ = times_in(bytes);
+      times_ = numbers_in(bytes);
+      times_.pop_back();
       first_own_ = times_.size();
       has_begun_ = false;
-      options_.overwrite |= is_there(index());
+      if (mesh_->team().rank() == 0 && is_there(index())) adopt_later_files();
     };
     return {number_type_of<double>, std::nullopt, get, check, set};
   }
@@ -143,13 +163,30 @@ class Series {
     return text("{\"name\": ", as_json(file_of(number).filename()), ", \"time\": ", exact_text(time), '}');
   }
 
+  /// Of the last of `count` snapshots or, where this folder has none yet, of the folder.
+  [[nodiscard]] double mark(std::size_t count) const {
+    return count > 0 && is_there(file_of(count - 1)) ? fingerprint(file_of(count - 1))
+                                                     : checksum(bytes_of(stem_.lexically_normal().native()));
+  }
+
+  /// Those that the run wrote after its checkpoint. A kill may have kept the last out of the index.
+  void adopt_later_files() {
+    adopt(index());
+    const std::string listed = read_start(index(), SIZE_MAX);
+    std::size_t number = times_.size();
+    for (std::size_t at = 0; (at = listed.find(as_json(file_of(number).filename()), at)) != std::string::npos;)
+      adopt(file_of(number++));
+    if (read_start(file_of(number), 4) == "\x89HDF") adopt(file_of(number));
+  }
+
   /// Drops the snapshots that this run will replace, since ParaView would show them with its own.
   void clear_the_way() {
     claim(index(), options_);
-    claim(file_of(times_.size()), options_);
-    write_index();  // first, since it tells a restart that the files are its own
-    std::error_code ignored;
-    for (std::size_t number = times_.size(); std::filesystem::remove(file_of(number), ignored);) ++number;
+    std::size_t end = times_.size();
+    while (is_there(file_of(end))) claim(file_of(end++), options_);
+    // From the last, so that a kill leaves no gap.
+    for (std::error_code ignored; end > times_.size();) std::filesystem::remove(file_of(--end), ignored);
+    write_index();  // before any snapshot, since it tells a restart that the files are its own
   }
 
   /// A restart in another folder lists only the files that are there.

@@ -10,8 +10,7 @@ gtest_discover_tests(dendrite_test TEST_PREFIX examples. TEST_FILTER "TipSpeed.*
 
 add_executable(blast_test blast_test.cpp blast_solutions.cpp)
 target_link_libraries(blast_test PRIVATE blast_simulation GTest::gtest_main)
-gtest_discover_tests(blast_test TEST_PREFIX examples. TEST_FILTER "ColdStream.CrossesJumpsInASquare")
-gtest_discover_tests(blast_test TEST_PREFIX examples. TEST_FILTER "-ColdStream.CrossesJumpsInASquare" PROPERTIES LABELS slow)
+gtest_discover_tests(blast_test TEST_PREFIX examples. PROPERTIES LABELS slow)
 
 # These run the programs as a user does.
 foreach(topic accuracy bad_input command_line pictures restart run_files)

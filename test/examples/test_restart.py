@@ -56,20 +56,22 @@ class Restart(ProgramTest):
         self.succeed("advection", *flags)
         self.assertEqual(self.succeed("advection", "--restart", *sets("time.end=0.295")), expected)
         self.assertEqual(self.succeed("advection", "--restart", "output/advection/checkpoint.h5", "--output", "new"), expected)
-        refusals = {"time.end=0.2": "before the checkpoint's", "time.step=auto": "cannot change", "mesh.cells=32": "another mesh"}
+        refusals = {"time.end=0.2": "before the checkpoint's", "time.step=auto": "cannot change 'time.step'",
+                    "mesh.cells=128": "cannot change 'mesh.cells'", "mesh.adaptive=false": "cannot change"}
         for change, message in refusals.items():
             self.assertIn(message, self.launch("advection", "--restart", *sets(change)).stderr)
+        self.assertIn("the example 'advection'", self.launch("blast", "--restart", "whole/checkpoint.h5").stderr)
 
     def test_earlier_output_stays_unless_it_is_given_up(self) -> None:
         flags = [*TINY["advection"], *SMALL_PICTURES, "--output", "out"]
         self.succeed("advection", *flags)
         before = self.files("out")
-        other = [*flags, *sets("model.radius=0.2", "output.snapshots=1")]
+        other = [*flags, *sets("model.radius=0.2", "output.snapshots=0", "output.pictures=1")]
         self.assertRegex(self.launch("advection", *other).stderr, "earlier run.*--restart.*--overwrite")
         self.assertEqual(self.files("out"), before)
         self.succeed("advection", *other)  # with --overwrite
         self.assertNotEqual(self.files("out")["history.csv"], before["history.csv"])
-        self.assertNotIn("snapshot_0002.hdf", self.files("out"))
+        self.assertEqual(sorted(self.files("out")), ["history.csv", "u_0000.png", "u_0001.png"])
 
 
 if __name__ == "__main__":

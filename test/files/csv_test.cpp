@@ -59,5 +59,14 @@ TEST_F(Csv, OfALineAndOfAProfile) {
   unit::expect_error({"range"}, [&] { amr::write_png(folder / "u.png", amr::slice(u), {.range = {{1, 1}}}); });
 }
 
+TEST_F(Csv, LogNoticesAnotherWriter) {
+  const amr::Mesh<2> plain({.blocks = {1, 1}});
+  amr::CsvLog first(plain, folder / "log.csv", {"a"});
+  amr::CsvLog second(plain, folder / "log.csv", {"b"});
+  first.write({1});
+  second.write({2});
+  unit::expect_error({"log.csv", "another log"}, [&] { first.write({3}); });
+}
+
 }  // namespace
 }  // namespace files

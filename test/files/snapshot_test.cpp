@@ -60,6 +60,28 @@ TEST_F(Series, RestartDropsTheSnapshotsAfterItsCheckpoint) {
 )");
 }
 
+TEST_F(Series, RestartReplacesOnlyItsOwnRun) {
+  for (const char* stem : {"other", "own"}) {
+    unit::add(u, 1);
+    amr::Snapshots snapshots(mesh, folder / stem);
+    amr::save_checkpoint(folder / "start.h5", mesh, {{"series", snapshots}});
+    snapshots.write(0, {u});
+    amr::save_checkpoint(folder / "later.h5", mesh, {{"series", snapshots}});
+    snapshots.write(1, {u});
+  }
+  amr::Snapshots other(mesh, folder / "other");
+  for (const char* file : {"start.h5", "later.h5"})
+    unit::expect_error({"other.hdf.series", "not the series"},
+                       [&] { amr::load_checkpoint(folder / file, mesh, {{"series", other}}); });
+
+  put(folder / "own_0002.hdf", "notes");
+  std::filesystem::remove(folder / "own_0000.hdf");
+  amr::Snapshots own(mesh, folder / "own");
+  amr::load_checkpoint(folder / "later.h5", mesh, {{"series", own}});
+  unit::expect_error({"own_0002.hdf", "overwrite"}, [&] { own.write(1, {u}); });
+  EXPECT_EQ(contents(folder / "own_0002.hdf"), "notes");
+}
+
 TEST_F(Series, RefusesEarlierOutputAndWhatVtkCannotTake) {
   put(folder / "run.hdf.series", "earlier");
   amr::Snapshots snapshots(mesh, folder / "run");

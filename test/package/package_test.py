@@ -108,7 +108,7 @@ class AddSubdirectory(UserProject):
             f"-DCMAKE_CXX_COMPILER={os.environ['AMR_TEST_CXX']}",
             f"-DAMR_COMPILER={os.environ['AMR_TEST_AMRCC']}",
             "-DBUILD_TESTING=OFF", "-DAMR_CUDA=OFF", "-DAMR_MPI=OFF",
-            "-DAMR_HDF5=OFF",
+            "-DAMR_HDF5=OFF", "-DAMR_SOLVER=OFF",
             "-DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON")
         self.assertFalse((self.binary / "amrcc" / "test").exists())
         self.check_kernel_error()
@@ -140,6 +140,7 @@ class FindPackage(UserProject):
         self.edit("headers/factor.hpp", "10", "100")
         self.expect_build({"shift.cpp"}, prints=100)
         self.check_only_generated_code_is_tuned()
+        self.assertEqual(self.run_command(self.binary / "solving"), "7\n")
         self.save_checkpoint()
         self.assertEqual((self.root / "u.h5").read_bytes()[:4], b"\x89HDF")
         if os.environ["AMR_TEST_CUDA"] == "ON":

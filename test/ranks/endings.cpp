@@ -51,6 +51,7 @@ int main(int argc, char** argv) {
   if (way == "throw" && is_odd_one) throw std::runtime_error("the lone fault");
   if (way == "return" && is_odd_one) return 0;
   if (way == "lone-sum" && is_odd_one) unit::total(u);
+  if (way == "lone-swap" && is_odd_one) swap(u, next);
   if (way == "other-sum") is_odd_one ? unit::total(u) : unit::least(u);
   if (way == "other-wall") u.set_boundary(0, amr::Side::lower, amr::dirichlet(amr::rank()));
   if (way == "memory") run_out_of_memory();

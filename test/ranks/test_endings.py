@@ -33,7 +33,8 @@ class Endings(unittest.TestCase):
             "return": "rank 1 came to 'the end of the program'",
             "lone-sum": "rank 1 came to 'unit::total'",
             "other-sum": "rank 0 came to 'unit::least' where rank 1 came to 'unit::total'",
-            "other-wall": "the same arguments, but by the time of",
+            "other-wall": "gave 'set_boundary' different ones",
+            "lone-swap": "came to 'swap'",
             "far-ahead": "rank 1 came to 'unit::total'",
         }
         for way, cause in causes.items():

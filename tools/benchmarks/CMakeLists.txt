@@ -16,9 +16,9 @@ endif()
 
 # Its kernels take minutes to compile, so it is built only when it is asked for.
 add_executable(benchmarks EXCLUDE_FROM_ALL
-  main.cpp diffusion.cpp dendrite.cpp memory.cpp one_pass.cpp planning.cpp shell.cpp snapshots.cpp
+  main.cpp diffusion.cpp dendrite.cpp memory.cpp one_pass.cpp planning.cpp poisson.cpp shell.cpp snapshots.cpp
   flat_diffusion.cpp flat_dendrite.cpp)
-target_link_libraries(benchmarks PRIVATE benchmark_support)
+target_link_libraries(benchmarks PRIVATE benchmark_support amrcc::solver)
 set(_amr_cpu_only ON)
 amr_add_kernels(benchmarks one_pass_kernels.cpp)
 

@@ -8,6 +8,7 @@ void adaptive_dendrite();
 void one_pass();
 void snapshots();
 void planning();
+void poisson();
 
 /// Each needs a fresh process.
 void memory_2d();

@@ -13,6 +13,7 @@ int main(int argc, char** argv) try {
                                                 {"one-pass", bench::one_pass},
                                                 {"snapshots", bench::snapshots},
                                                 {"planning", bench::planning},
+                                                {"poisson", bench::poisson},
                                                 {"shell", [] { bench::drifting_shells(1); }},
                                                 {"two-shells", [] { bench::drifting_shells(2); }},
                                                 {"memory-2d", bench::memory_2d},

@@ -63,6 +63,11 @@ struct Internals {
   static const std::shared_ptr<MeshState>& of(const Mesh<D>& mesh) {
     return mesh.state();
   }
+  /// One on which to make fields. It does not know its options.
+  template <int D>
+  static Mesh<D> mesh_of(std::shared_ptr<MeshState> state) {
+    return Mesh<D>({}, std::move(state));
+  }
   template <class AnyWall>
   static const WallTarget& target_of(const AnyWall& wall) {
     return wall.target_;

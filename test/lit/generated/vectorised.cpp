@@ -38,6 +38,9 @@ constexpr std::array weights{1.0F, -8.0F, 0.0F, 8.0F, -1.0F};
   v() = u() > 0 ? std::sqrt(std::max(u(-1, 0), 0.0F)) : 1 / u(1, 0);
 }
 
-[[amr::sum]] double moment(amr::In<double, 2> u, amr::Point<2> p) { return u() * p.position()[0] * p.volume(); }
+[[amr::sum]] double moment(amr::In<double, 2> u, amr::Point<2> p) {
+  const double weight = (p.at_boundary(0, amr::Side::lower) ? 0.5 : 1) + (p.at_boundary(0, amr::Side::upper) ? 0.25 : 1);
+  return weight * u() * p.position()[0] * p.volume();
+}
 
 [[amr::max]] float largest(amr::In<float, 3> u) { return std::abs(u()); }

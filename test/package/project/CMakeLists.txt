@@ -21,3 +21,8 @@ amr_add_kernels(user PORTABLE ramp.cpp)
 # These come late on purpose: amrcc must see them all the same.
 target_link_libraries(user PRIVATE settings)
 target_compile_definitions(user PRIVATE SHIFT=${SHIFT})
+
+if(TARGET amrcc::solver)
+  add_executable(solving solving.cpp)
+  target_link_libraries(solving PRIVATE amrcc::solver)
+endif()

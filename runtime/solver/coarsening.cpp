@@ -1,0 +1,113 @@
+#include "solver/coarsening.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "fail.hpp"
+#include "field/profile.hpp"
+
+namespace amr::detail {
+namespace {
+
+constexpr int least_edge_log2 = 2;
+
+/// As large as pays, but with enough blocks to share among the ranks. No result depends on it.
+int choose_edge_log2(const Index& cells, int dimensions, int ranks) {
+  const auto suits = [&](int edge_log2) {
+    std::int64_t blocks = 1;
+    for (int axis = 0; axis < dimensions; ++axis)
+      blocks *= cells[axis] % (1 << edge_log2) == 0 ? cells[axis] >> edge_log2 : 0;
+    return blocks >= (ranks == 1 ? 1 : 4 * ranks);
+  };
+  int edge_log2 = dimensions == 3 ? 5 : 6;
+  while (edge_log2 > least_edge_log2 && !suits(edge_log2)) --edge_log2;
+  return edge_log2;
+}
+
+std::shared_ptr<MeshState> mesh_beside(MeshState& fine, const Domain& domain, std::vector<std::int8_t> levels) {
+  std::shared_ptr<MeshState> mesh;
+  fine.team().begin("a coarser grid");
+  fine.team().together(explained(
+      [] { return "Poisson: out of memory for a coarser grid"; },
+      [&] { mesh = std::make_shared<MeshState>(fine.processor(), fine.shared_team(), domain, std::move(levels)); }));
+  return mesh;
+}
+
+Coarsening halve_blocks(MeshState& fine, stencils::Extent extent) {
+  Domain domain = fine.domain();
+  const int shift = least_edge_log2 - domain.block_cells_log2;
+  domain.block_cells_log2 = least_edge_log2;
+  domain.levels = fine.layout().levels_in_use().front() - shift;
+  std::vector<std::int8_t> levels = fine.layout().levels();
+  for (std::int8_t& level : levels) level = static_cast<std::int8_t>(std::max(level - 1 - shift, 0));
+  for (int axis = 0; axis < domain.dimensions; ++axis) extent.cells[axis] /= 2;
+  return {mesh_beside(fine, domain, std::move(levels)), extent, shift, shift + 1};
+}
+
+Coarsening halve_cells(MeshState& fine, stencils::Extent extent) {
+  const int level = fine.layout().levels_in_use().front();
+  Domain domain = fine.domain();
+  Index cells{1, 1, 1};
+  for (int axis = 0; axis < domain.dimensions; ++axis) {
+    const int finer = std::exchange(extent.cells[axis], (extent.cells[axis] + 1) / 2);
+    extent.last_width[axis] = (extent.last_width[axis] + (finer % 2 == 0 ? 1 : 0)) / 2;
+    extent.unused[axis] = -extent.cells[axis] & 3;
+    cells[axis] = extent.cells[axis] + extent.unused[axis];
+    // Only spacings matter, and from zero they are exact for the longest.
+    domain.lower[axis] = 0;
+    domain.upper[axis] = 2 * fine.domain().spacing(axis, level) * cells[axis];
+  }
+  domain.levels = 1;
+  domain.block_cells_log2 = choose_edge_log2(cells, domain.dimensions, fine.team().size());
+  for (int axis = 0; axis < domain.dimensions; ++axis) domain.blocks[axis] = cells[axis] >> domain.block_cells_log2;
+  return {mesh_beside(fine, domain, std::vector<std::int8_t>(domain.block_count())), extent, level - 1, level};
+}
+
+}  // namespace
+
+stencils::Extent extent_of(const FieldState& field) {
+  const MeshState& mesh = *field.mesh();
+  stencils::Extent extent{.periodic = mesh.domain().periodic};
+  for (int axis = 0; axis < 3; ++axis) {
+    extent.cells[axis] = mesh.domain().cells(axis, mesh.layout().levels_in_use().front());
+    for (const int side : {0, 1}) extent.walls[axis][side] = field.walls()[(2 * axis) + side].dirichlet ? 2 : 0;
+  }
+  return extent;
+}
+
+bool is_uneven(const stencils::Extent& extent) {
+  return extent.unused != Index{} || std::ranges::min(extent.last_width) < 1;
+}
+
+Coarsening coarsen(MeshState& fine, const stencils::Extent& extent) {
+  const std::vector<int>& levels = fine.layout().levels_in_use();
+  const bool stays_adaptive = levels.size() > 1 && fine.domain().edge_log2(0, levels.front()) > least_edge_log2 + 1;
+  return stays_adaptive ? halve_blocks(fine, extent) : halve_cells(fine, extent);
+}
+
+MeshCopy::MeshCopy(const FieldState& source, const FieldState& target, int shift) {
+  source.mesh()->team().or_abort([&] {
+    std::vector<Excerpt> excerpts;
+    target.plans().storage().for_each_region(Space::target,
+                                             [&](const Block&, Axes, int level, const Box& box, const View& to) {
+                                               excerpts.push_back({level + shift, box, to});
+                                             });
+    Scheme scheme = source.scheme();
+    scheme.transfer = Transfer::constant;
+    plan_ = source.mesh()->planned().plans(scheme).extract(excerpts);
+  });
+}
+
+void MeshCopy::run(FieldState& source, FieldState& target) const {
+  MeshState& mesh = *source.mesh();
+  const Timed timed(mesh.processor(), "(between grids)");
+  mesh.team().begin("a copy between grids");
+  mesh.team().or_abort([&] {
+    source.settle();
+    mesh.run(source.batch(plan_, source.values().array(), target.values().array()));
+    target.changed();
+  });
+}
+
+}  // namespace amr::detail

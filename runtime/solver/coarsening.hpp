@@ -1,0 +1,40 @@
+// The mesh of the next coarser grid, and copies between two meshes.
+#pragma once
+
+#include <memory>
+
+#include "field/field_state.hpp"
+#include "stencils.amr.hpp"
+
+namespace amr::detail {
+
+struct Coarsening {
+  std::shared_ptr<MeshState> mesh;
+  stencils::Extent extent;
+  int shift;               ///< its level l counts cells as the finer mesh's level l + shift does
+  int least_halved_level;  ///< of the finer mesh. Blocks below it are as small as they can be, and stay.
+};
+
+/// With the walls of `field`.
+stencils::Extent extent_of(const FieldState& field);
+
+/// Whether the grid does not fill its mesh with equal cells.
+bool is_uneven(const stencils::Extent& extent);
+
+/// An adaptive mesh keeps its blocks and halves their edges, down to 4. Once it is uniform, its cells are halved and
+/// cut into new blocks, down to a single cell. Collective.
+Coarsening coarsen(MeshState& fine, const stencils::Extent& extent);
+
+/// Gives a field of one mesh the values of a field of another, restricted or prolonged by `constant`.
+class MeshCopy {
+ public:
+  /// Level l of the target counts cells as level l + shift of the source does. It holds until either is regridded.
+  MeshCopy(const FieldState& source, const FieldState& target, int shift);
+  /// Requires fields of the meshes and the schemes that it was made for. Collective.
+  void run(FieldState& source, FieldState& target) const;
+
+ private:
+  Plan plan_;
+};
+
+}  // namespace amr::detail

@@ -1,0 +1,165 @@
+#include "solver/iteration.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "fail.hpp"
+#include "field/field_state.hpp"
+#include "vectors.amr.hpp"
+
+namespace amr::detail {
+namespace {
+
+constexpr int most_directions = 1000;
+
+bool are_alike(const FieldState& a, const FieldState& b) {
+  Scheme scheme = a.scheme();
+  scheme.varying_walls = b.scheme().varying_walls;
+  return a.mesh() == b.mesh() && scheme == b.scheme();
+}
+
+}  // namespace
+
+void make_walls_homogeneous(FieldState& work, const FieldState& like) {
+  for (int wall = 0; wall < wall_count; ++wall) work.set_wall(wall, {.dirichlet = like.walls()[wall].dirichlet}, 0, 1);
+}
+
+template <int D>
+Iteration<D>::Iteration(std::string who, const OrthominOptions& options) : who_(std::move(who)), options_(options) {
+  const double both = options.tolerance + options.absolute_tolerance;
+  if (options.tolerance < 0 || options.absolute_tolerance < 0 || both == 0 || !std::isfinite(both))
+    fail(who_, ": tolerance is ", options.tolerance, " and absolute_tolerance ", options.absolute_tolerance,
+         ", but one must be positive, and both finite and not negative");
+  if (options.max_iterations < 1)
+    fail(who_, ": max_iterations is ", options.max_iterations, ", but must be at least 1");
+  if (options.directions < 0 || options.directions > most_directions)
+    fail(who_, ": directions is ", options.directions, ", but must be from 0 to ", most_directions);
+}
+
+template <int D>
+bool Iteration<D>::prepare(const Vector& x, const Vector& b) {
+  const FieldState& unknown = *Internals::of(x);
+  const FieldState& given = *Internals::of(b);
+  if (&unknown == &given) fail(who_, ": ", unknown.label(), " is both the solution and the right-hand side");
+  if (unknown.mesh() != given.mesh())
+    fail(who_, ": fields '", unknown.name(), "' and '", given.name(), "' are on different meshes");
+  for (const FieldState* field : {&unknown, &given})
+    if (field->scheme().sampled != 0) fail(who_, ": ", field->label(), " must be a field of cells");
+
+  const Domain& domain = unknown.mesh()->domain();
+  volume_ = 1;
+  for (int axis = 0; axis < D; ++axis) volume_ *= domain.upper[axis] - domain.lower[axis];
+  const bool renews = !residual_ || !are_alike(*Internals::of(*residual_), unknown);
+  if (renews) {
+    directions_.clear();
+    residual_.reset();
+    residual_.emplace(x, "the solver's residual");
+  }
+  make_walls_homogeneous(*Internals::of(*residual_), unknown);
+  for (Direction& each : directions_)
+    for (Vector* field : {&each.step, &each.image}) make_walls_homogeneous(*Internals::of(*field), unknown);
+  return renews;
+}
+
+template <int D>
+Iteration<D>::Direction& Iteration<D>::direction(std::size_t number) {
+  number %= options_.directions + 1;
+  if (number == directions_.size())
+    directions_.push_back({Vector(*residual_, "the solver's step"), Vector(*residual_, "the solver's image")});
+  return directions_[number];
+}
+
+template <int D>
+double Iteration<D>::size_of(double square) const {
+  return std::sqrt(square / volume_);
+}
+
+template <int D>
+double Iteration<D>::target(double scale) const {
+  return std::max(options_.tolerance * scale, options_.absolute_tolerance);
+}
+
+template <int D>
+Iteration<D>::Scale Iteration<D>::measure(Vector& x, const Operator& residual) {
+  Vector& kept = direction(0).step;
+  vectors::assign<D>(kept, 0);
+  swap(x, kept);
+  try {
+    residual(x, *residual_);
+  } catch (...) {
+    swap(x, kept);
+    throw;
+  }
+  swap(x, kept);
+  const auto [same, square, integral] = vectors::products<D>(*residual_, *residual_);
+  if (!std::isfinite(square))
+    fail(who_, ": the right-hand side, or a wall of field '", x.name(), "', holds a NaN or is too large");
+  return {size_of(square), integral};
+}
+
+template <int D>
+std::optional<double> Iteration<D>::improve(Vector& x, const Problem& problem, int number) {
+  Direction& next = direction(number);
+  problem.precondition(*residual_, next.step);
+  problem.apply(next.step, next.image);
+  for (int earlier = std::max(0, number - options_.directions); earlier < number; ++earlier) {
+    const Direction& old = direction(earlier);
+    const double share = -vectors::products<D>(next.image, old.image)[0] / old.square;
+    vectors::advance<D>(next.step, old.step, share, next.image, old.image, share);
+  }
+  const auto [overlap, square, integral] = vectors::products<D>(*residual_, next.image);
+  if (!std::isfinite(square)) fail(who_, ": the operator or the preconditioner gave a NaN or an infinity");
+  if (square == 0) return std::nullopt;
+  next.square = square;
+  return size_of(vectors::advance<D>(x, next.step, overlap / square, *residual_, next.image, -overlap / square));
+}
+
+template <int D>
+void Iteration<D>::take_plain_step(Vector& x, const Problem& problem) {
+  Direction& next = direction(0);
+  problem.precondition(*residual_, next.step);
+  vectors::advance<D>(x, next.step, 1, *residual_, next.step, 0);
+}
+
+template <int D>
+Convergence Iteration<D>::run(Vector& x, const Problem& problem) {
+  if (problem.scale == 0) {
+    vectors::assign<D>(x, 0);
+    return {0, 0};
+  }
+  const double goal = target(problem.scale);
+  const auto whole = [&](double size) { return std::hypot(size, problem.remainder); };
+  // The recurrence drifts from the true residual, so the iteration starts again from that until it is small too.
+  int iterations = 0;
+  for (double before = HUGE_VAL;;) {
+    problem.residual(x, *residual_);
+    const double size = whole(size_of(vectors::products<D>(*residual_, *residual_)[1]));
+    if (!std::isfinite(size)) fail(who_, ": the first guess in field '", x.name(), "' holds a NaN or is too large");
+    if (size <= goal) return {iterations, size / problem.scale};
+    const bool is_spent = iterations == options_.max_iterations;
+    if (is_spent || size > 0.9 * before)
+      fail(who_, ": field '", x.name(), "' did not converge: after ", iterations, " iterations its residual is ",
+           std::setprecision(3), size / problem.scale, ", and the tolerance ", goal / problem.scale, ". ",
+           is_spent ? problem.advice : "It has stopped falling, so rounding may not allow that tolerance");
+    before = size;
+    double left = size;
+    for (int number = 0; iterations < options_.max_iterations && left > goal; ++number) {
+      ++iterations;
+      const std::optional<double> next = improve(x, problem, number);
+      if (!next) break;
+      const bool has_stalled = whole(*next) > 0.95 * std::exchange(left, whole(*next));
+      if (has_stalled && problem.trusts_preconditioner && left > goal && iterations < options_.max_iterations) {
+        ++iterations;
+        take_plain_step(x, problem);
+        before = HUGE_VAL;
+        break;
+      }
+    }
+  }
+}
+
+template class Iteration<2>;
+template class Iteration<3>;
+
+}  // namespace amr::detail

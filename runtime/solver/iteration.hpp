@@ -1,0 +1,73 @@
+// Orthomin(m), for the user's operators and for the Poisson solver.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+
+#include <amr/orthomin.hpp>
+
+namespace amr::detail {
+
+/// Gives `work` the kinds of wall that `like` has, with values of zero.
+void make_walls_homogeneous(FieldState& work, const FieldState& like);
+
+template <int D>
+class Iteration {
+ public:
+  using Vector = Field<double, D>;
+  using Operator = Orthomin<double, D>::Operator;
+
+  /// `who` heads the messages.
+  Iteration(std::string who, const OrthominOptions& options);
+
+  /// The residual of a solution of zeros.
+  struct Scale {
+    double size;      ///< its root mean square
+    double integral;  ///< over the volume
+  };
+  /// Checks the fields, and makes work fields for them unless the last ones suit. Returns whether it made them.
+  bool prepare(const Vector& x, const Vector& b);
+  /// `residual` writes b - A x. Its first argument has the walls of x.
+  Scale measure(Vector& x, const Operator& residual);
+  [[nodiscard]] double target(double scale) const;
+
+  struct Problem {
+    Operator residual;
+    Operator apply;
+    Operator precondition;
+    double scale;
+    double remainder = 0;  ///< the size of a part of the residual that `residual` leaves out
+    /// Whether the preconditioner converges by itself. It then takes a step alone where Orthomin has stalled.
+    bool trusts_preconditioner = false;
+    const char* advice = "";  ///< ends the message if it does not converge
+  };
+  Convergence run(Vector& x, const Problem& problem);
+
+  /// Both are free between the calls above, and have the walls of x with values of zero.
+  Vector& spare(int number) { return number == 0 ? *residual_ : direction(0).image; }
+  [[nodiscard]] double volume() const { return volume_; }
+
+ private:
+  struct Direction {
+    Vector step;
+    Vector image;  ///< of the step, under the operator
+    double square = 0;
+  };
+  Direction& direction(std::size_t number);
+  /// Returns the new residual's size by the recurrence, or nothing if there is no new direction.
+  std::optional<double> improve(Vector& x, const Problem& problem, int number);
+  void take_plain_step(Vector& x, const Problem& problem);
+  [[nodiscard]] double size_of(double square) const;
+
+  std::string who_;
+  OrthominOptions options_;
+  double volume_ = 1;
+  std::optional<Vector> residual_;
+  std::deque<Direction> directions_;  ///< a ring
+};
+
+extern template class Iteration<2>;
+extern template class Iteration<3>;
+
+}  // namespace amr::detail

@@ -1,0 +1,159 @@
+#include "solver/multigrid.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "solver/iteration.hpp"
+#include "vectors.amr.hpp"
+
+namespace amr::detail {
+namespace {
+
+/// Of A over its diagonal, which is 2, with a margin.
+constexpr double greatest_eigenvalue = 2.1;
+/// A coarse cell is tied to its finer neighbours twice as tightly as the diagonal says. Full steps there diverge
+/// where the spacings are unequal.
+constexpr double share_at_jumps = 0.6;
+constexpr double over_relaxation = 1.15;
+
+/// The least among the waves that the next grid cannot hold.
+double least_rough_eigenvalue(const Domain& domain) {
+  double least = HUGE_VAL;
+  double sum = 0;
+  for (int axis = 0; axis < domain.dimensions; ++axis) {
+    const double coupling = 1 / (domain.spacing(axis, 0) * domain.spacing(axis, 0));
+    least = std::min(least, coupling);
+    sum += coupling;
+  }
+  return least / sum;
+}
+
+std::vector<stencils::Step> plan_sweeps(const Domain& domain, const PoissonOptions& options) {
+  const double least = std::max(least_rough_eigenvalue(domain), 0.01);
+  const bool is_jacobi = options.smoother == Smoother::jacobi;
+  const int count = options.sweeps.value_or(static_cast<int>(std::ceil((is_jacobi ? 1.2 : 0.8) / std::sqrt(least))));
+  std::vector<stencils::Step> steps;
+  const auto add = [&](double weight, int resting_colour) {
+    steps.push_back({.keep = 1,
+                     .plain = 0,
+                     .relaxation = -weight,
+                     .relaxation_at_jumps = -weight * share_at_jumps,
+                     .resting_colour = resting_colour});
+  };
+  for (int sweep = 0; sweep < count; ++sweep) {
+    if (is_jacobi) {
+      // The roots of a Chebyshev polynomial, from both ends in turn, so that nothing grows much in between.
+      const int root = sweep % 2 == 0 ? sweep / 2 : count - 1 - (sweep / 2);
+      add(1 / std::lerp(least, greatest_eigenvalue, (1 + std::cos(std::numbers::pi * (root + 0.5) / count)) / 2), -1);
+    } else {
+      for (const int colour : {0, 1}) add(over_relaxation, colour);
+    }
+  }
+  return steps;
+}
+
+}  // namespace
+
+template <int D>
+Multigrid<D>::Multigrid(const Vector& like, const PoissonOptions& options) {
+  const FieldState& finest = *Internals::of(like);
+  sweeps_ = plan_sweeps(finest.mesh()->domain(), options);
+  grids_.push_back({extent_of(finest), Vector(like, "the solver's spare")});
+  while (std::ranges::max(grids_.back().extent.cells) > 1) {
+    FieldState& finer = *Internals::of(grids_.back().spare);
+    const auto [state, extent, shift, least_halved_level] = coarsen(*finer.mesh(), grids_.back().extent);
+    Mesh<D> mesh = Internals::mesh_of<D>(state);
+    Vector p(mesh, "the solver's correction", {.transfer = Transfer::linear});
+    make_walls_homogeneous(*Internals::of(p), finest);
+    MeshCopy down(finer, *Internals::of(p), shift);
+    MeshCopy up(*Internals::of(p), finer, -shift);
+    grids_.push_back({extent, Vector(p, "the solver's spare")});
+    coarse_.push_back({std::move(mesh), shift, least_halved_level, Vector(p, "the solver's coarse residual"),
+                       std::move(p), std::move(down), std::move(up)});
+  }
+}
+
+/// A coarse face has the mean of the fine ones that it covers.
+template <int D>
+void Multigrid<D>::set_coefficients(const Coefficients& beta) {
+  grids_.front().beta = beta;
+  for (std::size_t depth = 0; depth < coarse_.size(); ++depth) {
+    const Coefficients& finer = grids_[depth].beta;
+    Grid& grid = grids_[depth + 1];
+    Coarse& coarse = coarse_[depth];
+    grid.beta.clear();
+    if (finer.empty() && !is_uneven(grid.extent)) continue;
+    coarse.beta.reserve(D);
+    for (int axis = 0; axis < D; ++axis) {
+      if (axis == std::ssize(coarse.beta))
+        coarse.beta.emplace_back(coarse.mesh, "the solver's beta",
+                                 FieldOptions{.centring = face(axis), .transfer = Transfer::constant});
+      Vector& faces = coarse.beta[axis];
+      grid.beta.push_back(&faces);
+      if (finer.empty())
+        vectors::assign<D>(faces, 1);
+      else
+        MeshCopy(*Internals::of(*finer[axis]), *Internals::of(faces), coarse.shift)
+            .run(*Internals::of(*finer[axis]), *Internals::of(faces));
+      if (!is_uneven(grid.extent)) continue;
+      Vector trimmed(faces, faces.name());
+      stencils::trim<D>(faces, trimmed, axis, grid.extent);
+      swap(faces, trimmed);
+    }
+  }
+}
+
+template <int D>
+void Multigrid<D>::Grid::relax(const Vector& p, const Vector& f, Vector& out, const stencils::Step& step) const {
+  if (beta.empty())
+    stencils::relax<D>(p, f, out, step, extent);
+  else if (is_uneven(extent))
+    stencils::relax_uneven<D>(p, f, *beta[0], *beta[1], *beta[D - 1], out, step, extent);
+  else
+    stencils::relax_weighted<D>(p, f, *beta[0], *beta[1], *beta[D - 1], out, step, extent);
+}
+
+template <int D>
+void Multigrid<D>::Grid::correct(Vector& p, int least_halved_level) const {
+  if (beta.empty()) return stencils::correct<D>(p, spare, least_halved_level);
+  stencils::Gaps gaps{};
+  for (int axis = 0; axis < D; ++axis) {
+    const bool has_gap = extent.unused[axis] > 0;
+    gaps[axis] = {has_gap && extent.periodic[axis] ? 0 : -1, has_gap ? extent.cells[axis] - 1 : -1};
+  }
+  stencils::correct_weighted<D>(p, spare, *beta[0], *beta[1], *beta[D - 1], least_halved_level, gaps);
+}
+
+template <int D>
+void Multigrid<D>::smooth(Grid& grid, const Vector& f, Vector& p, bool from_zero) const {
+  for (stencils::Step step : sweeps_) {
+    if (std::exchange(from_zero, false)) {
+      step.keep = step.image = 0;
+      grid.relax(f, f, p, step);
+      continue;
+    }
+    grid.relax(p, f, grid.spare, step);
+    swap(p, grid.spare);
+  }
+}
+
+template <int D>
+void Multigrid<D>::cycle(std::size_t depth, const Vector& f, Vector& p) {
+  Grid& grid = grids_[depth];
+  if (depth == coarse_.size()) return grid.relax(f, f, p, {.plain = 0, .relaxation = -1, .image = 0});  // one cell
+  Coarse& coarse = coarse_[depth];
+  smooth(grid, f, p, true);
+  grid.relax(p, f, grid.spare, {});
+  coarse.down.run(*Internals::of(grid.spare), *Internals::of(coarse.f));
+  cycle(depth + 1, coarse.f, coarse.p);
+  coarse.up.run(*Internals::of(coarse.p), *Internals::of(grid.spare));
+  grid.correct(p, coarse.least_halved_level);
+  smooth(grid, f, p, false);
+}
+
+template class Multigrid<2>;
+template class Multigrid<3>;
+
+}  // namespace amr::detail

@@ -1,0 +1,67 @@
+// The operator of the Poisson solver on a mesh and on ever coarser grids, and the V-cycle through them.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include <amr/poisson.hpp>
+
+#include "solver/coarsening.hpp"
+
+namespace amr::detail {
+
+template <int D>
+class Multigrid {
+ public:
+  using Vector = Field<double, D>;
+  /// Beta on the faces of each axis, or nothing where it is 1.
+  using Coefficients = std::vector<const Vector*>;
+
+  /// For the present layout of `like`, whose walls hold zero.
+  Multigrid(const Vector& like, const PoissonOptions& options);
+
+  /// They must outlive the calls below.
+  void set_coefficients(const Coefficients& beta);
+  /// The same fields, which may have been moved.
+  void refer_to(const Coefficients& beta) { grids_.front().beta = beta; }
+  /// On the finest grid.
+  void relax(const Vector& p, const Vector& f, Vector& out, const stencils::Step& step) const {
+    grids_.front().relax(p, f, out, step);
+  }
+  /// Roughly solves A p = f, from zero.
+  void cycle(const Vector& f, Vector& p) { cycle(0, f, p); }
+
+ private:
+  struct Grid {
+    void relax(const Vector& p, const Vector& f, Vector& out, const stencils::Step& step) const;
+    void correct(Vector& p, int least_halved_level) const;
+
+    stencils::Extent extent;
+    Vector spare;
+    Coefficients beta{};
+  };
+  /// What each grid but the finest adds.
+  struct Coarse {
+    Mesh<D> mesh;
+    int shift;
+    int least_halved_level;
+    Vector f;
+    Vector p;
+    MeshCopy down;
+    MeshCopy up;
+    std::vector<Vector> beta{};
+  };
+
+  void smooth(Grid& grid, const Vector& f, Vector& p, bool from_zero) const;
+  void cycle(std::size_t depth, const Vector& f, Vector& p);
+
+  std::vector<stencils::Step> sweeps_;
+  std::deque<Grid> grids_;
+  std::deque<Coarse> coarse_;
+};
+
+extern template class Multigrid<2>;
+extern template class Multigrid<3>;
+
+}  // namespace amr::detail

@@ -1,0 +1,186 @@
+// The operator A p = div(beta grad p), and the passage between grids. In 2D, `bz` is any field and is not read.
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include <amr/kernel.hpp>
+
+namespace amr::detail::stencils {
+
+/// out = keep p + (plain + relaxation / diagonal) (source f + offset + image A p), and keep p alone in solid cells. One
+/// kernel thus applies the operator, takes residuals and smooths.
+struct Step {
+  double keep = 0;
+  double plain = 1;
+  double relaxation = 0;
+  double relaxation_at_jumps = relaxation;
+  double source = 1;
+  double offset = 0;
+  double image = -1;
+  int resting_colour = -1;  ///< cells whose indices add up to this, modulo 2, stay as they are
+};
+
+/// A mesh has a multiple of 4 cells along each axis. A grid with another number leaves the last ones unused.
+struct Extent {
+  std::array<int, 3> cells{};
+  std::array<int, 3> unused{};
+  std::array<double, 3> last_width{1, 1, 1};  ///< after an odd number was halved, the last cell is narrower
+  std::array<bool, 3> periodic{};
+  std::array<std::array<double, 2>, 3> walls{};  ///< 2 for Dirichlet, which is half a cell away, and 0 for Neumann
+};
+
+template <int D>
+double outcome(const Step& step, Point<D> at, double p, double f, double image, double diagonal) {
+  int colour = 0;
+  for (int axis = 0; axis < D; ++axis) colour += at.index(axis);
+  const double gain = step.plain + ((at.near_level_jump(1) ? step.relaxation_at_jumps : step.relaxation) / diagonal);
+  const double change = gain * ((step.source * f) + step.offset + (step.image * image));
+  return (step.keep * p) + (diagonal > 0 && (colour & 1) != step.resting_colour ? change : 0);
+}
+
+/// What a cell's two faces along `axis` add to the diagonal.
+template <int D>
+double diagonal_along(const Extent& extent, Point<D> at, int axis, double lower, double upper) {
+  return ((at.at_boundary(axis, Side::lower) ? extent.walls[axis][0] * lower : lower) +
+          (at.at_boundary(axis, Side::upper) ? extent.walls[axis][1] * upper : upper)) *
+         (1 / (at.spacing(axis) * at.spacing(axis)));
+}
+
+template <int D>
+[[amr::flux]] double gradient(In<double, D> p, Point<D> at, int axis) {
+  return (p() - p.along(axis, -1)) * (1 / at.spacing(axis));
+}
+
+template <int D>
+[[amr::flux]] double weighted_gradient(In<double, D> p, In<double, D> beta, Point<D> at, int axis) {
+  return beta() * (p() - p.along(axis, -1)) * (1 / at.spacing(axis));
+}
+
+template <int D>
+[[amr::kernel]] void relax(In<double, D> p, In<double, D> f, Out<double, D> out, Point<D> at, Step step,
+                           Extent extent) {
+  double image = 0;
+  double diagonal = 0;
+  for (int axis = 0; axis < D; ++axis) {
+    image += (gradient<D>(p.shifted_along(axis, 1), at.shifted_along(axis, 1), axis) - gradient<D>(p, at, axis)) *
+             (1 / at.spacing(axis));
+    diagonal += diagonal_along(extent, at, axis, 1, 1);
+  }
+  out() = outcome(step, at, p(), f(), image, diagonal);
+}
+
+template <int D>
+[[amr::kernel]] void relax_weighted(In<double, D> p, In<double, D> f, In<double, D> bx, In<double, D> by,
+                                    In<double, D> bz, Out<double, D> out, Point<D> at, Step step, Extent extent) {
+  double image = 0;
+  double diagonal = 0;
+  for (int axis = 0; axis < D; ++axis) {
+    const In<double, D> beta = axis == 0 ? bx : (axis == 1 ? by : bz);
+    image +=
+        (weighted_gradient<D>(p.shifted_along(axis, 1), beta.shifted_along(axis, 1), at.shifted_along(axis, 1), axis) -
+         weighted_gradient<D>(p, beta, at, axis)) *
+        (1 / at.spacing(axis));
+    diagonal += diagonal_along(extent, at, axis, beta(), beta.along(axis, 1));
+  }
+  out() = outcome(step, at, p(), f(), image, diagonal);
+}
+
+/// For a uniform grid of any extent, whose walls hold zero. It is slow, but such grids are small.
+template <int D>
+[[amr::kernel]] void relax_uneven(In<double, D> p, In<double, D> f, In<double, D> bx, In<double, D> by,
+                                  In<double, D> bz, Out<double, D> out, Point<D> at, Step step, Extent extent) {
+  double image = 0;
+  double diagonal = 0;
+  bool is_used = true;
+  for (int axis = 0; axis < D; ++axis) {
+    const In<double, D> beta = axis == 0 ? bx : (axis == 1 ? by : bz);
+    const int cells = extent.cells[axis];
+    const auto width = [&](int index) { return index == cells - 1 ? extent.last_width[axis] : 1; };
+    const int own = at.index(axis);
+    is_used = is_used && own < cells;
+    for (int side = 0; side < 2; ++side) {
+      const int direction = (2 * side) - 1;
+      const int other = own + direction;
+      const bool leaves = other < 0 || other >= cells;
+      const bool meets_wall = leaves && !extent.periodic[axis];
+      const int distance = leaves ? std::clamp(extent.unused[axis] + 1, 1, 4) : 1;
+      const double closeness = meets_wall ? extent.walls[axis][side] / width(own)
+                                          : (cells > 1 ? 2 : 0) / (width(own) + width(other < 0 ? cells - 1 : other));
+      const double conductance = beta.along(axis, side) * closeness / (at.spacing(axis) * at.spacing(axis));
+      image += conductance * ((meets_wall ? 0 : p.along(axis, direction * distance)) - p());
+      diagonal += conductance;
+    }
+  }
+  out() = is_used ? outcome(step, at, p(), f(), image, diagonal) : 0;
+}
+
+/// Adds a correction that is constant over each coarse cell, and makes it linear. One of a cell's two neighbours along
+/// an axis has the same parent, so the second difference is the step to the next parent.
+template <int D>
+[[amr::kernel]] void correct(InOut<double, D> p, In<double, D> coarse, Point<D> at, int least_halved_level) {
+  double steps = 0;
+  for (int axis = 0; axis < D; ++axis)
+    steps += (coarse.along(axis, -1) - coarse()) + (coarse.along(axis, 1) - coarse());
+  p() += coarse() + ((at.level() >= least_halved_level ? 0.25 : 0) * steps);
+}
+
+/// For each axis and side, the index of the cell that has unused ones there, or -1.
+using Gaps = std::array<std::array<int, 2>, 3>;
+
+/// The same, but a step counts less across the tighter face, and not at all across a closed one.
+template <int D>
+[[amr::kernel]] void correct_weighted(InOut<double, D> p, In<double, D> coarse, In<double, D> bx, In<double, D> by,
+                                      In<double, D> bz, Point<D> at, int least_halved_level, Gaps gaps) {
+  double steps = 0;
+  for (int axis = 0; axis < D; ++axis) {
+    const In<double, D> beta = axis == 0 ? bx : (axis == 1 ? by : bz);
+    const double lower = beta();
+    const double upper = beta.along(axis, 1);
+    const double below = at.index(axis) == gaps[axis][0] ? 0 : lower * (coarse.along(axis, -1) - coarse());
+    const double above = at.index(axis) == gaps[axis][1] ? 0 : upper * (coarse.along(axis, 1) - coarse());
+    steps += (below + above) / std::max(std::max(lower, upper), std::numeric_limits<double>::min());
+  }
+  p() += coarse() + ((at.level() >= least_halved_level ? 0.25 : 0) * steps);
+}
+
+/// Closes the faces of unused cells. The last face is repeated, so that the next grid finds it at an even index.
+template <int D>
+[[amr::kernel]] void trim(In<double, D> beta, Out<double, D> trimmed, Point<D> at, int axis, Extent extent) {
+  bool is_used = true;
+  for (int other = 0; other < D; ++other) is_used = is_used && (other == axis || at.index(other) < extent.cells[other]);
+  trimmed() = !is_used ? 0 : (at.index(axis) > extent.cells[axis] ? beta.along(axis, -1) : beta());
+}
+
+template <int D>
+[[amr::kernel]] void harmonic_mean(In<double, D> cells, Out<double, D> faces, int axis) {
+  const double lower = cells.along(axis, -1);
+  faces() = lower > 0 && cells() > 0 ? 2 * lower * cells() / (lower + cells()) : 0;
+}
+
+/// Of a cell, and of its neighbour or its upper face at `offset`. It is NaN if one is not finite.
+template <int D>
+[[amr::min]] double least(In<double, D> beta, int axis, bool offset) {
+  const double other = beta.along(axis, offset ? 1 : 0);
+  return std::min(beta(), other) + (0 * beta()) + (0 * other);
+}
+
+using In2 = In<double, 2>;
+using In3 = In<double, 3>;
+template void relax(In2, In2, Out<double, 2>, Point<2>, Step, Extent);
+template void relax(In3, In3, Out<double, 3>, Point<3>, Step, Extent);
+template void relax_weighted(In2, In2, In2, In2, In2, Out<double, 2>, Point<2>, Step, Extent);
+template void relax_weighted(In3, In3, In3, In3, In3, Out<double, 3>, Point<3>, Step, Extent);
+template void relax_uneven(In2, In2, In2, In2, In2, Out<double, 2>, Point<2>, Step, Extent);
+template void relax_uneven(In3, In3, In3, In3, In3, Out<double, 3>, Point<3>, Step, Extent);
+template void correct(InOut<double, 2>, In2, Point<2>, int);
+template void correct(InOut<double, 3>, In3, Point<3>, int);
+template void correct_weighted(InOut<double, 2>, In2, In2, In2, In2, Point<2>, int, Gaps);
+template void correct_weighted(InOut<double, 3>, In3, In3, In3, In3, Point<3>, int, Gaps);
+template void trim(In2, Out<double, 2>, Point<2>, int, Extent);
+template void trim(In3, Out<double, 3>, Point<3>, int, Extent);
+template void harmonic_mean(In2, Out<double, 2>, int);
+template void harmonic_mean(In3, Out<double, 3>, int);
+template double least<2>(In2, int, bool);
+template double least<3>(In3, int, bool);
+
+}  // namespace amr::detail::stencils

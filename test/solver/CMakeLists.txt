@@ -1,0 +1,12 @@
+add_executable(solver_tests orthomin_test.cpp poisson_test.cpp refusal_test.cpp)
+amr_add_kernels(solver_tests kernels.cpp)
+target_include_directories(solver_tests PRIVATE ../unit)
+target_link_libraries(solver_tests PRIVATE amrcc::solver GTest::gmock GTest::gtest_main)
+target_compile_options(solver_tests PRIVATE -O0 -fno-sanitize=all)
+add_test(NAME solver.own COMMAND solver_tests)
+add_cuda_test(solver solver_tests --gtest_filter=*OnEveryDevice*)
+if(amr_has_mpi)
+  add_test(NAME ranks.solver COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:solver_tests>" "-DMPIRUN=${mpirun_words}"
+                                     -P "${CMAKE_CURRENT_SOURCE_DIR}/same_bits.cmake")
+  set_tests_properties(ranks.solver PROPERTIES LABELS slow)
+endif()
