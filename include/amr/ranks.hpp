@@ -22,7 +22,7 @@ class Communicator {
  public:
   template <class Handle>
     requires std::is_pointer_v<Handle> || std::is_same_v<Handle, int>
-  Communicator(Handle handle) : size_(sizeof(Handle)) {
+  Communicator(Handle handle) : size_(sizeof(Handle)) {  // NOLINT(bugprone-sizeof-expression): the handle is kept
     std::memcpy(&bits_, static_cast<const void*>(&handle), size_);
   }
 

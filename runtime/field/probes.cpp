@@ -42,7 +42,8 @@ Bracket bracket(const FieldState& field, int axis, int level, double position) {
   const int cells = field.mesh()->domain().cells(axis, level);
   const bool is_sampled = has(field.scheme().sampled, axis);
   double at = (share_of_axis(field, axis, position) * cells) - (is_sampled ? 0 : 0.5);
-  if (field.element().integer) return {std::min(static_cast<int>(at + 0.5), is_sampled ? cells : cells - 1), 0};
+  if (field.element().integer)
+    return {std::min(static_cast<int>(std::floor(at + 0.5)), is_sampled ? cells : cells - 1), 0};
   // A point's own position gives its own value, though it was rounded.
   if (std::abs(at - std::round(at)) < 0x1p-50 * cells) at = std::round(at);
   return {static_cast<int>(std::floor(at)), at - std::floor(at)};

@@ -113,8 +113,12 @@ Plan JobWriter::finish(Processor& processor, const Supply& supply) {
       const std::int64_t owner = job.from.offset >> rank_shift;
       job.from.offset += traffic->wanted.at(static_cast<int>(owner)).offset - (owner << rank_shift);
     }
-    late_tasks = std::ssize(std::ranges::stable_partition(
-        tasks_, [&](const Task& task) { return std::ranges::none_of(jobs_of(task, jobs_), reads_inbox); }));
+    std::vector<Task> early;
+    std::vector<Task> late;
+    for (const Task& task : tasks_)
+      (std::ranges::any_of(jobs_of(task, jobs_), reads_inbox) ? late : early).push_back(task);
+    std::ranges::copy(late, std::ranges::copy(early, tasks_.begin()).out);
+    late_tasks = std::ssize(late);
   }
   return {processor, std::move(jobs_), std::move(tasks_), late_tasks, scratch_size_, std::move(traffic)};
 }

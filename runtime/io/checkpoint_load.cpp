@@ -80,7 +80,7 @@ class Archive {
   }
 
  private:
-  static const Path& open(const Path& file) {
+  static Path open(const Path& file) {
     std::error_code error;
     if (std::filesystem::file_size(file, error) == 0) fail("it is empty");
     if (error) fail(error.message());

@@ -137,11 +137,12 @@ std::vector<std::int64_t> create(const Path& path, const Outline& outline) {
 
 Reader::Reader(const Path& path) {
   const Visit visit;
-  file_.reset(new hid_t(checked(H5Fopen(path.c_str(), H5F_ACC_RDONLY, Id(without_locks())))), [](const hid_t* file) {
-    const Visit closing;
-    H5Fclose(*file);
-    delete file;
-  });
+  file_ = std::shared_ptr<const hid_t>(new hid_t(checked(H5Fopen(path.c_str(), H5F_ACC_RDONLY, Id(without_locks())))),
+                                       [](const hid_t* file) {
+                                         const Visit closing;
+                                         H5Fclose(*file);
+                                         delete file;
+                                       });
 }
 
 bool Reader::has(const std::string& path) const {

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import time
 import unittest
+from subprocess import PIPE
 
 from programs import BIN, MPIRUN, SMALL_PICTURES, TINY, ProgramTest, figures, sets
 
@@ -26,7 +27,7 @@ class Restart(ProgramTest):
         history = self.folder / "broken" / name / "history.csv"
         rows = max(2, len(history.read_bytes().splitlines()) if history.exists() else 0)
         command = [str(BIN / name), *arguments, "--output", f"broken/{name}"]
-        with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
+        with subprocess.Popen(command, cwd=self.folder, stdout=PIPE, stderr=PIPE, text=True) as run:
             while run.poll() is None and not (history.exists() and len(history.read_bytes().splitlines()) > rows):
                 time.sleep(0.0005)
             run.send_signal(how)
@@ -42,7 +43,8 @@ class Restart(ProgramTest):
                 self.assertIn("--restart continues", self.interrupt(signal.SIGINT, name, *flags))
                 self.assertIn("--restart continues", self.interrupt(signal.SIGTERM, name, "--restart"))
                 self.interrupt(signal.SIGKILL, name, "--restart")
-                command = [*([*MPIRUN, "3"] if MPIRUN else []), str(BIN / name), "--restart", "--output", f"broken/{name}"]
+                command = [*([*MPIRUN, "3"] if MPIRUN else []), str(BIN / name), "--restart",
+                           "--output", f"broken/{name}"]
                 summary = subprocess.check_output(command, cwd=self.folder, text=True, stderr=subprocess.DEVNULL)
                 self.assertEqual(figures(summary), unbroken)
                 self.assertEqual(summary.count("steps"), 1)
@@ -55,7 +57,8 @@ class Restart(ProgramTest):
         expected = self.succeed("advection", *flags, *sets("time.end=0.3"), "--output", "whole")
         self.succeed("advection", *flags)
         self.assertEqual(self.succeed("advection", "--restart", *sets("time.end=0.295")), expected)
-        self.assertEqual(self.succeed("advection", "--restart", "output/advection/checkpoint.h5", "--output", "new"), expected)
+        elsewhere = self.succeed("advection", "--restart", "output/advection/checkpoint.h5", "--output", "new")
+        self.assertEqual(elsewhere, expected)
         refusals = {"time.end=0.2": "before the checkpoint's", "time.step=auto": "cannot change 'time.step'",
                     "mesh.cells=128": "cannot change 'mesh.cells'", "mesh.adaptive=false": "cannot change"}
         for change, message in refusals.items():

@@ -18,7 +18,7 @@ template <class T, int D>
 amr::Field<T, D> linear(const amr::Mesh<D>& mesh, const char* name, amr::Centring centring,
                         std::array<int, 3> sampled) {
   using Scalar = amr::detail::ScalarOf<T>;
-  constexpr int components = sizeof(T) / sizeof(Scalar);
+  constexpr int components = amr::detail::element_of<T>.components;
   amr::Field<T, D> field(mesh, name, {.centring = centring});
   std::vector<T> values = field.to_array(0);
   for (int c = 0; c < components; ++c)

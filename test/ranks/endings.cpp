@@ -37,6 +37,7 @@ void run_out_of_memory() {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): that is one of the ways
 int main(int argc, char** argv) {
   const std::string way = argc > 1 ? argv[1] : "";
   if (way == "own-mpi") MPI_Init(&argc, &argv);

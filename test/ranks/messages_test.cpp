@@ -27,18 +27,18 @@ std::function<void()> on_test;
 }  // namespace
 }  // namespace ranks
 
-extern "C" int MPI_Isend(const void* values, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
+extern "C" int MPI_Isend(const void* buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
                          MPI_Request* request) {
   int size = 0;
-  MPI_Type_size(type, &size);
+  MPI_Type_size(datatype, &size);
   // Requests, and the word of a rank that has waited long, go as plain bytes.
-  if (type != MPI_BYTE) ranks::sent.emplace(to, count * size);
-  return PMPI_Isend(values, count, type, to, tag, comm, request);
+  if (datatype != MPI_BYTE) ranks::sent.emplace(dest, count * size);
+  return PMPI_Isend(buf, count, datatype, dest, tag, comm, request);
 }
 
-extern "C" int MPI_Testall(int count, MPI_Request* requests, int* done, MPI_Status* statuses) {
+extern "C" int MPI_Testall(int count, MPI_Request* requests, int* flag, MPI_Status* statuses) {
   if (ranks::on_test) ranks::on_test();
-  return PMPI_Testall(count, requests, done, statuses);
+  return PMPI_Testall(count, requests, flag, statuses);
 }
 
 namespace ranks {
@@ -102,7 +102,7 @@ TEST(Blocks, MoveWhenARegridUpsetsTheBalance) {
   for (int y = 0; y < 8; ++y)
     for (int x = 0; x < 8; ++x) mesh.refine({x, y});
   mesh.regrid();
-  EXPECT_NEAR(amr::detail::Internals::of(u)->plans().storage().size(), mesh.leaf_cells() / 7, 64);
+  EXPECT_NEAR(amr::detail::Internals::of(u)->plans().storage().size(), static_cast<double>(mesh.leaf_cells()) / 7, 64);
 }
 
 TEST(Errors, ThatAllRanksSeeCanBeCaught) {
