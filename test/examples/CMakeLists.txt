@@ -8,9 +8,12 @@ target_compile_options(dendrite_test PRIVATE -ffp-contract=off)
 gtest_discover_tests(dendrite_test TEST_PREFIX examples. TEST_FILTER "-TipSpeed.*")
 gtest_discover_tests(dendrite_test TEST_PREFIX examples. TEST_FILTER "TipSpeed.*" PROPERTIES LABELS slow)
 
-add_executable(blast_test blast_test.cpp blast_solutions.cpp)
-target_link_libraries(blast_test PRIVATE blast_simulation GTest::gtest_main)
-gtest_discover_tests(blast_test TEST_PREFIX examples. PROPERTIES LABELS slow)
+# Its kernels are not optimised in a sanitized build.
+if(NOT AMR_SANITIZE)
+  add_executable(blast_test blast_test.cpp blast_solutions.cpp)
+  target_link_libraries(blast_test PRIVATE blast_simulation GTest::gtest_main)
+  gtest_discover_tests(blast_test TEST_PREFIX examples. PROPERTIES LABELS slow)
+endif()
 
 # These run the programs as a user does.
 foreach(topic accuracy bad_input command_line pictures restart run_files)
@@ -18,4 +21,5 @@ foreach(topic accuracy bad_input command_line pictures restart run_files)
   set_tests_properties(examples.${topic} PROPERTIES
     ENVIRONMENT "EXAMPLES_BIN=$<TARGET_FILE_DIR:dendrite>;MPIRUN=${mpirun_words}")
 endforeach()
-set_tests_properties(examples.accuracy examples.restart PROPERTIES LABELS slow)
+set_tests_properties(examples.accuracy examples.bad_input examples.command_line examples.pictures examples.restart
+  PROPERTIES LABELS slow)

@@ -1,3 +1,11 @@
+function(has_h5py result python)
+  execute_process(COMMAND "${python}" -c "import h5py" RESULT_VARIABLE failed ERROR_QUIET)
+  if(failed)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(AMR_PYTHON_WITH_H5PY python3 VALIDATOR has_h5py REQUIRED)
+
 add_executable(file_tests checkpoint_test.cpp csv_test.cpp probe_test.cpp snapshot_test.cpp)
 target_link_libraries(file_tests PRIVATE unit_kernels GTest::gmock GTest::gtest_main)
 target_compile_definitions(file_tests PRIVATE STORED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/stored")

@@ -57,7 +57,7 @@ class Faults(InFolder):
         if subprocess.run([*OWN_MOUNTS, "true"], capture_output=True).returncode != 0:
             self.skipTest("this user cannot mount a small disk")
         failed = set()
-        sizes = [(1, 800), (1, 1080), (1, 1120), (1, 2000), (3, 1000), (3, 1080)]
+        sizes = [(1, 800), (1, 1300), (1, 1900), (1, 2400), (3, 800), (3, 1300)]
         for ranks, kibibytes in sizes if MPIRUN else sizes[:-2]:
             disk, folder = self.new_folder(), self.new_folder()
             script = f'''mount -t tmpfs -o size={kibibytes}k none "$0" && cd "$0" &&

@@ -86,6 +86,7 @@ void write_periodic() {
 void count(int last_step) {
   amr::Mesh<2> mesh({.blocks = {8, 8}, .block_cells = 32});
   amr::Field<double, 2> u(mesh, "u");
+  const amr::Field<double, 2> ballast(mesh, "ballast");  // so that a disk can hold two checkpoints, but no snapshot
   amr::CsvLog log(mesh, "log.csv", {"step"});
   amr::Snapshots snapshots(mesh, "run");
   int step = 0;
@@ -101,7 +102,7 @@ void count(int last_step) {
   while (step < last_step) {
     u.from_array(std::vector<double>(cells, ++step), 0);
     log.write({1.0 * step});
-    if (step % 3 == 0) snapshots.write(step, {u});
+    if (step % 3 == 0) snapshots.write(step, {u, ballast});
     amr::save_checkpoint("state.h5", mesh, kept);
   }
 }

@@ -1,11 +1,12 @@
 # The product against the model, on random meshes. trial.hpp tells how to run more trials, or to repeat one.
 add_executable(property_tests compare.cpp field_test.cpp mesh_test.cpp meshes.cpp placements.cpp scene.cpp
                               sequence.cpp subjects.cpp trial.cpp)
+amr_add_kernels(property_tests kernels/reads.cpp)
+# Those are too slow to build with a sanitizer, and the stencils use the same readers.
 if(AMR_SANITIZE)
   list(APPEND _amr_own_kernel_options -fsanitize=address)
 endif()
-amr_add_kernels(property_tests kernels/points.cpp kernels/reads.cpp kernels/reductions.cpp kernels/stencils.cpp
-                kernels/transfers.cpp)
+amr_add_kernels(property_tests kernels/points.cpp kernels/reductions.cpp kernels/stencils.cpp kernels/transfers.cpp)
 target_link_libraries(property_tests PRIVATE amr_model GTest::gtest_main)
 # More would cost longer to compile than it saves. The kernels have their own flags.
 target_compile_options(property_tests PRIVATE -O1)

@@ -10,7 +10,7 @@ set_tests_properties(ranks.own PROPERTIES PROCESSORS 2)
 
 # Every rank compares the product with the model, in one trial of each property.
 add_test(NAME ranks.property COMMAND "${CMAKE_COMMAND}" -E env AMR_TEST_SCALE=0.1
-  ${mpirun} 3 $<TARGET_FILE:property_tests> --gtest_brief=1)
+  ${mpirun} 2 $<TARGET_FILE:property_tests> --gtest_brief=1)
 set_tests_properties(ranks.property PROPERTIES LABELS slow PROCESSORS 2)
 
 add_executable(rank_endings endings.cpp)

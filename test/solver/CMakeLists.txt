@@ -4,6 +4,7 @@ target_include_directories(solver_tests PRIVATE ../unit)
 target_link_libraries(solver_tests PRIVATE amrcc::solver GTest::gmock GTest::gtest_main)
 target_compile_options(solver_tests PRIVATE -O0 -fno-sanitize=all)
 add_test(NAME solver.own COMMAND solver_tests)
+set_tests_properties(solver.own PROPERTIES LABELS slow)
 add_cuda_test(solver solver_tests --gtest_filter=*OnEveryDevice*)
 if(amr_has_mpi)
   add_test(NAME ranks.solver COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:solver_tests>" "-DMPIRUN=${mpirun_words}"

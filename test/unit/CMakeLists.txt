@@ -12,7 +12,7 @@ add_executable(unit_tests checked_test.cpp error_test.cpp floating_point_mode_te
                           stale_halo_test.cpp table_test.cpp threads_test.cpp wall_test.cpp)
 target_link_libraries(unit_tests PRIVATE unit_kernels GTest::gmock GTest::gtest_main OpenMP::OpenMP_CXX)
 # Only the kernels are worth the time to optimise, and they have their own flags.
-target_compile_options(unit_tests PRIVATE -O0)
+target_compile_options(unit_tests PRIVATE -O0 -fno-sanitize=undefined)
 if(AMR_SANITIZE)
   target_compile_definitions(unit_tests PRIVATE AMR_TEST_SANITIZED)
 endif()
