@@ -201,5 +201,16 @@ TEST_F(Checkpoint, ReplacesOnlyItsOwnRunsFile) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder), {}), 2);
 }
 
+TEST_F(Checkpoint, OfSeveralMebibytesComesBackWhole) {
+  amr::Mesh<2> mesh({.blocks = {15, 11}, .block_cells = 64});
+  Field u(mesh, "u");
+  unit::ramp(u, 1);
+  const std::vector<double> saved = u.to_array(0);
+  amr::save_checkpoint(folder / "large.h5", mesh, {u});
+  unit::add(u, 1);
+  amr::load_checkpoint(folder / "large.h5", mesh, {u});
+  EXPECT_TRUE(u.to_array(0) == saved);
+}
+
 }  // namespace
 }  // namespace files
