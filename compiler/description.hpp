@@ -164,6 +164,7 @@ struct KernelFile {
   /// No identifier of the user's starts with this.
   std::string private_prefix;
   bool checked = false;
+  bool compact = false;  ///< one variant of each kernel serves all block edges
   std::vector<std::string> dependencies;
 };
 

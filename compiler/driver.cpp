@@ -107,6 +107,7 @@ bool compile(const Request& request) {
   KernelFile& file = *parsed.file;
   assign_symbols(file, header);
   lower(file);
+  file.compact = request.compact;
   file.checked = request.checked || std::ranges::any_of(request.flags, [](const std::string& flag) {
                    return flag == "-DAMR_CHECKED" || (flag.starts_with("-DAMR_CHECKED=") && !flag.ends_with("=0"));
                  });

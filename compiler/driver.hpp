@@ -15,6 +15,7 @@ struct Request {
   bool writes_files = true;
   bool cuda = false;
   bool checked = false;
+  bool compact = false;
 };
 
 /// Parses, analyses and emits. Returns false after printing diagnostics, and throws if a file cannot be written. In

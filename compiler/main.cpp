@@ -35,6 +35,8 @@ int run(std::span<char*> words) {
                            cl::cat(ours));
   const cl::opt<bool> checked(
       "checked", cl::desc("Catch reads beyond a stated reach or a table, and the first NaN written"), cl::cat(ours));
+  const cl::opt<bool> compact(
+      "compact", cl::desc("Write one loop for all sizes of block, which builds faster and runs slower"), cl::cat(ours));
   cl::HideUnrelatedOptions(ours);
   cl::SetVersionPrinter([](llvm::raw_ostream& stream) { stream << "amrcc " AMRCC_VERSION "\n"; });
   const auto dashes = std::ranges::find(words, std::string_view("--"));
@@ -47,6 +49,7 @@ int run(std::span<char*> words) {
     request.writes_files = !report || output.getNumOccurrences() > 0;
     request.cuda = cuda;
     request.checked = checked;
+    request.compact = compact;
     if (!flags_from.empty()) request.flags = amrcc::read_preprocessor_flags(flags_from.getValue());
     if (dashes != words.end()) request.flags.insert(request.flags.end(), dashes + 1, words.end());
     const std::filesystem::path program = llvm::sys::fs::getMainExecutable(words[0], reinterpret_cast<void*>(&run));

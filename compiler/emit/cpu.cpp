@@ -93,10 +93,11 @@ class CpuEmitter : FunctionEmitter {
                                    parameter->is_field() ? std::ranges::find(fields, parameter) - fields.begin() : -1));
     if (!guards.empty()) out->line("constexpr detail::GuardedParameter guarded[] = {{{}}};", fmt::join(guards, ", "));
     const bool has_fluxes = emit_fluxes();
+    const char* variants = compact ? "cpu::compact_variants<Cells>" : "cpu::variants<Cells>";
     const Traffic traffic = traffic_of(*function);
     out->line("constexpr detail::KernelInfo info{{{}, fields, {}, {}, {}, {},", string_literal(function->full_name),
               reduction(), reduces() ? fmt::format("detail::result_type_of<{}>", result_type()) : "{}",
-              function->runs_on_planes() ? "{}" : "cpu::variants<Cells>", has_rims() ? "rims" : "nullptr");
+              function->runs_on_planes() ? "{}" : variants, has_rims() ? "rims" : "nullptr");
     out->line("    {}, {}, {}, {}, {}, {}}};", cuda_address(), traffic.read + traffic.written,
               function->form == Form::sweep, checked, guards.empty() ? "{}" : "guarded", has_fluxes ? "fluxes" : "{}");
     emit_export("KernelInfo", function->symbol);

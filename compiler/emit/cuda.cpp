@@ -1,6 +1,7 @@
 #include "emit/cuda.hpp"
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include <fmt/format.h>
@@ -74,15 +75,17 @@ class CudaEmitter : FunctionEmitter {
     out->line("using Parameters = cuda::Parameters<{}, {}, {}, {}>;", bytes, alignment, fields.size(),
               halos + std::ranges::count_if(function->stages, [](const Stage& stage) { return stage.flux_axis >= 0; }));
     out->line("template <int Edge>");
-    out->line("using ShapeOf = cuda::Shape<{}, Edge, {}>;", function->dimensions, halos);
+    out->line("using ShapeOf = cuda::Shape<{}, Edge, {}{}>;", function->dimensions, halos, compact ? ", true" : "");
     out->blank();
     const bool has_cells = !function->runs_on_planes();
     if (has_cells) emit_cells();
     if (has_rims()) emit_rims();
+    const auto edges = std::span(amr::detail::cuda::variant_edges.begin(),
+                                 compact ? 1 : amr::detail::cuda::variant_edges.size());
     out->line("constexpr cuda::Kernel info{{{{nullptr, {}}}, {},", copy_constants_, slots.empty() ? "{}" : "slots");
     out->line("    {{{}}}, sizeof(Parameters::Cells){}}};",
               has_cells ? fmt::format("cuda::start<cells<{}>>",
-                                      fmt::join(amr::detail::cuda::variant_edges, ">>, cuda::start<cells<"))
+                                      fmt::join(edges, ">>, cuda::start<cells<"))
                         : "",
               has_rims() ? ", cuda::start<rims>, sizeof(Parameters::Rims)" : "");
   }

@@ -49,6 +49,7 @@ class FunctionEmitter {
   SourceWriter* out;
   const Function* function;
   bool checked;
+  bool compact;
   std::string scope;
   std::string entry;
   std::vector<const Parameter*> fields;

@@ -16,7 +16,7 @@ template <int D>
 void run_in(const Settings& settings, const support::RunFile& file, const support::OutputSettings& output) {
   Simulation<D> gas(settings);
   const auto schedule = support::read_schedule(file, gas.stable_step());
-  const std::optional<double> longest = file.real_or_auto("time.step", {0, HUGE_VAL});
+  const std::optional<double> longest = file.real_or("auto", "time.step", {0, HUGE_VAL});
   const State<D> first = gas.totals();
 
   // A strong shock compresses by this much. Its echoes go far beyond, and would leave the rest of a picture dark.

@@ -20,7 +20,7 @@ Settings read_settings(const support::RunFile& file) {
   const int dimensions = file.integer("mesh.dimensions", {2, 3});
   const auto grid = support::read_mesh_settings(file);
   const double h = 1.0 / grid.cells;
-  const double radius = file.real_or_auto("model.blast_radius", {0, 1}).value_or(automatic_radius * h);
+  const double radius = file.real_or("auto", "model.blast_radius", {0, 1}).value_or(automatic_radius * h);
   if (is_sedov && radius < h)
     file.reject({"model.blast_radius", "mesh.cells"},
                 fmt::format("'model.blast_radius' = {} is less than a finest cell, which is {} wide", radius, h));

@@ -19,11 +19,15 @@ target_link_libraries(example_support
   PUBLIC amrcc::runtime fmt::fmt
   PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)
 
-# Gives `target` the header "default_run_file.hpp", which holds this folder's default.toml as
-# `<name>::default_run_file`. The program then needs no file beside it.
-function(embed_default_run_file target name)
-  file(READ default.toml text)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS default.toml)
-  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/default_run_file.hpp.in embedded/default_run_file.hpp @ONLY)
+# Gives `target` the header "<constant>.hpp", which holds the text of a file in this folder as `<name>::<constant>`. The
+# program then needs no file beside it.
+function(embed_text target name constant file)
+  file(READ ${file} text)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embedded_text.hpp.in embedded/${constant}.hpp @ONLY)
   target_include_directories(${target} PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()
+
+function(embed_default_run_file target name)
+  embed_text(${target} ${name} default_run_file default.toml)
 endfunction()

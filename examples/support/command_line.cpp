@@ -34,8 +34,10 @@ RunFile continued(const Example& example, const std::filesystem::path& checkpoin
   const RunFile before = file;
   change(file);
 
-  for (const char* key : {"mesh.cells", "mesh.block_cells", "mesh.levels", "mesh.adaptive"})
-    if (file.differs(before, key)) file.reject({key}, fmt::format("a restart cannot change '{}'", key));
+  for (const std::string& key : file.keys())
+    for (const std::string_view fixed : example.fixed)
+      if (key.starts_with(fixed) && file.differs(before, key))
+        file.reject({key}, fmt::format("a restart cannot change '{}'", key));
   constexpr Range any{0, 1e30};
   if (file.real("time.end", any) <= time - (fixed_step > 0 ? fixed_step : 1e-12 * time))
     file.reject({"time.end"}, fmt::format("'time.end' lies before the checkpoint's time, {:.6g}", time));

@@ -12,11 +12,11 @@ namespace {
 /// A check costs about one step.
 constexpr int steps_between_checks = 50;
 
+}  // namespace
+
 void print_row(std::string_view name, std::string_view text) {
   if (amr::rank() == 0) fmt::print("{:<19}  {}\n", name, text);
 }
-
-}  // namespace
 
 void Monitor::begin(const std::function<void()>& load) {
   const std::string settings = output_.settings;
@@ -53,6 +53,7 @@ void Monitor::remove_earlier_run() const {
     return std::filesystem::remove(file, ignored);
   };
   removes(output_.checkpoint());
+  for (const std::string& file : subject_.files) removes(output_.folder / file);
   removes(output_.folder / "snapshot.hdf.series");
   for (int number = 0; removes(output_.folder / fmt::format("snapshot_{:04}.hdf", number));) ++number;
   for (const View& view : subject_.views)
@@ -107,11 +108,11 @@ std::filesystem::path Monitor::picture_path(const std::string& name, int frame) 
 
 void Monitor::record(bool draws, bool takes_snapshot) {
   const double total = finite_total();
-  std::vector<amr::FieldRef> fields;
+  std::vector<amr::FieldRef> fields = subject_.undrawn;
   for (const View& view : subject_.views) {
     fields.push_back(view.field);
     if (!draws) continue;
-    amr::write_png(picture_path(view.name, frames_), view.slice(drawn_level_, middle_),
+    amr::write_png(picture_path(view.name, frames_), view.slice(drawn_level_, height_),
                    {.pixels = output_.pixels, .range = view.range, .overwrite = output_.overwrite});
   }
   frames_ += draws ? 1 : 0;

@@ -24,17 +24,17 @@ struct View {
   template <class T, int D>
   View(const amr::Field<T, D>& shown, std::optional<std::array<double, 2>> fixed_range = std::nullopt)
       : name(shown.name()), field(shown), range(fixed_range) {
-    slice = [&shown](int level, [[maybe_unused]] double middle) {
+    slice = [&shown](int level, [[maybe_unused]] double height) {
       if constexpr (D == 2)
         return amr::slice(shown, level);
       else
-        return amr::slice(shown, 2, middle, level);
+        return amr::slice(shown, 2, height, level);
     };
   }
 
   std::string name;
   amr::FieldRef field;
-  std::function<amr::Slice(int level, double middle)> slice;
+  std::function<amr::Slice(int level, double height)> slice;
   std::optional<std::array<double, 2>> range;
 };
 
@@ -44,6 +44,12 @@ struct Subject {
   std::function<double()> total;
   /// All that a restart needs.
   std::vector<amr::Kept> state;
+  /// What snapshots hold besides the views.
+  std::vector<amr::FieldRef> undrawn{};
+  /// Where pictures cut a 3D mesh, if not through its middle.
+  std::optional<double> height{};
+  /// Those that the example writes itself, and that go when a run is overwritten.
+  std::vector<std::string> files{};
 };
 
 /// Thrown once a signal has been answered with a checkpoint.
@@ -65,7 +71,7 @@ class Monitor {
         signals_(mesh),
         cells_([&mesh] { return mesh.leaf_cells(); }),
         save_([&mesh, this] { amr::save_checkpoint(output_.checkpoint(), mesh, subject_.state, {output_.overwrite}); }),
-        middle_((mesh.options().lower.back() + mesh.options().upper.back()) / 2) {
+        height_(subject_.height.value_or((mesh.options().lower.back() + mesh.options().upper.back()) / 2)) {
     const int finest = mesh.options().levels - 1;
     while (drawn_level_ < finest && mesh.cells(drawn_level_)[0] < output.pixels) ++drawn_level_;
     for (const int cells : mesh.cells(finest)) finest_cells_ *= cells;
@@ -74,6 +80,9 @@ class Monitor {
 
   /// Those before a restart included.
   [[nodiscard]] std::int64_t steps_taken() const { return now_.step; }
+
+  /// With leave to overwrite, once a restart has shown that the folder is this run's.
+  [[nodiscard]] const OutputSettings& output() const { return output_; }
 
   /// Throws if the solution is no longer finite.
   void after_step(std::int64_t step);
@@ -101,7 +110,7 @@ class Monitor {
   amr::StopSignals signals_;
   std::function<std::int64_t()> cells_;
   std::function<void()> save_;
-  double middle_;
+  double height_;
   int drawn_level_ = 0;
   double finest_cells_ = 1;
   Progress progress_;
@@ -112,6 +121,7 @@ class Monitor {
 };
 
 /// On the first rank.
+void print_row(std::string_view name, std::string_view text);
 void print_figure(std::string_view name, double value);
 
 }  // namespace support

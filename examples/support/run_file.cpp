@@ -38,6 +38,19 @@ std::optional<double> number_in(const Entry& entry, Range range) {
   return number != nullptr && contains(range, *number) ? std::optional(*number) : std::nullopt;
 }
 
+bool says(const Entry& entry, std::string_view word) {
+  const std::string* text = std::get_if<std::string>(&entry.value);
+  return text != nullptr && *text == word;
+}
+
+std::vector<double> numbers_in(const Entry& entry, const Names& names, Range range, std::string_view or_else) {
+  const auto* numbers = std::get_if<std::vector<double>>(&entry.value);
+  if (numbers == nullptr || numbers->size() != names.size() ||
+      !std::ranges::all_of(*numbers, std::bind_front(contains, range)))
+    fail_to_be(entry, describe(fmt::format("{}[{}] with numbers", or_else, fmt::join(names, ", ")), range));
+  return *numbers;
+}
+
 double to_double(const toml::node& number) {
   return number.is_integer() ? static_cast<double>(number.value_or(std::int64_t{})) : number.value_or(0.0);
 }
@@ -115,7 +128,10 @@ void RunFile::load(const std::filesystem::path& file) {
   try {
     std::vector<Entry> entries = flatten(toml::parse_file(file.string()), file.string());
     if (entries.empty()) fail(file.string(), "the run file sets no key; leave it out to run the default");
-    for (Entry& entry : entries) override_with(std::move(entry));
+    for (Entry& entry : entries) {
+      entry.folder = file.parent_path();
+      override_with(std::move(entry));
+    }
   } catch (const toml::parse_error& error) {
     fail(fmt::format("{}:{}", file.string(), std::max(error.source().begin.line, 1U)),
          fmt::format("not valid TOML: {}", error.description()));
@@ -187,22 +203,41 @@ double RunFile::real(std::string_view key, Range range) const {
   return *number;
 }
 
-std::optional<double> RunFile::real_or_auto(std::string_view key, Range range) const {
+std::optional<double> RunFile::real_or(std::string_view word, std::string_view key, Range range) const {
   const Entry& entry = latest({key});
   const std::optional<double> number = number_in(entry, range);
-  const std::string* word = std::get_if<std::string>(&entry.value);
-  if (!number && (word == nullptr || *word != "auto")) fail_to_be(entry, describe("\"auto\" or a number", range));
+  if (!number && !says(entry, word)) fail_to_be(entry, describe(fmt::format("\"{}\" or a number", word), range));
   return number;
 }
 
-std::array<double, 2> RunFile::pair(std::string_view key, Range range) const {
-  const Entry& entry = latest({key});
-  const auto* numbers = std::get_if<std::vector<double>>(&entry.value);
-  if (numbers == nullptr || numbers->size() != 2 || !contains(range, numbers->front()) ||
-      !contains(range, numbers->back()))
-    fail_to_be(entry, describe("[x, y] with numbers", range));
-  return {numbers->front(), numbers->back()};
+std::vector<double> RunFile::numbers(std::string_view key, const Names& names, Range range) const {
+  return numbers_in(latest({key}), names, range, "");
 }
+
+std::vector<double> RunFile::numbers_or(std::string_view word, std::string_view key, const Names& names,
+                                        Range range) const {
+  const Entry& entry = latest({key});
+  return says(entry, word) ? std::vector<double>() : numbers_in(entry, names, range, fmt::format("\"{}\" or ", word));
+}
+
+std::size_t RunFile::length(std::string_view key) const {
+  const auto* list = std::get_if<std::vector<double>>(&latest({key}).value);
+  return list == nullptr ? 0 : list->size();
+}
+
+std::array<double, 2> RunFile::pair(std::string_view key, Range range) const {
+  const std::vector<double> both = numbers(key, {"x", "y"}, range);
+  return {both[0], both[1]};
+}
+
+std::string RunFile::text(std::string_view key) const {
+  const Entry& entry = latest({key});
+  const std::string* words = std::get_if<std::string>(&entry.value);
+  if (words == nullptr) fail_to_be(entry, "text in quotes");
+  return *words;
+}
+
+std::filesystem::path RunFile::path(std::string_view key) const { return latest({key}).folder / text(key); }
 
 std::size_t RunFile::choice(std::string_view key, std::initializer_list<std::string_view> words) const {
   const Entry& entry = latest({key});

@@ -19,6 +19,8 @@ struct Range {
   double most;
 };
 
+using Names = std::vector<std::string_view>;
+
 /// Keys are dotted, as in "mesh.cells". Bad input throws `std::runtime_error`, whose text opens with the file and
 /// line, or the `--set`, that is to blame.
 class RunFile {
@@ -33,6 +35,7 @@ class RunFile {
   /// Every key with its present value. Requires values of the kinds that can be read below.
   [[nodiscard]] std::string as_toml() const;
 
+  [[nodiscard]] const std::vector<std::string>& keys() const { return keys_; }
   [[nodiscard]] bool differs(const RunFile& other, std::string_view key) const {
     return latest({key}).value != other.latest({key}).value;
   }
@@ -44,9 +47,18 @@ class RunFile {
   [[nodiscard]] bool boolean(std::string_view key) const;
   [[nodiscard]] int integer(std::string_view key, Range range) const;
   [[nodiscard]] double real(std::string_view key, Range range) const;
-  /// Empty for "auto".
-  [[nodiscard]] std::optional<double> real_or_auto(std::string_view key, Range range) const;
+  /// Empty for `word`.
+  [[nodiscard]] std::optional<double> real_or(std::string_view word, std::string_view key, Range range) const;
+  /// `names` tells how many there are, and what each means.
+  [[nodiscard]] std::vector<double> numbers(std::string_view key, const Names& names, Range range) const;
+  [[nodiscard]] std::vector<double> numbers_or(std::string_view word, std::string_view key, const Names& names,
+                                               Range range) const;
+  /// Of a list of numbers, and otherwise 0.
+  [[nodiscard]] std::size_t length(std::string_view key) const;
   [[nodiscard]] std::array<double, 2> pair(std::string_view key, Range range) const;
+  [[nodiscard]] std::string text(std::string_view key) const;
+  /// A relative one starts from the folder of the run file that gave it.
+  [[nodiscard]] std::filesystem::path path(std::string_view key) const;
   /// Where the key's text stands among `words`.
   [[nodiscard]] std::size_t choice(std::string_view key, std::initializer_list<std::string_view> words) const;
 
@@ -59,6 +71,7 @@ class RunFile {
     std::variant<std::monostate, bool, double, std::string, std::vector<double>> value;  ///< empty for other types
     std::string text;
     std::string origin;
+    std::filesystem::path folder{};
   };
 
  private:

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <complex>
 #include <cstdint>
 #include <limits>
 #include <string_view>
@@ -18,17 +19,20 @@ namespace {
 using Colour = std::array<std::uint8_t, 3>;
 using Interval = std::array<double, 2>;
 
-// The palette holds the shades of the ramp, the outlines from the finest level down, and three more.
+// The palette holds the shades of the ramp, the outlines from the finest level down, and four more.
 constexpr int shade_count = 128;
 constexpr std::array<Colour, 4> ramp{{{10, 14, 36}, {32, 78, 148}, {110, 176, 222}, {250, 252, 255}}};
 constexpr std::array<Colour, 4> outlines{{{226, 74, 60}, {214, 160, 50}, {52, 140, 96}, {70, 76, 94}}};
 constexpr int paper = shade_count + outlines.size();
 constexpr int ink = paper + 1;
-constexpr int not_a_number = paper + 2;
+constexpr int arrow = paper + 2;
+constexpr int not_a_number = paper + 3;
 
 /// Below this width in pixels, a line around every block would hide the field, so only level jumps are drawn.
 constexpr int narrowest_outlined_block = 4;
 constexpr int most_pixels = 16384;
+/// Along the longer side.
+constexpr int arrow_count = 48;
 
 /// Seven rows of five dots, from the top, with the left dot in the highest bit.
 constexpr std::string_view letters = "0123456789.-+e";
@@ -49,7 +53,7 @@ constexpr std::array<std::array<std::uint8_t, 7>, letters.size()> glyphs{{
     {0, 0, 14, 17, 31, 16, 14},
 }};
 
-std::vector<Colour> palette() {
+std::vector<Colour> palette(Colour nan_colour) {
   std::vector<Colour> colours(shade_count);
   for (int shade = 0; shade < shade_count; ++shade) {
     const double along = shade * (ramp.size() - 1.0) / (shade_count - 1);
@@ -59,7 +63,7 @@ std::vector<Colour> palette() {
           std::lround(std::lerp(ramp[stop][channel], ramp[stop + 1][channel], along - static_cast<double>(stop))));
   }
   colours.insert(colours.end(), outlines.begin(), outlines.end());
-  colours.insert(colours.end(), {{255, 255, 255}, {0, 0, 0}, {255, 0, 255}});
+  colours.insert(colours.end(), {{255, 255, 255}, {0, 0, 0}, {255, 128, 0}, nan_colour});
   return colours;
 }
 
@@ -148,6 +152,37 @@ void draw_bar(Canvas& canvas, int left, int dot, const std::vector<std::string>&
   }
 }
 
+/// Each is centred in a square of its own, which the longest spans. As complex numbers, they turn by a product.
+void draw_arrows(Canvas& canvas, const Slice& slice, const Ruler& across, const Ruler& up, std::array<int, 2> parts) {
+  using Vector = std::complex<double>;
+  const int width = static_cast<int>(across.point.size());
+  const int height = static_cast<int>(up.point.size());
+  const int pitch = std::max(8, std::max(width, height) / arrow_count);
+  const int thickness = 1 + (pitch / 20);
+  std::vector<std::pair<Vector, Vector>> arrows;
+  double longest = 0;
+  for (int y = pitch / 2; y + (pitch / 2) <= height; y += pitch)
+    for (int x = pitch / 2; x + (pitch / 2) <= width; x += pitch) {
+      const std::size_t first = ((up.point[y] * slice.axes[0].positions.size()) + across.point[x]) * slice.components;
+      const Vector vector(slice.values[first + parts[0]], slice.values[first + parts[1]]);
+      if (!std::isnormal(std::abs(vector))) continue;
+      arrows.emplace_back(Vector(x, y), vector);
+      longest = std::max(longest, std::abs(vector));
+    }
+  const auto stroke = [&](Vector from, Vector along) {
+    for (int step = 0; step <= pitch; ++step) {
+      const Vector at = from + (along * (1.0 * step / pitch));
+      canvas.fill(std::clamp<int>(std::lround(at.real()), 0, width - thickness),
+                  std::min<int>(std::lround(at.imag()), height - thickness), thickness, thickness, arrow);
+    }
+  };
+  for (const auto& [centre, vector] : arrows) {
+    const Vector shaft = vector / longest * (pitch - 1.0);
+    for (const Vector turn : {Vector(-1, 0), Vector(-0.3, 0.15), Vector(-0.3, -0.15)})
+      stroke(centre + (shaft / 2.0), shaft * turn);
+  }
+}
+
 Interval range_of(const Slice& slice, int component) {
   Interval range{HUGE_VAL, -HUGE_VAL};
   for (std::size_t at = component; at < slice.values.size(); at += slice.components)
@@ -181,11 +216,11 @@ Canvas draw(const Slice& slice, const PictureOptions& options) {
       canvas.fill(x, y, 1, 1,
                   outline.value_or(shade_of(slice.values[(point * slice.components) + options.component], range)));
     }
+  if (options.arrows) draw_arrows(canvas, slice, across, up, *options.arrows);
   return canvas;
 }
 
-std::string encoded(const Canvas& canvas) {
-  const std::vector<Colour> colours = palette();
+std::string encoded(const Canvas& canvas, const std::vector<Colour>& colours) {
   png_image image{};
   image.version = PNG_IMAGE_VERSION;
   image.width = canvas.width;
@@ -209,13 +244,15 @@ void write_png(const std::filesystem::path& file, const Slice& slice, const Pict
     refuse("a picture needs a plane, but the slice of '", slice.name, "' is a line");
   if (options.pixels < 1 || options.pixels > detail::most_pixels)
     refuse("pixels is ", options.pixels, ", but must be from 1 to ", detail::most_pixels);
-  if (options.component < 0 || options.component >= slice.components)
-    refuse("component ", options.component, " is out of range: '", slice.name, "' has components 0 to ",
-           slice.components - 1);
+  const auto [along_x, along_y] = options.arrows.value_or(std::array{0, 0});
+  for (const int component : {options.component, along_x, along_y})
+    if (component < 0 || component >= slice.components)
+      refuse("component ", component, " is out of range: '", slice.name, "' has components 0 to ",
+             slice.components - 1);
   if (const auto range = options.range;
       range && !((*range)[0] < (*range)[1] && std::isfinite((*range)[0] - (*range)[1])))
     refuse("its range must run upwards and be finite, but is from ", (*range)[0], " to ", (*range)[1]);
-  detail::write_slice(file, slice, {options.overwrite}, [&] { return detail::encoded(detail::draw(slice, options)); });
+  detail::write_slice(file, slice, {options.overwrite}, [&] { return detail::encoded(detail::draw(slice, options), detail::palette(options.nan_colour)); });
 }
 
 }  // namespace amr

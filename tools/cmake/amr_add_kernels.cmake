@@ -1,4 +1,4 @@
-# amr_add_kernels(<target> [PORTABLE] [FUSE_MULTIPLY_ADD] [CHECKED] <file>...)
+# amr_add_kernels(<target> [PORTABLE] [FUSE_MULTIPLY_ADD] [CHECKED] [COMPACT] <file>...)
 #
 # Runs amrcc on each file, adds the generated code to the target, and links the runtime.
 include_guard(GLOBAL)
@@ -9,6 +9,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/cuda.cmake")
 
 option(AMR_PORTABLE "Compile kernels for any CPU of this family, not only for this machine's" OFF)
 option(AMR_CHECKED "Make kernels catch reads beyond their reach, and the first NaN written" OFF)
+option(AMR_COMPACT "Give each kernel one loop for all sizes of block, which builds faster and runs slower" OFF)
 
 # Makes a source C++ with exact arithmetic and the given flags, which come after the target's own and so win. Its path
 # may hold $<CONFIG>. The user's warnings are left to the header, which holds the same code.
@@ -38,6 +39,9 @@ function(_amr_kernel_options result portable fuse)
   if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
     # Its `flatten` goes only one call deep, and a loop vectorises only if all calls are inlined.
     list(APPEND options -mllvm=-inline-instr-cost=0 -mllvm=-inline-call-penalty=0)
+  else()
+    # When it tunes for AMD, GCC leaves structs as large as an accessor in memory, and the loop then stays scalar.
+    list(APPEND options --param=sra-max-scalarization-size-Ospeed=136)
   endif()
   if(fuse)
     list(APPEND options -ffp-contract=fast)
@@ -77,7 +81,7 @@ ${flags}$<JOIN:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,\n>
 endfunction()
 
 function(amr_add_kernels target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "PORTABLE;FUSE_MULTIPLY_ADD;CHECKED" "" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "PORTABLE;FUSE_MULTIPLY_ADD;CHECKED;COMPACT" "" "")
   if(NOT TARGET ${target})
     message(FATAL_ERROR "amr_add_kernels: there is no target named '${target}'")
   endif()
@@ -130,6 +134,9 @@ function(amr_add_kernels target)
     set(flags "")
     if(arg_CHECKED OR AMR_CHECKED)
       list(APPEND flags --checked)
+    endif()
+    if(arg_COMPACT OR AMR_COMPACT)
+      list(APPEND flags --compact)
     endif()
     if(cuda)
       list(APPEND outputs "${generated}.cu" "${generated}.flags")

@@ -38,4 +38,11 @@ template <template <int> class Cells>
 inline constexpr std::array variants{variant<Cells, 4>, variant<Cells, 8>, variant<Cells, 16>, variant<Cells, 32>,
                                      variant<Cells, large>};
 
+template <template <int> class Cells>
+inline constexpr auto compact_variants = [] {
+  std::array<CpuVariant, cpu_variant_count> all{};
+  all.fill(variant<Cells, any_edge>);
+  return all;
+}();
+
 }  // namespace amr::detail::cpu

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -80,6 +81,8 @@ struct PictureOptions {
   int component = 0;
   std::optional<std::array<double, 2>> range{};  ///< of the colours; otherwise from the least value to the greatest
   bool blocks = true;                            ///< whether they are outlined
+  std::optional<std::array<int, 2>> arrows{};    ///< the components of a vector, along the slice's two axes
+  std::array<std::uint8_t, 3> nan_colour{255, 0, 255};
   bool overwrite = false;
 };
 

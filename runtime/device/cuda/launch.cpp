@@ -39,8 +39,9 @@ class ParameterBytes {
 
 /// The blocks of one level, cut into tiles.
 struct Tiling {
-  explicit Tiling(const CellWork& work)
-      : variant(std::min<std::size_t>(work.grid->edge_log2 - 2, cuda::variant_edges.size() - 1)),
+  Tiling(const KernelInfo& kernel, const CellWork& work)
+      : variant(std::min<std::size_t>(work.grid->edge_log2 - 2,
+                                      kernel.cuda->cells[1] == nullptr ? 0 : cuda::variant_edges.size() - 1)),
         shape(cuda::tile_shape(dimensions_of(*work.grid), cuda::variant_edges[variant])),
         tiles_per_block(points_in(*work.grid, 0) / (shape.lanes * shape.steps)),
         tiles(std::ssize(work.blocks) * tiles_per_block) {}
@@ -56,7 +57,7 @@ struct Tiling {
 void run_cells(const Launch& launch, std::span<const std::byte> arguments, Partial* partials) {
   const KernelInfo& kernel = *launch.kernel;
   for (const CellWork& work : launch.cells) {
-    const Tiling tiling(work);
+    const Tiling tiling(*launch.kernel, work);
     ParameterBytes bytes(arguments, kernel.cuda->cell_parameter_bytes);
     bytes.append_one(cuda::CellHead{*work.grid, work.blocks.data(), tiling.tiles, partials});
     for (const FieldBinding& field : launch.fields) bytes.append_one(Array{field.values, field.stride});
@@ -88,7 +89,7 @@ void run_rims(const Launch& launch, std::span<const std::byte> arguments) {
 
 void fold_tags(const Launch& launch, const Partial* partials, int* tags) {
   for (const CellWork& work : launch.cells) {
-    const Tiling tiling(work);
+    const Tiling tiling(*launch.kernel, work);
     const int log2 = std::countr_zero(static_cast<std::uint64_t>(tiling.tiles_per_block * tiling.shape.pieces));
     cuda::Tagging tagging{partials, tiling.pieces(), log2, tags};
     cuda::launch(cuda::start_tagging, groups_of(tagging.pieces, cuda::small_kernel_threads), cuda::small_kernel_threads,
@@ -143,7 +144,7 @@ Outcome Gpu::run(const Launch& launch) {
   Outcome outcome;
   std::size_t partial_count = 0;
   for (const CellWork& work : launch.cells) {
-    partial_count += Tiling(work).pieces() * kernel.result.element.components;
+    partial_count += Tiling(kernel, work).pieces() * kernel.result.element.components;
     if (kernel.reduction == Reduction::tag) outcome.tags.resize(outcome.tags.size() + work.blocks.size());
   }
   if (kernel.reduction != Reduction::tag) outcome.totals.resize(kernel.result.element.components);

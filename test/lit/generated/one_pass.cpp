@@ -1,6 +1,7 @@
 // A flux in a loop over the axes, and a call of exp, leave no loop over points scalar.
 // RUN: %generate && cd "%t"
-// RUN: %gcc_kernel -fopt-info-vec-all=g++.txt -c one_pass.amr.cpp
+// GCC is most easily stopped when it tunes for AMD.
+// RUN: %gcc_kernel $(test $(uname -m) = x86_64 && echo -mtune=znver2) -fopt-info-vec-all=g++.txt -c one_pass.amr.cpp
 // RUN: FileCheck "%s" --implicit-check-not="row_loop.hpp{{.*}}couldn't vectorize" < g++.txt && rm g++.txt
 // RUN: %clang_kernel -Rpass=loop-vectorize -Rpass-missed=loop-vectorize -c one_pass.amr.cpp 2>&1 \
 // RUN:   | FileCheck "%s" --implicit-check-not="row_loop.hpp{{.*}}not vectorized"

@@ -13,27 +13,29 @@ namespace amr::detail::cpu {
 
 /// Stands for every edge of 64 or more, where the edge is a template argument.
 inline constexpr int large = 64;
+/// Stands for all edges, in a compact kernel. Its tiles are those of the smallest block.
+inline constexpr int any_edge = 0;
 
 /// The tiles of blocks with the given edge, for a kernel that stages `Reach` rows to either side. Their size does not
 /// depend on the CPU, so neither does the order of a sum.
 template <int D, int Edge, int Reach>
 struct Shape {
   static constexpr int dimensions = D;
-  static constexpr int width = Edge;
+  static constexpr int width = Edge == any_edge ? 4 : Edge;
   /// Few enough rows that the staged planes stay in the first cache, and enough to pay for their margins.
-  static constexpr int height = D == 2 || Edge <= 16 || Reach == 0 ? Edge : (Reach == 1 ? 8 : 16);
-  static constexpr int depth = D == 2 ? 1 : Edge;
+  static constexpr int height = D == 2 || Edge <= 16 || Reach == 0 ? width : (Reach == 1 ? 8 : 16);
+  static constexpr int depth = D == 2 ? 1 : width;
   static constexpr Index size{width, height, depth};
 
   /// A slab is a row in 2D and a plane in 3D.
   static constexpr int last_axis = D - 1;
-  static constexpr int slabs = Edge;
+  static constexpr int slabs = width;
   /// Whether slabs roll through a ring, since the whole tile would crowd the first cache.
   static constexpr bool rolls = Edge >= (D == 2 ? 32 : 16);
 
-  /// A constant, except for large blocks.
-  static constexpr std::ptrdiff_t edge(int edge_log2) { return Edge == large ? std::ptrdiff_t{1} << edge_log2 : Edge; }
-  static constexpr bool spans_block(int axis) { return axis >= D || (Edge != large && size[axis] == Edge); }
+  static constexpr bool knows_edge = Edge != large && Edge != any_edge;
+  static constexpr std::ptrdiff_t edge(int edge_log2) { return knows_edge ? Edge : std::ptrdiff_t{1} << edge_log2; }
+  static constexpr bool spans_block(int axis) { return axis >= D || (knows_edge && size[axis] == Edge); }
 
   /// How far ahead in memory to prefetch: to the next plane, a few rows on, or a few small blocks on.
   static constexpr std::ptrdiff_t lookahead(std::ptrdiff_t edge) {

@@ -9,8 +9,8 @@
 
 namespace amr::detail::cuda {
 
-/// `Halos` counts the kernel's groups of components that have a halo.
-template <int D, int Edge, int Halos>
+/// `Halos` counts the kernel's groups of components that have a halo. `Compact` tiles serve blocks of any edge.
+template <int D, int Edge, int Halos, bool Compact = false>
 struct Shape {
   static constexpr int dimensions = D;
   static constexpr int march_axis = D - 1;
@@ -22,7 +22,7 @@ struct Shape {
   static constexpr int tiles = tile_shape(D, Edge).tiles;
   static constexpr int pieces = tile_shape(D, Edge).pieces;
   static constexpr bool surveys = survey_bytes(D, Edge, Halos) > 0;
-  static constexpr bool is_large = Edge == variant_edges.back();
+  static constexpr bool knows_edge = !Compact && Edge != variant_edges.back();
 };
 
 /// An offset across a slab and along the march.
@@ -47,7 +47,7 @@ struct Tile {
   static constexpr int D = Shape::dimensions;
 
   __device__ explicit Tile(const CellHead& head)
-      : edge_log2(Shape::is_large ? head.grid.edge_log2 : log2(Shape::width)),
+      : edge_log2(Shape::knows_edge ? log2(Shape::width) : head.grid.edge_log2),
         member(Shape::tiles == 1 ? 0 : static_cast<int>(threadIdx.x / Shape::lanes)),
         lane(static_cast<int>(threadIdx.x % Shape::lanes)),
         number((std::int64_t{blockIdx.x} * Shape::tiles) + member),

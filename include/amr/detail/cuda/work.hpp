@@ -138,7 +138,7 @@ struct Entry {
 struct Kernel {
   Entry entry;
   std::span<const ArgumentSlot> arguments{};
-  std::array<Start, variant_edges.size()> cells{};
+  std::array<Start, variant_edges.size()> cells{};  ///< a compact kernel has only the first
   std::size_t cell_parameter_bytes = 0;
   Start rims = nullptr;
   std::size_t rim_parameter_bytes = 0;
