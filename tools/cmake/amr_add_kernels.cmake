@@ -40,8 +40,10 @@ function(_amr_kernel_options result portable fuse)
     # Its `flatten` goes only one call deep, and a loop vectorises only if all calls are inlined.
     list(APPEND options -mllvm=-inline-instr-cost=0 -mllvm=-inline-call-penalty=0)
   else()
-    # When it tunes for AMD, GCC leaves structs as large as an accessor in memory, and the loop then stays scalar.
-    list(APPEND options --param=sra-max-scalarization-size-Ospeed=136)
+    # A loop stays scalar unless its accessors fold away. GCC leaves structs of their size in memory when it tunes for
+    # AMD, and gives up on a large kernel. Inlining helpers from the bottom up makes the folding quick.
+    list(APPEND options --param=sra-max-scalarization-size-Ospeed=136 --param=sccvn-max-alias-queries-per-access=100000
+                        --param=early-inlining-insns=100000)
   endif()
   if(fuse)
     list(APPEND options -ffp-contract=fast)

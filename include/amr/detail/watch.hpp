@@ -56,18 +56,13 @@ struct Guard {
 struct AMR_DETAIL_VARIANT Stages;
 struct Staging;
 
-#ifdef AMR_DETAIL_WATCH_TAG
+#ifdef AMR_DETAIL_CHECKED
 
-struct AMR_DETAIL_VARIANT Watch {
+/// The guard of an accessor, if it has one.
+struct AMR_DETAIL_VARIANT Guarding {
   const Guard* guard = nullptr;
-  const Stages* stages = nullptr;
-  int field = 0;  ///< its place among the kernel's parameters
-  Index offset{};
 
-  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Watch shifted(int dx, int dy, int dz) const {
-    return {guard, stages, field, {offset[0] + dx, offset[1] + dy, offset[2] + dz}};
-  }
-  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr bool stops_read() const {
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr bool stops_read_at(const Index& offset) const {
     const auto beyond = [&](int axis) {
       return offset[axis] < guard->lower[axis] || offset[axis] > guard->upper[axis];
     };
@@ -84,7 +79,29 @@ struct AMR_DETAIL_VARIANT Watch {
 
 #else
 
-struct Watch {
+/// A null guard would cost nothing at run time, but GCC takes long to prove it null.
+struct Guarding {
+  AMR_DETAIL_ANYWHERE static constexpr bool stops_read_at(const Index& /*offset*/) { return false; }
+  AMR_DETAIL_ANYWHERE static constexpr bool stops_index(int /*index*/, int /*size*/) { return false; }
+};
+
+#endif
+#ifdef AMR_DETAIL_WATCH_TAG
+
+struct AMR_DETAIL_VARIANT Watch : Guarding {
+  const Stages* stages = nullptr;
+  int field = 0;  ///< its place among the kernel's parameters
+  Index offset{};
+
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Watch shifted(int dx, int dy, int dz) const {
+    return {*this, stages, field, {offset[0] + dx, offset[1] + dy, offset[2] + dz}};
+  }
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr bool stops_read() const { return stops_read_at(offset); }
+};
+
+#else
+
+struct Watch : Guarding {
   AMR_DETAIL_ANYWHERE static constexpr Watch shifted(int /*dx*/, int /*dy*/, int /*dz*/) { return {}; }
   AMR_DETAIL_ANYWHERE static constexpr bool stops_read() { return false; }
 };

@@ -31,7 +31,7 @@ struct Window {
   /// If not 0, this many planes form a ring, and the centre lies in `plane`.
   int ring = 0;
   int plane = 0;
-  bool is_star = false;
+  int is_star = 0;  ///< not a bool, which GCC would copy through memory as a byte
   const Line<ScalarOf<T>>* star = nullptr;
   int x = 0;
   int y = 0;
@@ -46,7 +46,7 @@ struct Window {
   }
 
   [[nodiscard]] constexpr T read() const {
-    if (is_star) {
+    if (is_star != 0) {
       const auto& line = star[z != 0 ? star_line(2, z) : (y != 0 ? star_line(1, y) : star_line(0, x))];
       return load<T>(line.first + centre, line.component_stride);
     }

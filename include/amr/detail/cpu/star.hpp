@@ -40,7 +40,7 @@ class StarRow {
   }
 
   [[nodiscard]] In<T, Shape::dimensions> at(int i) const {
-    return In<T, Shape::dimensions>({.centre = i, .is_star = true, .star = lines_});
+    return In<T, Shape::dimensions>({.centre = i, .is_star = 1, .star = lines_});
   }
 
  private:
