@@ -1,0 +1,158 @@
+#include "les/averages.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "kernels/measures.amr.hpp"
+
+namespace les {
+namespace {
+
+/// The flow moves about a cell in a step, so closer samples would add little.
+constexpr int steps_between_samples = 10;
+constexpr std::array<std::uint8_t, 3> building_colour{128, 128, 128};
+
+}  // namespace
+
+template <int D>
+std::vector<std::string> Averages<D>::names() const {
+  std::vector<std::string> all;
+  for (int axis = 0; axis < D; ++axis) all.push_back(flow_->fields().velocity[axis].name());
+  all.insert(all.end(), {"temperature", "scalar"});
+  return all;
+}
+
+template <int D>
+std::vector<double> Averages<D>::heights(double offset, int count) const {
+  const Grid& grid = flow_->settings().grid;
+  std::vector<double> all(grid.cells[D - 1] + count);
+  for (int at = 0; at < std::ssize(all); ++at) all[at] = grid.height() * ((at + offset) / grid.cells[D - 1]);
+  return all;
+}
+
+template <int D>
+amr::Slice Averages<D>::street_of(const Field<D>& field) const {
+  const Settings& settings = flow_->settings();
+  const Grid& grid = settings.grid;
+  if constexpr (D == 2)
+    return amr::slice(field, grid.levels - 1);
+  else  // Below the first centre, a slice would lean on the ground.
+    return amr::slice(field, 2, std::max(settings.street_height, grid.spacing(2) / 2), grid.levels - 1);
+}
+
+template <int D>
+void Averages<D>::after_step() {
+  const Timing& timing = flow_->settings().time;
+  const double time = flow_->time();
+  if (time < timing.end && flow_->steps_taken() % steps_between_samples != 0) return;
+  if (time > timing.average_from) add_sample(time - std::max(last_time_, timing.average_from));
+  last_time_ = time;
+}
+
+template <int D>
+void Averages<D>::add_sample(double weight) {
+  Fields<D>& f = flow_->fields();
+  const std::vector<double> centres = heights(0.5, 0);
+  const auto profile = [&](const Field<D>& field) { return amr::plane_averages(field, D - 1, centres).values; };
+  const auto add = [&](std::vector<double>& sums, const std::vector<double>& values, int quantity, int stride) {
+    sums.resize(values.size() * stride);
+    for (std::size_t at = 0; at < values.size(); ++at) sums[(at * stride) + quantity] += weight * values[at];
+  };
+
+  const std::vector<double> air = profile(f.fluid);
+  for (int quantity = 0; quantity < quantities; ++quantity) {
+    const int axis = quantity < D ? quantity : -1;
+    const Field<D>& field = axis >= 0 ? f.velocity[axis] : (quantity == D ? f.theta : f.scalar).now;
+    sample<D>(field, f.stencil, f.spare, axis, true);
+    std::vector<double> variance = profile(f.spare);
+    sample<D>(field, f.stencil, f.spare, axis, false);
+    std::vector<double> mean = profile(f.spare);
+    for (std::size_t at = 0; at < mean.size(); ++at) {
+      mean[at] /= air[at];
+      variance[at] = std::max((variance[at] / air[at]) - (mean[at] * mean[at]), 0.0);
+    }
+    add(means_, mean, quantity, quantities);
+    add(variances_, variance, quantity, quantities);
+    add(map_, street_of(f.spare).values, quantity, quantities);
+  }
+  rising_heat<D>(f.theta.now, f.velocity[D - 1], f.kh, f.stencil, f.next[D - 1], flow_->settings().heat);
+  add(heat_flux_, amr::plane_averages(f.next[D - 1], D - 1, heights(0, 1)).values, 0, 1);
+  duration_ += weight;
+}
+
+template <int D>
+std::vector<double> Averages<D>::heat_flux() const {
+  std::vector<double> means = heat_flux_;
+  for (double& flux : means) flux /= duration_;
+  return means;
+}
+
+template <int D>
+void Averages<D>::write_profiles(const support::OutputSettings& output) const {
+  std::vector<std::string> columns{"height"};
+  for (const char* suffix : {"", "_variance"})
+    for (const std::string& name : names()) columns.push_back(name + suffix);
+  amr::CsvLog profiles(flow_->mesh(), output.folder / "profiles.csv", columns, {output.overwrite});
+  for (std::size_t first = 0; const double height : heights(0.5, 0)) {
+    std::vector<double> row{height};
+    for (const auto* sums : {&means_, &variances_})
+      for (int quantity = 0; quantity < quantities; ++quantity) row.push_back((*sums)[first + quantity] / duration_);
+    profiles.write(row);
+    first += quantities;
+  }
+  amr::CsvLog fluxes(flow_->mesh(), output.folder / "heat_flux.csv", {"height", "heat_flux"}, {output.overwrite});
+  for (std::size_t face = 0; const double height : heights(0, 1))
+    fluxes.write({height, heat_flux_[face++] / duration_});
+}
+
+template <int D>
+void Averages<D>::write_map(const support::OutputSettings& output) const {
+  amr::Slice map = street_of(flow_->fields().fluid);
+  const std::vector<double> air = std::exchange(map.values, map_);
+  map.components = quantities;
+  for (std::size_t at = 0; at < map_.size(); ++at) {
+    const double share = air[at / quantities];
+    map.values[at] = share > 0.5 ? map_[at] / (share * duration_) : NAN;
+  }
+
+  std::vector<std::string> columns = names();
+  columns.insert(columns.begin(), {"x", "y"});
+  amr::CsvLog table(flow_->mesh(), output.folder / "map.csv", columns, {output.overwrite});
+  auto point = map.values.begin();
+  for (const double y : map.axes[1].positions)
+    for (const double x : map.axes[0].positions) {
+      std::vector<double> row{x, y};
+      row.insert(row.end(), point, point + quantities);
+      table.write(row);
+      point += quantities;
+    }
+  amr::write_png(output.folder / "map.png", map,
+                 {.pixels = output.pixels,
+                  .component = flow_->settings().is_thermal() ? D : 0,
+                  .blocks = false,
+                  .arrows = {{0, 1}},
+                  .nan_colour = building_colour,
+                  .overwrite = output.overwrite});
+}
+
+template <int D>
+void Averages<D>::write(const support::OutputSettings& output) const {
+  write_profiles(output);
+  write_map(output);
+}
+
+template <int D>
+std::vector<amr::Kept> Averages<D>::kept() {
+  return {{"last sample", last_time_},
+          {"averaged time", duration_},
+          {"means", means_},
+          {"variances", variances_},
+          {"map", map_},
+          {"heat flux", heat_flux_}};
+}
+
+template class Averages<2>;
+template class Averages<3>;
+
+}  // namespace les

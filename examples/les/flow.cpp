@@ -1,0 +1,259 @@
+#include "les/flow.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <stdexcept>
+#include <tuple>
+#include <utility>
+
+#include "kernels/dynamics.amr.hpp"
+#include "kernels/open_sides.amr.hpp"
+#include "kernels/setup.amr.hpp"
+#include "kernels/subgrid.amr.hpp"
+#include "les/walls.hpp"
+
+namespace les {
+namespace {
+
+/// Of the stability limit, the most that an automatic step takes.
+constexpr double automatic_share = 0.95;
+
+template <int D>
+amr::MeshOptions<D> mesh_options(const Settings& settings) {
+  amr::MeshOptions<D> options{.block_cells = settings.grid.block_cells, .levels = settings.grid.levels};
+  for (int axis = 0; axis < D; ++axis) {
+    options.blocks[axis] = settings.grid.cells[axis] / settings.grid.finest_edge();
+    options.upper[axis] = settings.grid.size[axis];
+    options.periodic[axis] = settings.sides.is_periodic(axis);
+  }
+  return options;
+}
+
+/// Air at rest sets no limit to the step. This is the inverse of the time in which the forcing drives it across a cell.
+double forcing_rate(const Settings& settings) {
+  const Grid& grid = settings.grid;
+  const Forces& forces = settings.forces;
+  const Sides& sides = settings.sides;
+  const double h = std::min({grid.spacing(0), grid.spacing(1), grid.spacing(grid.vertical())});
+  double contrast = sides.ground.has_temperature ? std::abs(sides.ground.value - forces.temperature.base) : 0;
+  for (const double wall : sides.temperatures) contrast = std::max(contrast, std::abs(wall - forces.temperature.base));
+  const double flux =
+      std::abs(settings.heat.building_flux) + (sides.ground.has_temperature ? 0 : std::abs(sides.ground.value));
+  const double push = std::hypot(forces.acceleration[0], forces.acceleration[1]) + (forces.buoyancy * contrast);
+  return std::max({std::abs(sides.lid_speed) / h, std::sqrt(push / h), std::cbrt(forces.buoyancy * flux / (h * h))});
+}
+
+}  // namespace
+
+template <int D>
+Flow<D>::Flow(const Settings& settings, Roofs roofs)
+    : settings_(settings),
+      roofs_(std::move(roofs)),
+      mesh_(mesh_options<D>(settings)),
+      fields_(mesh_, settings.scheme.subgrid),
+      poisson_({.tolerance = 1e-12, .absolute_tolerance = settings.scheme.divergence, .remove_mean = true}) {
+  set_walls(fields_, settings_);
+  do {
+    fit_to_mesh();
+    set_first_state();
+    mark_blocks();
+  } while (mesh_.regrid({.coarsen = false}));
+  settle();
+  iterations_ = 0;
+}
+
+template <int D>
+void Flow<D>::mark_blocks() {
+  const auto& [u, v, w] = fields_.velocity;
+  if (settings_.grid.tolerance) rough<D>(u, v, w, *settings_.grid.tolerance);
+  for (const std::array<int, 3>& block : finest_blocks(roofs_, settings_)) {
+    std::array<int, D> index{};
+    std::copy_n(block.begin(), D, index.begin());
+    mesh_.refine(index);
+  }
+}
+
+template <int D>
+void Flow<D>::fit_to_mesh() {
+  const bool is_open = settings_.sides.is_open();
+  carve<D>(fields_.fluid, roofs_, settings_.grid.cells[0], settings_.grid.levels - 1);
+  outlet_ = choose_stencil<D>(fields_.fluid, fields_.stencil, settings_.scheme.order, is_open, settings_.inflow(0));
+  source_volume_.reset();
+  if (!is_open) return;
+  if (outlet_[0] == 0) throw std::runtime_error("buildings close the whole outflow, at the upper end of x");
+  set_inflow(fields_, settings_);
+}
+
+template <int D>
+void Flow<D>::set_first_state() {
+  const Start& start = settings_.start;
+  Stirring stirring{.noise = start.velocity_noise, .noise_top = start.noise_height};
+  for (int axis = 0; axis < D; ++axis) stirring.wavenumber[axis] = 2 * std::numbers::pi / settings_.grid.size[axis];
+  const std::array vortex{start.vortex, -start.vortex * stirring.wavenumber[0] / stirring.wavenumber[1], 0.0};
+  for (int axis = 0; axis < D; ++axis) {
+    stirring.vortex = vortex[axis];
+    begin<D>(fields_.velocity[axis], fields_.stencil, axis, settings_.inflow(axis), stirring);
+  }
+  begin<D>(fields_.theta.now, fields_.stencil, -1, {settings_.forces.temperature},
+           {.noise = start.temperature_noise, .noise_top = start.noise_height});
+}
+
+template <int D>
+void Flow<D>::settle() {
+  project(0);
+  close();
+}
+
+template <int D>
+double Flow<D>::next_step() const {
+  const auto& [u, v, w] = fields_.velocity;
+  const Forces& forces = settings_.forces;
+  const Timing& time = settings_.time;
+  auto [courant, instability] = pace<D>(u, v, w, fields_.theta.now, fields_.km, fields_.kh, settings_.limits);
+  instability +=
+      (std::abs(forces.coriolis) / oscillation_limit) + (forces.damping.rate(settings_.grid.height()) / decay_limit);
+  if (!std::isfinite(instability))
+    throw std::runtime_error(
+        fmt::format("the solution is NaN or infinite at step {} (time {:.6g})", steps_taken_, time_));
+
+  double dt = time.step.value_or(
+      std::min(time.cfl / std::max(courant, forcing_rate(settings_)), automatic_share / instability));
+  if (dt * instability > 1)
+    throw std::runtime_error(
+        fmt::format("'time.step' = {} is unstable after step {} (time {:.6g}), where its CFL number is {:.3g}; use "
+                    "less than {:.3g}, "
+                    "or \"auto\"",
+                    dt, steps_taken_, time_, dt * courant, automatic_share / instability));
+  // A very short step would turn the divergence that the solver has left into a false pressure.
+  const double steps_left = (time.end - time_) / dt;
+  if (steps_left < 2 - 1e-6) dt = (time.end - time_) / (steps_left < 1 + 1e-6 ? 1 : 2);
+  if (steps_left > 1e12) throw std::runtime_error(fmt::format("steps of {:.3g} will never reach 'time.end'", dt));
+  return dt;
+}
+
+template <int D>
+void Flow<D>::check() {
+  std::ignore = next_step();
+  release_scalar(0);
+}
+
+template <int D>
+void Flow<D>::step() {
+  const Grid& grid = settings_.grid;
+  const bool is_plain =
+      D == 3 && settings_.scheme.order == 2 && grid.levels == 1 && roofs_.empty() && !settings_.sides.is_open();
+  const double dt = next_step();
+  release_scalar(dt);
+  for (const int parts : {3, 2, 1}) {
+    is_plain ? take_stage<D == 3>(parts == 3, dt / parts) : take_stage<false>(parts == 3, dt / parts);
+    if (parts == 1 || settings_.scheme.corrects_every_stage) project(parts / dt);
+    close();
+  }
+  time_ = dt == settings_.time.end - time_ ? settings_.time.end : time_ + dt;
+  ++steps_taken_;
+
+  if (!grid.tolerance || steps_taken_ % grid.regrid_interval != 0) return;
+  mark_blocks();
+  if (!mesh_.regrid()) return;
+  fit_to_mesh();
+  settle();
+}
+
+template <int D>
+template <bool Plain>
+void Flow<D>::take_stage(bool is_first, double dt) {
+  Fields<D>& f = fields_;
+  Velocity<D>& now = f.velocity;
+  const Velocity<D>& start = is_first ? now : f.start;
+  const auto take_result = [&](Field<D>& field, Field<D>& at_start, Field<D>& result) {
+    if (is_first) swap(at_start, field);
+    swap(field, result);
+  };
+  const auto carry = [&](Scalar<D>& q, const Field<D>& eddy, const Transport& rules) {
+    transport<D, Plain>(q.now, now[0], now[1], now[2], eddy, f.stencil, is_first ? q.now : q.start, f.spare, rules, dt);
+    take_result(q.now, q.start, f.spare);
+  };
+
+  accelerate<D, Plain>(now[0], now[1], now[2], f.theta.now, f.pressure, f.km, f.stencil, start[0], start[1], start[2],
+                       f.next[0], f.next[1], f.next[2], settings_.forces, dt);
+  if (settings_.is_thermal()) carry(f.theta, f.kh, settings_.heat);
+  if (settings_.source) carry(f.scalar, f.kh, Transport{settings_.heat.diffusivity, 1, 0, {}, {}});
+  if constexpr (D == 3) {
+    if (f.tke) {
+      carry(*f.tke, f.km, Transport{settings_.forces.viscosity, 2, 0, {}, {}});
+      produce(f.tke->now, *f.tke_source, dt);
+    }
+  }
+  for (int axis = 0; axis < D; ++axis) take_result(now[axis], f.start[axis], f.next[axis]);
+  if (settings_.sides.is_open())
+    flow_out<D>(amr::dirichlet(now[0], 0, amr::Side::upper), f.start[0], is_first ? f.start[0] : f.next[0], f.stencil,
+                dt * outlet_[1] / outlet_[0], 0);
+}
+
+template <int D>
+void Flow<D>::project(double per_second) {
+  Fields<D>& f = fields_;
+  auto& [u, v, w] = f.velocity;
+  Field<D>& divergence = f.spare;
+  const double excess = diverge<D>(u, v, w, divergence, f.potential);
+  if (settings_.sides.is_open()) {
+    flow_out<D>(amr::dirichlet(u, 0, amr::Side::upper), u, u, f.stencil, 0, excess / outlet_[0]);
+    diverge<D>(u, v, w, divergence, f.potential);
+  }
+  try {
+    iterations_ +=
+        (roofs_.empty() ? poisson_.solve(f.potential, divergence) : poisson_.solve(f.potential, divergence, f.fluid))
+            .iterations;
+  } catch (const amr::Error& error) {
+    throw std::runtime_error(fmt::format("no pressure meets 'scheme.divergence' after step {} (time {:.6g}): {}",
+                                         steps_taken_, time_, error.what()));
+  }
+  correct<D>(u, v, w, f.pressure, f.potential, f.stencil, per_second);
+}
+
+template <int D>
+void Flow<D>::close() {
+  if constexpr (D == 3) {
+    Fields<3>& f = fields_;
+    const auto& [u, v, w] = f.velocity;
+    const bool is_rough = settings_.sides.walls[2][0] == Wall::similarity;
+    if (is_rough) set_ground_shear(f, settings_);
+    if (settings_.scheme.subgrid == Subgrid::smagorinsky)
+      smagorinsky(u, v, w, f.theta.now, f.km, f.kh, settings_.closure);
+    if (f.tke) deardorff(u, v, w, f.theta.now, f.tke->now, f.km, f.kh, *f.tke_source, settings_.closure);
+    if (is_rough) set_ground_fluxes(f, settings_);
+  }
+}
+
+template <int D>
+void Flow<D>::release_scalar(double dt) {
+  if (!settings_.source) return;
+  const Source& source = *settings_.source;
+  const auto add = [&](double peak) {
+    return release<D>(fields_.scalar.now, fields_.stencil, source.centre, source.radius, peak);
+  };
+  if (!source_volume_) source_volume_ = add(0);
+  if (source_volume_ == 0)
+    throw std::runtime_error(
+        "no cell of the air lies within 'scalar.radius' of 'scalar.source'; move it, or make it \"none\"");
+  add(source.rate * dt / *source_volume_);
+}
+
+template <int D>
+std::vector<amr::Kept> Flow<D>::kept() {
+  std::vector<amr::Kept> list = fields_.kept();
+  list.insert(list.end(), {{"roofs", roofs_},
+                           {"outlet", outlet_},
+                           {"flow time", time_},
+                           {"steps taken", steps_taken_},
+                           {"iterations", iterations_}});
+  return list;
+}
+
+template class Flow<2>;
+template class Flow<3>;
+
+}  // namespace les

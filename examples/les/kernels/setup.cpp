@@ -1,0 +1,112 @@
+// What runs at the start of a run, at a regrid, or on few of its steps.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+
+#include <amr/kernel.hpp>
+
+#include "les/kernels/fluxes.hpp"
+
+namespace les {
+
+/// `roofs` has a height for each column of the finest level, with `columns` along x. In 2D it is a plan.
+template <int D>
+[[amr::kernel]] void carve(Out<D> fluid, Point<D> p, amr::Table<float> roofs, int columns, int finest) {
+  const bool is_mapped = p.level() == finest && roofs.size() > 0;
+  const double roof = is_mapped ? roofs[std::int64_t{p.index(1)} * columns + p.index(0)] : 0;
+  fluid() = roof > (D == 3 ? p.position()[D - 1] : 0) ? 0 : 1;
+}
+
+/// Narrows the scheme of this `order` beside buildings, and turns it upwind near level jumps and an outflow. Returns
+/// the cell's share of the area at the upper end of x, and of the inflow.
+template <int D>
+[[amr::sum]] std::array<double, 2> choose_stencil(In<D> fluid, Out<D> stencil, Point<D> p, int order, bool has_outflow,
+                                                  Inflow inflow) {
+  constexpr int depth = D == 3 ? 2 : 0;
+  double room = 3;
+  for (int z = -depth; z <= depth; ++z)
+    for (int y = -2; y <= 2; ++y)
+      for (int x = -2; x <= 2; ++x) {
+        const double distance = std::max({std::abs(x), std::abs(y), std::abs(z)});
+        room = std::min(room, distance + 3 * fluid.shifted_along(0, x).shifted_along(1, y).along(D - 1, z));
+      }
+  bool is_upwind = order % 2 == 1 || p.near_level_jump(4);
+  for (int k = 0; k < 4; ++k) is_upwind |= has_outflow && p.shifted_along(0, k).at_boundary(0, amr::Side::upper);
+  const int reach = std::max((order + 1) / 2, is_upwind ? 2 : 1);
+  stencil() = (is_upwind ? -1 : 1) * std::min<double>(room, reach);
+
+  const double area = fluid() * p.volume() / p.spacing(0);
+  return {p.at_boundary(0, amr::Side::upper) ? area : 0,
+          p.at_boundary(0, amr::Side::lower) ? area * inflow.at(p.position()[D - 1]) : 0};
+}
+
+/// From -1 to 1.
+inline double noise_at(std::array<int, 4> key) {
+  std::uint32_t bits = 0;
+  for (const int part : key) {
+    bits = (bits ^ static_cast<std::uint32_t>(part)) * 0x9e3779b1U + 0x7f4a7c15U;
+    bits = (bits ^ (bits >> 15U)) * 0x85ebca6bU;
+    bits ^= bits >> 13U;
+  }
+  return bits * 0x1p-31 - 1;
+}
+
+/// What a velocity has at the start, besides its inflow.
+struct Stirring {
+  double vortex = 0;  ///< the speed of Taylor and Green's
+  std::array<double, 3> wavenumber{};
+  double noise = 0;
+  double noise_top = 0;
+};
+
+/// `axis` is that of a velocity, or -1 for a scalar.
+template <int D>
+[[amr::kernel]] void begin(Out<D> q, In<D> stencil, Point<D> p, int axis, Inflow inflow, Stirring stirring) {
+  const std::array<double, D> x = p.position(axis < 0 ? amr::cell : amr::face(axis));
+  double vortex = stirring.vortex;
+  double open = axis < 0 ? 1 : air(stencil());
+  for (int a = 0; a < D; ++a) {
+    vortex *= std::cos(stirring.wavenumber[a] * x[a] - (a == axis ? std::numbers::pi / 2 : 0));
+    open *= a == axis ? air(stencil.along(a, -1)) : 1;
+  }
+  const double noise = noise_at({p.index(0), p.index(1), p.index(D - 1), axis});
+  q() = open * (inflow.at(x[D - 1]) + vortex + (x[D - 1] < stirring.noise_top ? stirring.noise * noise : 0));
+}
+
+/// Judges the second differences of the velocity.
+template <int D>
+[[amr::tag]] amr::Tag rough(In<D> u, In<D> v, In<D> w, double tolerance) {
+  double most = 0;
+  for (int a = 0; a < D; ++a)
+    for (int b = 0; b < D; ++b) {
+      const In<D> q = component(u, v, w, a);
+      most = std::max(most, std::abs(q.along(b, -1) - 2 * q() + q.along(b, 1)));
+    }
+  return most > tolerance ? amr::Tag::refine : most < tolerance / 8 ? amr::Tag::coarsen : amr::Tag::keep;
+}
+
+/// Adds to the air within a ball, most at its centre, and returns the amount.
+template <int D>
+[[amr::sum]] double release(InOut<D> scalar, In<D> stencil, Point<D> p, std::array<double, 3> centre, double radius,
+                            double peak) {
+  double r2 = 0;
+  for (int a = 0; a < D; ++a) r2 += (p.position()[a] - centre[a]) * (p.position()[a] - centre[a]);
+  const double weight = air(stencil()) * std::max(1 - r2 * (1 / (radius * radius)), 0.0);
+  scalar() += peak * weight;
+  return weight * p.volume();
+}
+
+template void carve(Out<2>, Point<2>, amr::Table<float>, int, int);
+template void carve(Out<3>, Point<3>, amr::Table<float>, int, int);
+template std::array<double, 2> choose_stencil(In<2>, Out<2>, Point<2>, int, bool, Inflow);
+template std::array<double, 2> choose_stencil(In<3>, Out<3>, Point<3>, int, bool, Inflow);
+template void begin(Out<2>, In<2>, Point<2>, int, Inflow, Stirring);
+template void begin(Out<3>, In<3>, Point<3>, int, Inflow, Stirring);
+template amr::Tag rough(In<2>, In<2>, In<2>, double);
+template amr::Tag rough(In<3>, In<3>, In<3>, double);
+template double release(InOut<2>, In<2>, Point<2>, std::array<double, 3>, double, double);
+template double release(InOut<3>, In<3>, Point<3>, std::array<double, 3>, double, double);
+
+}  // namespace les

@@ -1,0 +1,121 @@
+// Large-eddy simulation of the air in a city, and the flows that test it.
+#include <algorithm>
+#include <vector>
+
+#include "default_run_file.hpp"
+#include "les/averages.hpp"
+#include "les/flow.hpp"
+#include "les/series.hpp"
+#include "support/command_line.hpp"
+#include "support/monitor.hpp"
+
+namespace les {
+namespace {
+
+using support::print_figure;
+
+template <int D>
+support::Subject subject_of(Flow<D>& flow) {
+  const Settings& settings = flow.settings();
+  const Fields<D>& f = flow.fields();
+  support::Subject subject{
+      .views = {f.velocity[0]},
+      .total = [&flow] { return totals_of(flow).kinetic_energy; },
+      .state = flow.kept(),
+      .undrawn = {f.velocity[1], f.pressure, f.fluid},
+      .height = settings.street_height,
+      .files = {"series.csv", "forces.csv", "profiles.csv", "heat_flux.csv", "map.csv", "map.png"}};
+  if (settings.is_thermal()) subject.views.emplace_back(f.theta.now);
+  if (settings.source) subject.views.emplace_back(f.scalar.now);
+  if (D == 3) subject.undrawn.emplace_back(f.velocity[2]);
+  if (settings.scheme.subgrid != Subgrid::none) subject.undrawn.emplace_back(f.km);
+  if (f.tke) subject.undrawn.emplace_back(f.tke->now);
+  return subject;
+}
+
+/// Of the wall at x = 0.
+template <int D>
+double nusselt_number(Flow<D>& flow) {
+  const Settings& settings = flow.settings();
+  const std::vector<double>& walls = settings.sides.temperatures;
+  const double x = settings.grid.spacing(0) / 2;
+  const double beside = amr::plane_averages(flow.fields().theta.now, 0, {x}).values[0];
+  return (walls[0] - beside) / x * settings.grid.size[0] / (walls[0] - walls[1]);
+}
+
+/// Each where the run file gives it a meaning.
+template <int D>
+void print_figures(Flow<D>& flow, const Series<D>& series, const Averages<D>& averages) {
+  const Settings& settings = flow.settings();
+  const Sides& sides = settings.sides;
+  print_figure("kinetic energy", totals_of(flow).kinetic_energy);
+  print_figure("greatest divergence", greatest_divergence_of(flow));
+  print_figure("iterations a step", 1.0 * flow.iterations() / flow.steps_taken());
+  if (settings.start.vortex != 0) {
+    print_figure("peak of -dE/dt", series.peak_decay()[0]);
+    print_figure("time of the peak", series.peak_decay()[1]);
+  }
+  if (sides.lid_speed != 0)
+    print_figure("least u at centre",
+                 std::ranges::min(amr::slice(flow.fields().velocity[0], 0, settings.grid.size[0] / 2).values));
+  if (!sides.temperatures.empty() && sides.temperatures[0] != sides.temperatures[1])
+    print_figure("Nusselt number", nusselt_number(flow));
+  if (const double wind = settings.forces.wind[0]; wind != 0 && !flow.roofs().empty()) {
+    const double area = frontal_area(flow.roofs(), settings.grid);
+    print_figure("drag coefficient", series.mean_drag() / (wind * wind / 2 * area));
+    if (const auto frequency = series.shedding_frequency(); frequency && D == 2)
+      print_figure("Strouhal number", *frequency * area / wind);
+  }
+  if (const auto flux = averages.heat_flux();
+      flow.roofs().empty() && flux[0] > 0 && settings.forces.temperature.lapse_rate > 0)
+    print_figure("entrainment ratio", std::ranges::min(flux) / flux[0]);
+}
+
+template <int D>
+void run_in(const Settings& settings, const support::RunFile& file, const support::OutputSettings& output) {
+  // A restart finds its buildings in the checkpoint.
+  Flow<D> flow(settings, output.restart ? Roofs() : read_roofs(file, settings.grid));
+  if (!output.restart) flow.check();
+  Series<D> series(flow, output);
+  Averages<D> averages(flow);
+  support::Subject subject = subject_of(flow);
+  for (const auto& kept : {series.kept(), averages.kept()})
+    subject.state.insert(subject.state.end(), kept.begin(), kept.end());
+  support::Monitor monitor(flow.mesh(), {.steps = 0, .dt = 0, .end = settings.time.end}, output, subject);
+  if (!output.restart) series.add_row();
+
+  while (flow.time() < settings.time.end) {
+    flow.step();
+    series.add_row();
+    averages.after_step();
+    monitor.after_step(flow.steps_taken(), flow.time());
+  }
+
+  averages.write(monitor.output());
+  monitor.print_summary();
+  support::print_row("map", (output.folder / "map.png").string());
+  print_figures(flow, series, averages);
+}
+
+void run(const support::RunFile& file, const support::Destination& destination) {
+  const Settings settings = read_settings(file);
+  const auto output = support::read_output_settings(file, destination);
+  if (settings.grid.dimensions == 2)
+    run_in<2>(settings, file, output);
+  else
+    run_in<3>(settings, file, output);
+}
+
+}  // namespace
+}  // namespace les
+
+int main(int argc, char** argv) {
+  return support::run_from_command_line(
+      argc, argv,
+      {.name = "les",
+       .description = "Blows wind and heat through a city, by large-eddy simulation.",
+       .default_run_file = les::default_run_file,
+       .run = les::run,
+       .fixed = {"mesh.", "air.", "wind.", "sides.", "ground.", "top.", "buildings.", "start.", "scheme.advection",
+                 "scheme.subgrid", "output.street_height", "output.average_from"}});
+}

@@ -1,0 +1,221 @@
+#include "les/settings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace les {
+namespace {
+
+using support::Range;
+using support::RunFile;
+
+constexpr Range any{-1e9, 1e9};
+constexpr Range from_zero{0, 1e9};
+constexpr Range positive{1e-9, 1e9};
+
+/// Wicker and Skamarock's, rounded down, for three stages and the orders from 2 to 6.
+constexpr std::array courant_limits{1.73, 1.62, 1.26, 1.42, 1.08};
+
+support::Names axis_names(int dimensions) {
+  return dimensions == 2 ? support::Names{"x", "y"} : support::Names{"x", "y", "z"};
+}
+
+void require_3d(const RunFile& file, const Grid& grid, bool is_used, std::string_view key, std::string_view instead) {
+  if (is_used && grid.dimensions == 2)
+    file.reject({key, "mesh.size"}, fmt::format("in 2D, '{}' must be {}", key, instead));
+}
+
+void read_cells(const RunFile& file, Grid& grid) {
+  if (!std::has_single_bit(static_cast<unsigned>(grid.block_cells)))
+    file.reject({"mesh.block_cells"},
+                fmt::format("'mesh.block_cells' must be a power of two, not {}", grid.block_cells));
+  const std::vector<double> cells = file.numbers("mesh.cells", axis_names(grid.dimensions), {4, 16384});
+  if (std::ranges::any_of(cells, [&](double count) { return std::fmod(count, grid.finest_edge()) != 0; }))
+    file.reject(
+        {"mesh.cells", "mesh.block_cells", "mesh.levels"},
+        fmt::format("'mesh.cells' must be multiples of {}, the edge of a finest block with 'mesh.block_cells' = "
+                    "{} and 'mesh.levels' = {}, not [{}]",
+                    grid.finest_edge(), grid.block_cells, grid.levels, fmt::join(cells, ", ")));
+  std::ranges::copy(cells, grid.cells.begin());
+}
+
+Grid read_grid(const RunFile& file) {
+  Grid grid{.dimensions = file.length("mesh.size") == 2 ? 2 : 3,
+            .block_cells = file.integer("mesh.block_cells", {4, 1024}),
+            .levels = file.integer("mesh.levels", {1, 10}),
+            .refined_box = {},
+            .tolerance = file.real_or("none", "mesh.tolerance", positive),
+            .regrid_interval = file.integer("mesh.regrid_interval", {1, 1e6})};
+  std::ranges::copy(file.numbers("mesh.size", axis_names(grid.dimensions), positive), grid.size.begin());
+  read_cells(file, grid);
+  support::Names ends{"x0", "x1", "y0", "y1", "z0", "z1"};
+  ends.resize(2 * grid.dimensions);
+  const auto& box = grid.refined_box = file.numbers_or("none", "mesh.refine", ends, any);
+  for (std::size_t end = 0; end < box.size(); end += 2)
+    if (std::max(box[end], 0.0) >= std::min(box[end + 1], grid.size[end / 2]))
+      file.reject({"mesh.refine", "mesh.size"},
+                  fmt::format("'mesh.refine' holds nothing of the domain from {} to {}", ends[end], ends[end + 1]));
+  return grid;
+}
+
+/// The logarithmic law needs the first point well above the roughness length.
+void check_roughness(const RunFile& file, std::string_view key, double roughness, double spacing) {
+  if (roughness > spacing / 4)
+    file.reject({key, "mesh.size", "mesh.cells"},
+                fmt::format("'{}' = {} must be at most a quarter of the spacing, {:.4g}", key, roughness, spacing));
+}
+
+Ground read_ground(const RunFile& file, const Grid& grid, Wall kind, double buoyancy) {
+  const auto flux = file.real_or("none", "ground.heat_flux", any);
+  const auto temperature = file.real_or("none", "ground.temperature", any);
+  const double roughness = file.real("ground.roughness", positive);
+  if (flux && temperature)
+    file.reject({"ground.heat_flux", "ground.temperature"},
+                "either 'ground.heat_flux' or 'ground.temperature' must be \"none\"");
+  if (flux.value_or(0) != 0 && kind != Wall::similarity)
+    file.reject({"ground.heat_flux", "ground.kind"},
+                "'ground.heat_flux' must be \"none\", unless 'ground.kind' is \"monin-obukhov\"");
+  if (temperature && kind == Wall::periodic)
+    file.reject({"ground.temperature", "ground.kind"}, "a periodic ground can have no 'ground.temperature'");
+  if (kind == Wall::similarity) check_roughness(file, "ground.roughness", roughness, grid.spacing(2));
+  return {roughness, buoyancy, temperature.has_value(), temperature.value_or(flux.value_or(0))};
+}
+
+Sides read_sides(const RunFile& file, const Grid& grid, const Forces& forces) {
+  const auto x = static_cast<Wall>(file.choice("sides.x", {"periodic", "no-slip", "free-slip", "inflow-outflow"}));
+  const auto y = static_cast<Wall>(file.choice("sides.y", {"periodic", "no-slip", "free-slip"}));
+  constexpr std::array grounds{Wall::periodic, Wall::no_slip, Wall::free_slip, Wall::similarity};
+  const Wall ground = grounds.at(file.choice("ground.kind", {"periodic", "no-slip", "free-slip", "monin-obukhov"}));
+  const auto lid = file.real_or("none", "top.lid", any);
+  require_3d(file, grid, y != Wall::periodic, "sides.y", "left out, since the ground and the top bound y");
+  require_3d(file, grid, ground == Wall::similarity, "ground.kind", R"("no-slip", "free-slip" or "periodic")");
+  if (lid && ground == Wall::periodic) file.reject({"top.lid", "ground.kind"}, "a periodic top can have no 'top.lid'");
+  if (x == Wall::open && forces.wind[0] <= 0)
+    file.reject({"wind.velocity", "sides.x"}, "the air flows in at x = 0, so 'wind.velocity' must be positive along x");
+
+  Sides sides{.walls = {{{x, x}, {y, y}, {}}},
+              .lid_speed = lid.value_or(0),
+              .temperatures = file.numbers_or("none", "sides.temperatures", {"lower", "upper"}, any),
+              .ground = read_ground(file, grid, ground, forces.buoyancy)};
+  const Wall top = lid ? Wall::no_slip : Wall::free_slip;
+  sides.walls[grid.vertical()] = {ground, ground == Wall::periodic ? ground : top};
+  if (!sides.temperatures.empty() && (x == Wall::periodic || x == Wall::open))
+    file.reject({"sides.temperatures", "sides.x"}, "'sides.temperatures' needs walls along x");
+  return sides;
+}
+
+WallLaw read_wall_law(const RunFile& file, const Grid& grid, double viscosity) {
+  const auto roughness = file.real_or("none", "buildings.roughness", positive);
+  WallLaw law;
+  if (file.text("buildings.map") == "none") return law;
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    const double h = grid.spacing(axis);
+    law.viscous[axis] = 2 * viscosity / (h * h);
+    if (!roughness) continue;
+    check_roughness(file, "buildings.roughness", *roughness, h);
+    law.rough[axis] = std::pow(von_karman / std::log(h / 2 / *roughness), 2) / h;
+  }
+  return law;
+}
+
+Forces read_forces(const RunFile& file, const Grid& grid) {
+  const double viscosity = file.real("air.viscosity", from_zero);
+  const double temperature = file.real("air.temperature", positive);
+  const auto [u, v] = file.pair("wind.velocity", any);
+  const auto [push_x, push_y] = file.pair("wind.acceleration", any);
+  const double coriolis = file.real("wind.coriolis", any);
+  const double depth = file.real("top.damping_depth", {0, grid.height()});
+  const double rate = file.real("top.damping_rate", from_zero);
+  require_3d(file, grid, v != 0, "wind.velocity", "0 along y");
+  require_3d(file, grid, push_y != 0, "wind.acceleration", "0 along y");
+  require_3d(file, grid, coriolis != 0, "wind.coriolis", "0");
+  return {.viscosity = viscosity,
+          .buoyancy = file.real("air.gravity", from_zero) / temperature,
+          .coriolis = coriolis,
+          .wind = {u, v, 0},
+          .acceleration = {push_x, push_y, 0},
+          .temperature = {temperature, file.real("air.inversion_height", from_zero), file.real("air.lapse_rate", any)},
+          .damping = {grid.height() - depth, depth > 0 ? rate / (depth * depth) : 0},
+          .walls = read_wall_law(file, grid, viscosity)};
+}
+
+Scheme read_scheme(const RunFile& file, const Grid& grid) {
+  const auto order = 2 + file.choice("scheme.advection", {"central2", "upwind3", "central4", "upwind5", "central6"});
+  const auto subgrid = static_cast<Subgrid>(file.choice("scheme.subgrid", {"none", "smagorinsky", "deardorff"}));
+  require_3d(file, grid, subgrid != Subgrid::none, "scheme.subgrid", "\"none\"");
+  return {.order = static_cast<int>(order),
+          .subgrid = subgrid,
+          .corrects_every_stage = file.choice("scheme.correction", {"every-stage", "last-stage"}) == 0,
+          .divergence = file.real("scheme.divergence", {1e-30, 1e9})};
+}
+
+Closure read_closure(const RunFile& file, const Settings& settings) {
+  const Grid& grid = settings.grid;
+  const Wall ground = settings.sides.walls[grid.vertical()][0];
+  const double width = grid.dimensions == 3 ? std::cbrt(grid.spacing(0) * grid.spacing(1) * grid.spacing(2)) : 0;
+  return {.width = width / grid.spacing(0),
+          .smagorinsky = file.real("scheme.smagorinsky", {0.01, 1}),
+          .buoyancy = settings.forces.buoyancy,
+          .wall_slope = ground == Wall::no_slip || ground == Wall::similarity ? von_karman : 1e30};
+}
+
+std::optional<Source> read_source(const RunFile& file, const Grid& grid) {
+  Source source{.radius = file.real("scalar.radius", positive), .rate = file.real("scalar.rate", any)};
+  const std::vector<double> centre = file.numbers_or("none", "scalar.source", axis_names(grid.dimensions), any);
+  std::ranges::copy(centre, source.centre.begin());
+  return centre.empty() ? std::nullopt : std::optional(source);
+}
+
+Timing read_timing(const RunFile& file, double courant_limit) {
+  const double end = file.real("time.end", {1e-30, 1e30});
+  const Timing time{.end = end,
+                    .step = file.real_or("auto", "time.step", {1e-30, 1e30}),
+                    .cfl = file.real("time.cfl", {1e-3, 10}),
+                    .average_from = file.real_or("auto", "output.average_from", {0, 1e30}).value_or(end / 2)};
+  if (time.average_from >= end)
+    file.reject({"output.average_from", "time.end"},
+                fmt::format("'output.average_from' = {} must lie before 'time.end' = {}", time.average_from, end));
+  if (time.cfl > courant_limit)
+    file.reject(
+        {"time.cfl", "scheme.advection"},
+        fmt::format("'time.cfl' = {} is unstable with this advection; use at most {}", time.cfl, courant_limit));
+  return time;
+}
+
+}  // namespace
+
+bool Settings::is_thermal() const {
+  return forces.temperature.lapse_rate != 0 || heat.building_flux != 0 || start.temperature_noise != 0 ||
+         sides.ground.has_temperature || sides.ground.value != 0 || !sides.temperatures.empty();
+}
+
+Settings read_settings(const RunFile& file) {
+  Settings settings;
+  const Grid& grid = settings.grid = read_grid(file);
+  const Forces& forces = settings.forces = read_forces(file, grid);
+  settings.sides = read_sides(file, grid, forces);
+  settings.scheme = read_scheme(file, grid);
+  settings.closure = read_closure(file, settings);
+  const double building_flux = file.real("buildings.heat_flux", any);
+  settings.heat = {.diffusivity = file.real("air.diffusivity", from_zero),
+                   .building_flux = file.text("buildings.map") == "none" ? 0 : building_flux,
+                   .background = forces.temperature,
+                   .damping = forces.damping};
+  settings.limits = {.courant = courant_limits.at(settings.scheme.order - 2),
+                     .diffusivity = std::max(forces.viscosity, settings.heat.diffusivity),
+                     .buoyancy = forces.buoyancy};
+  settings.start = {.exponent = file.real("wind.exponent", {0, 2}),
+                    .vortex = file.real("start.vortex", any),
+                    .velocity_noise = file.real("start.velocity_noise", from_zero),
+                    .temperature_noise = file.real("start.temperature_noise", from_zero),
+                    .noise_height = file.real("start.noise_height", from_zero)};
+  settings.source = read_source(file, grid);
+  settings.time = read_timing(file, settings.limits.courant);
+  settings.street_height = file.real("output.street_height", grid.dimensions == 3 ? Range{0, grid.height()} : any);
+  return settings;
+}
+
+}  // namespace les
