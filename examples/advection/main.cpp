@@ -2,7 +2,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "default_run_file.hpp"
+#include "advection/default_run_file.hpp"
 #include "kernels.amr.hpp"
 #include "support/command_line.hpp"
 #include "support/mesh_settings.hpp"

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <optional>
 
+#include "blast/default_run_file.hpp"
 #include "blast/settings.hpp"
 #include "blast/simulation.hpp"
-#include "default_run_file.hpp"
 #include "support/command_line.hpp"
 #include "support/monitor.hpp"
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "default_run_file.hpp"
+#include "dendrite/default_run_file.hpp"
 #include "dendrite/settings.hpp"
 #include "dendrite/simulation.hpp"
 #include "support/command_line.hpp"

@@ -1,7 +1,7 @@
 // A hot spot spreads through a cube, and is compared with the closed form.
 #include <cstdint>
 
-#include "default_run_file.hpp"
+#include "diffusion/default_run_file.hpp"
 #include "kernels.amr.hpp"
 #include "support/command_line.hpp"
 #include "support/mesh_settings.hpp"

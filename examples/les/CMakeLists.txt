@@ -3,8 +3,9 @@ add_library(les_simulation STATIC
   averages.cpp buildings.cpp fields.cpp flow.cpp height_map.cpp series.cpp settings.cpp walls.cpp)
 target_link_libraries(les_simulation PUBLIC example_support amrcc::solver)
 target_compile_options(les_simulation PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)  # the time is in the kernels
-amr_add_kernels(les_simulation kernels/dynamics.cpp kernels/ground.cpp kernels/open_sides.cpp kernels/subgrid.cpp)
-amr_add_kernels(les_simulation COMPACT kernels/measures.cpp kernels/setup.cpp)
+amr_add_kernels(les_simulation kernels/correction.cpp kernels/ground.cpp kernels/momentum.cpp kernels/open_sides.cpp
+                               kernels/scalars.cpp kernels/subgrid.cpp kernels/totals.cpp)
+amr_add_kernels(les_simulation COMPACT kernels/samples.cpp kernels/setup.cpp)
 embed_default_run_file(les_simulation les)
 embed_text(les_simulation les built_in_map city.asc)
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "kernels/measures.amr.hpp"
+#include "kernels/samples.amr.hpp"
 
 namespace les {
 namespace {
@@ -46,7 +46,9 @@ void Averages<D>::after_step() {
   const Timing& timing = flow_->settings().time;
   const double time = flow_->time();
   if (time < timing.end && flow_->steps_taken() % steps_between_samples != 0) return;
-  if (time > timing.average_from) add_sample(time - std::max(last_time_, timing.average_from));
+  // A restart with a later end must leave no gap in means that have begun.
+  const double since = duration_ > 0 ? last_time_ : std::max(last_time_, timing.average_from);
+  if (time > since) add_sample(time - since);
   last_time_ = time;
 }
 

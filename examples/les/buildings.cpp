@@ -7,7 +7,7 @@
 #include <functional>
 #include <string>
 
-#include "built_in_map.hpp"
+#include "les/built_in_map.hpp"
 #include "les/height_map.hpp"
 
 namespace les {

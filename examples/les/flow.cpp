@@ -9,10 +9,13 @@
 #include <tuple>
 #include <utility>
 
-#include "kernels/dynamics.amr.hpp"
+#include "kernels/correction.amr.hpp"
+#include "kernels/momentum.amr.hpp"
 #include "kernels/open_sides.amr.hpp"
+#include "kernels/scalars.amr.hpp"
 #include "kernels/setup.amr.hpp"
 #include "kernels/subgrid.amr.hpp"
+#include "kernels/totals.amr.hpp"
 #include "les/walls.hpp"
 
 namespace les {
@@ -180,10 +183,10 @@ void Flow<D>::take_stage(bool is_first, double dt) {
   accelerate<D, Plain>(now[0], now[1], now[2], f.theta.now, f.pressure, f.km, f.stencil, start[0], start[1], start[2],
                        f.next[0], f.next[1], f.next[2], settings_.forces, dt);
   if (settings_.is_thermal()) carry(f.theta, f.kh, settings_.heat);
-  if (settings_.source) carry(f.scalar, f.kh, Transport{settings_.heat.diffusivity, 1, 0, {}, {}});
+  if (settings_.source) carry(f.scalar, f.kh, {.diffusivity = settings_.heat.diffusivity});
   if constexpr (D == 3) {
     if (f.tke) {
-      carry(*f.tke, f.km, Transport{settings_.forces.viscosity, 2, 0, {}, {}});
+      carry(*f.tke, f.km, {.diffusivity = settings_.forces.viscosity, .eddy_share = 2});
       produce(f.tke->now, *f.tke_source, dt);
     }
   }

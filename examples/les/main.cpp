@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "default_run_file.hpp"
 #include "les/averages.hpp"
+#include "les/default_run_file.hpp"
 #include "les/flow.hpp"
 #include "les/series.hpp"
 #include "support/command_line.hpp"

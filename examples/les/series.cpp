@@ -4,7 +4,8 @@
 #include <cmath>
 #include <string>
 
-#include "kernels/measures.amr.hpp"
+#include "kernels/samples.amr.hpp"
+#include "kernels/totals.amr.hpp"
 
 namespace les {
 namespace {
@@ -32,9 +33,16 @@ template <int D>
 Totals totals_of(Flow<D>& flow) {
   const Fields<D>& f = flow.fields();
   const auto& [u, v, w] = f.velocity;
-  const auto [volume, energy, dissipation, heat, scalar, x, y, z] =
-      integrate<D>(u, v, w, f.theta.now, f.scalar.now, f.pressure, f.km, f.stencil, flow.settings().forces);
-  return {volume, energy / volume, dissipation / volume, heat, scalar, {x, y, z}};
+  const auto [volume, energy, dissipation, heat, scalar] =
+      integrate<D>(u, v, w, f.theta.now, f.scalar.now, f.km, f.stencil, flow.settings().forces);
+  return {volume, energy / volume, dissipation / volume, heat, scalar};
+}
+
+template <int D>
+std::array<double, 3> force_of(Flow<D>& flow) {
+  const Fields<D>& f = flow.fields();
+  const auto& [u, v, w] = f.velocity;
+  return building_force<D>(u, v, w, f.pressure, f.km, f.stencil, flow.settings().forces);
 }
 
 template <int D>
@@ -63,13 +71,14 @@ void Series<D>::add_row() {
       std::max(peak_decay_, {(energy_before - totals.kinetic_energy) / (time - time_before), (time + time_before) / 2});
 
   if (flow_->roofs().empty()) return;
+  const std::array force = force_of(*flow_);
   std::vector<double> row{time};
-  row.insert(row.end(), totals.force.begin(), totals.force.begin() + D);
+  row.insert(row.end(), force.begin(), force.begin() + D);
   forces_.write(row);
-  if (time < flow_->settings().time.average_from) return;
+  if (times_.empty() && time < flow_->settings().time.average_from) return;
   times_.push_back(time);
-  drags_.push_back(totals.force[0]);
-  lifts_.push_back(totals.force[1]);
+  drags_.push_back(force[0]);
+  lifts_.push_back(force[1]);
 }
 
 template <int D>
@@ -101,6 +110,8 @@ std::vector<amr::Kept> Series<D>::kept() {
 
 template Totals totals_of(Flow<2>&);
 template Totals totals_of(Flow<3>&);
+template std::array<double, 3> force_of(Flow<2>&);
+template std::array<double, 3> force_of(Flow<3>&);
 template double greatest_divergence_of(Flow<2>&);
 template double greatest_divergence_of(Flow<3>&);
 template class Series<2>;

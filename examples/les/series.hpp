@@ -19,11 +19,14 @@ struct Totals {
   double dissipation;
   double heat;  ///< the integral of the temperature above the run file's
   double scalar;
-  std::array<double, 3> force;  ///< on all buildings, over the density
 };
 
 template <int D>
 Totals totals_of(Flow<D>& flow);
+
+/// On all buildings, over the density.
+template <int D>
+std::array<double, 3> force_of(Flow<D>& flow);
 
 template <int D>
 double greatest_divergence_of(Flow<D>& flow);

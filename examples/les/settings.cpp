@@ -18,6 +18,10 @@ constexpr Range positive{1e-9, 1e9};
 
 /// Wicker and Skamarock's, rounded down, for three stages and the orders from 2 to 6.
 constexpr std::array courant_limits{1.73, 1.62, 1.26, 1.42, 1.08};
+/// With one correction a step, the old pressure drives a divergent flow through the stages, which moves and diffuses
+/// about twice as fast as an eddy. A mode of it with the rate z/dt leaves |z/2 + z²/6| of that pressure's error.
+constexpr std::array lagging_limits{0.86, 0.77, 0.73, 0.70, 0.68};
+constexpr double lagging_decay_limit = 2.18;
 
 support::Names axis_names(int dimensions) {
   return dimensions == 2 ? support::Names{"x", "y"} : support::Names{"x", "y", "z"};
@@ -162,6 +166,14 @@ Closure read_closure(const RunFile& file, const Settings& settings) {
           .wall_slope = ground == Wall::no_slip || ground == Wall::similarity ? von_karman : 1e30};
 }
 
+Limits limits_of(const Settings& settings) {
+  const bool lags = !settings.scheme.corrects_every_stage;
+  return {.courant = (lags ? lagging_limits : courant_limits).at(settings.scheme.order - 2),
+          .decay = lags ? lagging_decay_limit : decay_limit,
+          .diffusivity = std::max(settings.forces.viscosity, settings.heat.diffusivity),
+          .buoyancy = settings.forces.buoyancy};
+}
+
 std::optional<Source> read_source(const RunFile& file, const Grid& grid) {
   Source source{.radius = file.real("scalar.radius", positive), .rate = file.real("scalar.rate", any)};
   const std::vector<double> centre = file.numbers_or("none", "scalar.source", axis_names(grid.dimensions), any);
@@ -204,16 +216,14 @@ Settings read_settings(const RunFile& file) {
                    .building_flux = file.text("buildings.map") == "none" ? 0 : building_flux,
                    .background = forces.temperature,
                    .damping = forces.damping};
-  settings.limits = {.courant = courant_limits.at(settings.scheme.order - 2),
-                     .diffusivity = std::max(forces.viscosity, settings.heat.diffusivity),
-                     .buoyancy = forces.buoyancy};
+  settings.limits = limits_of(settings);
   settings.start = {.exponent = file.real("wind.exponent", {0, 2}),
                     .vortex = file.real("start.vortex", any),
                     .velocity_noise = file.real("start.velocity_noise", from_zero),
                     .temperature_noise = file.real("start.temperature_noise", from_zero),
                     .noise_height = file.real("start.noise_height", from_zero)};
   settings.source = read_source(file, grid);
-  settings.time = read_timing(file, settings.limits.courant);
+  settings.time = read_timing(file, courant_limits.at(settings.scheme.order - 2));
   settings.street_height = file.real("output.street_height", grid.dimensions == 3 ? Range{0, grid.height()} : any);
   return settings;
 }

@@ -19,12 +19,12 @@ target_link_libraries(example_support
   PUBLIC amrcc::runtime fmt::fmt
   PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)
 
-# Gives `target` the header "<constant>.hpp", which holds the text of a file in this folder as `<name>::<constant>`. The
+# Gives `target` the header "<name>/<constant>.hpp", which holds the text of a file as `<name>::<constant>`. The
 # program then needs no file beside it.
 function(embed_text target name constant file)
   file(READ ${file} text)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
-  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embedded_text.hpp.in embedded/${constant}.hpp @ONLY)
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embedded_text.hpp.in embedded/${name}/${constant}.hpp @ONLY)
   target_include_directories(${target} PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
 

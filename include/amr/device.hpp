@@ -15,6 +15,7 @@ struct CudaCounters {
   std::int64_t copies_to_device = 0;
   std::int64_t copies_to_host = 0;
   std::int64_t synchronizations = 0;  ///< the times that the host waited, which it does for every copy to the host
+  std::int64_t bytes_to_host = 0;
 };
 
 CudaCounters cuda_counters();

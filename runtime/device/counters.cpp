@@ -10,9 +10,9 @@ constinit CudaCounters counters;
 
 }  // namespace
 
-void detail::count(std::int64_t CudaCounters::* counter) {
+void detail::count(std::int64_t CudaCounters::* counter, std::int64_t amount) {
   const std::lock_guard lock(guard);
-  ++(counters.*counter);
+  counters.*counter += amount;
 }
 
 CudaCounters cuda_counters() {

@@ -252,7 +252,9 @@ void write_png(const std::filesystem::path& file, const Slice& slice, const Pict
   if (const auto range = options.range;
       range && !((*range)[0] < (*range)[1] && std::isfinite((*range)[0] - (*range)[1])))
     refuse("its range must run upwards and be finite, but is from ", (*range)[0], " to ", (*range)[1]);
-  detail::write_slice(file, slice, {options.overwrite}, [&] { return detail::encoded(detail::draw(slice, options), detail::palette(options.nan_colour)); });
+  detail::write_slice(file, slice, {options.overwrite}, [&] {
+    return detail::encoded(detail::draw(slice, options), detail::palette(options.nan_colour));
+  });
 }
 
 }  // namespace amr

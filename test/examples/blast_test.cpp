@@ -10,10 +10,10 @@
 #include <string_view>
 #include <vector>
 
+#include "blast/default_run_file.hpp"
 #include "blast/settings.hpp"
 #include "blast/simulation.hpp"
 #include "blast_solutions.hpp"
-#include "default_run_file.hpp"
 #include "support/run_file.hpp"
 
 namespace blast {

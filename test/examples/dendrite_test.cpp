@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "default_run_file.hpp"
+#include "dendrite/default_run_file.hpp"
 #include "dendrite/model.hpp"
 #include "dendrite/settings.hpp"
 #include "dendrite/simulation.hpp"

@@ -24,6 +24,9 @@ TINY = {
     "dendrite": sets("mesh.cells=128", "time.end=2"),
     "diffusion": sets("mesh.cells=32", "time.end=0.001"),
 }
+# The same for les, whose keys are its own.
+TINY_CITY = sets("mesh.cells=[32, 16, 16]", "mesh.block_cells=4", "scalar.radius=20", "time.end=5")
+EVERY_TINY = {**TINY, "les": TINY_CITY}
 # The fields that each example draws.
 DRAWN = {"advection": ["u"], "blast": ["density", "pressure"], "dendrite": ["phi", "u"], "diffusion": ["u"]}
 SMALL_PICTURES = sets("output.pixels=32")

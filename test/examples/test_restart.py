@@ -6,7 +6,7 @@ import time
 import unittest
 from subprocess import PIPE
 
-from programs import BIN, MPIRUN, SMALL_PICTURES, TINY, ProgramTest, figures, sets
+from programs import BIN, EVERY_TINY, MPIRUN, SMALL_PICTURES, TINY, ProgramTest, figures, sets
 
 # Long enough to be stopped on the way, with a regrid between any two outputs.
 LONGER = {
@@ -14,6 +14,7 @@ LONGER = {
     "blast": sets("time.end=0.15"),
     "dendrite": sets("time.end=100"),
     "diffusion": sets("time.end=0.04", "mesh.block_cells=4"),
+    "les": sets("time.end=100", "scheme.subgrid=deardorff", "mesh.tolerance=1", "output.average_from=1"),
 }
 OFTEN = sets("output.pictures=5", "output.snapshots=7", "output.checkpoints=0")
 
@@ -36,7 +37,7 @@ class Restart(ProgramTest):
         return log
 
     def test_after_signals_and_on_other_ranks(self) -> None:
-        for name, tiny in TINY.items():
+        for name, tiny in EVERY_TINY.items():
             with self.subTest(name):
                 flags = [*tiny, *LONGER[name], *OFTEN, *SMALL_PICTURES]
                 unbroken = self.succeed(name, *flags, "--output", f"whole/{name}")

@@ -4,7 +4,7 @@ import re
 import tomllib
 import unittest
 
-from programs import SMALL_PICTURES, SOURCES, TINY, ProgramTest, sets
+from programs import EVERY_TINY, SMALL_PICTURES, SOURCES, TINY, ProgramTest, sets
 
 
 class RunFiles(ProgramTest):
@@ -20,7 +20,7 @@ class RunFiles(ProgramTest):
                     self.assertEqual(run["steps"], 1)
 
     def test_readme_lists_every_key(self) -> None:
-        for name in TINY:
+        for name in EVERY_TINY:
             defaults = tomllib.loads((SOURCES / name / "default.toml").read_text())
             keys = [f"{table}.{key}" for table in defaults for key in defaults[table]]
             readme = (SOURCES / name / "README.md").read_text(encoding="utf-8")

@@ -78,6 +78,13 @@ class Formats(InFolder):
         self.assertEqual([tuple(pixels[y, 256 + 9]) for y in (5, -6)], [(10, 14, 36), (250, 252, 255)])
         self.assertGreater((pixels[:, 256 + 17:].sum(axis=-1) == 0).sum(), 100, "no labels")
 
+        # Its lower half is NaN, and above that the wind blows along y.
+        pixels = np.array(read_png(folder / "wind.png"), int)[:, :256]
+        self.assertTrue((pixels[:80] == (1, 2, 3)).all())
+        arrows = (pixels[120:] == (255, 128, 0)).all(axis=-1)
+        self.assertGreater(arrows[:, 4::8].mean(), 0.9)
+        self.assertEqual(arrows[:, ::8].sum(), 0)
+
     def test_checkpoint_that_was_edited_or_is_newer_is_refused(self):
         folder = self.new_folder()
         subprocess.run(command(1, "count", 2), cwd=folder, check=True, capture_output=True)

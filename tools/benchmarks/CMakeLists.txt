@@ -16,14 +16,15 @@ endif()
 
 # Its kernels take minutes to compile, so it is built only when it is asked for.
 add_executable(benchmarks EXCLUDE_FROM_ALL
-  main.cpp diffusion.cpp dendrite.cpp memory.cpp one_pass.cpp planning.cpp poisson.cpp shell.cpp snapshots.cpp
-  flat_diffusion.cpp flat_dendrite.cpp)
-target_link_libraries(benchmarks PRIVATE benchmark_support amrcc::solver)
+  main.cpp diffusion.cpp dendrite.cpp les.cpp memory.cpp one_pass.cpp planning.cpp poisson.cpp shell.cpp snapshots.cpp
+  flat_diffusion.cpp flat_dendrite.cpp flat_les.cpp)
+target_link_libraries(benchmarks PRIVATE benchmark_support les_simulation)
+embed_text(benchmarks les benchmark_run_file "${PROJECT_SOURCE_DIR}/examples/les/benchmark.toml")
 set(_amr_cpu_only ON)
 amr_add_kernels(benchmarks one_pass_kernels.cpp)
 
 # The flat loops get the flags of generated code.
 _amr_kernel_options(options ${AMR_PORTABLE} OFF)
-foreach(source flat_diffusion.cpp flat_dendrite.cpp)
+foreach(source flat_diffusion.cpp flat_dendrite.cpp flat_les.cpp)
   _amr_set_source_options(benchmarks "${CMAKE_CURRENT_SOURCE_DIR}/${source}" ${options})
 endforeach()

@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "cases.hpp"
-#include "default_run_file.hpp"
+#include "dendrite/default_run_file.hpp"
 #include "dendrite/simulation.hpp"
 #include "flat_dendrite.hpp"
 #include "race.hpp"

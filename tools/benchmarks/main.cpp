@@ -14,6 +14,7 @@ int main(int argc, char** argv) try {
                                                 {"snapshots", bench::snapshots},
                                                 {"planning", bench::planning},
                                                 {"poisson", bench::poisson},
+                                                {"les", bench::les_kernels},
                                                 {"shell", [] { bench::drifting_shells(1); }},
                                                 {"two-shells", [] { bench::drifting_shells(2); }},
                                                 {"memory-2d", bench::memory_2d},

@@ -1,26 +1,14 @@
 // The growth of the resident set, from before a mesh exists to between two of its regrids.
-#include <unistd.h>
-
-#include <fstream>
-
 #include <fmt/core.h>
 
 #include "cases.hpp"
-#include "default_run_file.hpp"
+#include "dendrite/default_run_file.hpp"
 #include "dendrite/simulation.hpp"
+#include "resident.hpp"
 #include "stencils.amr.hpp"
 
 namespace bench {
 namespace {
-
-/// Without the pages of the program itself.
-double resident_bytes() {
-  double mapped = 0;
-  double resident = 0;
-  double of_files = 0;
-  std::ifstream("/proc/self/statm") >> mapped >> resident >> of_files;
-  return (resident - of_files) * static_cast<double>(sysconf(_SC_PAGESIZE));
-}
 
 void report(const char* title, double used, double stored) {
   constexpr double target = 1.3;

@@ -1,6 +1,6 @@
 # The component `gpu-check` installs all that `run` needs on a machine with a GPU. It runs every program whose name ends
 # in _tests, and every example in examples.txt.
-set(programs gpu_benchmarks cuda_tests property_tests solver_tests unit_tests
+set(programs gpu_benchmarks cuda_tests les_tests property_tests solver_tests unit_tests
   contract_channel contract_heat contract_order contract_tank)
 file(STRINGS examples.txt examples)
 list(TRANSFORM examples REPLACE " .*" "")

@@ -76,6 +76,12 @@ double scalar_flux(In<D> q, In<D> speed, In<D> eddy, In<D> stencil, Point<D> p, 
   }
 }
 
+/// 1 if the velocity along `a` is in the air, and 0 if it is in a building or on one.
+template <int D>
+double is_free(In<D> stencil, int a) {
+  return air(common(stencil.along(a, -1), stencil()));
+}
+
 /// 1 if the velocity along `a` lies inside a building, and 0 if it is in the air or on a wall.
 template <int D>
 double buried(In<D> stencil, int a) {
@@ -99,6 +105,26 @@ double momentum_flux(In<D> u, In<D> v, In<D> w, In<D> eddy, In<D> stencil, Point
     const double all = common(common(below.along(a, -1), below()), common(stencil.along(a, -1), stencil()));
     return advected<D, false>(carried, b, speed, all) - (1 - std::max(buried(below, a), buried(stencil, a))) * stress;
   }
+}
+
+/// The velocity along `b`, where that along `a` lies.
+template <int D>
+double velocity_at(In<D> u, In<D> v, In<D> w, int a, int b) {
+  const In<D> q = component(u, v, w, b);
+  return a == b ? q() : 0.5 * (between(q, a) + between(q.shifted_along(b, 1), a));
+}
+
+/// The rate at which buildings beside it slow the velocity along `a`.
+template <int D>
+double friction(In<D> u, In<D> v, In<D> w, In<D> stencil, int a, const WallLaw& law) {
+  double square = 0;
+  for (int b = 0; b < D; ++b) square += velocity_at(u, v, w, a, b) * velocity_at(u, v, w, a, b);
+  double rate = 0;
+  for (int b = 0; b < D; ++b)
+    if (b != a)
+      rate += (buried(stencil.shifted_along(b, -1), a) + buried(stencil.shifted_along(b, 1), a)) *
+              law.rate(b, std::sqrt(square));
+  return rate * component(u, v, w, a)();
 }
 
 /// The square of the cell's deformation, 2 S:S.

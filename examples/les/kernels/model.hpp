@@ -63,8 +63,8 @@ struct Transport {
   double diffusivity = 0;
   double eddy_share = 1;     ///< of the eddy coefficient that comes with it
   double building_flux = 0;  ///< from roofs and walls into the air
-  Sounding background;
-  DampingLayer damping;
+  Sounding background{};
+  DampingLayer damping{};
 };
 
 /// Three stages are stable up to these products of the step with a rate of decay, and with a frequency.
@@ -72,7 +72,8 @@ inline constexpr double decay_limit = 2.51;
 inline constexpr double oscillation_limit = 1.73;
 
 struct Limits {
-  double courant = 1;      ///< the advection scheme's
+  double courant = 1;  ///< the advection scheme's
+  double decay = decay_limit;
   double diffusivity = 0;  ///< the greatest molecular one
   double buoyancy = 0;
 };

@@ -83,6 +83,7 @@ void send_to_device(void* to, std::span<const std::byte> host) {
 
 void copy_to_host(const void* from, std::span<std::byte> host) {
   note(&CudaCounters::copies_to_host);
+  count(&CudaCounters::bytes_to_host, std::ssize(host));
   note(&CudaCounters::synchronizations);
   check(cudaMemcpy(host.data(), from, host.size(), cudaMemcpyDeviceToHost), "copying to the host");
 }

@@ -9,7 +9,7 @@
 
 #include <fmt/core.h>
 
-#include "default_run_file.hpp"
+#include "dendrite/default_run_file.hpp"
 #include "dendrite/simulation.hpp"
 #include "device/cuda/calls.hpp"
 #include "device/cuda/driver.hpp"

@@ -1,0 +1,54 @@
+// What goes into the means over time.
+#include <algorithm>
+#include <array>
+
+#include <amr/kernel.hpp>
+
+#include "les/kernels/fluxes.hpp"
+
+namespace les {
+
+/// A field in the air, and 0 in buildings. It is a velocity along `axis`, or a scalar if that is -1.
+template <int D>
+[[amr::kernel]] void sample(In<D> q, In<D> stencil, Out<D> result, int axis, bool squared) {
+  double other = q();
+  for (int a = 0; a < D; ++a) other = a == axis ? q.along(a, 1) : other;
+  result() = air(stencil()) * 0.5 * (squared ? q() * q() + other * other : q() + other);
+}
+
+/// As the scheme carries it, through the cell's floor.
+template <int D>
+[[amr::kernel]] void rising_heat(In<D> theta, In<D> speed, In<D> kh, In<D> stencil, Out<D> flux, Point<D> p,
+                                 Transport rules) {
+  flux() = scalar_flux<D, false>(theta, speed, kh, stencil, p, D - 1, rules);
+}
+
+/// The momentum that the scheme takes from the air beside buildings, where its fluxes are the plain ones.
+template <int D>
+[[amr::sum]] std::array<double, 3> building_force(In<D> u, In<D> v, In<D> w, In<D> pressure, In<D> km, In<D> stencil,
+                                                  Point<D> p, Forces forces) {
+  std::array<double, 3> force{};
+  for (int a = 0; a < D; ++a) {
+    double sum = is_free(stencil, a) * friction(u, v, w, stencil, a, forces.walls);
+    for (int b = 0; b < D; ++b) {
+      const In<D> below = stencil.shifted_along(b, -1);
+      const double flux = momentum_flux<D, true>(u, v, w, km, stencil, p, a, b, forces.viscosity);
+      const double passed =
+          a == b ? flux + pressure.along(a, -1) : flux * (1 - std::max(buried(below, a), buried(stencil, a)));
+      sum += (is_free(below, a) - is_free(stencil, a)) * passed * (1 / p.spacing(b));
+    }
+    force[a] = sum * p.volume();
+  }
+  return force;
+}
+
+using I2 = In<2>;
+using I3 = In<3>;
+template void sample(I2, I2, Out<2>, int, bool);
+template void sample(I3, I3, Out<3>, int, bool);
+template void rising_heat(I2, I2, I2, I2, Out<2>, Point<2>, Transport);
+template void rising_heat(I3, I3, I3, I3, Out<3>, Point<3>, Transport);
+template std::array<double, 3> building_force(I2, I2, I2, I2, I2, I2, Point<2>, Forces);
+template std::array<double, 3> building_force(I3, I3, I3, I3, I3, I3, Point<3>, Forces);
+
+}  // namespace les

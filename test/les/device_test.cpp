@@ -1,0 +1,44 @@
+// These run with AMR_DEVICE=cuda.
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+
+#include <amr/device.hpp>
+
+#include "air.hpp"
+#include "les/series.hpp"
+
+namespace les {
+namespace {
+
+const Keys town{
+    "mesh.size=[96,24,48]",   "mesh.cells=[32,8,16]",     "mesh.block_cells=4",       tower(),
+    "buildings.origin=[0,6]", "scalar.source=[50,20,10]", "scheme.subgrid=deardorff", "scheme.divergence=1e-3"};
+const Keys plain{"mesh.size=[80,80,80]",      "mesh.cells=[16,16,16]", "mesh.levels=1",
+                 "sides.x=periodic",          "buildings.map=none",    "scalar.source=none",
+                 "scheme.advection=central2", "scheme.divergence=1e-3"};
+
+TEST(OnCuda, AStepFetchesOnlyScalarsAndAgreesWithTheCpu) {
+  for (const Keys& keys : {town, plain}) {
+    setenv("AMR_DEVICE", "cuda", 1);
+    Flow<3> flow = default_flow<3>(keys);
+    flow.step();
+    const amr::CudaCounters before = amr::cuda_counters();
+    flow.step();
+    const Totals totals = totals_of(flow);
+    const amr::CudaCounters after = amr::cuda_counters();
+    EXPECT_GT(after.launches, before.launches);
+    EXPECT_EQ(after.copies_to_device, before.copies_to_device);
+    // An exact sum takes 576 bytes, and a field at the finest level 32 KiB.
+    EXPECT_LT(after.bytes_to_host - before.bytes_to_host, 16 * 1024);
+
+    setenv("AMR_DEVICE", "cpu", 1);
+    Flow<3> other = default_flow<3>(keys);
+    for (int step = 0; step < 2; ++step) other.step();
+    EXPECT_NEAR(totals.kinetic_energy / totals_of(other).kinetic_energy, 1, 1e-10);
+    EXPECT_NEAR(totals.heat / totals_of(other).heat, 1, 1e-8);
+  }
+}
+
+}  // namespace
+}  // namespace les

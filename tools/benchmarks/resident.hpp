@@ -1,0 +1,18 @@
+#pragma once
+
+#include <unistd.h>
+
+#include <fstream>
+
+namespace bench {
+
+/// Without the pages of the program itself.
+inline double resident_bytes() {
+  double mapped = 0;
+  double resident = 0;
+  double of_files = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident >> of_files;
+  return (resident - of_files) * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
+}  // namespace bench
