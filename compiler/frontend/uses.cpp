@@ -133,6 +133,8 @@ class UseFinder {
     if (!expression.getType().isNull() && !gpu_has(expression.getType()))
       lack(fmt::format("the type '{}'", expression.getType().getCanonicalType().getUnqualifiedType().getAsString()));
 
+    if (const auto* cast = dyn_cast<CastExpr>(&expression); cast != nullptr && cast->getCastKind() == CK_LValueToRValue)
+      note_copy(*cast->getSubExpr());
     if (const auto* call = dyn_cast<CallExpr>(&expression)) return visit_call(*call);
     if (const auto* name = dyn_cast<DeclRefExpr>(&expression))
       return visit_name(expression, *name->getDecl(), name->isNonOdrUse());
@@ -150,6 +152,13 @@ class UseFinder {
     if (const auto* initialiser = dyn_cast<CXXDefaultInitExpr>(&expression)) visit(initialiser->getExpr());
     if (const auto* loop = dyn_cast<ArrayInitLoopExpr>(&expression)) visit(loop->getCommonExpr()->getSourceExpr());
     return true;
+  }
+
+  void note_copy(const Expr& source) {
+    const Expr* inner = source.IgnoreParens();
+    if (const auto* call = dyn_cast<CallExpr>(inner)) uses_.copied.push_back(call);
+    if (const auto* choice = dyn_cast<ConditionalOperator>(inner))
+      for (const Expr* arm : {choice->getTrueExpr(), choice->getFalseExpr()}) note_copy(*arm);
   }
 
   bool visit_call(const CallExpr& call) {

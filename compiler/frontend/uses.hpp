@@ -28,7 +28,8 @@ struct ConstantUse {
 struct Uses {
   llvm::SetVector<const clang::FunctionDecl*> functions;  ///< the user's, with each instantiation
   std::vector<ConstantUse> constants;
-  std::vector<const clang::CallExpr*> calls;  ///< all that the user's code makes by a function's name
+  std::vector<const clang::CallExpr*> calls;   ///< all that the user's code makes by a function's name
+  std::vector<const clang::CallExpr*> copied;  ///< those that return a reference, which is only read at once
   /// The first thing that a GPU cannot do, at the user's line. nvcc would drop some of these in silence.
   std::optional<Refusal::Remark> obstacle;
 };

@@ -4,6 +4,7 @@
 
 #include <clang/AST/Expr.h>
 #include <fmt/format.h>
+#include <llvm/ADT/DenseSet.h>
 
 #include "frontend/copies.hpp"
 
@@ -27,6 +28,18 @@ llvm::StringRef vector_name(const CallExpr& call, const TokenLog& tokens) {
   return has_vector_version(name) ? name : "";
 }
 
+/// Whether it is std::min, max or clamp of plain numbers, in their own type and order.
+bool picks_a_number(const CallExpr& call) {
+  const FunctionDecl& callee = *call.getDirectCallee();
+  const auto* name = dyn_cast<DeclRefExpr>(call.getCallee()->IgnoreParenImpCasts());
+  if (name == nullptr || name->hasExplicitTemplateArgs() || callee.getIdentifier() == nullptr ||
+      !callee.isInStdNamespace())
+    return false;
+  const llvm::StringRef text = callee.getName();
+  return call.isLValue() && call.getType()->isBuiltinType() &&
+         call.getNumArgs() == (text == "min" || text == "max" ? 2 : (text == "clamp" ? 3 : -1U));
+}
+
 }  // namespace
 
 bool has_vector_version(llvm::StringRef name) {
@@ -36,7 +49,13 @@ bool has_vector_version(llvm::StringRef name) {
 }
 
 void use_vector_maths(const TokenLog& tokens, std::span<const Uses> uses, TokenLog::Edits& edits) {
+  llvm::DenseSet<const CallExpr*> copied;
+  for (const Uses& each : uses) copied.insert(each.copied.begin(), each.copied.end());
   for (const Meanings& calls : calls_by_place(uses)) {
+    const auto picks = [&](const CallExpr* call) { return copied.contains(call) && picks_a_number(*call); };
+    if (llvm::all_of(calls, picks))
+      replace_name(tokens, *calls.front(), "::amr::detail::math::" + calls.front()->getDirectCallee()->getName().str(),
+                   edits);
     if (llvm::any_of(calls, [&](const CallExpr* call) { return vector_name(*call, tokens).empty(); })) continue;
     const CallExpr& call = *calls.front();
     std::string name = "::amr::detail::math::" + vector_name(call, tokens).str();

@@ -149,12 +149,15 @@ TEST(Projection, HoldsAmongBuildingsBetweenAnInflowAndAnOutflow) {
 TEST(Conservation, HeatAndScalarGainExactlyWhatTheirSourcesGive) {
   for (const auto& [scheme, subgrid] : {std::pair{"upwind5", "smagorinsky"}, {"central4", "deardorff"}}) {
     Flow<3> flow = default_flow<3>(
-        with_tower({"sides.x=periodic", "time.end=4", "mesh.tolerance=6", "mesh.regrid_interval=3",
+        with_tower({"sides.x=periodic", "time.end=4", "mesh.tolerance=100", "mesh.regrid_interval=3",
                     fmt::format("scheme.advection={}", scheme), fmt::format("scheme.subgrid={}", subgrid)}));
     const Totals before = totals_of(flow);
     const std::int64_t cells = flow.mesh().leaf_cells();
+    flow.mesh().refine({2, 1, 1});
+    for (int step = 0; step < 3; ++step) flow.step();
+    EXPECT_GT(flow.mesh().leaf_cells(), cells);
     finish(flow);
-    EXPECT_NE(flow.mesh().leaf_cells(), cells);
+    EXPECT_EQ(flow.mesh().leaf_cells(), cells);
     const Totals after = totals_of(flow);
     EXPECT_EQ(after.volume, (96 * 96 * 48) - (12 * 12 * 6));
     const double heating = (0.1 * ((96 * 96) - (12 * 12))) + (0.04 * ((12 * 12) + (4 * 12 * 6)));
