@@ -80,13 +80,11 @@ class CudaEmitter : FunctionEmitter {
     const bool has_cells = !function->runs_on_planes();
     if (has_cells) emit_cells();
     if (has_rims()) emit_rims();
-    const auto edges = std::span(amr::detail::cuda::variant_edges.begin(),
-                                 compact ? 1 : amr::detail::cuda::variant_edges.size());
+    const auto edges =
+        std::span(amr::detail::cuda::variant_edges.begin(), compact ? 1 : amr::detail::cuda::variant_edges.size());
     out->line("constexpr cuda::Kernel info{{{{nullptr, {}}}, {},", copy_constants_, slots.empty() ? "{}" : "slots");
     out->line("    {{{}}}, sizeof(Parameters::Cells){}}};",
-              has_cells ? fmt::format("cuda::start<cells<{}>>",
-                                      fmt::join(edges, ">>, cuda::start<cells<"))
-                        : "",
+              has_cells ? fmt::format("cuda::start<cells<{}>>", fmt::join(edges, ">>, cuda::start<cells<")) : "",
               has_rims() ? ", cuda::start<rims>, sizeof(Parameters::Rims)" : "");
   }
 

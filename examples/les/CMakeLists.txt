@@ -1,3 +1,10 @@
+# A sanitized build runs only a few steps on a few blocks.
+if(AMR_SANITIZE)
+  set(AMR_COMPACT ON)
+  list(APPEND _amr_own_kernel_options -O0)
+  list(APPEND _amr_own_cuda_options -O0)
+endif()
+
 # A library, so that tests and benchmarks can drive the same flow. They include "les/flow.hpp".
 add_library(les_simulation STATIC
   averages.cpp buildings.cpp fields.cpp flow.cpp height_map.cpp series.cpp settings.cpp walls.cpp)

@@ -23,7 +23,7 @@ class Les(ProgramTest):
 
 class Cases(Les):
     def test_taylor_green_loses_the_energy_that_it_dissipates(self):
-        self.case("taylor_green", "mesh.cells=[32, 32, 32]", "time.end=2", "time.cfl=0.5")
+        self.case("taylor_green", "mesh.cells=[32, 32, 32]", "time.end=2", "scheme.advection=central2")
         series = self.table("series.csv")
         self.assertEqual(list(series), ["time", "kinetic_energy", "dissipation", "max_divergence"])
         time, energy, dissipation, divergence = series.values()

@@ -24,7 +24,7 @@ class RunFiles(ProgramTest):
             defaults = tomllib.loads((SOURCES / name / "default.toml").read_text())
             keys = [f"{table}.{key}" for table in defaults for key in defaults[table]]
             readme = (SOURCES / name / "README.md").read_text(encoding="utf-8")
-            self.assertEqual(re.findall(r"^\| `(\w+\.\w+)` \|", readme, re.MULTILINE), keys)
+            self.assertEqual(re.findall(r"^\| `(\w+\.\w+)` \|", readme.split("## Keys")[-1], re.MULTILINE), keys)
 
 
 if __name__ == "__main__":

@@ -29,8 +29,9 @@ TEST(OnCuda, AStepFetchesOnlyScalarsAndAgreesWithTheCpu) {
     const amr::CudaCounters after = amr::cuda_counters();
     EXPECT_GT(after.launches, before.launches);
     EXPECT_EQ(after.copies_to_device, before.copies_to_device);
-    // An exact sum takes 576 bytes, and a field at the finest level 32 KiB.
-    EXPECT_LT(after.bytes_to_host - before.bytes_to_host, 16 * 1024);
+    // Each reduced number takes 576 bytes. No field or plane here is a multiple of that, and a field takes 32 KiB.
+    EXPECT_EQ((after.bytes_to_host - before.bytes_to_host) % 576, 0);
+    EXPECT_LT(after.bytes_to_host - before.bytes_to_host, 32 * 1024);
 
     setenv("AMR_DEVICE", "cpu", 1);
     Flow<3> other = default_flow<3>(keys);

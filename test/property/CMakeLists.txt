@@ -1,8 +1,11 @@
 # The product against the model, on random meshes. trial.hpp tells how to run more trials, or to repeat one.
 add_executable(property_tests compare.cpp field_test.cpp mesh_test.cpp meshes.cpp placements.cpp scene.cpp
                               sequence.cpp subjects.cpp trial.cpp)
-amr_add_kernels(property_tests kernels/reads.cpp)
-# Those are too slow to build with a sanitizer, and the stencils use the same readers.
+# These are too slow to build with a sanitizer, and the stencils use the same readers. That build tries them compact.
+if(AMR_SANITIZE)
+  set(compact COMPACT)
+endif()
+amr_add_kernels(property_tests ${compact} kernels/reads.cpp)
 if(AMR_SANITIZE)
   list(APPEND _amr_own_kernel_options -fsanitize=address)
 endif()

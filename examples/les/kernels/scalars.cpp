@@ -5,9 +5,18 @@
 
 namespace les {
 
+template <int D>
+[[amr::flux]] double shared(In<D> q, In<D> speed, In<D> eddy, In<D> stencil, Point<D> p, int axis, Transport rules) {
+  return scalar_flux<D, false>(q, speed, eddy, stencil, p, axis, rules);
+}
+
+/// A plain mesh has no level jumps, and its flux is quicker to compute twice than to keep.
 template <int D, bool Plain>
-[[amr::flux]] double flux(In<D> q, In<D> speed, In<D> eddy, In<D> stencil, Point<D> p, int axis, Transport rules) {
-  return scalar_flux<D, Plain>(q, speed, eddy, stencil, p, axis, rules);
+double flux(In<D> q, In<D> speed, In<D> eddy, In<D> stencil, Point<D> p, int axis, Transport rules) {
+  if constexpr (Plain)
+    return scalar_flux<D, true>(q, speed, eddy, stencil, p, axis, rules);
+  else
+    return shared<D>(q, speed, eddy, stencil, p, axis, rules);
 }
 
 /// A building takes the value from above its roof, so that the air there sees no false layer.
