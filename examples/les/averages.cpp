@@ -18,6 +18,7 @@ constexpr std::array<std::uint8_t, 3> building_colour{128, 128, 128};
 template <int D>
 std::vector<std::string> Averages<D>::names() const {
   std::vector<std::string> all;
+  all.reserve(D + 2);
   for (int axis = 0; axis < D; ++axis) all.push_back(flow_->fields().velocity[axis].name());
   all.insert(all.end(), {"temperature", "scalar"});
   return all;
