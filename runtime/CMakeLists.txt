@@ -13,6 +13,8 @@ add_library(amrcc_runtime STATIC
   mesh/layout.cpp
   mesh/new_levels.cpp
   mesh/partition.cpp
+  mesh/selection.cpp
+  mesh/spreading.cpp
   halo/block_table.cpp
   halo/exchange.cpp
   halo/job_writer.cpp
@@ -32,7 +34,10 @@ add_library(amrcc_runtime STATIC
   field/probes.cpp
   field/profile.cpp
   field/reduction.cpp
-  field/regrid.cpp)
+  field/region.cpp
+  field/regrid.cpp
+  field/sources.cpp
+  field/stations.cpp)
 get_target_property(sources amrcc_runtime SOURCES)
 list(REMOVE_ITEM sources device/cpu_jobs.cpp)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP core)

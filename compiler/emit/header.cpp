@@ -35,15 +35,19 @@ void emit_transfer(SourceWriter& out, const Function& function) {
   out.line("}}");
 }
 
-void emit_launch(SourceWriter& out, const Function& function, const std::string& prefix) {
+void emit_launch(SourceWriter& out, const Function& function, const std::string& prefix, bool is_confined) {
   std::vector<std::string> parameters;
   std::vector<std::string> fields;
   std::vector<std::string> values;
   std::string mesh = "nullptr";
+  std::string region;
   const bool sweeps = function.form == Form::sweep;
   if (function.form == Form::on_wall) {
     parameters.push_back(
         fmt::format("const ::amr::WallOf<{}, {}>& {}wall", function.result_type, function.dimensions, prefix));
+  } else if (is_confined) {
+    parameters.push_back(fmt::format("const ::amr::Region<{}>& {}region", function.dimensions, prefix));
+    region = fmt::format(", ::amr::detail::Internals::of({}region).get()", prefix);
   } else if (std::ranges::none_of(function.parameters, &Parameter::is_field)) {
     parameters.push_back(fmt::format("{}::amr::Mesh<{}>& {}mesh", function.role == Role::tag ? "" : "const ",
                                      function.dimensions, prefix));
@@ -88,7 +92,7 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
     out.line("{}(::amr::detail::generated::{},",
              returns ? fmt::format("return ::amr::detail::reduce<{}>", function.result_type) : "::amr::detail::launch",
              function.symbol);
-  out.line("    {{{}, {{{}}}, {{{}}}}});", mesh, fmt::join(fields, ", "), fmt::join(values, ", "));
+  out.line("    {{{}, {{{}}}, {{{}}}{}}});", mesh, fmt::join(fields, ", "), fmt::join(values, ", "), region);
   out.line("}}");
 }
 
@@ -115,10 +119,14 @@ std::string emit_header(const KernelFile& file, const std::string& path) {
     out.blank();
     emit_footprint_comment(out, function);
     emit_template_head(out, function);
-    if (is_transfer(function.role))
+    if (is_transfer(function.role)) {
       emit_transfer(out, function);
-    else
-      emit_launch(out, function, file.private_prefix);
+      continue;
+    }
+    emit_launch(out, function, file.private_prefix, false);
+    if (function.form == Form::on_wall) continue;
+    emit_template_head(out, function);
+    emit_launch(out, function, file.private_prefix, true);
   }
   return out.finish();
 }

@@ -4,4 +4,7 @@
 #include <amr/error.hpp>
 #include <amr/field.hpp>
 #include <amr/mesh.hpp>
+#include <amr/region.hpp>
+#include <amr/sources.hpp>
+#include <amr/stations.hpp>
 #include <amr/wall.hpp>

@@ -21,8 +21,11 @@ template <class T, int D>
 class Field : detail::CheckedFieldType<T, D> {
  public:
   Field(const Mesh<D>& mesh, std::string name, const FieldOptions& options = {})
-      : handle_(detail::Internals::of(mesh), std::move(name), detail::element_of<T>, options) {}
-  /// A field of zeros with the mesh, the options and the present walls of `like`.
+      : handle_(detail::Internals::of(mesh), nullptr, std::move(name), detail::element_of<T>, options) {}
+  /// It stores only the blocks of the region, and is zero elsewhere.
+  Field(const Region<D>& region, std::string name, const FieldOptions& options = {})
+      : handle_(nullptr, detail::Internals::of(region), std::move(name), detail::element_of<T>, options) {}
+  /// A field of zeros with the mesh or the region, the options and the present walls of `like`.
   Field(const Field& like, std::string name) : handle_(like.handle_, std::move(name)) {}
 
   [[nodiscard]] const std::string& name() const { return handle_.name(); }
@@ -59,14 +62,12 @@ class Field : detail::CheckedFieldType<T, D> {
   }
   /// Many cost little more than one.
   [[nodiscard]] std::vector<T> at(std::span<const std::array<double, D>> positions) const {
-    std::vector<double> coordinates;
-    for (const auto& position : positions) coordinates.insert(coordinates.end(), position.begin(), position.end());
     std::vector<T> values(positions.size());
-    handle_.at(coordinates, values.data());
+    handle_.at(detail::coordinates_of<D>(positions), values.data());
     return values;
   }
 
-  /// Exchanges the data alone: names, transfers and walls stay. Both need the same mesh and centring.
+  /// Exchanges the data alone: names, transfers and walls stay. Both need the same mesh, blocks and centring.
   // NOLINTNEXTLINE(bugprone-exception-escape, performance-noexcept-swap): a mismatch must be reported
   friend void swap(Field& a, Field& b) { a.handle_.swap_data(b.handle_); }
 

@@ -33,7 +33,7 @@ void reflect_at_varying_wall(const Job& job, const T* from, T* to, const Wall& w
       for (int i = 0; i < job.size[0]; ++i) {
         T& value = to[job.to.moved({i, j, k}).offset - job.to.offset];
         value = reflected(wall, value, from[job.from.moved({i, j, k}).offset - job.from.offset],
-                          (job.detail[0] + (2 * Index{i, j, k}[job.axis])) * job.spacing);
+                          (job.detail[0] + (2 * Index{i, j, k}[job.axis])) * job.factor);
       }
 }
 
@@ -43,7 +43,7 @@ void reflect(const Job& job, const T* from, T* to, const Wall wall) {
   if (wall.dirichlet || wall.value == 0)
     return fill(job, from, to, [wall](const T* mirror, int, int, int) { return reflected(wall, *mirror, 0); });
   fill(job, from, to, [&job, wall](const T* mirror, int i, int j, int k) {
-    return reflected(wall, *mirror, (job.detail[0] + (2 * Index{i, j, k}[job.axis])) * job.spacing);
+    return reflected(wall, *mirror, (job.detail[0] + (2 * Index{i, j, k}[job.axis])) * job.factor);
   });
 }
 
@@ -131,6 +131,9 @@ void run_component(const Job& job, const T* from, T* to, const Wall& wall) {
       return fill(job, from, to, [](const T* value, int, int, int) { return *value; });
     case Operation::reflect:
       return reflect(job, from, to, wall);
+    case Operation::add:  // to one point
+      *to = added(*to, *from, job.factor);
+      return;
     case Operation::prolong_constant:
       return prolong<Operation::prolong_constant>(job, from, to);
     default:

@@ -5,21 +5,37 @@ namespace {
 
 bool reads(const FieldUse& use) { return use.access != Access::out; }
 
+/// Whether Dirichlet walls would overwrite all that a kernel stores in these rims. The coarsest level has none
+/// elsewhere.
+bool is_pinned(const FieldState& field, const RimGroup& group) {
+  if (group.level != field.mesh()->layout().levels_in_use().back()) return false;
+  for (int component = 0; component < field.element().components; ++component) {
+    bool pinned = false;
+    for (int axis = 0; axis < 3; ++axis)
+      pinned |=
+          has(group.sides, axis) && field.walls()[(component * wall_count) + wall_number(axis, Side::upper)].dirichlet;
+    if (!pinned) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
-Bindings::Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh)
+Bindings::Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Selection& blocks)
     : kernel_(&kernel), fields_(fields), mesh_(&mesh) {
   may_overlap_ = !kernel.sweeps;
-  bind_cells();
-  const std::vector<RimGroup>& groups = mesh.layout().rim_groups();
+  bind_cells(blocks);
+  const std::vector<RimGroup>& groups = blocks.rim_groups;
   for (std::size_t number = 0; number < groups.size(); ++number) {
     RimWork* work = nullptr;
     for (std::size_t f = 0; f < fields.size(); ++f) {
       const FieldState& field = *fields[f];
       if (!writes(kernel.fields[f]) || !is_subset(groups[number].sides, field.scheme().sampled)) continue;
+      if (is_pinned(field, groups[number])) continue;
       if (work == nullptr) work = &add_rims(groups[number]);
       const Array stored = field.values().array(0, field.plans().storage().rim_offset(number));
-      work->fields[f] = {.stored = stored.first, .stored_stride = stored.stride};
+      work->fields[f] = {
+          .stored = stored.first, .stored_stride = stored.stride, .places = field.plans().rim_places(blocks, number)};
     }
   }
   gather();
@@ -36,7 +52,7 @@ Bindings::Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, std
   gather();
 }
 
-void Bindings::bind_cells() {
+void Bindings::bind_cells(const Selection& blocks) {
   std::size_t halo_count = 0;
   for (const FieldUse& use : kernel_->fields) halo_count += use.reads.size();
   halos_.reserve(halo_count);  // the bindings point into it
@@ -46,9 +62,16 @@ void Bindings::bind_cells() {
     const FieldUse& use = kernel_->fields[number];
     if (reads(use)) field.settle();
     const Array values = field.values().array();
-    cells_.push_back({values.first, values.stride, halos_.data() + halos_.size()});
-    for (const Read& read : use.reads)
-      halos_.push_back(read.footprint.directions != 0 ? field.halo(read, jobs_) : HaloBinding{});
+    const std::int64_t* offsets =
+        field.region() ? field.plans().storage().selection().offsets.device().data() : nullptr;
+    cells_.push_back({values.first, values.stride, offsets, halos_.data() + halos_.size()});
+    for (const Read& read : use.reads) {
+      HaloBinding& halo = halos_.emplace_back();
+      if (read.footprint.directions == 0) continue;
+      const StripPlan& plan = field.plans().strips(blocks, read.footprint);
+      may_overlap_ &= !plan.reads_far;
+      halo = field.halo(plan, read, jobs_);
+    }
   }
 }
 

@@ -14,8 +14,8 @@ inline bool writes(const FieldUse& use) { return use.access != Access::in; }
 
 class Bindings {
  public:
-  /// For all cells, and the rims of the outputs.
-  Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh);
+  /// For the cells of some blocks, and the rims of the outputs. Requires that every field holds those blocks.
+  Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Selection& blocks);
   /// For some planes alone. The kernel has one more field than is given, which is `results`.
   Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, std::span<const Plane> planes,
            const Values& results, int first_component);
@@ -27,7 +27,7 @@ class Bindings {
   [[nodiscard]] bool may_overlap() const { return may_overlap_; }
 
  private:
-  void bind_cells();
+  void bind_cells(const Selection& blocks);
   RimWork& add_rims(const RimGroup& group);
   void gather();
 

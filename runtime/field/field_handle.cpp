@@ -50,16 +50,19 @@ double points_in(const Index& shape) { return 1.0 * shape[0] * shape[1] * shape[
 
 }  // namespace
 
-FieldHandle::FieldHandle(std::shared_ptr<MeshState> mesh, std::string name, Element element,
-                         const FieldOptions& options) {
+FieldHandle::FieldHandle(std::shared_ptr<MeshState> mesh, std::shared_ptr<RegionState> region, std::string name,
+                         Element element, const FieldOptions& options) {
+  if (region) mesh = region->mesh();
   check_options(*mesh, "field '" + name + "'", element, options);
   std::vector<Wall> walls(static_cast<std::size_t>(element.components) * wall_count);
-  state_ = std::make_unique<FieldState>(std::move(mesh), std::move(name), element, options, std::move(walls));
+  state_ = std::make_unique<FieldState>(std::move(mesh), std::move(region), std::move(name), element, options,
+                                        std::move(walls));
 }
 
 FieldHandle::FieldHandle(const FieldHandle& like, std::string name) {
   const FieldState& other = like.state();
-  state_ = std::make_unique<FieldState>(other.mesh(), std::move(name), other.element(), other.options(), other.walls());
+  state_ = std::make_unique<FieldState>(other.mesh(), other.region(), std::move(name), other.element(), other.options(),
+                                        other.walls());
   other.mesh()->team().or_abort([&] { state_->copy_wall_values(other); });
 }
 
@@ -105,6 +108,8 @@ void FieldHandle::swap_data(FieldHandle& other) {
   if (a.mesh() != b.mesh()) fail("swap: fields '", a.name(), "' and '", b.name(), "' are on different meshes");
   if (a.scheme().sampled != b.scheme().sampled)
     fail("swap: fields '", a.name(), "' and '", b.name(), "' have different centrings");
+  if (!a.covers(b.region().get()) || !b.covers(a.region().get()))
+    fail("swap: fields '", a.name(), "' and '", b.name(), "' have different regions");
   a.mesh()->team().begin("swap", std::min(a.number(), b.number()), std::max(a.number(), b.number()));
   a.mesh()->team().or_abort([&] { a.swap_data(b); });
 }

@@ -27,18 +27,21 @@ unsigned varying_walls(std::span<const Wall> walls) {
   return varying;
 }
 
-FieldState::FieldState(std::shared_ptr<MeshState> mesh, std::string name, Element element, const FieldOptions& options,
-                       std::vector<Wall> walls)
+FieldState::FieldState(std::shared_ptr<MeshState> mesh, std::shared_ptr<RegionState> region, std::string name,
+                       Element element, const FieldOptions& options, std::vector<Wall> walls)
     : mesh_(std::move(mesh)),
-      number_(mesh_->next_field_number()),
+      region_(std::move(region)),
+      number_(mesh_->next_number()),
       name_(std::move(name)),
       element_(element),
       options_(options),
       scheme_(make_scheme(options, element, mesh_->domain().dimensions)),
       walls_(std::move(walls)) {
   scheme_.varying_walls = varying_walls(walls_);
+  scheme_.region = blocks_of(region_.get());
   Team& team = mesh_->team();
-  team.begin("a new field", name_, element.components, element.scalar_bytes, scheme_.sampled, scheme_.transfer);
+  team.begin("a new field", name_, element.components, element.scalar_bytes, scheme_.sampled, scheme_.transfer,
+             region_ ? region_->number() : -1);
   team.together([&] { allocate(); });
   team.or_abort([&] { changed(); });
   mesh_->attach(*this);
@@ -53,7 +56,7 @@ void FieldState::allocate() {
     if (plans().walls() != nullptr) wall_values_ = Values(mesh_->processor(), element_, plans().walls()->size);
     data_.values = Values(mesh_->processor(), element_, size);
   } catch (const std::bad_alloc&) {
-    fail(label(), ": the mesh is too large for memory: its ", mesh_->layout().own_cells(), " cells",
+    fail(label(), ": the mesh is too large for memory: its ", plans().storage().selection().cells, " cells",
          mesh_->team().is_alone() ? "" : text(" on rank ", mesh_->team().rank()), " need ",
          memory_size(static_cast<double>(size) * static_cast<double>(element_.bytes())), ", and the ",
          mesh_->processor().kind() == Device::cpu ? "machine" : "GPU", " has ",
@@ -76,8 +79,7 @@ void FieldState::settle() {
   data_.settled = true;
 }
 
-HaloBinding FieldState::halo(const Read& read, std::vector<PlanRun>& batches) {
-  const StripPlan& plan = plans().strips(read.footprint);
+HaloBinding FieldState::halo(const StripPlan& plan, const Read& read, std::vector<PlanRun>& batches) {
   if (plan.size == 0 && mesh_->team().is_alone()) return {plan.table.device().data(), nullptr, 0};
 
   const auto found = std::ranges::find_if(data_.strips, [&](const Strips& strips) {
@@ -114,6 +116,11 @@ void FieldState::forget_strips() {
   for (Strips& strips : data_.strips) strips.plan = nullptr;
 }
 
+void FieldState::forget_strips_of(const BlockSet& launch) {
+  for (Strips& strips : data_.strips)
+    if (strips.plan != nullptr && strips.plan->launch == &launch) strips.plan = nullptr;
+}
+
 void FieldState::extract(std::span<const Excerpt> excerpts, std::span<std::byte> host, bool covers_all, int wall) {
   settle();
   Processor& processor = mesh_->processor();
@@ -123,10 +130,14 @@ void FieldState::extract(std::span<const Excerpt> excerpts, std::span<std::byte>
   if (!host.empty()) processor.fetch(mirror.get(), host);
 }
 
-void FieldState::changed() {
+void FieldState::changed_within_walls() {
   ++version_;
   forget_strips();
   data_.settled = false;
+}
+
+void FieldState::changed() {
+  changed_within_walls();
   for (std::size_t number = 0; scheme_.sampled != 0 && number < walls_.size(); ++number)
     if (walls_[number].dirichlet && has(scheme_.sampled, static_cast<int>(number % wall_count / 2)))
       return run_in_place(plans().pin(), values());

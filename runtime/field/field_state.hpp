@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "field/mesh_state.hpp"
+#include "field/region.hpp"
 #include "field/values.hpp"
 
 namespace amr::detail {
@@ -18,8 +19,8 @@ unsigned varying_walls(std::span<const Wall> walls);
 class FieldState {
  public:
   /// Requires options that suit the element and the mesh.
-  FieldState(std::shared_ptr<MeshState> mesh, std::string name, Element element, const FieldOptions& options,
-             std::vector<Wall> walls);
+  FieldState(std::shared_ptr<MeshState> mesh, std::shared_ptr<RegionState> region, std::string name, Element element,
+             const FieldOptions& options, std::vector<Wall> walls);
   FieldState(const FieldState&) = delete;
   FieldState& operator=(const FieldState&) = delete;
   FieldState(FieldState&&) = delete;
@@ -27,6 +28,9 @@ class FieldState {
   ~FieldState();
 
   [[nodiscard]] const std::shared_ptr<MeshState>& mesh() const { return mesh_; }
+  /// Null if it has the whole mesh.
+  [[nodiscard]] const std::shared_ptr<RegionState>& region() const { return region_; }
+  [[nodiscard]] bool covers(const RegionState* other) const { return !region_ || region_->covers(other); }
   [[nodiscard]] const std::string& name() const { return name_; }
   /// The same on every rank, and for no other field of the mesh.
   [[nodiscard]] std::int64_t number() const { return number_; }
@@ -51,14 +55,17 @@ class FieldState {
   void settle();
   /// The strips for `read`. If they are stale, it adds their jobs to `batches`, and the caller must then run those or
   /// call `forget_strips`. Requires a settled field.
-  HaloBinding halo(const Read& read, std::vector<PlanRun>& batches);
+  HaloBinding halo(const StripPlan& plan, const Read& read, std::vector<PlanRun>& batches);
   void forget_strips();
+  void forget_strips_of(const BlockSet& launch);
   /// Copies excerpts of the field, or of a wall that varies, to the host. Their views hold a point's components side by
   /// side, and the rest of `host` stays as it is unless `covers_all`. Collective.
   void extract(std::span<const Excerpt> excerpts, std::span<std::byte> host, bool covers_all, int wall = -1);
 
   /// To be called after the values were written.
   void changed();
+  /// The same, if the samples on Dirichlet walls are right already.
+  void changed_within_walls();
   /// Makes room for a boundary kernel to store values on `wall`. They count once `set_wall` says that it varies.
   const WallStorage& prepare_wall(int wall);
   void copy_wall_values(const FieldState& like);
@@ -90,6 +97,7 @@ class FieldState {
   Strips& spare_strips(int components, std::int64_t size);
 
   std::shared_ptr<MeshState> mesh_;
+  std::shared_ptr<RegionState> region_;
   std::int64_t number_;
   std::int64_t version_ = 0;
   std::string name_;

@@ -35,6 +35,21 @@ void check_fields(const KernelInfo& kernel, Fields fields) {
   }
 }
 
+void check_region(const KernelInfo& kernel, Fields fields, const RegionState* region) {
+  for (const FieldState* field : fields) {
+    if (region != nullptr && field->mesh() != region->mesh())
+      fail(kernel.name, ": the region and ", field->label(), " are on different meshes");
+    if (field->covers(region)) continue;
+    if (region != nullptr) fail(kernel.name, ": the region has blocks that ", field->label(), " does not hold");
+    fail(kernel.name, ": ", field->label(),
+         " is confined to a region. Pass that, or a part of it, as the first argument");
+  }
+  if (region != nullptr && region->size() == 0 &&
+      (kernel.reduction == Reduction::min || kernel.reduction == Reduction::max))
+    fail(kernel.name, ": the region is empty, so it has no ",
+         kernel.reduction == Reduction::min ? "minimum" : "maximum");
+}
+
 void begin(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Signature& more = Signature()) {
   mesh.processor().check(kernel);
   if (mesh.team().is_alone()) return;
@@ -91,40 +106,40 @@ Outcome joined(Outcome first, const Outcome& second) {
   return first;
 }
 
-Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, Arguments arguments) {
+Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const BlockSet* region, Arguments arguments) {
   Processor& processor = mesh.processor();
-  const Layout& layout = mesh.layout();
+  const Selection& blocks = mesh.planned().selection(region);
+  const std::span<const CellWork> cells = blocks.cell_work;
   std::vector<HaloBinding> fluxes;
   bool awaits_messages = false;
   const Bindings bindings = [&] {
     const Timed timed(processor, kernel.name, Timed::Part::halos);
     fluxes = bind_fluxes(kernel, fields, mesh, arguments);
-    Bindings made(kernel, fields, mesh);
+    Bindings made(kernel, fields, mesh, blocks);
     awaits_messages = mesh.exchange().start(made.jobs());
     return made;
   }();
 
-  const std::size_t early = awaits_messages && bindings.may_overlap() ? layout.inner_runs() : 0;
+  const std::size_t early = awaits_messages && bindings.may_overlap() ? blocks.inner_runs : 0;
   Outcome outcome;
   if (early > 0) {
     const Timed timed(processor, kernel.name, Timed::Part::early_work);
-    outcome = processor.run({&kernel, layout.cell_work().first(early), {}, bindings.cells(), fluxes, arguments});
+    outcome = processor.run({&kernel, cells.first(early), {}, bindings.cells(), fluxes, arguments});
   }
   if (awaits_messages) {
     const Timed timed(processor, kernel.name, Timed::Part::halos);
     mesh.exchange().receive();
   }
-  const Timed timed(processor, kernel.name, Timed::Part::work, layout.own_cells(), kernel.bytes_per_point);
-  Outcome rest =
-      processor.run({&kernel, layout.cell_work().subspan(early), bindings.rims(), bindings.cells(), fluxes, arguments});
+  const Timed timed(processor, kernel.name, Timed::Part::work, blocks.cells, kernel.bytes_per_point);
+  Outcome rest = processor.run({&kernel, cells.subspan(early), bindings.rims(), bindings.cells(), fluxes, arguments});
   mesh.exchange().end();
   return early > 0 ? joined(std::move(outcome), rest) : rest;
 }
 
-void mark_blocks(MeshState& mesh, std::span<const int> tags) {
+void mark_blocks(MeshState& mesh, const BlockSet* region, std::span<const int> tags) {
   // A Mark is a Tag with `none` put in front.
-  for (const Block& block : mesh.layout().blocks())
-    mesh.mark(block.position, static_cast<Mark>(std::clamp(tags[block.slot], 0, 2) + 1));
+  for (std::size_t number = 0; const Block& block : mesh.planned().selection(region).blocks.host())
+    mesh.mark(block.position, static_cast<Mark>(std::clamp(tags[number++], 0, 2) + 1));
 }
 
 }  // namespace
@@ -138,12 +153,14 @@ TableView view_of_table(const void* values, std::size_t size, const char* kernel
 void launch(const KernelInfo& kernel, const Call& call, void* result) {
   const Fields fields(call.fields.begin(), call.fields.size());
   check_fields(kernel, fields);
-  MeshState& mesh = fields.empty() ? *call.mesh : *fields[0]->mesh();
-  begin(kernel, fields, mesh);
+  check_region(kernel, fields, call.region);
+  MeshState& mesh = call.region != nullptr ? *call.region->mesh() : (fields.empty() ? *call.mesh : *fields[0]->mesh());
+  const BlockSet* region = blocks_of(call.region);
+  begin(kernel, fields, mesh, call.region != nullptr ? Signature(call.region->number()) : Signature());
   Outcome outcome = mesh.team().or_abort([&] {
     std::optional<LaunchChecks> checks;
     if (kernel.checked) checks.emplace(kernel, fields, mesh);
-    Outcome own = attempt(kernel, fields, [&] { return run(kernel, fields, mesh, call.arguments); });
+    Outcome own = attempt(kernel, fields, [&] { return run(kernel, fields, mesh, region, call.arguments); });
     for (std::size_t number = 0; number < fields.size(); ++number)
       if (writes(kernel.fields[number])) fields[number]->changed();
     if (checks) checks->finish();
@@ -151,7 +168,7 @@ void launch(const KernelInfo& kernel, const Call& call, void* result) {
   });
 
   if (kernel.reduction == Reduction::tag) {
-    mark_blocks(mesh, outcome.tags);
+    mark_blocks(mesh, region, outcome.tags);
   } else if (kernel.reduction != Reduction::none) {
     outcome.totals.resize(kernel.result.element.components);
     combine_totals(mesh.team(), kernel.reduction, outcome.totals);

@@ -107,17 +107,6 @@ std::shared_ptr<detail::MeshState> make_state(const MeshOptions<D>& options,
   return state;
 }
 
-template <int D>
-detail::Index checked_block(const MeshOptions<D>& options, const std::array<int, D>& block) {
-  detail::Index index{};
-  for (int axis = 0; axis < D; ++axis) {
-    if (block[axis] < 0 || block[axis] >= options.blocks[axis])
-      fail("mesh: block ", listed<D>(block), " is out of range: the mesh has ", listed<D>(options.blocks), " blocks");
-    index[axis] = block[axis];
-  }
-  return index;
-}
-
 }  // namespace
 
 template <int D>
@@ -150,7 +139,7 @@ double Mesh<D>::spacing(int axis, int level) const {
 
 template <int D>
 int Mesh<D>::level(const Block& block) const {
-  return state()->layout().level(checked_block<D>(options_, block));
+  return state()->layout().level(state()->checked_block("mesh", block));
 }
 
 template <int D>
@@ -160,12 +149,12 @@ std::int64_t Mesh<D>::leaf_cells() const {
 
 template <int D>
 void Mesh<D>::refine(const Block& block) {
-  state()->mark(checked_block<D>(options_, block), detail::Mark::refine);
+  state()->mark(state()->checked_block("mesh", block), detail::Mark::refine);
 }
 
 template <int D>
 void Mesh<D>::coarsen(const Block& block) {
-  state()->mark(checked_block<D>(options_, block), detail::Mark::coarsen);
+  state()->mark(state()->checked_block("mesh", block), detail::Mark::coarsen);
 }
 
 template <int D>

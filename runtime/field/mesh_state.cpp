@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "fail.hpp"
+#include "field/field_state.hpp"
 #include "mesh/partition.hpp"
 
 namespace amr::detail {
@@ -12,7 +13,21 @@ PlannedLayout::PlannedLayout(Processor& processor, Team& team, const Domain& dom
     : processor_(&processor), layout_(processor, domain, std::move(assignment)), exchange_(processor, team) {}
 
 Plans& PlannedLayout::plans(const Scheme& scheme) {
-  return plans_.try_emplace(scheme, *processor_, layout_, scheme).first->second;
+  return plans_.try_emplace(scheme, *processor_, layout_, selection(scheme.region), scheme).first->second;
+}
+
+const Selection& PlannedLayout::selection(const BlockSet* set) {
+  if (set == nullptr) return layout_.whole();
+  if (const auto found = selections_.find(set); found != selections_.end()) return found->second;
+  return selections_.emplace(set, select_blocks(*processor_, layout_, *set)).first->second;
+}
+
+void PlannedLayout::forget(const BlockSet& set) {
+  const auto found = selections_.find(&set);
+  if (found == selections_.end()) return;
+  std::erase_if(plans_, [&](const auto& entry) { return entry.first.region == &set; });
+  for (auto& [scheme, plans] : plans_) plans.forget(found->second);
+  selections_.erase(found);
 }
 
 std::byte* PlannedLayout::gather_space(std::size_t bytes) {
@@ -61,6 +76,24 @@ void MeshState::check_level(const std::string& who, int level) const {
 void MeshState::check_axis(const std::string& who, int axis) const {
   if (axis < 0 || axis >= domain().dimensions)
     fail(who, ": axis ", axis, " is out of range: the mesh has axes 0 to ", domain().dimensions - 1);
+}
+
+Index MeshState::checked_block(const char* who, std::span<const int> block) const {
+  const auto listed = [&](std::span<const int> values) {
+    return text('{', values[0], ", ", values[1], block.size() == 3 ? text(", ", values[2]) : "", '}');
+  };
+  Index index{};
+  for (std::size_t axis = 0; axis < block.size(); ++axis) {
+    if (block[axis] < 0 || block[axis] >= domain().blocks[axis])
+      fail(who, ": block ", listed(block), " is out of range: the mesh has ", listed(domain().blocks), " blocks");
+    index[axis] = block[axis];
+  }
+  return index;
+}
+
+void MeshState::forget(const BlockSet& set) {
+  for (FieldState* field : fields_) field->forget_strips_of(set);
+  planned_->forget(set);
 }
 
 void MeshState::mark(const Index& block, Mark mark) {

@@ -28,6 +28,9 @@ class PlannedLayout {
   [[nodiscard]] const Layout& layout() const { return layout_; }
   Exchange& exchange() { return exchange_; }
   Plans& plans(const Scheme& scheme);
+  /// `set` must live until it is forgotten.
+  const Selection& selection(const BlockSet* set);
+  void forget(const BlockSet& set);
   /// Memory for what the rims of one launch read. It holds until the next call.
   std::byte* gather_space(std::size_t bytes);
   const FineFaces& fine_faces(int axis);
@@ -38,6 +41,7 @@ class PlannedLayout {
   Processor* processor_;
   Layout layout_;
   Exchange exchange_;
+  std::map<const BlockSet*, Selection> selections_;
   std::map<Scheme, Plans> plans_;
   Buffer gather_space_;
   std::size_t gather_bytes_ = 0;
@@ -66,10 +70,14 @@ class MeshState {
   /// These fail with `who` at the head of the message.
   void check_level(const std::string& who, int level) const;
   void check_axis(const std::string& who, int axis) const;
+  [[nodiscard]] Index checked_block(const char* who, std::span<const int> block) const;
 
-  std::int64_t next_field_number() { return fields_made_++; }
+  /// For a field, a region or the like, by which ranks can tell that they mean the same.
+  std::int64_t next_number() { return numbers_given_++; }
   void attach(FieldState& field) { fields_.push_back(&field); }
   void detach(FieldState& field) { std::erase(fields_, &field); }
+  /// Drops all that was planned for a region, and nothing else, since ranks need not do so at the same time.
+  void forget(const BlockSet& set);
 
   void mark(const Index& block, Mark mark);
   /// The strongest that each block has on any rank, by its number. Collective.
@@ -101,7 +109,7 @@ class MeshState {
   std::unique_ptr<PlannedLayout> planned_;
   std::vector<Mark> marks_;  ///< by block number
   std::vector<FieldState*> fields_;
-  std::int64_t fields_made_ = 0;
+  std::int64_t numbers_given_ = 0;
   std::int64_t layouts_made_ = 0;
 };
 

@@ -5,21 +5,11 @@
 
 #include <amr/detail/field_handle.hpp>
 
-#include "fail.hpp"
-
 namespace amr::detail {
 namespace {
 
-/// How far along the axis, from 0 to 1.
 double share_of_axis(const FieldState& field, int axis, double position) {
-  const Domain& domain = field.mesh()->domain();
-  const double share = (position - domain.lower[axis]) / (domain.upper[axis] - domain.lower[axis]);
-  if (domain.periodic[axis] && std::isfinite(share)) return share - std::floor(share);
-  // A position that was computed as a wall's may have been rounded past it.
-  if (!(share > -1e-12 && share < 1 + 1e-12))
-    fail(field.label(), ": the position ", std::setprecision(15), position, " along axis ", axis,
-         " is outside the mesh, which runs from ", domain.lower[axis], " to ", domain.upper[axis]);
-  return std::clamp(share, 0.0, 1.0);
+  return detail::share_of_axis([&] { return field.label(); }, field.mesh()->domain(), axis, position);
 }
 
 /// `corners` holds a box of two points along each axis, and is used up.
@@ -49,36 +39,48 @@ Bracket bracket(const FieldState& field, int axis, int level, double position) {
   return {static_cast<int>(std::floor(at)), at - std::floor(at)};
 }
 
+Surrounded::Surrounded(const FieldState& field, std::span<const double> position) {
+  for (int axis = 0; axis < std::ssize(position); ++axis) block[axis] = block_at(field, axis, position[axis]);
+  level = field.mesh()->layout().level(block);
+  for (int axis = 0; axis < std::ssize(position); ++axis) brackets[axis] = bracket(field, axis, level, position[axis]);
+}
+
+Probes::Probes(const FieldState& field, std::span<const double> coordinates)
+    : axes_(field.mesh()->domain().dimensions), element_(field.element()) {
+  for (std::int64_t number = 0; number < std::ssize(coordinates) / axes_; ++number) {
+    const Surrounded around(field, coordinates.subspan(number * axes_, axes_));
+    if (!field.mesh()->layout().owns(around.block)) continue;
+    Box box{{}, {1, 1, 1}};
+    for (int axis = 0; axis < axes_; ++axis) box = box.with(axis, around.brackets[axis].first, 2);
+    excerpts_.push_back(
+        {around.level, box, interleaved(Space::target, std::ssize(own_) << axes_, box.size, element_.components)});
+    own_.push_back({number, around.brackets});
+  }
+}
+
+void Probes::interpolate(std::byte* corners, std::byte* results) const {
+  with_scalar_type(element_, [&]<class S>(S) {
+    S* next = reinterpret_cast<S*>(corners);
+    for (const auto& [number, brackets] : own_) {
+      interpolate_corners(next, std::span(brackets).first(axes_), element_.components,
+                          reinterpret_cast<S*>(results) + (number * element_.components));
+      next += element_.components << axes_;
+    }
+  });
+}
+
 void FieldHandle::at(std::span<const double> coordinates, void* results) const {
   FieldState& field = state();
-  const MeshState& mesh = *field.mesh();
-  const int axes = mesh.domain().dimensions;
-  const Element element = field.element();
-  const std::int64_t count = std::ssize(coordinates) / axes;
-  std::vector<Bracket> brackets;
-  std::vector<Excerpt> excerpts;
-  for (std::int64_t probe = 0; probe < count; ++probe) {
-    const auto position = coordinates.subspan(probe * axes, axes);
-    Index block{};
-    for (int axis = 0; axis < axes; ++axis) block[axis] = block_at(field, axis, position[axis]);
-    const int level = mesh.layout().level(block);
-    Box box{{}, {1, 1, 1}};
-    for (int axis = 0; axis < axes; ++axis)
-      box = box.with(axis, brackets.emplace_back(bracket(field, axis, level, position[axis])).first, 2);
-    if (mesh.layout().owns(block))
-      excerpts.push_back({level, box, interleaved(Space::target, probe << axes, box.size, element.components)});
-  }
-
-  std::vector<std::byte> corners((count << axes) * element.bytes());
-  mesh.team().begin("at", field.number(), coordinates);
-  mesh.team().or_abort([&] { field.extract(excerpts, corners, mesh.team().is_alone()); });
-  mesh.team().combine(corners, Combination::or_of_bytes);
-  with_scalar_type(element, [&]<class S>(S) {
-    for (std::int64_t probe = 0; probe < count; ++probe)
-      interpolate_corners(reinterpret_cast<S*>(corners.data()) + ((probe << axes) * element.components),
-                          std::span(brackets).subspan(probe * axes, axes), element.components,
-                          static_cast<S*>(results) + (probe * element.components));
-  });
+  Team& team = field.mesh()->team();
+  const Probes probes(field, coordinates);
+  std::vector<std::byte> corners(probes.corner_bytes());
+  team.begin("at", field.number(), coordinates);
+  team.or_abort([&] { field.extract(probes.excerpts(), corners, true); });
+  const std::span all(static_cast<std::byte*>(results),
+                      coordinates.size() / field.mesh()->domain().dimensions * field.element().bytes());
+  std::ranges::fill(all, std::byte{});
+  probes.interpolate(corners.data(), all.data());
+  team.combine(all, Combination::or_of_bytes);
 }
 
 }  // namespace amr::detail

@@ -98,10 +98,14 @@ void MeshState::move_to(const char* who, const std::vector<std::int8_t>& levels,
 
 /// On an average rank.
 double MeshState::bytes_of_fields(const std::vector<std::int8_t>& levels) const {
-  double cells = 0;
-  for (const std::int8_t level : levels) cells += static_cast<double>(volume(domain().region({}, level).size));
+  std::map<const BlockSet*, double> bytes_per_cell;
+  for (const FieldState* field : fields_)
+    bytes_per_cell[field->scheme().region] += static_cast<double>(field->element().bytes());
   double bytes = 0;
-  for (const FieldState* field : fields_) bytes += cells * static_cast<double>(field->element().bytes());
+  for (const auto& [region, each] : bytes_per_cell)
+    for (std::size_t number = 0; number < levels.size(); ++number)
+      if (region == nullptr || (*region)[number] != 0)
+        bytes += each * static_cast<double>(volume(domain().region({}, levels[number]).size));
   return bytes / team_->size();
 }
 

@@ -2,21 +2,22 @@
 
 #include <bit>
 #include <optional>
-#include <stdexcept>
 
 namespace amr::detail {
 namespace {
 
 class TableBuilder {
  public:
-  TableBuilder(const Layout& layout, const Footprint& footprint, Planner& planner)
-      : layout_(&layout),
+  TableBuilder(const BlockStorage& storage, const Selection& launch, const Footprint& footprint, Planner& planner)
+      : storage_(&storage),
+        layout_(&storage.layout()),
+        launch_(&launch),
         footprint_(footprint),
         planner_(&planner),
-        table_{std::vector(layout.blocks().size() * std::popcount(footprint.directions), unplanned), 0} {}
+        table_{std::vector(layout_->blocks().size() * std::popcount(footprint.directions), unplanned), 0} {}
 
   BlockTable build() && {
-    for (const Block& block : layout_->blocks())
+    for (const Block& block : launch_->blocks.host())
       for (std::uint32_t left = footprint_.directions; left != 0; left &= left - 1)
         entry(block, direction_offset(std::countr_zero(left)));
     return std::move(table_);
@@ -29,16 +30,16 @@ class TableBuilder {
     const int direction = direction_number(step[0], step[1], step[2]);
     std::int64_t& planned = table_.entries[table_place(footprint_.directions, block.slot, direction)];
     if (planned != unplanned) return planned;
-    if (const Block* peer = peer_at(block, step)) return planned = peer->offset;
+    if (const Block* peer = peer_at(block, step)) return planned = storage_->selection().offset_of(*peer);
     if (const auto shared = end_of_strip(block, step)) return planned = shared->pack();
     return planned = new_strip(block, step).pack();
   }
 
-  /// The neighbour, if it has the same level and the same rank.
+  /// The neighbour, if it is stored, at the same level and on the same rank.
   [[nodiscard]] const Block* peer_at(const Block& block, const Index& step) const {
     if (((block.jumps >> direction_number(step[0], step[1], step[2])) & 1U) != 0) return nullptr;
     const auto position = layout_->domain().neighbour(block.position, step);
-    return position && layout_->owns(*position) ? &layout_->block(*position) : nullptr;
+    return position && layout_->owns(*position) && storage_->stores(*position) ? &layout_->block(*position) : nullptr;
   }
 
   /// Finds an edge or a corner in the strip of a neighbour that lies beside it.
@@ -47,8 +48,9 @@ class TableBuilder {
       Index sideways{};
       sideways[axis] = step[axis];
       const Block* peer = step[axis] != 0 && sideways != step ? peer_at(block, sideways) : nullptr;
+      if (peer == nullptr || !layout_->is_in(launch_->set, peer->position)) continue;
       // An inner block must not wait for a strip that needs a message.
-      if (peer == nullptr || (layout_->is_inner(block) && !layout_->is_inner(*peer))) continue;
+      if (layout_->is_inner(block) && !layout_->is_inner(*peer)) continue;
       StripEntry strip = StripEntry::unpack(entry(*peer, difference(step, sideways)));
       if (step[axis] > 0) return strip;
       const int edge = layout_->domain().edge(0, layout_->level(block.position));
@@ -67,8 +69,7 @@ class TableBuilder {
     const StripEntry made{table_.strip_size, step[0] == 0, step[1] == 0};
     const std::int64_t requests = planner_->requests_made();
     planner_->evaluate(level, strip, packed(Space::target, made.offset, strip.size));
-    if (layout_->is_inner(block) && planner_->requests_made() > requests)
-      throw std::logic_error("amrcc planned to read further than one block away");
+    table_.reads_far |= layout_->is_inner(block) && planner_->requests_made() > requests;
     table_.strip_size += volume(strip.size);
     return made;
   }
@@ -82,7 +83,9 @@ class TableBuilder {
     return strip;
   }
 
+  const BlockStorage* storage_;
   const Layout* layout_;
+  const Selection* launch_;
   Footprint footprint_;
   Planner* planner_;
   BlockTable table_;
@@ -90,8 +93,9 @@ class TableBuilder {
 
 }  // namespace
 
-BlockTable plan_block_table(const Layout& layout, const Footprint& footprint, Planner& planner) {
-  return TableBuilder(layout, footprint, planner).build();
+BlockTable plan_block_table(const BlockStorage& storage, const Selection& launch, const Footprint& footprint,
+                            Planner& planner) {
+  return TableBuilder(storage, launch, footprint, planner).build();
 }
 
 }  // namespace amr::detail

@@ -10,9 +10,12 @@ namespace amr::detail {
 struct BlockTable {
   std::vector<std::int64_t> entries;  ///< as `HaloBinding` describes them
   std::int64_t strip_size;            ///< of all strips, for one component
+  bool reads_far = false;             ///< whether a strip of an inner block needs a message
 };
 
-/// Says where each block finds what `footprint` reads around it, and has `planner` fill the strips that this needs.
-BlockTable plan_block_table(const Layout& layout, const Footprint& footprint, Planner& planner);
+/// Says where each block of `launch` finds what `footprint` reads around it, and has `planner` fill the strips that
+/// this needs. Requires that `storage` holds those blocks.
+BlockTable plan_block_table(const BlockStorage& storage, const Selection& launch, const Footprint& footprint,
+                            Planner& planner);
 
 }  // namespace amr::detail

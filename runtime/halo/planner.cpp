@@ -139,7 +139,7 @@ void Planner::fill_beyond_wall(int level, const Box& box, const View& to, int ax
                 .from = images,
                 .to = to,
                 .detail = {box.lower[axis] - first_image},
-                .spacing = domain_.spacing(axis, level)});
+                .factor = domain_.spacing(axis, level)});
   writer_->release_scratch(used);
 }
 
@@ -195,7 +195,7 @@ std::optional<View> Planner::find_stored(int level, const Box& box) {
     block[axis] = segment.block;
     local[axis] = segment.local;
   }
-  if (source_->level(block) != level) return std::nullopt;
+  if (source_->level(block) != level || !source_->stores(block)) return std::nullopt;
   if (const auto owner = source_->other_owner(block))
     return writer_->request(*owner, {{block, 0, {local, box.size}}, level, scheme_.wall});
   return source_->locate(block, 0, source_space_).moved(local);

@@ -28,6 +28,7 @@ class Planner {
   /// Adds a task that serves another rank's request.
   void supply(int level, const Piece& piece, const View& to);
 
+  [[nodiscard]] Box in_domain(int level, const Piece& piece) const;
   /// How often its tasks have needed a block of another rank.
   [[nodiscard]] std::int64_t requests_made() const { return writer_->requests_made(); }
 
@@ -36,7 +37,6 @@ class Planner {
   void fill_beyond_wall(int level, const Box& box, const View& to, int axis, Side side);
   void fill_inside(int level, const Box& box, const View& to);
   void fill_piece(int level, const Piece& piece, const View& to);
-  [[nodiscard]] Box in_domain(int level, const Piece& piece) const;
   void pin_walls(int level, const Box& box, const View& to);
   void pin_axis(int level, const Box& box, const View& to, int axis);
 

@@ -52,13 +52,19 @@ void Planner::take(int level, const Piece& piece, const View& to) {
   const auto stored = [&](const Box& box) {
     return source_->locate(piece.block, piece.sides, source_space_).moved(box.lower);
   };
-  if (levels_up == 0) return writer_->add({.size = piece.box.size, .from = stored(piece.box), .to = to});
+  const bool is_absent = !source_->stores(piece.block);
+  if (levels_up == 0) {
+    writer_->add({.size = piece.box.size, .from = stored(piece.box), .to = to});
+    // A block outside a field's region has nowhere to settle the samples of its finer neighbours.
+    if (is_absent) take_surface(level, level + 1, piece, to);
+    return;
+  }
 
   Box children = piece.box;
   for (int axis = 0; axis < domain_.dimensions; ++axis)
     children =
         children.with(axis, 2 * children.lower[axis], (2 * children.size[axis]) - (has(scheme_.sampled, axis) ? 1 : 0));
-  if (levels_up == 1 && !pins) return restrict(stored(children), piece.box.size, to);
+  if (levels_up == 1 && !pins && !is_absent) return restrict(stored(children), piece.box.size, to);
 
   if (volume(children.size) > largest_intermediate) {
     const Box& box = piece.box;

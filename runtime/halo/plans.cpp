@@ -1,5 +1,7 @@
 #include "halo/plans.hpp"
 
+#include <algorithm>
+
 #include "halo/block_table.hpp"
 #include "halo/planner.hpp"
 
@@ -20,19 +22,20 @@ void plan_filling(Planner planner, const BlockStorage& target) {
 
 }  // namespace
 
-Plans::Plans(Processor& processor, const Layout& layout, const Scheme& scheme)
-    : processor_(&processor), scheme_(scheme), storage_(layout, scheme.sampled) {
+Plans::Plans(Processor& processor, const Layout& layout, const Selection& selection, const Scheme& scheme)
+    : processor_(&processor), scheme_(scheme), storage_(layout, selection, scheme.sampled) {
   if (scheme.varying_walls != 0) walls_.emplace(processor, layout, scheme);
 }
 
-const StripPlan& Plans::strips(const Footprint& footprint) {
-  if (const auto found = strips_.find(footprint); found != strips_.end()) return found->second;
+const StripPlan& Plans::strips(const Selection& launch, const Footprint& footprint) {
+  const std::pair key(&launch, footprint);
+  if (const auto found = strips_.find(key); found != strips_.end()) return found->second;
 
   JobWriter writer;
   Planner planner(writer, storage_, scheme_, walls());
-  auto [table, size] = plan_block_table(storage_.layout(), footprint, planner);
-  StripPlan made{finish(writer), {*processor_, std::move(table)}, size};
-  return strips_.emplace(footprint, std::move(made)).first->second;
+  auto [table, size, reads_far] = plan_block_table(storage_, launch, footprint, planner);
+  StripPlan made{finish(writer), {*processor_, std::move(table)}, size, reads_far, launch.set};
+  return strips_.emplace(key, std::move(made)).first->second;
 }
 
 const GatherPlan& Plans::gather(const RimGroup& group, const Footprint& footprint) {
@@ -52,6 +55,28 @@ const GatherPlan& Plans::gather(const RimGroup& group, const Footprint& footprin
     size += volume(box.size);
   }
   return gathers_.emplace(key, GatherPlan{finish(writer), size}).first->second;
+}
+
+const int* Plans::rim_places(const Selection& launch, std::size_t group) {
+  if (&launch == &storage_.selection()) return nullptr;
+  auto found = rim_places_.find(&launch.rim_groups[group]);
+  if (found == rim_places_.end()) {
+    const std::vector<Block>& stored = storage_.selection().rim_groups[group].blocks.host();
+    std::vector<int> places;
+    for (const Block& block : launch.rim_groups[group].blocks.host())
+      places.push_back(
+          static_cast<int>(std::ranges::lower_bound(stored, block.slot, {}, &Block::slot) - stored.begin()));
+    found = rim_places_.try_emplace(&launch.rim_groups[group], *processor_, std::move(places)).first;
+  }
+  return found->second.device().data();
+}
+
+void Plans::forget(const Selection& launch) {
+  std::erase_if(strips_, [&](const auto& entry) { return entry.first.first == &launch; });
+  for (const RimGroup& group : launch.rim_groups) {
+    std::erase_if(gathers_, [&](const auto& entry) { return entry.first.first == &group; });
+    rim_places_.erase(&group);
+  }
 }
 
 const Plan& Plans::settle() {
@@ -100,6 +125,23 @@ Plan Plans::extract(std::span<const Excerpt> excerpts, int wall) const {
   Planner planner = wall < 0 ? Planner(writer, storage_, scheme_, walls())
                              : Planner(writer, walls_->each[wall]->storage(), walls_->each[wall]->scheme());
   for (const auto& [level, box, to] : excerpts) planner.evaluate(level, box, to);
+  return finish(writer);
+}
+
+Plan Plans::add(std::span<const Addition> additions) const {
+  JobWriter writer;
+  Planner planner(writer, storage_, scheme_, walls());
+  for (const auto& [point, terms] : additions) {
+    const View to = storage_.locate(point.block, point.sides, Space::target).moved(point.box.lower);
+    for (const Term& term : terms)
+      writer.add({.operation = Operation::add,
+                  .size = point.box.size,
+                  .from = {term.offset},
+                  .to = to,
+                  .factor = term.density});
+    const int level = storage_.level(point.block);
+    planner.pin(level, planner.in_domain(level, point), to);
+  }
   return finish(writer);
 }
 

@@ -20,6 +20,8 @@ struct StripPlan {
   Plan plan;
   Mirrored<std::int64_t> table;  ///< as `HaloBinding` describes it
   std::int64_t size = 0;         ///< of all strips, for one component
+  bool reads_far = false;        ///< as in `BlockTable`
+  const BlockSet* launch = nullptr;
 };
 
 /// Gathers what a kernel reads of one field at one group of rims, as `RimBinding` describes it.
@@ -35,18 +37,32 @@ struct Excerpt {
   View to;
 };
 
+/// What is added to one stored point: values of the source, each times a density.
+struct Term {
+  std::int64_t offset;
+  double density;
+};
+struct Addition {
+  Piece point;
+  std::vector<Term> terms;
+};
+
 /// The plans for one layout and one scheme. Each is made when first needed, and keeps its address.
 class Plans {
  public:
-  Plans(Processor& processor, const Layout& layout, const Scheme& scheme);
+  Plans(Processor& processor, const Layout& layout, const Selection& selection, const Scheme& scheme);
 
   [[nodiscard]] const BlockStorage& storage() const { return storage_; }
   /// Null unless some of the scheme's vary.
   [[nodiscard]] const Walls* walls() const { return walls_ ? &*walls_ : nullptr; }
 
-  const StripPlan& strips(const Footprint& footprint);
-  /// `group` must live as long as this.
+  // A selection or a group that these are given must live as long as this, or be forgotten first.
+  const StripPlan& strips(const Selection& launch, const Footprint& footprint);
   const GatherPlan& gather(const RimGroup& group, const Footprint& footprint);
+  /// Where the field stores each rim of one of the launch's groups, as `RimBinding` describes it.
+  const int* rim_places(const Selection& launch, std::size_t group);
+  void forget(const Selection& launch);
+
   /// In place: copies the samples of fine blocks over those of their coarser neighbours.
   const Plan& settle();
   /// The same for the values on walls that vary.
@@ -59,6 +75,8 @@ class Plans {
   [[nodiscard]] Plan fill_walls_from(const Walls& source) const;
   /// From the field, or from one of its walls that vary.
   [[nodiscard]] Plan extract(std::span<const Excerpt> excerpts, int wall = -1) const;
+  /// Requires that no point comes twice.
+  [[nodiscard]] Plan add(std::span<const Addition> additions) const;
 
  private:
   Plan finish(JobWriter& writer) const;
@@ -67,7 +85,8 @@ class Plans {
   Scheme scheme_;
   BlockStorage storage_;
   std::optional<Walls> walls_;
-  std::map<Footprint, StripPlan> strips_;
+  std::map<std::pair<const Selection*, Footprint>, StripPlan> strips_;
+  std::map<const RimGroup*, Mirrored<int>> rim_places_;
   std::map<std::pair<const RimGroup*, Footprint>, GatherPlan> gathers_;
   std::optional<Plan> settle_;
   std::optional<Plan> settle_walls_;

@@ -5,7 +5,7 @@
 #include <amr/detail/kernel_info.hpp>
 #include <amr/field_options.hpp>
 
-#include "mesh/box.hpp"
+#include "mesh/selection.hpp"
 
 namespace amr::detail {
 
@@ -19,6 +19,7 @@ struct Scheme {
   const UserTransfer* restrict = nullptr;
   unsigned varying_walls = 0;  ///< a bit for each that holds values of a boundary kernel
   int wall = -1;               ///< if these are such values, their wall. They are mirrored at its own ends.
+  const BlockSet* region = nullptr;
 
   [[nodiscard]] bool is_wall() const { return wall >= 0; }
   /// A user's transfer computes all components of a point together.

@@ -8,23 +8,25 @@
 
 namespace amr::detail {
 
-BlockStorage::BlockStorage(const Layout& layout, Axes sampled, std::int64_t first)
-    : layout_(&layout), first_(first), size_(first + layout.own_cells()) {
-  for (const RimGroup& group : layout.rim_groups()) {
+BlockStorage::BlockStorage(const Layout& layout, const Selection& selection, Axes sampled, std::int64_t first)
+    : layout_(&layout), selection_(&selection), first_(first), size_(first + selection.cells) {
+  for (const RimGroup& group : selection.rim_groups) {
     const bool stored = is_subset(group.sides, sampled);
     rim_offsets_.push_back(stored ? size_ : -1);
     if (stored) size_ += std::ssize(group.blocks.host()) * volume(domain().region({}, group.level, group.sides).size);
   }
+  if (selection.set != nullptr) ++size_;
 }
 
 View BlockStorage::locate(const Index& block, Axes sides, Space space) const {
+  if (!stores(block)) return {size_ - 1, {}, space};
   const Block& owner = layout_->block(block);
   const int owner_level = level(block);
   const Index size = domain().region(block, owner_level, sides).size;
-  if (sides == 0) return packed(space, first_ + owner.offset, size);
+  if (sides == 0) return packed(space, first_ + selection_->offset_of(owner), size);
 
   for (std::size_t number = 0; number < rim_offsets_.size(); ++number) {
-    const RimGroup& group = layout_->rim_groups()[number];
+    const RimGroup& group = selection_->rim_groups[number];
     if (group.sides != sides || group.level != owner_level) continue;
     const auto& blocks = group.blocks.host();
     const auto found = std::ranges::lower_bound(blocks, owner.slot, {}, &Block::slot);

@@ -34,23 +34,27 @@ class Storage {
 
   [[nodiscard]] virtual const Domain& domain() const = 0;
   [[nodiscard]] virtual int level(const Index& block) const = 0;
+  /// If not, no rank does, and `locate` gives zeros.
+  [[nodiscard]] virtual bool stores(const Index& /*block*/) const { return true; }
   /// The rank that stores the block, if that is not this one.
   [[nodiscard]] virtual std::optional<int> other_owner(const Index& /*block*/) const { return std::nullopt; }
   /// The cells of a block of this rank or, with `sides`, its rim there, which must exist.
   [[nodiscard]] virtual View locate(const Index& block, Axes sides, Space space) const = 0;
 };
 
-/// One component of a field: all blocks, and then the rims that its centring has. Rims lie apart so that rows stay
-/// powers of two, and so that one table of offsets serves every field.
+/// One component of a field: its blocks, and then the rims that its centring has. Rims lie apart so that rows stay
+/// powers of two, and so that one table of offsets serves every field. A confined field ends in a zero.
 class BlockStorage final : public Storage {
  public:
-  BlockStorage(const Layout& layout, Axes sampled, std::int64_t first = 0);
+  BlockStorage(const Layout& layout, const Selection& selection, Axes sampled, std::int64_t first = 0);
 
   [[nodiscard]] const Layout& layout() const { return *layout_; }
+  [[nodiscard]] const Selection& selection() const { return *selection_; }
   [[nodiscard]] const Domain& domain() const override { return layout_->domain(); }
+  [[nodiscard]] bool stores(const Index& block) const override { return layout_->is_in(selection_->set, block); }
   [[nodiscard]] int level(const Index& block) const override { return layout_->level(block); }
   [[nodiscard]] std::optional<int> other_owner(const Index& block) const override {
-    return layout_->owns(block) ? std::nullopt : std::optional(layout_->owner(block));
+    return layout_->owns(block) || !stores(block) ? std::nullopt : std::optional(layout_->owner(block));
   }
   [[nodiscard]] View locate(const Index& block, Axes sides, Space space) const override;
 
@@ -62,13 +66,13 @@ class BlockStorage final : public Storage {
   /// Calls `visit(block, sides, level, box, view)` for the cells of each block, and then for each rim.
   template <class Visit>
   void for_each_region(Space space, Visit visit) const {
-    for (const Block& block : layout_->blocks()) {
+    for (const Block& block : selection_->blocks.host()) {
       const int block_level = level(block.position);
       const Box box = domain().region(block.position, block_level);
-      visit(block, Axes{0}, block_level, box, packed(space, first_ + block.offset, box.size));
+      visit(block, Axes{0}, block_level, box, packed(space, first_ + selection_->offset_of(block), box.size));
     }
     for (std::size_t number = 0; number < rim_offsets_.size(); ++number) {
-      const RimGroup& group = layout_->rim_groups()[number];
+      const RimGroup& group = selection_->rim_groups[number];
       std::int64_t offset = rim_offsets_[number];
       if (offset < 0) continue;
       for (const Block& block : group.blocks.host()) {
@@ -81,6 +85,7 @@ class BlockStorage final : public Storage {
 
  private:
   const Layout* layout_;
+  const Selection* selection_;
   std::int64_t first_;
   std::vector<std::int64_t> rim_offsets_;
   std::int64_t size_;

@@ -38,7 +38,7 @@ Layout layout_of_wall(Processor& processor, const Layout& whole, int wall) {
 WallStorage::WallStorage(Processor& processor, const Layout& whole, const Scheme& scheme, int wall, std::int64_t offset)
     : scheme_(scheme_along_wall(scheme, wall)),
       layout_(layout_of_wall(processor, whole, wall)),
-      storage_(layout_, scheme_.sampled, offset) {
+      storage_(layout_, layout_.whole(), scheme_.sampled, offset) {
   const int axis = wall / 2;
   const auto add_plane = [&](int level, Axes sides, std::span<const Block> along_wall) {
     std::vector<Block> blocks;
@@ -58,7 +58,7 @@ WallStorage::WallStorage(Processor& processor, const Layout& whole, const Scheme
     add_plane(level, 0, {left.begin(), end});
     left = {end, left.end()};
   }
-  for (const RimGroup& group : layout_.rim_groups())
+  for (const RimGroup& group : layout_.whole().rim_groups)
     if (is_subset(group.sides, scheme_.sampled)) add_plane(group.level, group.sides, group.blocks.host());
 }
 

@@ -40,6 +40,7 @@ std::vector<Sheet> sheets_of(const std::string& path, const Plans& plans, const 
                              const std::vector<int>& order) {
   std::vector<Sheet> sheets{{path, -1, &plans.storage(), scheme.sampled, order}};
   const Domain& domain = plans.storage().domain();
+  std::erase_if(sheets[0].order, [&](int number) { return !plans.storage().stores(domain.position(number)); });
   for (int wall = 0; wall < wall_count; ++wall) {
     if (!has(scheme.varying_walls, wall)) continue;
     const WallStorage& stored = *plans.walls()->each[wall];

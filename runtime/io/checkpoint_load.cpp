@@ -146,6 +146,11 @@ std::vector<Wall> read_walls(const Archive& archive, const CheckpointParts::Fiel
   if (archive.numbers<std::uint8_t>(part.path + "/sampled", domain.dimensions) !=
       flags_of(field.scheme().sampled, domain.dimensions))
     fail("its field '", part.name, "' has another centring");
+  const BlockSet all(domain.block_count(), 1);
+  const std::string region = part.path + "/region";
+  if ((archive.reader().has(region) ? archive.numbers<std::uint8_t>(region, std::ssize(all)) : all) !=
+      (field.region() ? field.region()->blocks() : all))
+    fail("its field '", part.name, "' has another region");
 
   std::vector<Wall> walls = field.walls();
   const auto kinds = archive.numbers<std::int8_t>(part.path + "/wall_kinds", std::ssize(walls));

@@ -36,6 +36,7 @@ void outline_field(hdf5::Outline& outline, const std::string& path, const FieldS
   }
   add_with_checksum(outline, dataset_of<std::uint8_t>(path + "/sampled", flags_of(field.scheme().sampled,
                                                                                   field.mesh()->domain().dimensions)));
+  if (field.region()) add_with_checksum(outline, dataset_of<std::uint8_t>(path + "/region", field.region()->blocks()));
   add_with_checksum(outline, dataset_of<std::int8_t>(path + "/wall_kinds", kinds));
   add_with_checksum(outline, dataset_of<double>(path + "/wall_values", values));
   add_with_checksum(outline, dataset_of<std::int64_t>(path + "/wall_integers", wholes));

@@ -61,43 +61,47 @@ void Layout::order_blocks(Processor& processor, bool sets_border_apart) {
   std::vector<Block> blocks;
   for (const std::vector<Block>& run : runs) blocks.insert(blocks.end(), run.begin(), run.end());
   for (int slot = 0; Block & block : blocks) {
-    block.offset = own_cells_;
+    block.offset = whole_.cells;
     slots_[domain_.number(block.position)] = block.slot = slot++;
-    own_cells_ += volume(domain_.region({}, level(block.position)).size);
+    whole_.cells += volume(domain_.region({}, level(block.position)).size);
   }
-  blocks_ = {processor, std::move(blocks)};
+  whole_.blocks = {processor, std::move(blocks)};
 
   std::size_t first = 0;
   for (std::size_t number = 0; number < runs.size(); ++number) {
     if (runs[number].empty()) continue;
-    cell_work_.push_back(
-        {&grids_[level(runs[number].front().position)], blocks_.device().subspan(first, runs[number].size())});
+    whole_.cell_work.push_back(
+        {&grids_[level(runs[number].front().position)], whole_.blocks.device().subspan(first, runs[number].size())});
     first += runs[number].size();
     if (number >= counts.size()) continue;
     inner_blocks_ = static_cast<int>(first);
-    inner_runs_ = cell_work_.size();
+    whole_.inner_runs = whole_.cell_work.size();
   }
 }
 
-bool Layout::has_rim(const Block& block, Axes sides) const {
+bool Layout::has_rim(const Index& block, Axes sides) const {
   Index step{};
   for (int axis = 0; axis < 3; ++axis) {
-    const bool on_wall = domain_.has_walls(axis) && block.position[axis] == domain_.blocks[axis] - 1;
+    const bool on_wall = domain_.has_walls(axis) && block[axis] == domain_.blocks[axis] - 1;
     step[axis] = has(sides, axis) && !on_wall ? 1 : 0;
   }
   if (step == Index{}) return true;
-  if (block.jumps == 0) return false;
-  return level(domain_.neighbour(block.position, step).value_or(block.position)) < level(block.position);
+  return level(domain_.neighbour(block, step).value_or(block)) < level(block);
 }
 
 void Layout::find_rims(Processor& processor) {
   for (Axes sides = 1; sides < 1U << domain_.dimensions; ++sides) {
     std::vector<std::vector<Block>> by_level(domain_.levels);
-    for (const Block& block : blocks())
-      if (has_rim(block, sides)) by_level[level(block.position)].push_back(block);
+    for (const Block& block : blocks()) {
+      // Most blocks are passed over at once.
+      bool may_have = block.jumps != 0;
+      for (int axis = 0; axis < 3; ++axis)
+        may_have |= has(sides, axis) && block.position[axis] == domain_.blocks[axis] - 1;
+      if (may_have && has_rim(block.position, sides)) by_level[level(block.position)].push_back(block);
+    }
     for (const int used : levels_in_use_)
       if (is_shared() || !by_level[used].empty())
-        rim_groups_.push_back({sides, used, {processor, std::move(by_level[used])}});
+        whole_.rim_groups.push_back({sides, used, {processor, std::move(by_level[used])}});
   }
 }
 

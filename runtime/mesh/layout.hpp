@@ -9,17 +9,9 @@
 
 #include "device/device.hpp"
 #include "mesh/domain.hpp"
+#include "mesh/selection.hpp"
 
 namespace amr::detail {
-
-/// The rims of one level that lie on the same upper sides of their blocks. A block has a rim where it meets a coarser
-/// block, and on a wall unless a block of its own or a finer level stores those points.
-struct RimGroup {
-  Axes sides;
-  int level;
-  Mirrored<Block> blocks;  ///< in the order of their slots
-  Index shift{};           ///< moves the points from the rims to another plane of the blocks
-};
 
 /// Points for a kernel that runs on no cells, and where their results start.
 struct Plane {
@@ -57,20 +49,19 @@ class Layout {
   [[nodiscard]] const std::vector<int>& owners() const { return owners_; }
   [[nodiscard]] int owner(const Index& block) const { return is_shared() ? owners_[domain_.number(block)] : rank_; }
   [[nodiscard]] bool owns(const Index& block) const { return owner(block) == rank_; }
-  [[nodiscard]] std::int64_t own_cells() const { return own_cells_; }
+  [[nodiscard]] bool is_in(const BlockSet* set, const Index& block) const {
+    return set == nullptr || (*set)[domain_.number(block)] != 0;
+  }
   [[nodiscard]] bool is_inner(const Block& block) const { return block.slot < inner_blocks_; }
 
   /// This rank's, in the order of their slots.
-  [[nodiscard]] const std::vector<Block>& blocks() const { return blocks_.host(); }
+  [[nodiscard]] const std::vector<Block>& blocks() const { return whole_.blocks.host(); }
   [[nodiscard]] const Block& block(const Index& position) const { return blocks()[slots_[domain_.number(position)]]; }
 
-  /// All of them in that order, in runs of one level.
-  [[nodiscard]] std::span<const CellWork> cell_work() const { return cell_work_; }
-  /// How many of those runs hold inner blocks.
-  [[nodiscard]] std::size_t inner_runs() const { return inner_runs_; }
+  [[nodiscard]] const Selection& whole() const { return whole_; }
   [[nodiscard]] const LevelGrid& grid(int level) const { return grids_[level]; }
-  /// Those of a field that is sampled along every axis.
-  [[nodiscard]] const std::vector<RimGroup>& rim_groups() const { return rim_groups_; }
+  /// Whether the block has a rim there, in a field that is sampled along every axis.
+  [[nodiscard]] bool has_rim(const Index& block, Axes sides) const;
 
   /// What a checked kernel has reported since the last call.
   [[nodiscard]] Fault take_fault(Processor& processor) const;
@@ -78,7 +69,6 @@ class Layout {
  private:
   void order_blocks(Processor& processor, bool sets_border_apart);
   void find_rims(Processor& processor);
-  [[nodiscard]] bool has_rim(const Block& block, Axes sides) const;
 
   Domain domain_;
   Mirrored<std::int8_t> levels_;
@@ -86,15 +76,11 @@ class Layout {
   int rank_;
   std::vector<int> levels_in_use_;
   Buffer fault_;
-  Mirrored<Block> blocks_;
+  Selection whole_;
   std::vector<int> slots_;  ///< by block number
   std::vector<LevelGrid> grids_;
-  std::vector<CellWork> cell_work_;
-  std::vector<RimGroup> rim_groups_;
   std::int64_t leaf_cells_ = 0;
-  std::int64_t own_cells_ = 0;
   int inner_blocks_ = 0;
-  std::size_t inner_runs_ = 0;
 };
 
 }  // namespace amr::detail

@@ -44,8 +44,10 @@ bool Iteration<D>::prepare(const Vector& x, const Vector& b) {
   if (&unknown == &given) fail(who_, ": ", unknown.label(), " is both the solution and the right-hand side");
   if (unknown.mesh() != given.mesh())
     fail(who_, ": fields '", unknown.name(), "' and '", given.name(), "' are on different meshes");
-  for (const FieldState* field : {&unknown, &given})
+  for (const FieldState* field : {&unknown, &given}) {
     if (field->scheme().sampled != 0) fail(who_, ": ", field->label(), " must be a field of cells");
+    if (field->region()) fail(who_, ": ", field->label(), " must have the whole mesh, not a region");
+  }
 
   const Domain& domain = unknown.mesh()->domain();
   volume_ = 1;

@@ -68,6 +68,7 @@ class PoissonSolver {
       if (&field == &p) fail("Poisson: ", p.label(), " is both the solution and beta");
       if (field.mesh() != p.mesh())
         fail("Poisson: fields '", p.name(), "' and '", field.name(), "' are on different meshes");
+      if (field.region()) fail("Poisson: ", field.label(), " must have the whole mesh, not a region");
       if (field.scheme().sampled != (beta.size() == 1 ? 0 : 1U << axis))
         fail("Poisson: as beta, ", field.label(), " must be a field of ",
              beta.size() == 1 ? "cells" : text("amr::face(", axis, ')'));

@@ -64,6 +64,19 @@ TEST(Traffic, ATableIsSentOnlyWhenItHasChanged) {
   expect_only_launches(cost_of(change_and_lift), 1 + Scene::levels);
 }
 
+TEST(Traffic, SourcesAndStationsCopyNothingToTheHost) {
+  Scene scene;
+  const std::vector<std::array<double, 2>> sites{{0.1, 0.2}, {0.5, 0.5}, {0.9, 0.4}};
+  amr::Sources<2> sources(scene.mesh, sites);
+  amr::Stations<double, 2> stations(scene.mesh, sites);
+  const auto step = [&] {
+    sources.add(scene.u, std::array{1.0, 2.0, 3.0});
+    stations.record(scene.u);
+  };
+  // The amounts, their addition, and the row.
+  expect_only_launches(cost_of(step), 3);
+}
+
 TEST(Traffic, AReductionIsOneCopy) {
   const Scene scene;
   const amr::CudaCounters cost = cost_of([&] { total(scene.u); });

@@ -78,6 +78,26 @@ void expect_same(const Model& a, const Model& b) {
             std::tie(b.time, b.step, b.flag, b.words, b.history, b.seed));
 }
 
+TEST_F(Checkpoint, AConfinedFieldKeepsItsBlocksAndItsRegion) {
+  const auto columns = [](const amr::Mesh<2>& mesh, int count) {
+    return Field(amr::Region<2>(mesh, [&](const auto& block) { return block[0] < count; }), "u", {amr::node});
+  };
+  for (const int count : {0, 2}) {
+    amr::Mesh<2> mesh = unit::three_levels();
+    Field saved = columns(mesh, count);
+    unit::fill_with_noise(saved, 2, 1);
+    const auto file = folder / std::to_string(count);
+    amr::save_checkpoint(file, mesh, {saved});
+
+    amr::Mesh<2> other(mesh.options());
+    Field loaded = columns(other, count);
+    amr::load_checkpoint(file, other, {loaded});
+    EXPECT_TRUE(loaded.to_array(2) == saved.to_array(2));
+    for (Field& wrong : std::array{columns(other, 3), Field(other, "u", {amr::node})})
+      expect_error({"field 'u' has another region"}, [&] { amr::load_checkpoint(file, other, {wrong}); });
+  }
+}
+
 TEST_F(Checkpoint, ContinuesToTheBitWithWallsAndMarks) {
   Model unbroken;
   unbroken.begin();

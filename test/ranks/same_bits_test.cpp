@@ -25,7 +25,7 @@ void append(Bits& bits, const std::vector<T>& values) {
   for (const double value : values) bits.push_back(std::bit_cast<std::uint64_t>(value));
 }
 
-/// A mesh of 1 to 64 blocks, and three fields.
+/// A mesh of 1 to 64 blocks, and some fields, of which one is confined.
 template <class T, int D>
 class Scene {
  public:
@@ -35,16 +35,25 @@ class Scene {
     unit::fill_with_noise(u_, 0, 1);
     unit::fill_with_noise(v_, 1, 2);
     unit::fill_with_noise(cells_, 1, 3);
+    unit::fill_with_noise(confined_, 2, 4);
   }
 
   Bits advance(int seed) {
     engine_.seed(seed);
     Bits bits;
+    std::vector<std::array<double, D>> sites(8);
+    for (auto& site : sites)
+      for (double& coordinate : site) coordinate = below(33) / 32.0;
+    amr::Sources<D> sources(mesh_, sites);
+    amr::Stations<T, D> stations(mesh_, sites);
     for (int round = 0; round < 3; ++round) {
       mesh_.regrid({.buffer = below(4) / 3});
       set_a_wall(u_);
       set_a_wall(v_);
+      sources.add(u_, std::vector<T>(sites.size(), 1e-5F));
       step(bits);
+      stations.record(v_);
+      stations.record(confined_);
       staged::one_pass(cells_, next_);
       swap(cells_, next_);
       mark();
@@ -52,6 +61,8 @@ class Scene {
     append(bits, u_.to_array(below(3)));
     append(bits, v_.to_array(below(3)));
     append(bits, cells_.to_array(1));
+    append(bits, confined_.to_array(below(3)));
+    append(bits, stations.take());
     std::array<double, D> position{};
     for (double& coordinate : position) coordinate = below(17) / 16.0;
     append(bits, std::vector{u_.at(position), v_.at(position)});
@@ -60,8 +71,8 @@ class Scene {
     return bits;
   }
 
-  void save(const std::filesystem::path& file) { amr::save_checkpoint(file, mesh_, {u_, v_, cells_}); }
-  void load(const std::filesystem::path& file) { amr::load_checkpoint(file, mesh_, {u_, v_, cells_}); }
+  void save(const std::filesystem::path& file) { amr::save_checkpoint(file, mesh_, {u_, v_, cells_, confined_}); }
+  void load(const std::filesystem::path& file) { amr::load_checkpoint(file, mesh_, {u_, v_, cells_, confined_}); }
 
  private:
   int below(int count) { return static_cast<int>(engine_() % count); }
@@ -103,6 +114,9 @@ class Scene {
     if constexpr (D == 2) {
       unit::stir(u_, v_);
       unit::stir(v_, u_);
+      unit::stir(region_, u_, confined_);
+      unit::stir(region_, confined_, v_);
+      unit::extreme(region_, confined_, 0.99);
       unit::Field like(u_, "like");
       unit::fetch(u_, like, below(5) - 2, below(5) - 2);
       unit::relax(v_, like, next_);
@@ -110,6 +124,7 @@ class Scene {
       append(bits, std::vector{unit::total(like), unit::least(v_), unit::greatest(u_), unit::total(v_)});
     } else {
       append(bits, std::vector{unit::smoulder(u_, v_), unit::smoulder(v_, u_)});
+      append(bits, std::vector{unit::smoulder(region_, confined_, v_), unit::smoulder(region_, u_, confined_)});
     }
   }
 
@@ -133,6 +148,8 @@ class Scene {
   amr::Field<T, D> v_{mesh_, "v", random_placement()};
   amr::Field<T, D> cells_{mesh_, "cells"};
   amr::Field<T, D> next_{mesh_, "next"};
+  amr::Region<D> region_{mesh_, [this](const auto&) { return below(3) > 0; }};
+  amr::Field<T, D> confined_{region_, "confined", random_placement()};
 };
 
 template <class T, int D>

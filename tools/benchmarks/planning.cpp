@@ -79,20 +79,20 @@ void planning() {
       Assignment assignment{levels, owners, rank};
       std::optional<Layout> layout;
       const double to_order = milliseconds([&] { layout.emplace(processor, million_blocks, std::move(assignment)); });
-      Plans plans(processor, *layout, {});
+      Plans plans(processor, *layout, layout->whole(), {});
       if (packs) {
         own_plans[rank] += milliseconds([&] {
           for (const auto& requests : asked_of[rank]) plan_packing(processor, {&plans.storage()}, requests);
         });
         continue;
       }
-      own_plans.push_back(milliseconds([&] { plans.strips(seven_points()); }));
-      Traffic& traffic = plans.strips(seven_points()).plan.traffic();
+      own_plans.push_back(milliseconds([&] { plans.strips(layout->whole(), seven_points()); }));
+      Traffic& traffic = plans.strips(layout->whole(), seven_points()).plan.traffic();
       for (auto& [owner, wanted] : traffic.wanted) {
         kibibytes[rank] += static_cast<double>(wanted.size * sizeof(double)) / 1024;
         asked_of[owner].push_back(std::move(wanted.requests));
       }
-      cells.push_back(static_cast<double>(layout->own_cells()) / 1e3);
+      cells.push_back(static_cast<double>(layout->whole().cells) / 1e3);
       neighbours.push_back(static_cast<double>(traffic.wanted.size()));
       ordering.push_back(shared + to_order);
     }

@@ -1,16 +1,19 @@
 // The part of amr::Field that does not depend on its type.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <amr/detail/element.hpp>
 #include <amr/field_options.hpp>
 #include <amr/mesh.hpp>
+#include <amr/region.hpp>
 
 namespace amr::detail {
 
@@ -28,9 +31,19 @@ struct WallTarget {
 /// Throws unless the field has that wall and that component.
 WallTarget find_wall(FieldState& field, int axis, Side side, bool dirichlet, std::optional<int> component);
 
+/// One position after the other.
+template <int D>
+std::vector<double> coordinates_of(std::span<const std::array<double, D>> positions) {
+  std::vector<double> coordinates;
+  for (const auto& position : positions) coordinates.insert(coordinates.end(), position.begin(), position.end());
+  return coordinates;
+}
+
 class FieldHandle {
  public:
-  FieldHandle(std::shared_ptr<MeshState> mesh, std::string name, Element element, const FieldOptions& options);
+  /// Takes a mesh or a region, and null for the other.
+  FieldHandle(std::shared_ptr<MeshState> mesh, std::shared_ptr<RegionState> region, std::string name, Element element,
+              const FieldOptions& options);
   FieldHandle(const FieldHandle& like, std::string name);
   FieldHandle(FieldHandle&& other) noexcept;
   FieldHandle& operator=(FieldHandle&& other) noexcept;
@@ -62,6 +75,10 @@ struct Internals {
   template <int D>
   static const std::shared_ptr<MeshState>& of(const Mesh<D>& mesh) {
     return mesh.state();
+  }
+  template <int D>
+  static const std::shared_ptr<RegionState>& of(const Region<D>& region) {
+    return region.state();
   }
   /// One on which to make fields. It does not know its options.
   template <int D>

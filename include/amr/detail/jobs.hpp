@@ -32,6 +32,8 @@ enum class Operation : std::uint8_t {
   reflect,
   /// Fills with the value of `wall`, if that is a Dirichlet wall. If it varies, `from` has its values.
   pin,
+  /// Adds `from` times the job's factor.
+  add,
   /// The mean of 2, 4 or 8 children. `detail` has the distances between them, x first, and then zeros.
   average,
   /// These prolong along `axis`, from the first point's parent. `detail[0]` is that point's parity.
@@ -63,7 +65,7 @@ struct Job {
   /// A GPU kernel holds one of the user's transfers, so a task with both runs in turns. The even ones may restrict, and
   /// the odd ones prolong.
   int turn = 0;
-  double spacing = 0;  ///< across the wall, for `reflect`
+  double factor = 0;  ///< for `reflect`, the spacing across the wall
 };
 
 inline constexpr int wall_count = 6;

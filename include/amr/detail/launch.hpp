@@ -23,9 +23,10 @@ inline constexpr bool same_value = std::is_same_v<Constant<Given>, Constant<Inst
 
 /// The arguments of one call, each kind in the order of the kernel's parameters.
 struct Call {
-  MeshState* mesh = nullptr;  ///< null if the fields tell it
+  MeshState* mesh = nullptr;  ///< null if the fields or the region tell it
   std::initializer_list<FieldState*> fields{};
   std::initializer_list<const void*> arguments{};
+  RegionState* region = nullptr;  ///< null for the whole mesh
 };
 
 void launch(const KernelInfo& kernel, const Call& call, void* result = nullptr);

@@ -16,6 +16,11 @@ AMR_DETAIL_ANYWHERE constexpr T wall_value(const Wall& wall) {
     return static_cast<T>(wall.value);
 }
 
+template <class T>
+AMR_DETAIL_ANYWHERE constexpr T added(T value, T amount, double density) {
+  return static_cast<T>(value + (amount * density));
+}
+
 /// The value beyond a wall, `distance` along the axis from its mirror image.
 template <class T>
 AMR_DETAIL_ANYWHERE constexpr T reflected(const Wall& wall, T mirror, double distance) {

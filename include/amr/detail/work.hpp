@@ -10,7 +10,7 @@
 namespace amr::detail {
 
 struct Block {
-  std::int64_t offset;  ///< of its first cell in any component of any field
+  std::int64_t offset;  ///< of its first cell in any component of any field that has the whole mesh
   Index position;       ///< in the grid of blocks
   int slot;             ///< its place in the layout's order, and its row in a block table
   std::uint32_t jumps;  ///< the directions in which a block of another level lies
@@ -47,9 +47,14 @@ AMR_DETAIL_ANYWHERE constexpr std::int64_t table_place(std::uint32_t directions,
 
 struct FieldBinding {
   void* values;
-  std::int64_t stride;  ///< between components
+  std::int64_t stride;          ///< between components
+  const std::int64_t* offsets;  ///< of the blocks of a confined field, by slot; otherwise null
   const HaloBinding* halos;
 };
+
+AMR_DETAIL_ANYWHERE constexpr std::int64_t offset_of(const Block& block, const std::int64_t* offsets) {
+  return offsets != nullptr ? offsets[block.slot] : block.offset;
+}
 
 __extension__ using Int128 = __int128;
 
@@ -85,6 +90,11 @@ struct RimBinding {
   std::int64_t gathered_stride = 0;
   void* stored = nullptr;  ///< null if the field has no rim here, or is not written
   std::int64_t stored_stride = 0;
+  const int* places = nullptr;  ///< of the rims among those stored, if the field has more than the launch
+
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr std::int64_t place(std::int64_t rim) const {
+    return places != nullptr ? places[rim] : rim;
+  }
 };
 
 /// Consecutive rims of one level that lie on the same upper sides of their blocks.

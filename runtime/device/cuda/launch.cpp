@@ -60,7 +60,8 @@ void run_cells(const Launch& launch, std::span<const std::byte> arguments, Parti
     const Tiling tiling(*launch.kernel, work);
     ParameterBytes bytes(arguments, kernel.cuda->cell_parameter_bytes);
     bytes.append_one(cuda::CellHead{*work.grid, work.blocks.data(), tiling.tiles, partials});
-    for (const FieldBinding& field : launch.fields) bytes.append_one(Array{field.values, field.stride});
+    for (const FieldBinding& field : launch.fields)
+      bytes.append_one(cuda::FieldArray{field.values, field.stride, field.offsets});
     for (std::size_t number = 0; number < launch.fields.size(); ++number)
       bytes.append(std::span(launch.fields[number].halos, kernel.fields[number].reads.size()));
     bytes.append(launch.fluxes);

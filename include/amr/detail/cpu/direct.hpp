@@ -40,7 +40,9 @@ class Direct {
 
  public:
   Direct(const FieldBinding& field, const Tile<Shape>& tile)
-      : first_(static_cast<S*>(field.values) + tile.offset), stride_(field.stride), edge_log2_(tile.edge_log2) {}
+      : first_(static_cast<S*>(field.values) + offset_of(*tile.block, field.offsets) + tile.offset),
+        stride_(field.stride),
+        edge_log2_(tile.edge_log2) {}
 
   /// An output is read through it too. The C++ compiler drops that for the components that are always assigned.
   [[nodiscard]] WindowRow<T, D> row(int j, int k) const {

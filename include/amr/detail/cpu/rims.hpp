@@ -61,7 +61,10 @@ template <class T, int D, int... Written>
 class Stored {
  public:
   Stored(const RimBinding& field, const Rim<D>& rim)
-      : values_(static_cast<ScalarOf<T>*>(field.stored)), stride_(field.stored_stride), rim_(&rim) {}
+      : values_(static_cast<ScalarOf<T>*>(field.stored)),
+        stride_(field.stored_stride),
+        rim_(&rim),
+        place_(field.place(rim.number)) {}
 
   [[nodiscard]] T load(int i, int j, int k) const {
     return values_ != nullptr ? detail::load<T>(values_ + offset(i, j, k), stride_) : T{};
@@ -74,12 +77,13 @@ class Stored {
 
  private:
   [[nodiscard]] std::ptrdiff_t offset(int i, int j, int k) const {
-    return (((((rim_->number * rim_->size[2]) + k) * rim_->size[1]) + j) * rim_->size[0]) + i;
+    return (((((place_ * rim_->size[2]) + k) * rim_->size[1]) + j) * rim_->size[0]) + i;
   }
 
   ScalarOf<T>* values_;
   std::ptrdiff_t stride_;
   const Rim<D>* rim_;
+  std::int64_t place_;
 };
 
 }  // namespace amr::detail::cpu

@@ -43,7 +43,8 @@ constexpr int thickness(const Footprint& footprint, int axis, int step, int insi
 }
 
 template <Footprint F, int Direction, class Shape, class S>
-Source<S> locate(const Tile<Shape>& tile, const S* values, std::ptrdiff_t stride, const HaloBinding& halo) {
+Source<S> locate(const Tile<Shape>& tile, const S* values, std::int64_t own, std::ptrdiff_t stride,
+                 const HaloBinding& halo) {
   constexpr Index step = direction_offset(Direction);
   const auto n = static_cast<int>(tile.edge());
   struct Along {
@@ -62,7 +63,7 @@ Source<S> locate(const Tile<Shape>& tile, const S* values, std::ptrdiff_t stride
   const Along y = along.template operator()<1>();
   const Along z = along.template operator()<2>();
 
-  std::int64_t entry = tile.block->offset;
+  std::int64_t entry = own;
   if (const int direction = direction_number(x.leaves, y.leaves, z.leaves); direction != own_direction)
     entry = halo.table[table_place(F.directions, tile.block->slot, direction)];
   if (Direction == own_direction || entry >= 0) {
@@ -77,10 +78,11 @@ Source<S> locate(const Tile<Shape>& tile, const S* values, std::ptrdiff_t stride
 }
 
 template <Footprint F, class Shape, class S>
-void locate_all(Sources<S>& sources, const Tile<Shape>& tile, const S* values, std::ptrdiff_t stride,
+void locate_all(Sources<S>& sources, const Tile<Shape>& tile, const S* values, const FieldBinding& field,
                 const HaloBinding& halo) {
+  const std::int64_t own = offset_of(*tile.block, field.offsets);
   for_each_constant<0, direction_count - 1>([&]<int Direction>() {
-    if constexpr (reads(F, Direction)) sources[Direction] = locate<F, Direction>(tile, values, stride, halo);
+    if constexpr (reads(F, Direction)) sources[Direction] = locate<F, Direction>(tile, values, own, field.stride, halo);
   });
 }
 

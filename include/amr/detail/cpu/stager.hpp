@@ -49,11 +49,11 @@ class Stager {
     const S* values = static_cast<const S*>(field.values) + (R.first * field.stride);
     Sources<S> local;
     Sources<S>& sources = Shape::rolls ? sources_ : local;
-    locate_all<F>(sources, tile, values, field.stride, halo);
+    locate_all<F>(sources, tile, values, field, halo);
 
     const std::ptrdiff_t ahead = Shape::lookahead(tile.edge());
     if constexpr (Shape::rolls) {
-      next_tile_ = values + tile.next_offset;
+      next_tile_ = values + offset_of(*tile.block, field.offsets) + tile.next_offset;
       // The slab past the tile's end lies far away, and no other request leads to it.
       if constexpr (D == 2 && above > 0) prefetch<Shape::width>(rows_of<1, 0>(sources, 0).middle.first, 0);
     }

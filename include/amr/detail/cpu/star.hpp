@@ -139,7 +139,7 @@ class Star {
       : field_(&field), buffer_(reinterpret_cast<S*>(std::exchange(scratch, scratch + scratch_bytes))) {}
 
   void start(const Tile<Shape>& tile) {
-    locate_all<R.footprint>(sources_, tile, static_cast<const S*>(field_->values), field_->stride, *field_->halos);
+    locate_all<R.footprint>(sources_, tile, static_cast<const S*>(field_->values), *field_, *field_->halos);
     edge_log2_ = tile.edge_log2;
   }
   void advance(int /*k*/) {}

@@ -60,7 +60,7 @@ struct Tile {
       number >>= tiles_log2;
     }
     block = run.blocks + number;
-    offset = block->offset + first[0] + (n * (first[1] + (n * first[2])));
+    offset = first[0] + (n * (first[1] + (n * first[2])));
     for (int axis = 0; axis < Shape::dimensions; ++axis) origin[axis] = (block->position[axis] << log2) + first[axis];
     jumps = block->jumps;
     if (first[0] + Shape::width < n)
@@ -81,7 +81,7 @@ struct Tile {
   const Block* block;
   Index first{};             ///< within the block
   Index origin{};            ///< within the domain
-  std::int64_t offset;       ///< of the first cell, in a field
+  std::int64_t offset;       ///< of the first cell, from the block's
   std::int64_t next_offset;  ///< the same for the tile after it, to prefetch
   std::uint32_t jumps;
 };

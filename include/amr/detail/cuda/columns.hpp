@@ -112,13 +112,13 @@ class Input : Readers... {
   /// Whether a barrier must follow `advance`.
   static constexpr bool shares = (Readers::shares || ...);
 
-  __device__ __forceinline__ Input([[maybe_unused]] const Tile<Shape>& tile, [[maybe_unused]] const Array& field,
+  __device__ __forceinline__ Input([[maybe_unused]] const Tile<Shape>& tile, [[maybe_unused]] const FieldArray& field,
                                    [[maybe_unused]] const HaloBinding* halos)
       : Readers(typename Readers::Finder(tile, field, halos))... {}
 
   /// Comes before the constructor, with a barrier between them if `Shape::surveys`.
   __device__ __forceinline__ static void survey([[maybe_unused]] const Tile<Shape>& tile,
-                                                [[maybe_unused]] const Array& field,
+                                                [[maybe_unused]] const FieldArray& field,
                                                 [[maybe_unused]] const HaloBinding* halos) {
     (typename Readers::Finder(tile, field, halos).survey(), ...);
   }
@@ -156,8 +156,8 @@ struct Strided {
 template <class T, class Shape, int... Written>
 class Output {
  public:
-  __device__ Output(const Tile<Shape>& tile, const Array& field)
-      : first_(static_cast<ScalarOf<T>*>(field.first) + tile.offset()),
+  __device__ Output(const Tile<Shape>& tile, const FieldArray& field)
+      : first_(static_cast<ScalarOf<T>*>(field.first) + offset_of(tile.block, field.offsets) + tile.offset()),
         slab_(tile.slab_size()),
         component_(field.stride) {}
 

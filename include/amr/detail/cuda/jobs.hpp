@@ -62,12 +62,14 @@ __device__ __forceinline__ T computed(const Job& job, const T* from, const T* to
     case Operation::copy:
       return *from;
     case Operation::reflect: {
-      const double distance = (job.detail[0] + (2 * pick(point, job.axis))) * job.spacing;
+      const double distance = (job.detail[0] + (2 * pick(point, job.axis))) * job.factor;
       return wall.varies ? reflected(wall, *to, *from, distance)
                          : reflected(wall, *from, wall.value == 0 ? 0 : distance);
     }
     case Operation::pin:
       return wall.varies ? *from : wall_value<T>(wall);
+    case Operation::add:
+      return added(*to, *from, job.factor);
     case Operation::average:
       if (job.detail[1] == 0) return averaged<1>(from, job.detail);
       return job.detail[2] == 0 ? averaged<2>(from, job.detail) : averaged<3>(from, job.detail);

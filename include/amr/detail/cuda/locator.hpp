@@ -34,7 +34,7 @@ class Locator {
   static constexpr int region_count = D == 2 ? 9 : direction_count;
 
  public:
-  __device__ Locator(const Tile<Shape>& tile, const Array& field, const HaloBinding* halos)
+  __device__ Locator(const Tile<Shape>& tile, const FieldArray& field, const HaloBinding* halos)
       : tile_(&tile), field_(&field), halo_(halos + Halo) {}
 
   [[nodiscard]] __device__ const Tile<Shape>& tile() const { return *tile_; }
@@ -91,8 +91,8 @@ class Locator {
     constexpr int first = R.first;
     const int direction = direction_number(way[0], way[1], way[2]);
     const bool in_table = ((directions >> direction) & 1U) != 0;
-    const std::int64_t entry =
-        in_table ? __ldg(halo_->table + table_place(directions, tile_->block.slot, direction)) : tile_->block.offset;
+    const std::int64_t entry = in_table ? __ldg(halo_->table + table_place(directions, tile_->block.slot, direction))
+                                        : offset_of(tile_->block, field_->offsets);
     const bool in_strip = in_table && entry < 0;
     const StripEntry strip = StripEntry::unpack(entry);
 
@@ -112,7 +112,7 @@ class Locator {
   }
 
   const Tile<Shape>* tile_;
-  const Array* field_;
+  const FieldArray* field_;
   const HaloBinding* halo_;
 };
 

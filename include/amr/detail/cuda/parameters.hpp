@@ -30,7 +30,7 @@ struct Parameters {
   struct alignas(alignment) Cells {
     Arguments arguments;
     CellHead head;
-    Array fields[fields_held];
+    FieldArray fields[fields_held];
     HaloBinding halos[std::max(Halos, 1)];
   };
 

@@ -51,11 +51,16 @@ struct Rim {
     return reader;
   }
 
+  [[nodiscard]] __device__ __forceinline__ std::int64_t stored_point(const RimBinding& binding) const {
+    return point + ((binding.place(number) - number) * size[0] * size[1] * size[2]);
+  }
+
   template <class T>
   [[nodiscard]] __device__ __forceinline__ T load(int field) const {
     const RimBinding& binding = group->fields[field];
     if (binding.stored == nullptr) return T{};
-    return detail::load<T>(static_cast<const ScalarOf<T>*>(binding.stored) + point, binding.stored_stride);
+    return detail::load<T>(static_cast<const ScalarOf<T>*>(binding.stored) + stored_point(binding),
+                           binding.stored_stride);
   }
 
   /// If the field has no rim here, the write is dropped.
@@ -63,7 +68,7 @@ struct Rim {
   __device__ __forceinline__ void store(int field, [[maybe_unused]] const T& value) const {
     const RimBinding& binding = group->fields[field];
     if ([[maybe_unused]] auto* stored = static_cast<ScalarOf<T>*>(binding.stored))
-      ((stored[point + (Written * binding.stored_stride)] = Components<T>::at(value, Written)), ...);
+      ((stored[stored_point(binding) + (Written * binding.stored_stride)] = Components<T>::at(value, Written)), ...);
   }
 
   const Group* group;

@@ -69,9 +69,9 @@ struct Tile {
   __device__ static constexpr int log2(int size) { return size == 32 ? 5 : (size == 16 ? 4 : (size == 8 ? 3 : 2)); }
   [[nodiscard]] __device__ int edge() const { return 1 << edge_log2; }
   [[nodiscard]] __device__ int slab_size() const { return 1 << (edge_log2 * (D - 1)); }
-  /// Of the thread's first cell, in a field.
+  /// Of the thread's first cell, from the block's.
   [[nodiscard]] __device__ std::int64_t offset() const {
-    return block.offset + (std::int64_t{first_slab} * slab_size()) + cell[0] + (D == 3 ? cell[1] << edge_log2 : 0);
+    return (std::int64_t{first_slab} * slab_size()) + cell[0] + (D == 3 ? cell[1] << edge_log2 : 0);
   }
 
   [[nodiscard]] __device__ Place place(const LevelGrid& grid, int step) const {

@@ -85,8 +85,15 @@ struct ArgumentSlot {
   std::size_t entry_bytes = 0;  ///< if not 0, the argument is a TableView
 };
 
-/// In the parameters of a kernel over cells, an Array for each field follows, and a HaloBinding for each Read and each
-/// flux.
+/// A FieldBinding without its halos.
+struct FieldArray {
+  void* first;
+  std::int64_t stride;
+  const std::int64_t* offsets;
+};
+
+/// In the parameters of a kernel over cells, a FieldArray for each field follows, and a HaloBinding for each Read and
+/// each flux.
 struct CellHead {
   LevelGrid grid;
   const Block* blocks;

@@ -1,0 +1,40 @@
+#include "mesh/selection.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "mesh/layout.hpp"
+
+namespace amr::detail {
+
+Selection select_blocks(Processor& processor, const Layout& layout, const BlockSet& set) {
+  const auto members_of = [&](std::span<const Block> blocks) {
+    std::vector<Block> members;
+    std::ranges::copy_if(blocks, std::back_inserter(members),
+                         [&](const Block& block) { return layout.is_in(&set, block.position); });
+    return members;
+  };
+  const Selection& whole = layout.whole();
+  Selection part{.set = &set, .blocks = {processor, members_of(layout.blocks())}};
+
+  std::vector<std::int64_t> offsets(layout.blocks().size(), -1);
+  std::span<const Block> left = layout.blocks();
+  std::size_t first = 0;
+  for (const CellWork& run : whole.cell_work) {
+    const std::vector<Block> members = members_of(left.first(run.blocks.size()));
+    left = left.subspan(run.blocks.size());
+    if (members.empty()) continue;
+    for (const Block& block : members)
+      offsets[block.slot] = std::exchange(part.cells, part.cells + points_in(*run.grid, 0));
+    part.cell_work.push_back({run.grid, part.blocks.device().subspan(first, members.size())});
+    first += members.size();
+    if (layout.is_inner(members.front())) part.inner_runs = part.cell_work.size();
+  }
+  part.offsets = {processor, std::move(offsets)};
+  for (const RimGroup& group : whole.rim_groups)
+    part.rim_groups.push_back({group.sides, group.level, {processor, members_of(group.blocks.host())}});
+  return part;
+}
+
+}  // namespace amr::detail
