@@ -14,6 +14,10 @@
 
 namespace amrcc {
 
+/// The sum of some edges of blocks, from 4 to 64. The last stands for all larger ones too.
+using EdgeSet = int;
+inline constexpr EdgeSet all_edges = 4 + 8 + 16 + 32 + 64;
+
 using amr::detail::Footprint;
 
 enum class Role : std::uint8_t { kernel, sum, min, max, tag, prolong, restrict, red_black, boundary };
@@ -164,7 +168,7 @@ struct KernelFile {
   /// No identifier of the user's starts with this.
   std::string private_prefix;
   bool checked = false;
-  bool compact = false;  ///< one variant of each kernel serves all block edges
+  EdgeSet fast_edges = all_edges;  ///< one compact variant of each kernel serves the rest
   std::vector<std::string> dependencies;
 };
 

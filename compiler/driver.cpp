@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <fstream>
 #include <stdexcept>
 #include <utility>
@@ -107,7 +108,7 @@ bool compile(const Request& request) {
   KernelFile& file = *parsed.file;
   assign_symbols(file, header);
   lower(file);
-  file.compact = request.compact;
+  file.fast_edges = request.fast_edges;
   file.checked = request.checked || std::ranges::any_of(request.flags, [](const std::string& flag) {
                    return flag == "-DAMR_CHECKED" || (flag.starts_with("-DAMR_CHECKED=") && !flag.ends_with("=0"));
                  });
@@ -119,6 +120,16 @@ bool compile(const Request& request) {
   if (request.cuda) save_cuda(file, stem, request.flags);
   save(header, emit_header(file, header));
   return true;
+}
+
+EdgeSet edge_set(const std::vector<int>& edges) {
+  EdgeSet set = 0;
+  for (const int edge : edges) {
+    if (edge < 4 || !std::has_single_bit(static_cast<unsigned>(edge)))
+      throw std::runtime_error(fmt::format("--edges has {}, but a block's edge is a power of two, at least 4", edge));
+    set |= std::min(edge, 64);
+  }
+  return set;
 }
 
 std::vector<std::string> read_preprocessor_flags(const fs::path& path) {

@@ -37,6 +37,9 @@ int run(std::span<char*> words) {
       "checked", cl::desc("Catch reads beyond a stated reach or a table, and the first NaN written"), cl::cat(ours));
   const cl::opt<bool> compact(
       "compact", cl::desc("Write one loop for all sizes of block, which builds faster and runs slower"), cl::cat(ours));
+  const cl::list<int> edges("edges", cl::CommaSeparated, cl::value_desc("cells,..."),
+                            cl::desc("Write fast loops for these edges of block alone, and a compact one for the rest"),
+                            cl::cat(ours));
   cl::HideUnrelatedOptions(ours);
   cl::SetVersionPrinter([](llvm::raw_ostream& stream) { stream << "amrcc " AMRCC_VERSION "\n"; });
   const auto dashes = std::ranges::find(words, std::string_view("--"));
@@ -49,7 +52,7 @@ int run(std::span<char*> words) {
     request.writes_files = !report || output.getNumOccurrences() > 0;
     request.cuda = cuda;
     request.checked = checked;
-    request.compact = compact;
+    if (compact || !edges.empty()) request.fast_edges = compact ? 0 : amrcc::edge_set({edges.begin(), edges.end()});
     if (!flags_from.empty()) request.flags = amrcc::read_preprocessor_flags(flags_from.getValue());
     if (dashes != words.end()) request.flags.insert(request.flags.end(), dashes + 1, words.end());
     const std::filesystem::path program = llvm::sys::fs::getMainExecutable(words[0], reinterpret_cast<void*>(&run));

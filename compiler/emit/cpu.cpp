@@ -93,7 +93,8 @@ class CpuEmitter : FunctionEmitter {
                                    parameter->is_field() ? std::ranges::find(fields, parameter) - fields.begin() : -1));
     if (!guards.empty()) out->line("constexpr detail::GuardedParameter guarded[] = {{{}}};", fmt::join(guards, ", "));
     const bool has_fluxes = emit_fluxes();
-    const char* variants = compact ? "cpu::compact_variants<Cells>" : "cpu::variants<Cells>";
+    const std::string variants =
+        fast_edges == all_edges ? "cpu::variants<Cells>" : fmt::format("cpu::variants<Cells, {}>", fast_edges);
     const Traffic traffic = traffic_of(*function);
     out->line("constexpr detail::KernelInfo info{{{}, fields, {}, {}, {}, {},", string_literal(function->full_name),
               reduction(), reduces() ? fmt::format("detail::result_type_of<{}>", result_type()) : "{}",
@@ -123,7 +124,8 @@ class CpuEmitter : FunctionEmitter {
   void emit_cells() {
     out->line("template <int Edge>");
     out->line("struct Cells {{");
-    out->line("using Shape = cpu::Shape<{}, Edge, {}>;", function->dimensions, staged_reach(*function));
+    out->line("using Shape = cpu::Shape<{}, Edge, {}, {}>;", function->dimensions, staged_reach(*function),
+              traffic_of(*function).arrays);
     std::string scratch_bytes = "0";
     for (const Parameter* field : fields) {
       if (!has_halo(*field)) continue;

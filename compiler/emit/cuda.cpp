@@ -75,16 +75,21 @@ class CudaEmitter : FunctionEmitter {
     out->line("using Parameters = cuda::Parameters<{}, {}, {}, {}>;", bytes, alignment, fields.size(),
               halos + std::ranges::count_if(function->stages, [](const Stage& stage) { return stage.flux_axis >= 0; }));
     out->line("template <int Edge>");
-    out->line("using ShapeOf = cuda::Shape<{}, Edge, {}{}>;", function->dimensions, halos, compact ? ", true" : "");
+    out->line("using ShapeOf = cuda::Shape<{}, Edge, {}{}>;", function->dimensions, halos,
+              fast_edges == all_edges ? "" : ", Edge == 4");
     out->blank();
     const bool has_cells = !function->runs_on_planes();
     if (has_cells) emit_cells();
     if (has_rims()) emit_rims();
-    const auto edges =
-        std::span(amr::detail::cuda::variant_edges.begin(), compact ? 1 : amr::detail::cuda::variant_edges.size());
+    // The first variant is compact unless all are there, and the last serves all larger blocks.
+    std::vector<std::string> starts;
+    for (const int edge : amr::detail::cuda::variant_edges) {
+      const bool is_wanted =
+          edge == 4 || (fast_edges & (edge == amr::detail::cuda::variant_edges.back() ? -edge : edge)) != 0;
+      if (has_cells) starts.push_back(is_wanted ? fmt::format("cuda::start<cells<{}>>", edge) : "nullptr");
+    }
     out->line("constexpr cuda::Kernel info{{{{nullptr, {}}}, {},", copy_constants_, slots.empty() ? "{}" : "slots");
-    out->line("    {{{}}}, sizeof(Parameters::Cells){}}};",
-              has_cells ? fmt::format("cuda::start<cells<{}>>", fmt::join(edges, ">>, cuda::start<cells<")) : "",
+    out->line("    {{{}}}, sizeof(Parameters::Cells){}}};", fmt::join(starts, ", "),
               has_rims() ? ", cuda::start<rims>, sizeof(Parameters::Rims)" : "");
   }
 

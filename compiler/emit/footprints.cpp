@@ -58,6 +58,7 @@ Traffic traffic_of(const Function& function) {
     for (const ComponentUse& use : field.components) {
       traffic.read += use.read ? field.size : 0;
       traffic.written += use.written ? field.size : 0;
+      traffic.arrays += use.read || use.written ? 1 : 0;
     }
   if (is_transfer(function.role))
     traffic.written = function.parameters.front().size * function.parameters.front().components.size();

@@ -21,6 +21,7 @@ bool has_diagonals(const Footprint& footprint);
 struct Traffic {
   std::size_t read = 0;
   std::size_t written = 0;
+  int arrays = 0;  ///< the components that those come from
 };
 Traffic traffic_of(const Function& function);
 

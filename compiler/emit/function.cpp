@@ -41,7 +41,7 @@ FunctionEmitter::FunctionEmitter(SourceWriter& writer, const Function& described
     : out(&writer),
       function(&described),
       checked(file.checked),
-      compact(file.compact),
+      fast_edges(file.fast_edges),
       scope(file.private_prefix + described.symbol),
       entry(file.private_prefix + "call") {
   for (const Parameter& parameter : described.parameters) {

@@ -49,7 +49,7 @@ class FunctionEmitter {
   SourceWriter* out;
   const Function* function;
   bool checked;
-  bool compact;
+  EdgeSet fast_edges;
   std::string scope;
   std::string entry;
   std::vector<const Parameter*> fields;

@@ -64,7 +64,7 @@ std::string field_text(const Parameter& field, int dimensions) {
 }
 
 std::string cost_text(const Function& function) {
-  const auto [read, written] = traffic_of(function);
+  const auto [read, written, arrays] = traffic_of(function);
   return fmt::format("  per point: {} bytes read, {} written, {}{} flop{}\n", read, written,
                      function.flops_may_be_more ? "at least " : "", function.flops, function.flops == 1 ? "" : "s");
 }

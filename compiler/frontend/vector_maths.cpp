@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <clang/AST/Expr.h>
+#include <clang/AST/ExprCXX.h>
 #include <fmt/format.h>
 #include <llvm/ADT/DenseSet.h>
 
@@ -28,16 +29,19 @@ llvm::StringRef vector_name(const CallExpr& call, const TokenLog& tokens) {
   return has_vector_version(name) ? name : "";
 }
 
-/// Whether it is std::min, max or clamp of plain numbers, in their own type and order.
-bool picks_a_number(const CallExpr& call) {
+/// Whether it is std::min, max or clamp of plain numbers, in their own type and order, and no reference to its result
+/// is kept.
+bool picks_a_number(const CallExpr& call, bool is_copied) {
   const FunctionDecl& callee = *call.getDirectCallee();
   const auto* name = dyn_cast<DeclRefExpr>(call.getCallee()->IgnoreParenImpCasts());
   if (name == nullptr || name->hasExplicitTemplateArgs() || callee.getIdentifier() == nullptr ||
       !callee.isInStdNamespace())
     return false;
   const llvm::StringRef text = callee.getName();
-  return call.isLValue() && call.getType()->isBuiltinType() &&
-         call.getNumArgs() == (text == "min" || text == "max" ? 2 : (text == "clamp" ? 3 : -1U));
+  const bool is_extremum = text == "min" || text == "max";
+  if (!call.getType()->isBuiltinType()) return false;
+  if (call.getNumArgs() == 1) return is_extremum && isa<CXXStdInitializerListExpr>(call.getArg(0));
+  return is_copied && call.isLValue() && call.getNumArgs() == (is_extremum ? 2 : (text == "clamp" ? 3 : -1U));
 }
 
 }  // namespace
@@ -52,7 +56,7 @@ void use_vector_maths(const TokenLog& tokens, std::span<const Uses> uses, TokenL
   llvm::DenseSet<const CallExpr*> copied;
   for (const Uses& each : uses) copied.insert(each.copied.begin(), each.copied.end());
   for (const Meanings& calls : calls_by_place(uses)) {
-    const auto picks = [&](const CallExpr* call) { return copied.contains(call) && picks_a_number(*call); };
+    const auto picks = [&](const CallExpr* call) { return picks_a_number(*call, copied.contains(call)); };
     if (llvm::all_of(calls, picks))
       replace_name(tokens, *calls.front(), "::amr::detail::math::" + calls.front()->getDirectCallee()->getName().str(),
                    edits);

@@ -59,7 +59,7 @@ def wake(axes: Any, runs: Path) -> None:
     vorticity = (np.diff(v[1:-1], axis=1) - np.diff(u[:, 1:-1], axis=0)) / spacing
     axes.imshow(vorticity, origin="lower", cmap="RdBu_r", vmin=-1.5, vmax=1.5, interpolation="bilinear",
                 extent=(spacing / 2, 36 - spacing / 2, spacing / 2, 20 - spacing / 2))
-    axes.add_patch(plt.Rectangle((12, 9.5), 1, 1, color="grey"))
+    axes.add_patch(plt.Rectangle((11.5, 9.5), 1, 1, color="grey"))
     axes.set(title="Square cylinder: vorticity", xlabel="x", ylabel="y", xlim=(10, 32), ylim=(2, 18))
 
 

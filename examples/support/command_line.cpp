@@ -39,7 +39,9 @@ RunFile continued(const Example& example, const std::filesystem::path& checkpoin
       if (key.starts_with(fixed) && file.differs(before, key))
         file.reject({key}, fmt::format("a restart cannot change '{}'", key));
   constexpr Range any{0, 1e30};
-  if (file.real("time.end", any) <= time - (fixed_step > 0 ? fixed_step : 1e-12 * time))
+  if (file.has("time.steps") && file.real("time.steps", any) + 0.5 < time / fixed_step)
+    file.reject({"time.steps"}, fmt::format("'time.steps' is less than the checkpoint's, {:.0f}", time / fixed_step));
+  if (file.has("time.end") && file.real("time.end", any) <= time - (fixed_step > 0 ? fixed_step : 1e-12 * time))
     file.reject({"time.end"}, fmt::format("'time.end' lies before the checkpoint's time, {:.6g}", time));
   if (fixed_step == 0) return file;
   if (file.differs(before, "time.step")) file.reject({"time.step"}, "a restart cannot change 'time.step'");

@@ -84,6 +84,7 @@ void Monitor::arrive(const Position& position, const std::function<bool(int)>& e
   const bool stops = signals_.received();
   if (stops || ends_part(output_.checkpoints)) {
     finite_total();
+    subject_.before_saving();
     save_();
   }
   if (stops)

@@ -50,6 +50,8 @@ struct Subject {
   std::optional<double> height{};
   /// Those that the example writes itself, and that go when a run is overwritten.
   std::vector<std::string> files{};
+  /// Brings `state` up to date.
+  std::function<void()> before_saving = [] {};
 };
 
 /// Thrown once a signal has been answered with a checkpoint.

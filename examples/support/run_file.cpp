@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <functional>
@@ -80,6 +81,24 @@ Entry make_entry(std::string key, const toml::node& node, std::string origin) {
   return entry;
 }
 
+/// Stands for the heading of a table in a list.
+constexpr std::string_view heading = "a table";
+
+/// A key that is cut at its first two dots, as in "layer", 2 and "top". The number is 0 unless there is one.
+struct ListKey {
+  explicit ListKey(std::string_view key) : list(key.substr(0, key.find('.'))) {
+    key.remove_prefix(std::min(key.size(), list.size() + 1));
+    const std::string_view digits = key.substr(0, key.find('.'));
+    std::from_chars(digits.begin(), digits.end(), number);
+    if (digits != fmt::to_string(number)) number = 0;
+    member = key.substr(std::min(key.size(), digits.size() + 1));
+  }
+
+  std::string list;
+  std::size_t number = 0;
+  std::string member;
+};
+
 /// The values in `root` and in the tables within it, from the top of the file down.
 std::vector<Entry> flatten(const toml::table& root, std::string_view file) {
   std::multimap<toml::source_index, Entry> by_line;
@@ -90,6 +109,15 @@ std::vector<Entry> flatten(const toml::table& root, std::string_view file) {
     for (const auto& [name, node] : *table) {
       const std::string key = prefix + std::string(name.str());
       const toml::source_index line = node.source().begin.line;
+      if (node.is_array_of_tables()) {
+        for (int number = 0; const toml::node& each : *node.as_array()) {
+          const std::string item = fmt::format("{}.{}", key, ++number);
+          const toml::source_index first = each.source().begin.line;
+          by_line.emplace(first, Entry{item, {}, std::string(heading), fmt::format("{}:{}", file, first)});
+          pending.emplace_back(item + '.', each.as_table());
+        }
+        continue;
+      }
       // A heading with nothing under it sets nothing, but `key = {}` is a value of the wrong type.
       if (const toml::table* inner = node.as_table(); inner != nullptr && !(inner->is_inline() && inner->empty()))
         pending.emplace_back(key + '.', inner);
@@ -120,18 +148,22 @@ std::string_view trim(std::string_view text) {
 
 }  // namespace
 
-RunFile::RunFile(std::string_view defaults) : entries_(flatten(toml::parse(defaults), "default.toml")) {
-  for (const Entry& entry : entries_) keys_.push_back(entry.key);
+RunFile::RunFile(std::string_view defaults) {
+  std::vector<Entry> entries = flatten(toml::parse(defaults), "default.toml");
+  for (const Entry& entry : entries) {
+    const ListKey key(entry.key);
+    if (key.number == 0) keys_.push_back(entry.key);
+    if (key.number == 1 && !key.member.empty()) lists_[key.list].members.push_back(key.member);
+  }
+  override_with(std::move(entries));
 }
 
 void RunFile::load(const std::filesystem::path& file) {
   try {
     std::vector<Entry> entries = flatten(toml::parse_file(file.string()), file.string());
     if (entries.empty()) fail(file.string(), "the run file sets no key; leave it out to run the default");
-    for (Entry& entry : entries) {
-      entry.folder = file.parent_path();
-      override_with(std::move(entry));
-    }
+    for (Entry& entry : entries) entry.folder = file.parent_path();
+    override_with(std::move(entries));
   } catch (const toml::parse_error& error) {
     fail(fmt::format("{}:{}", file.string(), std::max(error.source().begin.line, 1U)),
          fmt::format("not valid TOML: {}", error.description()));
@@ -139,21 +171,37 @@ void RunFile::load(const std::filesystem::path& file) {
 }
 
 void RunFile::load_text(std::string_view lines, std::string_view origin) {
-  for (Entry& entry : flatten(toml::parse(lines), origin)) {
-    entry.origin = origin;
-    override_with(std::move(entry));
+  std::vector<Entry> entries = flatten(toml::parse(lines), origin);
+  for (Entry& entry : entries) entry.origin = origin;
+  override_with(std::move(entries));
+}
+
+std::vector<std::string> RunFile::keys() const {
+  std::vector<std::string> all = keys_;
+  for (const auto& [name, list] : lists_) {
+    all.push_back(name);
+    for (const std::string& table : tables(name))
+      for (const std::string& member : list.members) all.push_back(table + member);
   }
+  return all;
+}
+
+std::vector<std::string> RunFile::tables(std::string_view list) const {
+  std::vector<std::string> starts(lists_.at(std::string(list)).origins.size());
+  for (std::size_t at = 0; at < starts.size(); ++at) starts[at] = fmt::format("{}.{}.", list, at + 1);
+  return starts;
 }
 
 std::string RunFile::as_toml() const {
   std::ostringstream lines;
-  for (const std::string& key : keys_) {
+  for (const std::string& key : keys()) {
     const Entry& entry = latest({key});
-    lines << key << " = ";
     if (const auto* words = std::get_if<std::string>(&entry.value))
-      lines << toml::value(*words) << '\n';
-    else
-      lines << entry.text << '\n';
+      lines << key << " = " << toml::value(*words) << '\n';
+    else if (!lists_.contains(key))
+      lines << key << " = " << entry.text << '\n';
+    else if (tables(key).empty())
+      lines << key << " = []\n";
   }
   return lines.str();
 }
@@ -166,20 +214,70 @@ void RunFile::set(std::string_view assignment) {
   override_with(make_entry(std::string(trim(assignment.substr(0, equals))), parsed.at("value"), origin));
 }
 
+void RunFile::override_with(std::vector<Entry> entries) {
+  const auto listed =
+      std::ranges::find_if(entries, [&](const Entry& entry) { return lists_.contains(ListKey(entry.key).list); });
+  if (listed != entries.end())
+    for (const auto& [name, list] : lists_) resize(name, 0, listed->origin);
+  for (Entry& entry : entries) override_with(std::move(entry));
+}
+
 void RunFile::override_with(Entry entry) {
-  if (std::ranges::find(keys_, entry.key) == keys_.end()) {
-    const std::optional<std::string> nearest = nearest_key(entry.key, keys_);
-    fail(entry.origin, nearest ? fmt::format("unknown key '{}'; did you mean '{}'?", entry.key, *nearest)
-                               : fmt::format("unknown key '{}'; the keys are {}", entry.key, fmt::join(keys_, ", ")));
+  if (lists_.contains(ListKey(entry.key).list)) {
+    if (admit(entry)) store(std::move(entry));
+    return;
   }
-  entries_.push_back(std::move(entry));
+  if (std::ranges::find(keys_, entry.key) != keys_.end()) return store(std::move(entry));
+  std::vector<std::string> known = keys_;
+  for (const auto& [name, list] : lists_) known.push_back(name);
+  if (entry.text == heading) entry.key = ListKey(entry.key).list;
+  const std::optional<std::string> nearest = nearest_key(entry.key, known);
+  fail(entry.origin, nearest ? fmt::format("unknown key '{}'; did you mean '{}'?", entry.key, *nearest)
+                             : fmt::format("unknown key '{}'; the keys are {}", entry.key, fmt::join(known, ", ")));
+}
+
+bool RunFile::admit(const Entry& entry) {
+  const auto& [name, number, member] = ListKey(entry.key);
+  const List& list = lists_.at(name);
+  if (entry.key == name && entry.text == "[]") {
+    resize(name, 0, entry.origin);
+    return false;
+  }
+  if (number == 0 || (member.empty() && entry.text != heading))
+    fail(entry.origin,
+         fmt::format("'{0}' is a list: head each of its tables with [[{0}]], or set a key such as '{0}.1.{1}'", name,
+                     list.members.front()));
+  if (!member.empty() && std::ranges::find(list.members, member) == list.members.end())
+    fail(entry.origin,
+         fmt::format("unknown key '{}'; the keys of [[{}]] are {}", entry.key, name, fmt::join(list.members, ", ")));
+  if (number > list.origins.size() + 1)
+    fail(entry.origin, fmt::format("there is no '{}.{}': that list has {}", name, number, list.origins.size()));
+  if (number > list.origins.size()) resize(name, number, entry.origin);
+  return !member.empty();
+}
+
+void RunFile::resize(const std::string& list, std::size_t size, const std::string& origin) {
+  auto& [members, origins] = lists_.at(list);
+  for (std::size_t number = size + 1; number <= origins.size(); ++number)
+    for (const std::string& member : members) entries_.erase(fmt::format("{}.{}.{}", list, number, member));
+  origins.resize(size, origin);
+  store({list, static_cast<double>(size), {}, origin});
+}
+
+void RunFile::store(Entry entry) {
+  entry.order = entries_given_++;
+  const std::string key = entry.key;
+  entries_.insert_or_assign(key, std::move(entry));
 }
 
 const Entry& RunFile::latest(std::initializer_list<std::string_view> keys) const {
-  const auto found = std::find_if(entries_.rbegin(), entries_.rend(),
-                                  [&](const Entry& entry) { return std::ranges::find(keys, entry.key) != keys.end(); });
-  if (found == entries_.rend()) throw std::logic_error(fmt::format("default.toml lacks '{}'", fmt::join(keys, "', '")));
-  return *found;
+  const auto entry_of = [&](std::string_view key) -> const Entry& {
+    if (const auto found = entries_.find(key); found != entries_.end()) return found->second;
+    const auto& [list, number, member] = ListKey(key);
+    if (number == 0) throw std::logic_error(fmt::format("default.toml lacks '{}'", key));
+    fail(lists_.at(list).origins[number - 1], fmt::format("{} {} lacks the key '{}'", list, number, member));
+  };
+  return entry_of(std::ranges::max(keys, {}, [&](std::string_view key) { return entry_of(key).order; }));
 }
 
 bool RunFile::boolean(std::string_view key) const {

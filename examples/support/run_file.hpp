@@ -4,7 +4,9 @@
 #include <array>
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,24 +23,29 @@ struct Range {
 
 using Names = std::vector<std::string_view>;
 
-/// Keys are dotted, as in "mesh.cells". Bad input throws `std::runtime_error`, whose text opens with the file and
-/// line, or the `--set`, that is to blame.
+/// Keys are dotted, as in "mesh.cells". The tables of a list count from 1, as in "layer.2.top". Bad input throws
+/// `std::runtime_error`, whose text opens with the file and line, or the `--set`, that is to blame.
 class RunFile {
  public:
   /// The TOML text `defaults` lists every key that there is.
   explicit RunFile(std::string_view defaults);
 
-  /// These override what came before.
+  /// These override what came before. A file that has any list of tables replaces all lists, and must give each of
+  /// their tables in full.
   void load(const std::filesystem::path& file);
   void load_text(std::string_view lines, std::string_view origin);
   void set(std::string_view assignment);
   /// Every key with its present value. Requires values of the kinds that can be read below.
   [[nodiscard]] std::string as_toml() const;
 
-  [[nodiscard]] const std::vector<std::string>& keys() const { return keys_; }
+  /// With the name of each list, which stands for its length.
+  [[nodiscard]] std::vector<std::string> keys() const;
+  [[nodiscard]] bool has(std::string_view key) const { return entries_.contains(key); }
   [[nodiscard]] bool differs(const RunFile& other, std::string_view key) const {
-    return latest({key}).value != other.latest({key}).value;
+    return !other.has(key) || latest({key}).value != other.latest({key}).value;
   }
+  /// The start of the keys of each table in a list: "layer.1.", "layer.2." and so on.
+  [[nodiscard]] std::vector<std::string> tables(std::string_view list) const;
 
   /// The time step of the run that this one continues.
   void keep_step(double step) { kept_step_ = step; }
@@ -72,14 +79,27 @@ class RunFile {
     std::string text;
     std::string origin;
     std::filesystem::path folder{};
+    std::size_t order = 0;
   };
 
  private:
+  void override_with(std::vector<Entry> entries);
   void override_with(Entry entry);
+  /// Makes room for the entry if it belongs to a list, and returns whether it is still to be stored.
+  bool admit(const Entry& entry);
+  void resize(const std::string& list, std::size_t size, const std::string& origin);
+  void store(Entry entry);
   [[nodiscard]] const Entry& latest(std::initializer_list<std::string_view> keys) const;
 
-  std::vector<std::string> keys_;
-  std::vector<Entry> entries_;  ///< in the order given
+  struct List {
+    std::vector<std::string> members;
+    std::vector<std::string> origins;  ///< of its tables
+  };
+
+  std::vector<std::string> keys_;  ///< outside lists
+  std::map<std::string, List, std::less<>> lists_;
+  std::map<std::string, Entry, std::less<>> entries_;
+  std::size_t entries_given_ = 0;
   std::optional<double> kept_step_;
 };
 

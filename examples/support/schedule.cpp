@@ -19,13 +19,18 @@ double round_down(double number) {
 
 }  // namespace
 
-Schedule read_schedule(const RunFile& file, double stable_step) {
-  const double end = file.real("time.end", {1e-30, 1e30});
+double read_step(const RunFile& file, double stable_step) {
   const double step = file.kept_step().value_or(
       file.real_or("auto", "time.step", {1e-30, 1e30}).value_or(automatic_share * stable_step));
   if (step > stable_step)
     file.reject({"time.step"}, fmt::format("'time.step' = {} is unstable on this mesh; use at most {:.3g}, or \"auto\"",
                                            step, round_down(stable_step)));
+  return step;
+}
+
+Schedule read_schedule(const RunFile& file, double stable_step) {
+  const double end = file.real("time.end", {1e-30, 1e30});
+  const double step = read_step(file, stable_step);
   // The quotient may round to just above a whole number, which must not add a step.
   const double steps = std::max(1.0, std::ceil(end / step * (1 - 1e-14)));
   if (steps > most_steps)

@@ -15,7 +15,10 @@ struct Schedule {
   [[nodiscard]] double time_after(std::int64_t step) const { return static_cast<double>(step) * dt; }
 };
 
-/// Refuses a step above `stable_step`, and shortens it so that a whole number of steps ends at 'time.end'. A
+/// Refuses a step above `stable_step`.
+double read_step(const RunFile& file, double stable_step);
+
+/// Shortens that step so that a whole number of steps ends at 'time.end'. A
 /// restart keeps its step, and ends with the first that reaches that time.
 Schedule read_schedule(const RunFile& file, double stable_step);
 

@@ -16,10 +16,10 @@ if(NOT AMR_SANITIZE)
 endif()
 
 # These run the programs as a user does.
-foreach(topic accuracy bad_input command_line les pictures restart run_files)
+foreach(topic accuracy bad_input command_line les pictures restart run_files seismic)
   add_test(NAME examples.${topic} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py -v)
   set_tests_properties(examples.${topic} PROPERTIES
     ENVIRONMENT "EXAMPLES_BIN=$<TARGET_FILE_DIR:dendrite>;MPIRUN=${mpirun_words}")
 endforeach()
 set_tests_properties(examples.accuracy examples.bad_input examples.command_line examples.les examples.pictures
-  examples.restart PROPERTIES LABELS slow)
+  examples.restart examples.seismic PROPERTIES LABELS slow)

@@ -22,7 +22,8 @@ class RunFiles(ProgramTest):
     def test_readme_lists_every_key(self) -> None:
         for name in EVERY_TINY:
             defaults = tomllib.loads((SOURCES / name / "default.toml").read_text())
-            keys = [f"{table}.{key}" for table in defaults for key in defaults[table]]
+            tables = {key: each[0] if isinstance(each, list) else each for key, each in defaults.items()}
+            keys = [f"{table}.{key}" for table in tables for key in tables[table]]
             readme = (SOURCES / name / "README.md").read_text(encoding="utf-8")
             self.assertEqual(re.findall(r"^\| `(\w+\.\w+)` \|", readme.split("## Keys")[-1], re.MULTILINE), keys)
 

@@ -1,4 +1,4 @@
-# amr_add_kernels(<target> [PORTABLE] [FUSE_MULTIPLY_ADD] [CHECKED] [COMPACT] <file>...)
+# amr_add_kernels(<target> [PORTABLE] [FUSE_MULTIPLY_ADD] [CHECKED] [COMPACT] [EDGES <cells>,...] <file>...)
 #
 # Runs amrcc on each file, adds the generated code to the target, and links the runtime.
 include_guard(GLOBAL)
@@ -83,7 +83,7 @@ ${flags}$<JOIN:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,\n>
 endfunction()
 
 function(amr_add_kernels target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "PORTABLE;FUSE_MULTIPLY_ADD;CHECKED;COMPACT" "" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "PORTABLE;FUSE_MULTIPLY_ADD;CHECKED;COMPACT" "EDGES" "")
   if(NOT TARGET ${target})
     message(FATAL_ERROR "amr_add_kernels: there is no target named '${target}'")
   endif()
@@ -139,6 +139,8 @@ function(amr_add_kernels target)
     endif()
     if(arg_COMPACT OR AMR_COMPACT)
       list(APPEND flags --compact)
+    elseif(arg_EDGES)
+      list(APPEND flags --edges=${arg_EDGES})
     endif()
     if(cuda)
       list(APPEND outputs "${generated}.cu" "${generated}.flags")

@@ -56,6 +56,18 @@ double between(In<D> q, int axis) {
   return 0.5 * (q.along(axis, -1) + q());
 }
 
+/// The velocity that carries momentum, half way to the point below. A mean of two would blur the small eddies that the
+/// sixth-order scheme resolves.
+template <int D, bool Plain>
+double carrier(In<D> q, int axis, double stencil) {
+  if constexpr (Plain) {
+    return between(q, axis);
+  } else {
+    const double bend = (q.along(axis, -2) + q.along(axis, 1)) - (q.along(axis, -1) + q());
+    return between(q, axis) - (stencil > 2.5 ? 1.0 / 16 : 0) * bend;
+  }
+}
+
 /// Twice the rate of strain: at the cell's centre if `a == b`, and else on the edge at its lower `a` and `b`.
 template <int D>
 double shear(In<D> u, In<D> v, In<D> w, Point<D> p, int a, int b) {
@@ -92,18 +104,21 @@ double buried(In<D> stencil, int a) {
 template <int D, bool Plain>
 double momentum_flux(In<D> u, In<D> v, In<D> w, In<D> eddy, In<D> stencil, Point<D> p, int a, int b, double viscosity) {
   const In<D> carried = component(u, v, w, a);
-  const double speed = between(component(u, v, w, b), a);
-  if (a == b)
-    return advected<D, Plain>(carried, b, speed, Plain ? 1 : stencil.along(a, -1)) -
+  const In<D> across = component(u, v, w, b);
+  if (a == b) {
+    const double own = Plain ? 1 : stencil.along(a, -1);
+    return advected<D, Plain>(carried, b, carrier<D, Plain>(across, a, own), own) -
            (viscosity + eddy.along(a, -1)) * (2 * slope(carried, p, a));
+  }
   const double stress =
       (viscosity + 0.5 * (between(eddy.shifted_along(b, -1), a) + between(eddy, a))) * shear(u, v, w, p, a, b);
   if constexpr (Plain) {
-    return advected<D, true>(carried, b, speed, 1) - stress;
+    return advected<D, true>(carried, b, between(across, a), 1) - stress;
   } else {
     const In<D> below = stencil.shifted_along(b, -1);
     const double all = common(common(below.along(a, -1), below()), common(stencil.along(a, -1), stencil()));
-    return advected<D, false>(carried, b, speed, all) - (1 - std::max(buried(below, a), buried(stencil, a))) * stress;
+    return advected<D, false>(carried, b, carrier<D, false>(across, a, all), all) -
+           (1 - std::max(buried(below, a), buried(stencil, a))) * stress;
   }
 }
 

@@ -8,6 +8,7 @@
 #include <amr/kernel.hpp>
 
 #include "les/kernels/fluxes.hpp"
+#include "support/noise.hpp"
 
 namespace les {
 
@@ -42,17 +43,6 @@ template <int D>
           p.at_boundary(0, amr::Side::lower) ? area * inflow.at(p.position()[D - 1]) : 0};
 }
 
-/// From -1 to 1.
-inline double noise_at(std::array<int, 4> key) {
-  std::uint32_t bits = 0;
-  for (const int part : key) {
-    bits = (bits ^ static_cast<std::uint32_t>(part)) * 0x9e3779b1U + 0x7f4a7c15U;
-    bits = (bits ^ (bits >> 15U)) * 0x85ebca6bU;
-    bits ^= bits >> 13U;
-  }
-  return bits * 0x1p-31 - 1;
-}
-
 /// What a velocity has at the start, besides its inflow.
 struct Stirring {
   double vortex = 0;  ///< the speed of Taylor and Green's
@@ -71,7 +61,7 @@ template <int D>
     vortex *= std::cos(stirring.wavenumber[a] * x[a] - (a == axis ? std::numbers::pi / 2 : 0));
     open *= a == axis ? air(stencil.along(a, -1)) : 1;
   }
-  const double noise = noise_at({p.index(0), p.index(1), p.index(D - 1), axis});
+  const double noise = support::noise_at({p.index(0), p.index(1), p.index(D - 1), axis});
   q() = open * (inflow.at(x[D - 1]) + vortex + (x[D - 1] < stirring.noise_top ? stirring.noise * noise : 0));
 }
 

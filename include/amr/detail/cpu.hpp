@@ -34,15 +34,10 @@ T argument(const void* bytes) {
 template <template <int> class Cells, int Edge>
 inline constexpr CpuVariant variant{Cells<Edge>::run, Cells<Edge>::Shape::size, Cells<Edge>::scratch_bytes};
 
-template <template <int> class Cells>
-inline constexpr std::array variants{variant<Cells, 4>, variant<Cells, 8>, variant<Cells, 16>, variant<Cells, 32>,
-                                     variant<Cells, large>};
-
-template <template <int> class Cells>
-inline constexpr auto compact_variants = [] {
-  std::array<CpuVariant, cpu_variant_count> all{};
-  all.fill(variant<Cells, any_edge>);
-  return all;
-}();
+/// `Fast` is the sum of the edges that have a variant of their own.
+template <template <int> class Cells, int Fast = -1>
+inline constexpr std::array variants{variant<Cells, Fast & 4>, variant<Cells, Fast & 8>, variant<Cells, Fast & 16>,
+                                     variant<Cells, Fast & 32>, variant<Cells, Fast & large>};
+static_assert(any_edge == 0);
 
 }  // namespace amr::detail::cpu

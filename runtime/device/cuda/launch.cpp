@@ -37,11 +37,15 @@ class ParameterBytes {
   std::size_t used_ = 0;
 };
 
+std::size_t variant_for(const cuda::Kernel& kernel, const LevelGrid& grid) {
+  const std::size_t own = std::min<std::size_t>(grid.edge_log2 - 2, cuda::variant_edges.size() - 1);
+  return kernel.cells[own] != nullptr ? own : 0;
+}
+
 /// The blocks of one level, cut into tiles.
 struct Tiling {
   Tiling(const KernelInfo& kernel, const CellWork& work)
-      : variant(std::min<std::size_t>(work.grid->edge_log2 - 2,
-                                      kernel.cuda->cells[1] == nullptr ? 0 : cuda::variant_edges.size() - 1)),
+      : variant(variant_for(*kernel.cuda, *work.grid)),
         shape(cuda::tile_shape(dimensions_of(*work.grid), cuda::variant_edges[variant])),
         tiles_per_block(points_in(*work.grid, 0) / (shape.lanes * shape.steps)),
         tiles(std::ssize(work.blocks) * tiles_per_block) {}

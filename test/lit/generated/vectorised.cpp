@@ -4,6 +4,9 @@
 // RUN: grep "row_loop.hpp.*loop vectorized" g++.txt | count 30
 // RUN: %clang_kernel -Rpass=loop-vectorize -c vectorised.amr.cpp 2> clang.txt
 // RUN: grep "row_loop.hpp.*vectorized loop" clang.txt | count 30
+// With --edges it does so for those alone, and for the compact loop.
+// RUN: %amrcc "%s" --edges=8,128 --output some && %gcc_kernel -fopt-info-vec-optimized -c some/vectorised.amr.cpp 2> some.txt
+// RUN: grep "row_loop.hpp.*loop vectorized" some.txt | count 18
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -43,4 +46,4 @@ constexpr std::array weights{1.0F, -8.0F, 0.0F, 8.0F, -1.0F};
   return weight * u() * p.position()[0] * p.volume();
 }
 
-[[amr::max]] float largest(amr::In<float, 3> u) { return std::abs(u()); }
+[[amr::max]] float largest(amr::In<float, 3> u) { return std::max({u(), -u(), std::min({u(1, 0, 0), 1.0F})}); }

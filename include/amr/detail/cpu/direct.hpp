@@ -47,7 +47,8 @@ class Direct {
   /// An output is read through it too. The C++ compiler drops that for the components that are always assigned.
   [[nodiscard]] WindowRow<T, D> row(int j, int k) const {
     if constexpr (Shape::width * sizeof(S) >= cache_line)
-      (prefetch<Shape::width>(start(j, k) + (Used * stride_), Shape::template rows_ahead<S>(Shape::edge(edge_log2_))),
+      (prefetch<Shape::width>(start(j, k) + (Used * stride_),
+                              Shape::template rows_ahead<S>(Shape::edge(edge_log2_), j)),
        ...);
     return {{.data = start(j, k), .component_stride = stride_}};
   }

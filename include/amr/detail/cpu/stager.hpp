@@ -70,7 +70,8 @@ class Stager {
   /// Comes before row `j` of that plane.
   void prepare(int j, S* buffer) const {
     if constexpr (Shape::rolls && D == 3) {
-      stage_row<reads_beside(-1), reads_beside(1)>(rows_, j, ahead_, plane_ + (j * Pad::row));
+      const std::ptrdiff_t ahead = Shape::template rows_or_plane_ahead<S>(rows_.middle.row, j, ahead_);
+      stage_row<reads_beside(-1), reads_beside(1)>(rows_, j, ahead, plane_ + (j * Pad::row));
     } else if constexpr (Shape::rolls) {
       const int row = j + above + 1;
       const std::ptrdiff_t ahead = Shape::lookahead(sources_[own_direction].row);

@@ -16,9 +16,9 @@ inline constexpr int large = 64;
 /// Stands for all edges, in a compact kernel. Its tiles are those of the smallest block.
 inline constexpr int any_edge = 0;
 
-/// The tiles of blocks with the given edge, for a kernel that stages `Reach` rows to either side. Their size does not
-/// depend on the CPU, so neither does the order of a sum.
-template <int D, int Edge, int Reach>
+/// The tiles of blocks with the given edge, for a kernel that stages `Reach` rows to either side and goes through
+/// `Streams` arrays. Their size does not depend on the CPU, so neither does the order of a sum.
+template <int D, int Edge, int Reach, unsigned Streams>
 struct Shape {
   static constexpr int dimensions = D;
   static constexpr int width = Edge == any_edge ? 4 : Edge;
@@ -41,11 +41,18 @@ struct Shape {
   static constexpr std::ptrdiff_t lookahead(std::ptrdiff_t edge) {
     return std::max<std::ptrdiff_t>(edge * (D == 2 ? 4 : edge), 256);
   }
-  /// The same for a sweep over whole planes, where only the next few rows are sure to stay in the first cache.
+  /// The same for a sweep row by row. What all arrays have asked for must stay in the first cache until it is used.
+  static constexpr int bytes_ahead = std::clamp(std::bit_floor(4096 / std::max(Streams, 1U)), 256U, 2048U);
   template <class S>
-  static constexpr std::ptrdiff_t rows_ahead(std::ptrdiff_t edge) {
-    if (height < Edge) return lookahead(edge);
-    return Edge == large ? 4 * edge : 2048 / sizeof(S);
+  static constexpr std::ptrdiff_t rows_ahead(std::ptrdiff_t edge, int j) {
+    if (spans_block(1)) return bytes_ahead / sizeof(S);
+    return D == 2 ? 4 * edge : rows_or_plane_ahead<S>(edge, j, edge * edge);
+  }
+  /// From row `j`, into the next plane if the tile has no more rows in this one.
+  template <class S>
+  static constexpr std::ptrdiff_t rows_or_plane_ahead(std::ptrdiff_t row, int j, std::ptrdiff_t next_plane) {
+    constexpr int rows = std::clamp<int>(bytes_ahead / (width * sizeof(S)), 1, height);
+    return (rows * row) + (j + rows < height ? 0 : next_plane - (height * row));
   }
 };
 

@@ -145,7 +145,7 @@ struct Entry {
 struct Kernel {
   Entry entry;
   std::span<const ArgumentSlot> arguments{};
-  std::array<Start, variant_edges.size()> cells{};  ///< a compact kernel has only the first
+  std::array<Start, variant_edges.size()> cells{};  ///< the first stands in for those that are null
   std::size_t cell_parameter_bytes = 0;
   Start rims = nullptr;
   std::size_t rim_parameter_bytes = 0;

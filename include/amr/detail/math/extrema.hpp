@@ -1,6 +1,8 @@
 // The smaller and the larger of two numbers.
 #pragma once
 
+#include <cstddef>
+
 #include <amr/detail/math/bits.hpp>
 
 namespace amr::detail::math {
@@ -35,6 +37,24 @@ template <class T>
   const T y = b;
   return x < y ? T{y} : T{x};
 }
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): only an array tells the length of a list in braces
+template <class T, std::size_t N, std::size_t Last = N - 1>
+[[gnu::always_inline]] constexpr T min(const T (&list)[N]) {
+  if constexpr (Last == 0)
+    return list[0];
+  else
+    return math::min(math::min<T, N, Last - 1>(list), list[Last]);
+}
+
+template <class T, std::size_t N, std::size_t Last = N - 1>
+[[gnu::always_inline]] constexpr T max(const T (&list)[N]) {
+  if constexpr (Last == 0)
+    return list[0];
+  else
+    return math::max(math::max<T, N, Last - 1>(list), list[Last]);
+}
+// NOLINTEND(modernize-avoid-c-arrays)
 
 template <class T>
 [[gnu::always_inline]] constexpr T clamp(const T& value, const T& lower, const T& upper) {

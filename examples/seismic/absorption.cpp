@@ -1,0 +1,47 @@
+#include "seismic/absorption.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace seismic {
+
+/// The damping rises with the square of the depth, and leaves `echo` of the fastest wave that crosses it twice. The
+/// shift of the frequency, which keeps long runs stable, falls to 0 at the back.
+template <class T>
+Absorption<T>::Absorption(const Settings& settings, const Box& box) {
+  constexpr double echo = 1e-4;
+  double fastest = 0;
+  for (const Layer& layer : settings.layers) fastest = std::max(fastest, layer.material.vp);
+  const double half_step = settings.schedule.dt / 2;
+  const double shift = half_step * std::numbers::pi * settings.highest_frequency() / 4;
+  for (int axis = 0; axis < 3; ++axis) {
+    const int cells = box.options.blocks[axis] * box.options.block_cells;
+    const int first = box.first[axis] * box.options.block_cells;
+    const int end = box.end[axis] * box.options.block_cells;
+    const double thickness = std::max(1.0, (cells - (end - first)) / (axis == 2 ? 1.0 : 2.0));
+    const double metres = thickness * (box.options.upper[axis] - box.options.lower[axis]) / cells;
+    const double greatest_rate = half_step * -1.5 * std::log(echo) * fastest / metres;
+    for (int centred = 0; centred < 2; ++centred) {
+      const int keep = profiles.keep[axis][centred] = static_cast<int>(table.size());
+      const int take = profiles.take[axis][centred] = keep + cells + 1;
+      table.resize(take + cells + 1);
+      for (int index = 0; index <= cells; ++index) {
+        const double at = index + (0.5 * centred);
+        const double beyond = std::max(first - at, at - end) / thickness;
+        // Past the back lies the opposite side's layer.
+        const double depth = std::min(beyond, 2 - beyond);
+        if (depth <= 0) continue;
+        const double rate = greatest_rate * depth * depth;
+        const double kept = 1 / (1 + rate + (shift * (1 - depth)));
+        table[keep + index] = static_cast<T>(kept);
+        table[take + index] = static_cast<T>(kept * rate);
+      }
+    }
+  }
+}
+
+template struct Absorption<float>;
+template struct Absorption<double>;
+
+}  // namespace seismic

@@ -1,0 +1,27 @@
+// How strongly the ground moves.
+#include <algorithm>
+#include <cmath>
+
+#include "seismic/kernels/waves.hpp"
+
+namespace seismic {
+
+template <class T>
+[[amr::kernel]] void track_peak(InOut<T> peak, In<T> vx, In<T> vy, In<T> vz) {
+  const T x = vx() + vx(1, 0, 0);
+  const T y = vy() + vy(0, 1, 0);
+  const T z = vz() + vz(0, 0, 1);
+  peak() = std::max(peak(), std::sqrt(x * x + y * y + z * z) / 2);
+}
+
+template <class T>
+[[amr::sum]] double integral_of_square(In<T> v, Point p) {
+  return p.volume() * v() * v();
+}
+
+template decltype(track_peak<float>) track_peak<float>;
+template decltype(track_peak<double>) track_peak<double>;
+template decltype(integral_of_square<float>) integral_of_square<float>;
+template decltype(integral_of_square<double>) integral_of_square<double>;
+
+}  // namespace seismic

@@ -1,0 +1,43 @@
+// What runs once, or seldom.
+#include <algorithm>
+#include <cmath>
+
+#include "seismic/kernels/waves.hpp"
+#include "support/noise.hpp"
+
+namespace seismic {
+
+/// `planes` has the layers' rock for each plane of the finest cells.
+template <class T>
+[[amr::kernel]] void fill_basin(Out<std::array<T, 2>> x, Out<std::array<T, 2>> y, Out<std::array<T, 2>> z,
+                                Out<Modulus<T>> p_modulus, Out<Modulus<T>> s_modulus, Out<Modulus<T>> shear_yz,
+                                Out<Modulus<T>> shear_xz, Out<Modulus<T>> shear_xy, Point p, amr::Table<Rock> planes,
+                                double plane_spacing, Bowl bowl, Rock sediment, Zener<double> zener, double dt) {
+  const auto rock = [&](int axis, int other) {
+    const auto back = [&](int along) { return along == axis || along == other ? -1 : 0; };
+    const std::array<double, 3> at = p.shifted(back(0), back(1), back(2)).position();
+    return bowl.holds(at) ? sediment
+                          : planes[std::clamp(static_cast<int>(at[2] / plane_spacing), 0, planes.size() - 1)];
+  };
+  const Medium<T> medium = medium_of<T>(rock, dt / p.spacing(0), zener);
+  x()[0] = medium.buoyancy[0];
+  y()[0] = medium.buoyancy[1];
+  z()[0] = medium.buoyancy[2];
+  p_modulus() = medium.p;
+  s_modulus() = medium.s;
+  shear_yz() = medium.shear[0];
+  shear_xz() = medium.shear[1];
+  shear_xy() = medium.shear[2];
+}
+
+template <class T>
+[[amr::kernel]] void shake(Out<T> v, Point p, int axis, double amplitude) {
+  v() = static_cast<T>(amplitude * support::noise_at({p.index(0), p.index(1), p.index(2), axis}));
+}
+
+template decltype(fill_basin<float>) fill_basin<float>;
+template decltype(fill_basin<double>) fill_basin<double>;
+template decltype(shake<float>) shake<float>;
+template decltype(shake<double>) shake<double>;
+
+}  // namespace seismic

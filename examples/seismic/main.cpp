@@ -1,0 +1,92 @@
+// Seismic waves in layered ground with a basin.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <vector>
+
+#include "seismic/default_run_file.hpp"
+#include "seismic/seismograms.hpp"
+#include "seismic/wavefield.hpp"
+#include "support/command_line.hpp"
+#include "support/monitor.hpp"
+
+namespace seismic {
+namespace {
+
+constexpr const char* map_file = "peak_velocity.png";
+
+void warn_of_short_waves(const Settings& settings) {
+  const double trusted = settings.trusted_frequency();
+  const double highest = settings.highest_frequency();
+  if (!settings.sources.empty() && highest > trusted && amr::rank() == 0)
+    fmt::print(stderr,
+               "seismic: warning: the shortest wave, at {:.3g} Hz, has {:.2g} points per wavelength, fewer than 6. The "
+               "highest trustworthy frequency is {:.3g} Hz\n",
+               highest, std::floor(60 * trusted / highest) / 10, trusted);
+}
+
+template <class T>
+void run_in(const Settings& settings, const support::OutputSettings& output) {
+  Wavefield<T> waves(settings);
+  std::vector<std::array<double, 3>> positions(settings.stations.size());
+  std::ranges::transform(settings.stations, positions.begin(), &Station::position);
+  amr::Stations<T, 3> stations(waves.mesh(), positions);
+  Seismograms seismograms{settings.stations, settings.record_every * settings.schedule.dt};
+  const auto collect = [&] { std::ranges::copy(stations.take(), std::back_inserter(seismograms.values)); };
+
+  const auto& [vx, vy, vz] = waves.velocity();
+  support::Subject subject{.views = {vz},
+                           .total = [&] { return waves.mean_square_speed(); },
+                           .state = waves.kept(),
+                           .undrawn = {vx, vy},
+                           .height = 0,
+                           .files = files_of(seismograms),
+                           .before_saving = collect};
+  subject.state.emplace_back("seismograms", seismograms.values);
+  subject.files.emplace_back(map_file);
+  support::Monitor monitor(waves.mesh(), settings.schedule, output, subject);
+
+  for (std::int64_t step = monitor.steps_taken(); step < settings.schedule.steps; ++step) {
+    if (step % settings.record_every == 0) {
+      for (const auto& part : waves.velocity()) stations.record(part);
+      waves.update_peak();
+    }
+    waves.step(step);
+    monitor.after_step(step + 1);
+  }
+
+  collect();
+  write_files(seismograms, waves.mesh(), monitor.output());
+  const amr::Slice map = amr::slice(waves.peak(), 2, 0);
+  amr::write_png(output.folder / map_file, map, {.pixels = output.pixels, .overwrite = monitor.output().overwrite});
+  monitor.print_summary();
+  support::print_row("map", (output.folder / map_file).string());
+  support::print_figure("peak speed", std::ranges::max(map.values));
+  support::print_figure("trusted frequency", settings.trusted_frequency());
+}
+
+void run(const support::RunFile& file, const support::Destination& destination) {
+  const Settings settings = read_settings(file);
+  const auto output = support::read_output_settings(file, destination);
+  warn_of_short_waves(settings);
+  if (settings.is_double)
+    run_in<double>(settings, output);
+  else
+    run_in<float>(settings, output);
+}
+
+}  // namespace
+}  // namespace seismic
+
+int main(int argc, char** argv) {
+  return support::run_from_command_line(
+      argc, argv,
+      {.name = "seismic",
+       .description = "Shakes layered ground and a basin with an earthquake, and records seismograms.",
+       .default_run_file = seismic::default_run_file,
+       .run = seismic::run,
+       .fixed = {"grid.", "mesh.", "time.record_every", "absorber.", "attenuation.", "scheme.", "start.", "layer",
+                 "basin", "source", "station"}});
+}

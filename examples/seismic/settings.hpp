@@ -1,0 +1,67 @@
+// A run file, checked.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "seismic/earthquake.hpp"
+#include "seismic/rock.hpp"
+#include "support/run_file.hpp"
+#include "support/schedule.hpp"
+
+namespace seismic {
+
+struct Grid {
+  std::array<int, 3> cells;
+  double spacing;
+  int absorber;  ///< in cells
+  int block_cells;
+  int levels;  ///< 1 without a basin
+  bool adaptive;
+
+  [[nodiscard]] double finest_spacing() const { return spacing / (1 << (levels - 1)); }
+  /// The box within the absorber.
+  [[nodiscard]] double lower(int axis) const { return axis == 2 ? 0 : absorber * spacing; }
+  [[nodiscard]] double upper(int axis) const { return (cells[axis] - absorber) * spacing; }
+};
+
+struct Layer {
+  double top;
+  Material material;
+};
+
+struct Basin {
+  Bowl bowl;
+  Material material;
+};
+
+struct Station {
+  std::string name;
+  std::array<double, 3> position;
+};
+
+struct Settings {
+  Grid grid;
+  Attenuation attenuation;
+  std::vector<Layer> layers{};  ///< those that begin within the box
+  std::optional<Basin> basin{};
+  std::vector<Earthquake> sources{};
+  std::vector<Station> stations{};
+  support::Schedule schedule{};
+  int record_every = 1;
+  bool is_double = false;
+  double filter = 0;
+  double noise = 0;
+
+  [[nodiscard]] const Material& layer_at(double depth) const;
+  /// Of the sources, or without any the reference frequency.
+  [[nodiscard]] double highest_frequency() const;
+  /// That at which the shortest wave has six points.
+  [[nodiscard]] double trusted_frequency() const;
+};
+
+Settings read_settings(const support::RunFile& file);
+
+}  // namespace seismic

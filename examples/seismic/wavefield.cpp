@@ -1,0 +1,177 @@
+#include "seismic/wavefield.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "basin.amr.hpp"
+#include "bedrock.amr.hpp"
+#include "motion.amr.hpp"
+#include "setup.amr.hpp"
+
+namespace seismic {
+namespace {
+
+using amr::Side;
+using amr::Transfer;
+
+/// Along x, y and z, or across yz, xz and xy.
+template <class Element>
+std::array<amr::Field<Element, 3>, 3> three(const auto& place, const std::string& name, amr::Centring (*centring)(int),
+                                            Transfer transfer = Transfer::high_order) {
+  const auto one = [&](int axis) {
+    constexpr std::array across{"yz", "xz", "xy"};
+    const std::string suffix = centring(axis) == amr::edge(axis)
+                                   ? across[axis]
+                                   : std::string(centring(axis) == amr::cell ? 2 : 1, "xyz"[axis]);
+    return amr::Field<Element, 3>(place, name + suffix, {centring(axis), transfer});
+  };
+  return {one(0), one(1), one(2)};
+}
+
+template <class T>
+Zener<T> rounded(const Zener<double>& zener) {
+  Zener<T> made{};
+  std::ranges::copy(zener.decay, made.decay.begin());
+  std::ranges::copy(zener.gain, made.gain.begin());
+  return made;
+}
+
+/// One for each plane of cells, and one for the samples on the bottom.
+template <class T>
+std::vector<Medium<T>> planes_of(const Settings& settings, const amr::Mesh<3>& mesh, bool attenuates) {
+  const double h = mesh.spacing(2, 0);
+  const double dt = settings.schedule.dt;
+  std::vector<Medium<T>> planes;
+  for (int plane = 0; plane <= mesh.cells(0)[2]; ++plane) {
+    const auto rock = [&](int axis, int other) {
+      const Material& material = settings.layer_at((plane + (axis == 2 || other == 2 ? -0.5 : 0.5)) * h);
+      return attenuates ? settings.attenuation.rock(material) : lossless(material);
+    };
+    planes.push_back(medium_of<T>(rock, dt / h, settings.attenuation.zener(dt)));
+  }
+  return planes;
+}
+
+std::vector<std::array<double, 3>> positions_of(const std::vector<Earthquake>& sources) {
+  std::vector<std::array<double, 3>> positions(sources.size());
+  std::ranges::transform(sources, positions.begin(), &Earthquake::position);
+  return positions;
+}
+
+}  // namespace
+
+template <class T>
+Wavefield<T>::Wavefield(const Settings& settings)
+    : settings_(&settings),
+      zones_(settings),
+      zener_(rounded<T>(settings.attenuation.zener(settings.schedule.dt))),
+      absorber_(settings, zones_.box),
+      planes_(planes_of<T>(settings, mesh(), true)),
+      lossless_planes_(planes_of<T>(settings, mesh(), false)),
+      sources_(mesh(), positions_of(settings.sources)),
+      velocity_(three<T>(mesh(), "v", amr::face)),
+      normal_(three<T>(mesh(), "stress ", [](int) { return amr::cell; })),
+      shear_(three<T>(mesh(), "stress ", amr::edge)),
+      past_normal_(zones_.interior, "memory", {.transfer = Transfer::constant}),
+      past_shear_(three<Three<T>>(zones_.interior, "memory ", amr::edge, Transfer::constant)),
+      in_sides_{{{zones_.sides, "sides, for velocity"}, {zones_.sides, "sides, for stress"}}},
+      in_corners_{{{zones_.corners, "corners, for velocity"}, {zones_.corners, "corners, for stress"}}},
+      faces_(three<std::array<T, 2>>(zones_.basin, "face ", amr::face, Transfer::constant)),
+      moduli_{{{zones_.basin, "P modulus", {.transfer = Transfer::constant}},
+               {zones_.basin, "S modulus", {.transfer = Transfer::constant}}}},
+      shear_moduli_(three<Modulus<T>>(zones_.basin, "modulus ", amr::edge, Transfer::constant)),
+      peak_(zones_.surface, "peak speed", {.transfer = Transfer::limited}) {
+  // The surface mirrors the traction with the other sign. The bottom is rigid, but has no friction.
+  for (Field<T>* field : {&normal_[2], &shear_[0], &shear_[1]}) field->set_boundary(2, Side::lower, amr::dirichlet(0));
+  for (Field<T>* field : {&velocity_[2], &shear_[0], &shear_[1]})
+    field->set_boundary(2, Side::upper, amr::dirichlet(0));
+
+  if (settings.noise > 0)
+    for (int axis = 0; axis < 3; ++axis) shake(velocity_[axis], axis, settings.noise);
+  if (!settings.basin) return;
+  const int finest = mesh().options().levels - 1;
+  const double h = mesh().spacing(2, finest);
+  std::vector<Rock> rocks(mesh().cells(finest)[2]);
+  for (int plane = 0; Rock & rock : rocks) rock = settings.attenuation.rock(settings.layer_at((plane++ + 0.5) * h));
+  fill_basin(zones_.basin, faces_[0], faces_[1], faces_[2], moduli_[0], moduli_[1], shear_moduli_[0], shear_moduli_[1],
+             shear_moduli_[2], rocks, h, settings.basin->bowl, settings.attenuation.rock(settings.basin->material),
+             settings.attenuation.zener(settings.schedule.dt), settings.schedule.dt);
+}
+
+template <class T>
+void Wavefield<T>::step(std::int64_t number) {
+  advance_stress();
+  release_moment(settings_->schedule.time_after(number));
+  advance_velocity();
+}
+
+template <class T>
+void Wavefield<T>::advance_stress() {
+  const auto& [vx, vy, vz] = velocity_;
+  auto& [xx, yy, zz] = normal_;
+  auto& [yz, xz, xy] = shear_;
+  strain_bedrock(zones_.bedrock, vx, vy, vz, xx, yy, zz, yz, xz, xy, past_normal_, past_shear_[0], past_shear_[1],
+                 past_shear_[2], planes_, zener_);
+  strain_absorber(zones_.sides, vx, vy, vz, xx, yy, zz, yz, xz, xy, in_sides_[1], lossless_planes_, absorber_.table,
+                  absorber_.profiles);
+  strain_absorber(zones_.corners, vx, vy, vz, xx, yy, zz, yz, xz, xy, in_corners_[1], lossless_planes_, absorber_.table,
+                  absorber_.profiles);
+  if (settings_->basin)
+    strain_basin(zones_.basin, vx, vy, vz, xx, yy, zz, yz, xz, xy, past_normal_, past_shear_[0], past_shear_[1],
+                 past_shear_[2], moduli_[0], moduli_[1], shear_moduli_[0], shear_moduli_[1], shear_moduli_[2],
+                 faces_[0], faces_[1], faces_[2], zener_, static_cast<T>(settings_->filter));
+}
+
+template <class T>
+void Wavefield<T>::release_moment(double time) {
+  const std::vector<Earthquake>& sources = settings_->sources;
+  std::vector<double> shares(sources.size());
+  std::ranges::transform(sources, shares.begin(),
+                         [&](const Earthquake& each) { return settings_->schedule.dt * each.rate(time); });
+  if (std::ranges::count(shares, 0.0) == std::ssize(shares)) return;
+  std::vector<T> amounts(sources.size());
+  for (int part = 0; part < 6; ++part) {
+    for (std::size_t at = 0; at < sources.size(); ++at)
+      amounts[at] = static_cast<T>(-shares[at] * sources[at].moment[part]);
+    sources_.add(part < 3 ? normal_[part] : shear_[part - 3], amounts);
+  }
+}
+
+template <class T>
+void Wavefield<T>::advance_velocity() {
+  auto& [vx, vy, vz] = velocity_;
+  const auto& [xx, yy, zz] = normal_;
+  const auto& [yz, xz, xy] = shear_;
+  push_bedrock(zones_.bedrock, vx, vy, vz, xx, yy, zz, yz, xz, xy, planes_);
+  push_absorber(zones_.sides, vx, vy, vz, xx, yy, zz, yz, xz, xy, in_sides_[0], lossless_planes_, absorber_.table,
+                absorber_.profiles);
+  push_absorber(zones_.corners, vx, vy, vz, xx, yy, zz, yz, xz, xy, in_corners_[0], lossless_planes_, absorber_.table,
+                absorber_.profiles);
+  if (settings_->basin) push_basin(zones_.basin, vx, vy, vz, xx, yy, zz, yz, xz, xy, faces_[0], faces_[1], faces_[2]);
+}
+
+template <class T>
+void Wavefield<T>::update_peak() {
+  track_peak(zones_.surface, peak_, velocity_[0], velocity_[1], velocity_[2]);
+}
+
+template <class T>
+double Wavefield<T>::mean_square_speed() const {
+  double sum = 0;
+  for (const Field<T>& part : velocity_) sum += integral_of_square(part);
+  for (int axis = 0; axis < 3; ++axis) sum /= zones_.box.options.upper[axis] - zones_.box.options.lower[axis];
+  return sum;
+}
+
+template <class T>
+std::vector<amr::Kept> Wavefield<T>::kept() {
+  std::vector<amr::Kept> all{past_normal_, peak_};
+  const auto add = [&](auto& fields) { all.insert(all.end(), fields.begin(), fields.end()); };
+  add(velocity_), add(normal_), add(shear_), add(past_shear_), add(in_sides_), add(in_corners_);
+  return all;
+}
+
+template class Wavefield<float>;
+template class Wavefield<double>;
+
+}  // namespace seismic

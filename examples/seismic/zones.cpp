@@ -1,0 +1,110 @@
+#include "seismic/zones.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace seismic {
+namespace {
+
+using Block = amr::Region<3>::Block;
+
+int blocks_for(int cells, int block_cells) { return (cells + block_cells - 1) / block_cells; }
+
+/// The bowl and two cells around it, so that no stencil at a level jump reads sediment.
+Bowl with_margin(Bowl bowl, double spacing) {
+  for (double& radius : bowl.radii) radius += 2 * spacing;
+  return bowl;
+}
+
+bool meets_bowl(const Settings& settings, const amr::MeshOptions<3>& options, const Block& block) {
+  if (!settings.basin) return false;
+  const Bowl bowl = with_margin(settings.basin->bowl, settings.grid.spacing);
+  std::array<double, 3> nearest{bowl.centre[0], bowl.centre[1], 0};
+  for (int axis = 0; axis < 3; ++axis) {
+    const double edge = (options.upper[axis] - options.lower[axis]) / options.blocks[axis];
+    const double lower = options.lower[axis] + (block[axis] * edge);
+    nearest[axis] = std::clamp(nearest[axis], lower, lower + edge);
+  }
+  return bowl.holds(nearest);
+}
+
+template <class Visit>
+void for_each_block(const Block& first, const Block& end, Visit visit) {
+  for (int z = first[2]; z < end[2]; ++z)
+    for (int y = first[1]; y < end[1]; ++y)
+      for (int x = first[0]; x < end[0]; ++x) visit(Block{x, y, z});
+}
+
+amr::Mesh<3> refined_mesh(const Settings& settings, const Box& box) {
+  amr::Mesh<3> mesh(box.options);
+  for (int level = 1; level < box.options.levels; ++level) {
+    for_each_block(box.first, box.end, [&](const Block& block) {
+      if (meets_bowl(settings, box.options, block)) mesh.refine(block);
+    });
+    mesh.regrid();
+  }
+  return mesh;
+}
+
+bool touches_finer(const amr::Mesh<3>& mesh, Block first) {
+  Block end{};
+  for (int axis = 0; axis < 3; ++axis) {
+    end[axis] = std::min(first[axis] + 2, mesh.options().blocks[axis]);
+    first[axis] = std::max(first[axis] - 1, 0);
+  }
+  bool touches = false;
+  for_each_block(first, end, [&](const Block& block) { touches |= mesh.level(block) > 0; });
+  return touches;
+}
+
+int layers_at(const Box& box, const Block& block) {
+  int count = 0;
+  for (int axis = 0; axis < 3; ++axis) count += block[axis] < box.first[axis] || block[axis] >= box.end[axis] ? 1 : 0;
+  return count;
+}
+
+}  // namespace
+
+Box::Box(const Settings& settings) {
+  const Grid& grid = settings.grid;
+  const double edge = grid.block_cells * grid.spacing;
+  const int scale = grid.adaptive ? 1 : 1 << (grid.levels - 1);
+  options = {
+      .block_cells = grid.block_cells, .levels = grid.adaptive ? grid.levels : 1, .periodic = {true, true, false}};
+  for (int axis = 0; axis < 3; ++axis) {
+    const int absorbing_cells = (axis == 2 ? 1 : 2) * grid.absorber;
+    // These count blocks from the run file's interior.
+    int from = 0;
+    int to = blocks_for(grid.cells[axis] - absorbing_cells, grid.block_cells);
+    if (settings.basin) {
+      const Bowl bowl = with_margin(settings.basin->bowl, grid.spacing);
+      const double centre = axis == 2 ? 0 : bowl.centre[axis] - grid.lower(axis);
+      const int rings = grid.levels - 1;
+      if (axis < 2) from = std::min(from, static_cast<int>(std::floor((centre - bowl.radii[axis]) / edge)) - rings);
+      to = std::max(to, static_cast<int>(std::ceil((centre + bowl.radii[axis]) / edge)) + rings);
+    }
+    const int absorbing = blocks_for(absorbing_cells, grid.block_cells);
+    const int before = axis == 2 ? 0 : absorbing / 2;
+    first[axis] = scale * before;
+    end[axis] = scale * (before + to - from);
+    options.blocks[axis] = scale * (absorbing + to - from);
+    options.lower[axis] = grid.lower(axis) + ((from - before) * edge);
+    options.upper[axis] = grid.lower(axis) + ((to + absorbing - before) * edge);
+  }
+}
+
+Zones::Zones(const Settings& settings)
+    : box(settings),
+      mesh(refined_mesh(settings, box)),
+      basin(mesh,
+            [&](const Block& block) {
+              return layers_at(box, block) == 0 &&
+                     (meets_bowl(settings, box.options, block) || touches_finer(mesh, block));
+            }),
+      bedrock(mesh, [&](const Block& block) { return layers_at(box, block) == 0 && !basin.contains(block); }),
+      sides(mesh, [&](const Block& block) { return layers_at(box, block) == 1; }),
+      corners(mesh, [&](const Block& block) { return layers_at(box, block) > 1; }),
+      interior(mesh, [&](const Block& block) { return layers_at(box, block) == 0; }),
+      surface(mesh, [&](const Block& block) { return block[2] == 0 && interior.contains(block); }) {}
+
+}  // namespace seismic

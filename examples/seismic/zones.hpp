@@ -1,0 +1,36 @@
+// The mesh, and the kinds of block in it.
+#pragma once
+
+#include <array>
+
+#include <amr/amr.hpp>
+
+#include "seismic/settings.hpp"
+
+namespace seismic {
+
+/// The run file's box, grown until its interior and its absorber are whole blocks, and the basin's blocks lie in the
+/// interior. Opposite sides join, so that their absorbers lie back to back and no wall costs time.
+struct Box {
+  explicit Box(const Settings& settings);
+
+  amr::MeshOptions<3> options;
+  std::array<int, 3> first{};  ///< of the interior's blocks
+  std::array<int, 3> end{};
+};
+
+/// Each block is in one of the first four.
+struct Zones {
+  explicit Zones(const Settings& settings);
+
+  Box box;
+  amr::Mesh<3> mesh;
+  amr::Region<3> basin;    ///< with every block that has a level jump beside it
+  amr::Region<3> bedrock;  ///< the rest of the interior
+  amr::Region<3> sides;    ///< in one absorbing layer
+  amr::Region<3> corners;  ///< in two or three
+  amr::Region<3> interior;
+  amr::Region<3> surface;  ///< the interior's top blocks
+};
+
+}  // namespace seismic
