@@ -205,7 +205,7 @@ class CpuEmitter : FunctionEmitter {
     if (!rows.empty()) out->line("const detail::StageRows stage_rows[] = {{{}}};", fmt::join(rows, ", "));
     std::size_t narrowest = sizeof(double);
     for (const Parameter* field : fields) narrowest = std::min(narrowest, field->size);
-    out->line("cpu::row_loop<Shape::width, {}>([&](int i) {{", narrowest);
+    out->line("cpu::tile_row_loop<Shape, {}>(j, k, [&](int i) {{", narrowest);
     for (const Parameter* field : fields)
       if (field->is_written()) out->line("{0} {1}_value = {1}_row.at(i)();", field->element_type, field->name);
     finds_stages = !rows.empty();
@@ -217,7 +217,9 @@ class CpuEmitter : FunctionEmitter {
       out->line("{};", call(place, "_row.at(i)"));
     for (const Parameter* field : fields)
       if (field->is_written()) out->line("{0}_results.set(i, {0}_value);", field->name);
-    out->line("}});");
+    std::string readers;
+    for (const Parameter* field : fields) readers += fmt::format(", {}_field", field->name);
+    out->line("}}{});", readers);
     for (const Parameter* field : fields)
       if (field->is_written()) out->line("{0}_field.store({0}_results, j, k);", field->name);
   }

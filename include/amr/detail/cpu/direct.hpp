@@ -45,12 +45,13 @@ class Direct {
         edge_log2_(tile.edge_log2) {}
 
   /// An output is read through it too. The C++ compiler drops that for the components that are always assigned.
-  [[nodiscard]] WindowRow<T, D> row(int j, int k) const {
+  [[nodiscard]] WindowRow<T, D> row(int j, int k) const { return {{.data = start(j, k), .component_stride = stride_}}; }
+
+  template <int Count>
+  void ask_ahead([[maybe_unused]] int i, int j, [[maybe_unused]] int k) const {
+    [[maybe_unused]] const std::ptrdiff_t ahead = Shape::template rows_ahead<S>(Shape::edge(edge_log2_), j);
     if constexpr (Shape::width * sizeof(S) >= cache_line)
-      (prefetch<Shape::width>(start(j, k) + (Used * stride_),
-                              Shape::template rows_ahead<S>(Shape::edge(edge_log2_), j)),
-       ...);
-    return {{.data = start(j, k), .component_stride = stride_}};
+      (prefetch<Count>(start(j, k) + (Used * stride_), i + ahead), ...);
   }
 
   template <int... Written>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -40,6 +41,19 @@ void row_loop(auto point) {
     for (int i = 0; i < Width; ++i) point(i);
   }
 #endif
+}
+
+/// The same for row `j` of a tile, while the fields ask for the rows to come. A core has room for about a dozen
+/// requests and stalls at the next, so a long row of many fields makes them a cache line at a time, between its
+/// vectors.
+template <class Shape, int ScalarBytes>
+void tile_row_loop([[maybe_unused]] int j, [[maybe_unused]] int k, auto point, const auto&... fields) {
+  constexpr int piece = Shape::has_many_streams ? std::min<int>(Shape::width, cache_line / ScalarBytes) : Shape::width;
+#pragma GCC unroll 1
+  for (int first = 0; first < Shape::width; first += piece) {
+    (fields.template ask_ahead<piece>(first, j, k), ...);
+    row_loop<piece, ScalarBytes>([&](int i) { point(first + i); });
+  }
 }
 
 }  // namespace amr::detail::cpu

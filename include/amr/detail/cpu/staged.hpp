@@ -41,6 +41,10 @@ class Staged {
     else
       return {{data + (j * Pad::row) + (Pad::slot(k) * Pad::slab), {1, Pad::row, Pad::slab}, Pad::component}};
   }
+  template <int Count>
+  void ask_ahead(int i, int j, int /*k*/) const {
+    (static_cast<const Part<Reads>&>(parts_).template ask_ahead<Count>(i, j), ...);
+  }
 
  private:
   template <Read R>

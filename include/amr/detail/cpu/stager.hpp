@@ -70,8 +70,7 @@ class Stager {
   /// Comes before row `j` of that plane.
   void prepare(int j, S* buffer) const {
     if constexpr (Shape::rolls && D == 3) {
-      const std::ptrdiff_t ahead = Shape::template rows_or_plane_ahead<S>(rows_.middle.row, j, ahead_);
-      stage_row<reads_beside(-1), reads_beside(1)>(rows_, j, ahead, plane_ + (j * Pad::row));
+      stage_row<reads_beside(-1), reads_beside(1), false>(rows_, j, rows_ahead(j), plane_ + (j * Pad::row));
     } else if constexpr (Shape::rolls) {
       const int row = j + above + 1;
       const std::ptrdiff_t ahead = Shape::lookahead(sources_[own_direction].row);
@@ -82,7 +81,20 @@ class Stager {
     }
   }
 
+  template <int Count>
+  void ask_ahead(int i, int j) const {
+    if constexpr (Shape::rolls && D == 3) {
+#pragma GCC unroll 2
+      for (int c = 0; c < R.count; ++c)
+        prefetch<Count>(rows_.middle.first + (c * rows_.middle.component) + (j * rows_.middle.row), i + rows_ahead(j));
+    }
+  }
+
  private:
+  [[nodiscard]] std::ptrdiff_t rows_ahead(int j) const {
+    return Shape::template rows_or_plane_ahead<S>(rows_.middle.row, j, ahead_);
+  }
+
   /// The rows of one plane, on one side of the tile along y or within it.
   struct Rows {
     Source<S> left;
@@ -104,7 +116,7 @@ class Stager {
     return { part.template operator()<-1>(), part.template operator()<0>(), part.template operator()<1>() };
   }
 
-  template <bool Left, bool Right>
+  template <bool Left, bool Right, bool AsksForRow = true>
   static void stage_row(const Rows& rows, int j, std::ptrdiff_t ahead, S* to) {
     constexpr std::size_t row_bytes = Shape::width * sizeof(S);
 #pragma GCC unroll 2
@@ -112,7 +124,7 @@ class Stager {
       const auto row = [&](const Source<S>& source) {
         return source.first + (c * source.component) + (j * source.row);
       };
-      if constexpr (row_bytes >= cache_line) prefetch<Shape::width>(row(rows.middle), ahead);
+      if constexpr (AsksForRow && row_bytes >= cache_line) prefetch<Shape::width>(row(rows.middle), ahead);
       if constexpr (Left && row_bytes > cache_line) prefetch<1>(row(rows.left), ahead);
       if constexpr (Right && row_bytes > cache_line) prefetch<1>(row(rows.right), ahead);
       copy_row<Shape::width>(row(rows.middle), to);

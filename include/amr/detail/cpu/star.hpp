@@ -71,14 +71,20 @@ class Star {
     for_each_constant<-left_width, right_width>([&]<int Dx>() {
       if constexpr (Dx != 0) made.lines[star_line(0, Dx)] = shifted<Dx>(centre, Dx < 0 ? left : right);
     });
-    // The rows to come are the first to read the leading line, and the margins.
     if constexpr (prefetches) {
       const std::ptrdiff_t ahead = Shape::template rows_ahead<S>(edge(), j);
-      ask<Shape::width>(made.lines[star_line(Shape::last_axis, F.upper[Shape::last_axis])], ahead);
       if constexpr (left_width > 0 && Shape::width * sizeof(S) > cache_line) ask<1>(left, ahead);
       if constexpr (right_width > 0) ask<1>(right, ahead);
     }
     return made;
+  }
+
+  /// The rows to come are the first to read the leading line.
+  template <int Count>
+  void ask_ahead(int i, int j, int /*k*/) const {
+    if constexpr (prefetches)
+      ask<Count>(Shape::dimensions == 2 ? along_y<F.upper[1]>(j) : moved(planes_.back(), j * edge()),
+                 i + Shape::template rows_ahead<S>(edge(), j));
   }
 
  private:

@@ -22,8 +22,12 @@ template <int D, int Edge, int Reach, unsigned Streams>
 struct Shape {
   static constexpr int dimensions = D;
   static constexpr int width = Edge == any_edge ? 4 : Edge;
-  /// Few enough rows that the staged planes stay in the first cache, and enough to pay for their margins.
-  static constexpr int height = D == 2 || Edge <= 16 || Reach == 0 ? width : (Reach == 1 ? 8 : 16);
+  /// Whether memory limits it more than the first cache does.
+  static constexpr bool has_many_streams = D == 3 && Streams >= 4;
+  /// Few enough rows that the staged planes stay in the first cache, and enough to pay for their margins. Those of many
+  /// fields would not stay anyway.
+  static constexpr int height =
+      D == 2 || Edge <= 16 || Reach == 0 ? width : (has_many_streams ? 32 : (Reach == 1 ? 8 : 16));
   static constexpr int depth = D == 2 ? 1 : width;
   static constexpr Index size{width, height, depth};
 
