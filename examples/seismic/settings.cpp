@@ -156,7 +156,8 @@ double stable_step(const Settings& settings) {
   };
   for (const Layer& layer : settings.layers) consider(layer.material);
   if (settings.basin) consider(settings.basin->material);
-  const bool filters = settings.grid.levels > 1 && settings.grid.adaptive;
+  // A uniform grid has no filter, but takes the same step so that the two can be compared.
+  const bool filters = settings.grid.levels > 1;
   return settings.grid.finest_spacing() / (std::numbers::sqrt3 * 7 / 6 * fastest) *
          std::sqrt(1 - (filters ? settings.filter / 2 : 0));
 }

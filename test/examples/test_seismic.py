@@ -82,7 +82,7 @@ class References(Seismic):
             (self.folder / "run.toml").write_text("".join(
                 f"[[{key}]]\n" + "".join(f"{member} = {value!r}\n" for member, value in tables[0].items())
                 for key, tables in run.items()))
-            rows = self.traces("run.toml", *sets("grid.cells=[43, 41, 62]", "absorber.cells=13", "time.steps=230",
+            rows = self.traces("run.toml", *sets("grid.cells=[43, 41, 62]", "absorber.cells=13", "time.step=0.008", "time.steps=230",
                                                  "scheme.precision=double"))
             self.assert_closed_form(rows, run, 1, limit)
 
@@ -103,7 +103,7 @@ class OwnRuns(Seismic):
         places = {"source.1": (1850, 1950, 2050), "station.1": (1950, 4950, 0), "station.2": (3650, 3750, 0),
                   "station.3": (4050, 4050, 0), "station.4": (4050, 4050, 850)}
         small = sets("grid.cells=[80, 80, 48]", "basin.1.centre=[4000, 4000]", "basin.1.radii=[590, 590, 400]",
-                     "time.steps=700", "time.step=0.004", *(f"{key}.position={list(at)}" for key, at in places.items()))
+                     "time.steps=700", *(f"{key}.position={list(at)}" for key, at in places.items()))
         self.assert_match(self.traces(*small), self.traces(*small, *sets("mesh.adaptive=false")), 0.05)
 
     def test_noise_grows_at_level_jumps_only_without_the_filter(self):

@@ -76,13 +76,21 @@ void sweep(FlatTuning tuning, auto compute, auto point) {
 
 /// The six different pairs of axes. The last three have z.
 constexpr std::array<std::array<int, 2>, 6> pairs{{{0, 0}, {0, 1}, {1, 1}, {0, 2}, {1, 2}, {2, 2}}};
-constexpr int pair_number(int a, int b) { return std::min(a, b) + (std::max(a, b) * (std::max(a, b) + 1) / 2); }
+/// With std::min, GCC would not unroll the loops over `a` and `b`, nor vectorise that around them.
+constexpr int pair_number(int a, int b) { return a < b ? a + (b * (b + 1) / 2) : b + (a * (a + 1) / 2); }
 
 }  // namespace
 
 void flat_accelerate(const FlatAir& air, const les::Forces& forces, double dt, FlatTuning tuning) {
   const auto q = origins(air.velocity);
   const double per_h = 1 / air.spacing;
+  // By half planes.
+  std::array<double, 2 * layer_height> rates{};
+  std::array<double, 2 * layer_height> soundings{};
+  for (int half = 0; half < 2 * layer_height; ++half) {
+    rates[half] = forces.damping.rate(0.5 * half * air.spacing);
+    soundings[half] = forces.temperature.at(0.5 * half * air.spacing);
+  }
   sweep<6>(
       tuning,
       [=, km = origin(air.km), viscosity = forces.viscosity](int number, At at) {
@@ -93,16 +101,16 @@ void flat_accelerate(const FlatAir& air, const les::Forces& forces, double dt, F
                           (slope(q[a], at, b, per_h) + slope(q[b], at, a, per_h)));
       },
       [=, start = origins(air.start), next = origins(air.next), theta = origin(air.theta),
-       pressure = origin(air.pressure), h = air.spacing](At at, int k, auto flux) {
+       pressure = origin(air.pressure)](At at, int k, auto flux) {
 #pragma GCC unroll 3
         for (int a = 0; a < 3; ++a) {
-          const double z = (k + (a == 2 ? 0 : 0.5)) * h;
-          double tendency = forces.acceleration[a] - slope(pressure, at, a, per_h) -
-                            (forces.damping.rate(z) * (q[a][at] - forces.wind[a]));
+          const int half = (2 * k) + (a == 2 ? 0 : 1);
+          double tendency =
+              forces.acceleration[a] - slope(pressure, at, a, per_h) - (rates[half] * (q[a][at] - forces.wind[a]));
 #pragma GCC unroll 3
           for (int b = 0; b < 3; ++b) tendency -= (flux(pair_number(a, b), b) - flux(pair_number(a, b), -1)) * per_h;
           if (a == 2)
-            tendency += forces.buoyancy * (between(theta, at, 2) - forces.temperature.at(z));
+            tendency += forces.buoyancy * (between(theta, at, 2) - soundings[half]);
           else
             tendency +=
                 (a == 0 ? 1 : -1) * forces.coriolis *
