@@ -72,10 +72,10 @@ Wavefield<T>::Wavefield(const Settings& settings)
       velocity_(three<T>(mesh(), "v", amr::face)),
       normal_(three<T>(mesh(), "stress ", [](int) { return amr::cell; })),
       shear_(three<T>(mesh(), "stress ", amr::edge)),
-      past_normal_(zones_.interior, "memory", {.transfer = Transfer::constant}),
-      past_shear_(three<Three<T>>(zones_.interior, "memory ", amr::edge, Transfer::constant)),
-      in_sides_{{{zones_.sides, "sides, for velocity"}, {zones_.sides, "sides, for stress"}}},
-      in_corners_{{{zones_.corners, "corners, for velocity"}, {zones_.corners, "corners, for stress"}}},
+      past_normal_(zones_.lossy, "memory", {.transfer = Transfer::constant}),
+      past_shear_(three<Three<T>>(zones_.lossy, "memory ", amr::edge, Transfer::constant)),
+      in_sides_{{{zones_.sides.all, "sides, for velocity"}, {zones_.sides.all, "sides, for stress"}}},
+      in_corners_{{{zones_.corners.all, "corners, for velocity"}, {zones_.corners.all, "corners, for stress"}}},
       faces_(three<std::array<T, 2>>(zones_.basin, "face ", amr::face, Transfer::constant)),
       moduli_{{{zones_.basin, "P modulus", {.transfer = Transfer::constant}},
                {zones_.basin, "S modulus", {.transfer = Transfer::constant}}}},
@@ -112,14 +112,24 @@ void Wavefield<T>::advance_stress() {
   auto& [yz, xz, xy] = shear_;
   strain_bedrock(zones_.bedrock, vx, vy, vz, xx, yy, zz, yz, xz, xy, past_normal_, past_shear_[0], past_shear_[1],
                  past_shear_[2], planes_, zener_);
-  strain_absorber(zones_.sides, vx, vy, vz, xx, yy, zz, yz, xz, xy, in_sides_[1], lossless_planes_, absorber_.table,
-                  absorber_.profiles);
-  strain_absorber(zones_.corners, vx, vy, vz, xx, yy, zz, yz, xz, xy, in_corners_[1], lossless_planes_, absorber_.table,
-                  absorber_.profiles);
+  advance_stress_in(zones_.sides, in_sides_[1]);
+  advance_stress_in(zones_.corners, in_corners_[1]);
   if (settings_->basin)
     strain_basin(zones_.basin, vx, vy, vz, xx, yy, zz, yz, xz, xy, past_normal_, past_shear_[0], past_shear_[1],
                  past_shear_[2], moduli_[0], moduli_[1], shear_moduli_[0], shear_moduli_[1], shear_moduli_[2],
                  faces_[0], faces_[1], faces_[2], zener_, static_cast<T>(settings_->filter));
+}
+
+template <class T>
+template <class Variables>
+void Wavefield<T>::advance_stress_in(const Absorbing& blocks, Field<Variables>& psi) {
+  const auto& [vx, vy, vz] = velocity_;
+  auto& [xx, yy, zz] = normal_;
+  auto& [yz, xz, xy] = shear_;
+  strain_absorber(blocks.lossless, vx, vy, vz, xx, yy, zz, yz, xz, xy, psi, lossless_planes_, absorber_.table,
+                  absorber_.profiles);
+  strain_lossy_absorber(blocks.lossy, vx, vy, vz, xx, yy, zz, yz, xz, xy, psi, past_normal_, past_shear_[0],
+                        past_shear_[1], past_shear_[2], planes_, absorber_.table, absorber_.profiles, zener_);
 }
 
 template <class T>
@@ -143,9 +153,9 @@ void Wavefield<T>::advance_velocity() {
   const auto& [xx, yy, zz] = normal_;
   const auto& [yz, xz, xy] = shear_;
   push_bedrock(zones_.bedrock, vx, vy, vz, xx, yy, zz, yz, xz, xy, planes_);
-  push_absorber(zones_.sides, vx, vy, vz, xx, yy, zz, yz, xz, xy, in_sides_[0], lossless_planes_, absorber_.table,
+  push_absorber(zones_.sides.all, vx, vy, vz, xx, yy, zz, yz, xz, xy, in_sides_[0], planes_, absorber_.table,
                 absorber_.profiles);
-  push_absorber(zones_.corners, vx, vy, vz, xx, yy, zz, yz, xz, xy, in_corners_[0], lossless_planes_, absorber_.table,
+  push_absorber(zones_.corners.all, vx, vy, vz, xx, yy, zz, yz, xz, xy, in_corners_[0], planes_, absorber_.table,
                 absorber_.profiles);
   if (settings_->basin) push_basin(zones_.basin, vx, vy, vz, xx, yy, zz, yz, xz, xy, faces_[0], faces_[1], faces_[2]);
 }

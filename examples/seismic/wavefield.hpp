@@ -33,6 +33,8 @@ class Wavefield {
 
  private:
   void advance_stress();
+  template <class Variables>
+  void advance_stress_in(const Absorbing& blocks, Field<Variables>& psi);
   void release_moment(double time);
   void advance_velocity();
 
@@ -41,7 +43,7 @@ class Wavefield {
   Zener<T> zener_;
   Absorption<T> absorber_;
   std::vector<Medium<T>> planes_;
-  std::vector<Medium<T>> lossless_planes_;  ///< for the absorber, which needs no memory variables then
+  std::vector<Medium<T>> lossless_planes_;
   amr::Sources<3> sources_;
 
   std::array<Field<T>, 3> velocity_;

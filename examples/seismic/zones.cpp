@@ -63,6 +63,24 @@ int layers_at(const Box& box, const Block& block) {
   return count;
 }
 
+/// An absorber without attenuation takes half of the time, but its front echoes about 1/(4Q) of a wave.
+bool is_lossy(const Settings& settings, const Box& box, const Block& block) {
+  constexpr double least_harmless_q = 100;
+  const double h = box.options.upper[2] / box.options.blocks[2] / box.options.block_cells;
+  for (int plane = 0; plane < box.options.block_cells; ++plane) {
+    const Material& material = settings.layer_at(((block[2] * box.options.block_cells) + plane + 0.5) * h);
+    if (std::min(material.qp, material.qs) < least_harmless_q) return true;
+  }
+  return false;
+}
+
+Absorbing absorbing(const Settings& settings, const Box& box, const amr::Mesh<3>& mesh, bool in_several) {
+  const auto holds = [&](const Block& block) { return std::min(layers_at(box, block), 2) == (in_several ? 2 : 1); };
+  return {{mesh, holds},
+          {mesh, [&](const Block& block) { return holds(block) && is_lossy(settings, box, block); }},
+          {mesh, [&](const Block& block) { return holds(block) && !is_lossy(settings, box, block); }}};
+}
+
 }  // namespace
 
 Box::Box(const Settings& settings) {
@@ -102,9 +120,9 @@ Zones::Zones(const Settings& settings)
                      (meets_bowl(settings, box.options, block) || touches_finer(mesh, block));
             }),
       bedrock(mesh, [&](const Block& block) { return layers_at(box, block) == 0 && !basin.contains(block); }),
-      sides(mesh, [&](const Block& block) { return layers_at(box, block) == 1; }),
-      corners(mesh, [&](const Block& block) { return layers_at(box, block) > 1; }),
-      interior(mesh, [&](const Block& block) { return layers_at(box, block) == 0; }),
-      surface(mesh, [&](const Block& block) { return block[2] == 0 && interior.contains(block); }) {}
+      sides(absorbing(settings, box, mesh, false)),
+      corners(absorbing(settings, box, mesh, true)),
+      lossy(mesh, [&](const Block& block) { return layers_at(box, block) == 0 || is_lossy(settings, box, block); }),
+      surface(mesh, [&](const Block& block) { return block[2] == 0 && layers_at(box, block) == 0; }) {}
 
 }  // namespace seismic

@@ -19,6 +19,13 @@ struct Box {
   std::array<int, 3> end{};
 };
 
+/// The absorber's blocks that lie in one layer, or those in two or three.
+struct Absorbing {
+  amr::Region<3> all;
+  amr::Region<3> lossy;
+  amr::Region<3> lossless;
+};
+
 /// Each block is in one of the first four.
 struct Zones {
   explicit Zones(const Settings& settings);
@@ -27,9 +34,9 @@ struct Zones {
   amr::Mesh<3> mesh;
   amr::Region<3> basin;    ///< with every block that has a level jump beside it
   amr::Region<3> bedrock;  ///< the rest of the interior
-  amr::Region<3> sides;    ///< in one absorbing layer
-  amr::Region<3> corners;  ///< in two or three
-  amr::Region<3> interior;
+  Absorbing sides;
+  Absorbing corners;
+  amr::Region<3> lossy;    ///< all blocks that have memory variables
   amr::Region<3> surface;  ///< the interior's top blocks
 };
 

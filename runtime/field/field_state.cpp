@@ -136,11 +136,11 @@ void FieldState::changed_within_walls() {
   data_.settled = false;
 }
 
-void FieldState::changed() {
+void FieldState::changed(const BlockSet* blocks) {
   changed_within_walls();
   for (std::size_t number = 0; scheme_.sampled != 0 && number < walls_.size(); ++number)
     if (walls_[number].dirichlet && has(scheme_.sampled, static_cast<int>(number % wall_count / 2)))
-      return run_in_place(plans().pin(), values());
+      return run_in_place(plans().pin(mesh_->planned().selection(blocks)), values());
 }
 
 const WallStorage& FieldState::prepare_wall(int wall) {

@@ -62,8 +62,8 @@ class FieldState {
   /// side, and the rest of `host` stays as it is unless `covers_all`. Collective.
   void extract(std::span<const Excerpt> excerpts, std::span<std::byte> host, bool covers_all, int wall = -1);
 
-  /// To be called after the values were written.
-  void changed();
+  /// To be called after the values were written, in these blocks or in all.
+  void changed(const BlockSet* blocks = nullptr);
   /// The same, if the samples on Dirichlet walls are right already.
   void changed_within_walls();
   /// Makes room for a boundary kernel to store values on `wall`. They count once `set_wall` says that it varies.

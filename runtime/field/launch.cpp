@@ -162,7 +162,7 @@ void launch(const KernelInfo& kernel, const Call& call, void* result) {
     if (kernel.checked) checks.emplace(kernel, fields, mesh);
     Outcome own = attempt(kernel, fields, [&] { return run(kernel, fields, mesh, region, call.arguments); });
     for (std::size_t number = 0; number < fields.size(); ++number)
-      if (writes(kernel.fields[number])) fields[number]->changed();
+      if (writes(kernel.fields[number])) fields[number]->changed(region);
     if (checks) checks->finish();
     return own;
   });

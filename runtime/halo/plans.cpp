@@ -73,6 +73,7 @@ const int* Plans::rim_places(const Selection& launch, std::size_t group) {
 
 void Plans::forget(const Selection& launch) {
   std::erase_if(strips_, [&](const auto& entry) { return entry.first.first == &launch; });
+  pins_.erase(&launch);
   for (const RimGroup& group : launch.rim_groups) {
     std::erase_if(gathers_, [&](const auto& entry) { return entry.first.first == &group; });
     rim_places_.erase(&group);
@@ -95,14 +96,14 @@ const Plan& Plans::settle_walls() {
   return settle_walls_.emplace(finish(writer));
 }
 
-const Plan& Plans::pin() {
-  if (pin_) return *pin_;
+const Plan& Plans::pin(const Selection& blocks) {
+  if (const auto found = pins_.find(&blocks); found != pins_.end()) return found->second;
   JobWriter writer;
   Planner planner(writer, storage_, scheme_, walls());
-  storage_.for_each_region(Space::target, [&](const Block&, Axes, int level, const Box& box, const View& view) {
-    planner.pin(level, box, view);
+  storage_.for_each_region(Space::target, [&](const Block& block, Axes, int level, const Box& box, const View& view) {
+    if (storage_.layout().is_in(blocks.set, block.position)) planner.pin(level, box, view);
   });
-  return pin_.emplace(finish(writer));
+  return pins_.emplace(&blocks, finish(writer)).first->second;
 }
 
 Plan Plans::fill_from(const Storage& source, const Walls* walls) const {

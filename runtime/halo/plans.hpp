@@ -67,8 +67,8 @@ class Plans {
   const Plan& settle();
   /// The same for the values on walls that vary.
   const Plan& settle_walls();
-  /// In place: sets the samples on Dirichlet walls.
-  const Plan& pin();
+  /// In place: sets the samples of those blocks that lie on Dirichlet walls.
+  const Plan& pin(const Selection& blocks);
 
   /// Fills the whole field from another layout or from an array.
   [[nodiscard]] Plan fill_from(const Storage& source, const Walls* walls) const;
@@ -90,7 +90,7 @@ class Plans {
   std::map<std::pair<const RimGroup*, Footprint>, GatherPlan> gathers_;
   std::optional<Plan> settle_;
   std::optional<Plan> settle_walls_;
-  std::optional<Plan> pin_;
+  std::map<const Selection*, Plan> pins_;
 };
 
 }  // namespace amr::detail

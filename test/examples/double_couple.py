@@ -15,6 +15,7 @@ def moment_tensor(source):
 
 
 def moment_rate(source, time):
+    """Gaussian, or Küpper's."""
     duration = source["duration"]
     share = (time - source["start"]) / duration
     if source["time_function"] == "gaussian":
@@ -22,12 +23,16 @@ def moment_rate(source, time):
         return exp(-(((share - 0.5) * duration / sigma) ** 2) / 2) / (sigma * sqrt(2 * pi))
     if not 0 < share < 1:
         return 0
-    if source["time_function"] == "triangle":
-        return 4 * min(share, 1 - share) / duration
     return 3 * pi / (4 * duration) * sin(pi * share) ** 3
 
 
-def velocity(source, rock, position, time):
+def triangle_moment(source, time):
+    share = min(max((time - source["start"]) / source["duration"], 0), 1)
+    return 2 * share ** 2 if share < 0.5 else 1 - 2 * (1 - share) ** 2
+
+
+def velocity(source, rock, position, time, history=moment_rate):
+    """With the moment itself as `history`, it gives the displacement."""
     vp, vs = rock["vp"], rock["vs"]
     r = dist(position, source["position"])
     ray = [(a - b) / r for a, b in zip(position, source["position"])]
@@ -35,7 +40,7 @@ def velocity(source, rock, position, time):
     along = sum(m * g for m, g in zip(pull, ray))
 
     def rate(delay):
-        return moment_rate(source, time - delay)
+        return history(source, time - delay)
 
     def jerk(delay):
         return (rate(delay - 1e-5) - rate(delay + 1e-5)) / 2e-5

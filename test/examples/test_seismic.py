@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 import struct
 import subprocess
 import tomllib
@@ -42,16 +43,17 @@ class Seismic(ProgramTest):
             print(f"station {number + 1}: {found:.2%}")
             self.assertLess(found, limit)
 
-    def assert_closed_form(self, rows, run, stations, limit):
+    def assert_closed_form(self, rows, run, stations, history=double_couple.moment_rate):
         """Until the P wave is back from the surface."""
         (source,), (rock,) = run["source"], run["layer"]
         x, y, z = source["position"]
         for number, position in enumerate(each["position"] for each in run["station"][:stations]):
             end = source["start"] + math.dist(position, (x, y, -z)) / rock["vp"]
             early = [row for row in rows if row[0] < end]
-            found = misfit(station(early, number), [double_couple.velocity(source, rock, position, row[0]) for row in early])
+            exact = [double_couple.velocity(source, rock, position, row[0], history) for row in early]
+            found = misfit(station(early, number), exact)
             print(f"station {number + 1}, closed form: {found:.2%}")
-            self.assertLess(found, limit)
+            self.assertLess(found, 0.02)
 
 
 class References(Seismic):
@@ -65,26 +67,36 @@ class References(Seismic):
 
     def test_elastic(self):
         rows = self.case("elastic", 0.03)
-        self.assert_closed_form(rows, tomllib.loads((CASES / "elastic/run.toml").read_text()), 3, 0.02)
+        self.assert_closed_form(rows, tomllib.loads((CASES / "elastic/run.toml").read_text()), 3)
 
     def test_layered(self):
         self.case("layered", 0.04)
 
-    def test_other_time_functions_in_double_between_cells(self):
-        """The box is no whole number of blocks. A triangle's corners are shorter than any wave of the grid."""
-        for name, limit in (("gaussian", 0.02), ("triangle", 0.08)):
-            run = {
-                "layer": [{"top": 0, "vp": 5200, "vs": 3000, "density": 2600, "qp": 1e6, "qs": 1e6}],
-                "source": [{"position": [1730, 1810, 4020], "moment": 1e15, "strike": 200, "dip": 25, "rake": 130,
-                            "time_function": name, "start": 0.3, "duration": 1.0}],
-                "station": [{"name": "A", "position": [2890, 2460, 4480]}],
-            }
-            (self.folder / "run.toml").write_text("".join(
-                f"[[{key}]]\n" + "".join(f"{member} = {value!r}\n" for member, value in tables[0].items())
-                for key, tables in run.items()))
-            rows = self.traces("run.toml", *sets("grid.cells=[43, 41, 62]", "absorber.cells=13", "time.step=0.008", "time.steps=230",
-                                                 "scheme.precision=double"))
-            self.assert_closed_form(rows, run, 1, limit)
+    def between_cells(self, time_function):
+        """In double, and in a box that is no whole number of blocks."""
+        run = {
+            "layer": [{"top": 0, "vp": 5200, "vs": 3000, "density": 2600, "qp": 1e6, "qs": 1e6}],
+            "source": [{"position": [1730, 1810, 4020], "moment": 1e15, "strike": 200, "dip": 25, "rake": 130,
+                        "time_function": time_function, "start": 0.3, "duration": 1.0}],
+            "station": [{"name": "A", "position": [2890, 2460, 4480]}],
+        }
+        (self.folder / "run.toml").write_text("".join(
+            f"[[{key}]]\n" + "".join(f"{member} = {value!r}\n" for member, value in tables[0].items())
+            for key, tables in run.items()))
+        flags = sets("grid.cells=[43, 41, 62]", "absorber.cells=13", "time.step=0.008", "time.steps=230",
+                     "time.record_every=1", "scheme.precision=double")
+        return self.traces("run.toml", *flags), run
+
+    def test_gaussian(self):
+        self.assert_closed_form(*self.between_cells("gaussian"), 1)
+
+    def test_triangle(self):
+        """Its velocity has jumps, which no grid holds, so the displacement is compared."""
+        rows, run = self.between_cells("triangle")
+        moved = [[0, 0, 0, 0]]
+        for before, row in zip(rows, rows[1:]):
+            moved.append([row[0], *(moved[-1][at] + 0.004 * (before[at] + row[at]) for at in (1, 2, 3))])
+        self.assert_closed_form(moved, run, 1, double_couple.triangle_moment)
 
 
 class OwnRuns(Seismic):
@@ -123,8 +135,11 @@ class Files(Seismic):
             path = self.folder / f"output/seismic/EDGE.{name}.sac"
             for ours, theirs in zip(struct.unpack(f"{len(rows)}f", path.read_bytes()[632:]), station(rows, 1)):
                 self.assertAlmostEqual(ours, scale * theirs[axis], delta=1e-6 * abs(ours))
-            said = subprocess.run(["sac2mseed", "-v", "-o", self.folder / "out.mseed", path], capture_output=True, text=True, check=True)
-            self.assertIn(f"{len(rows)} samps @ {1 / rows[1][0]:.4f}"[:-1], said.stderr)
+            said = subprocess.run(["sac2mseed", "-v", "-o", self.folder / "out.mseed", path],
+                                  capture_output=True, text=True, check=True)
+            count, rate = re.search(r"(\d+) samps @ (\S+) Hz", said.stderr).groups()
+            self.assertEqual(int(count), len(rows))
+            self.assertAlmostEqual(float(rate) * rows[1][0], 1, delta=1e-5)
             self.assertIn(f"S: 'EDGE', L: '', C: '{name}'", said.stderr)
 
     def test_names_stay_text(self):
@@ -147,7 +162,7 @@ class BadInput(Seismic):
 
     def test_values_are_refused_by_name(self):
         refusals = {
-            "time.step=0.0095": "'time.step' = 0.0095 is unstable on this mesh; use at most 0.00946",
+            "time.step=0.0095": "'time.step' = 0.0095 is unstable on this mesh; use at most 0.00948",
             "source.1.position=[5000, 13000, 900]": "source 1 lies outside the domain",
             "source.1.position=[5000, 5000, 4900]": "source 1 lies inside the absorbing layer",
             "station.2.position=[1500, 5000, 0]": "station 'S2' lies inside the absorbing layer",
@@ -159,7 +174,7 @@ class BadInput(Seismic):
             "layer.2.vp=-5200": "'layer.2.vp' must be",
             "layer.2.density=0": "'layer.2.density' must be",
             "layer.1.qs=nan": "'layer.1.qs' must be",
-            "layer.1.qs=1": "'layer.1.qs' = 1 are not physical",
+            "layer.1.qp=1": "'layer.1.qp' = 1 and 'layer.1.qs' = 25 are not physical",
             "attenuation.band=[3, 0.2]": "'attenuation.band' must rise",
             "absorber.cells=64": "leaves nothing",
             "source.1.duration=0.01": "at least 4 steps",

@@ -55,6 +55,17 @@ template <class T, std::size_t Count>
          hooke(stretched(velocity_slopes(vx, vy, vz), psi(), p, 1, table, profiles), planes[p.index(2)], 0));
 }
 
+template <class T, std::size_t Count>
+[[amr::kernel]] void strain_lossy_absorber(In<T> vx, In<T> vy, In<T> vz, InOut<T> xx, InOut<T> yy, InOut<T> zz,
+                                           InOut<T> yz, InOut<T> xz, InOut<T> xy, InOut<std::array<T, Count>> psi,
+                                           InOut<std::array<T, 9>> past, InOut<Three<T>> past_yz,
+                                           InOut<Three<T>> past_xz, InOut<Three<T>> past_xy, Point p,
+                                           amr::Table<Medium<T>> planes, amr::Table<T> table, Profiles profiles,
+                                           Zener<T> zener) {
+  const Slopes<T> d = stretched(velocity_slopes(vx, vy, vz), psi(), p, 1, table, profiles);
+  strain(xx, yy, zz, yz, xz, xy, relax(past, past_yz, past_xz, past_xy, d, planes[p.index(2)], zener));
+}
+
 template decltype(push_absorber<float, 3>) push_absorber<float, 3>;
 template decltype(push_absorber<float, 9>) push_absorber<float, 9>;
 template decltype(push_absorber<double, 3>) push_absorber<double, 3>;
@@ -63,5 +74,9 @@ template decltype(strain_absorber<float, 3>) strain_absorber<float, 3>;
 template decltype(strain_absorber<float, 9>) strain_absorber<float, 9>;
 template decltype(strain_absorber<double, 3>) strain_absorber<double, 3>;
 template decltype(strain_absorber<double, 9>) strain_absorber<double, 9>;
+template decltype(strain_lossy_absorber<float, 3>) strain_lossy_absorber<float, 3>;
+template decltype(strain_lossy_absorber<float, 9>) strain_lossy_absorber<float, 9>;
+template decltype(strain_lossy_absorber<double, 3>) strain_lossy_absorber<double, 3>;
+template decltype(strain_lossy_absorber<double, 9>) strain_lossy_absorber<double, 9>;
 
 }  // namespace seismic
