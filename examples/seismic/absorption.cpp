@@ -11,8 +11,7 @@ namespace seismic {
 template <class T>
 Absorption<T>::Absorption(const Settings& settings, const Box& box) {
   constexpr double echo = 1e-4;
-  double fastest = 0;
-  for (const Layer& layer : settings.layers) fastest = std::max(fastest, layer.material.vp);
+  const double fastest = settings.fastest_speed();
   const double half_step = settings.schedule.dt / 2;
   const double shift = half_step * std::numbers::pi * settings.highest_frequency() / 4;
   for (int axis = 0; axis < 3; ++axis) {

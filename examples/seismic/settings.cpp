@@ -148,17 +148,11 @@ std::vector<Station> read_stations(const RunFile& file, const Grid& grid) {
   return stations;
 }
 
-/// The weights of a slope add up to 7/6, and the shortest wave travels at the unrelaxed speed.
+/// The weights of a slope add up to 7/6.
 double stable_step(const Settings& settings) {
-  double fastest = 0;
-  const auto consider = [&](const Material& material) {
-    fastest = std::max(fastest, std::sqrt(settings.attenuation.rock(material).p.unrelaxed / material.density));
-  };
-  for (const Layer& layer : settings.layers) consider(layer.material);
-  if (settings.basin) consider(settings.basin->material);
   // A uniform grid has no filter, but takes the same step so that the two can be compared.
   const bool filters = settings.grid.levels > 1;
-  return settings.grid.finest_spacing() / (std::numbers::sqrt3 * 7 / 6 * fastest) *
+  return settings.grid.finest_spacing() / (std::numbers::sqrt3 * 7 / 6 * settings.fastest_speed()) *
          std::sqrt(1 - (filters ? settings.filter / 2 : 0));
 }
 
@@ -166,6 +160,15 @@ double stable_step(const Settings& settings) {
 
 const Material& Settings::layer_at(double depth) const {
   return std::prev(std::ranges::upper_bound(layers, std::max(depth, 0.0), {}, &Layer::top))->material;
+}
+
+double Settings::fastest_speed() const {
+  const auto speed = [&](const Material& material) {
+    return std::sqrt(attenuation.rock(material).p.unrelaxed / material.density);
+  };
+  double fastest = basin ? speed(basin->material) : 0;
+  for (const Layer& layer : layers) fastest = std::max(fastest, speed(layer.material));
+  return fastest;
 }
 
 double Settings::highest_frequency() const {

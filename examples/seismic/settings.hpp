@@ -56,6 +56,8 @@ struct Settings {
   double noise = 0;
 
   [[nodiscard]] const Material& layer_at(double depth) const;
+  /// Of the shortest waves, for which no body relaxes.
+  [[nodiscard]] double fastest_speed() const;
   /// Of the sources, or without any the reference frequency.
   [[nodiscard]] double highest_frequency() const;
   /// That at which the shortest wave has six points.

@@ -63,15 +63,18 @@ std::vector<std::array<double, 3>> positions_of(const std::vector<Earthquake>& s
 template <class T>
 Wavefield<T>::Wavefield(const Settings& settings)
     : settings_(&settings),
-      zones_(settings),
+      box_(settings),
+      mesh_(refined_mesh(settings, box_)),
+      zones_(settings, box_, mesh_),
+      reached_(zones_),
       zener_(rounded<T>(settings.attenuation.zener(settings.schedule.dt))),
-      absorber_(settings, zones_.box),
-      planes_(planes_of<T>(settings, mesh(), true)),
-      lossless_planes_(planes_of<T>(settings, mesh(), false)),
-      sources_(mesh(), positions_of(settings.sources)),
-      velocity_(three<T>(mesh(), "v", amr::face)),
-      normal_(three<T>(mesh(), "stress ", [](int) { return amr::cell; })),
-      shear_(three<T>(mesh(), "stress ", amr::edge)),
+      absorber_(settings, box_),
+      planes_(planes_of<T>(settings, mesh_, true)),
+      lossless_planes_(planes_of<T>(settings, mesh_, false)),
+      sources_(mesh_, positions_of(settings.sources)),
+      velocity_(three<T>(mesh_, "v", amr::face)),
+      normal_(three<T>(mesh_, "stress ", [](int) { return amr::cell; })),
+      shear_(three<T>(mesh_, "stress ", amr::edge)),
       past_normal_(zones_.lossy, "memory", {.transfer = Transfer::constant}),
       past_shear_(three<Three<T>>(zones_.lossy, "memory ", amr::edge, Transfer::constant)),
       in_sides_{{{zones_.sides.all, "sides, for velocity"}, {zones_.sides.all, "sides, for stress"}}},
@@ -89,9 +92,9 @@ Wavefield<T>::Wavefield(const Settings& settings)
   if (settings.noise > 0)
     for (int axis = 0; axis < 3; ++axis) shake(velocity_[axis], axis, settings.noise);
   if (!settings.basin) return;
-  const int finest = mesh().options().levels - 1;
-  const double h = mesh().spacing(2, finest);
-  std::vector<Rock> rocks(mesh().cells(finest)[2]);
+  const int finest = mesh_.options().levels - 1;
+  const double h = mesh_.spacing(2, finest);
+  std::vector<Rock> rocks(mesh_.cells(finest)[2]);
   for (int plane = 0; Rock & rock : rocks) rock = settings.attenuation.rock(settings.layer_at((plane++ + 0.5) * h));
   fill_basin(zones_.basin, faces_[0], faces_[1], faces_[2], moduli_[0], moduli_[1], shear_moduli_[0], shear_moduli_[1],
              shear_moduli_[2], rocks, h, settings.basin->bowl, settings.attenuation.rock(settings.basin->material),
@@ -100,6 +103,13 @@ Wavefield<T>::Wavefield(const Settings& settings)
 
 template <class T>
 void Wavefield<T>::step(std::int64_t number) {
+  if (number >= reached_until_) {
+    // New regions need new plans, so they are made seldom, and at the same steps after a restart.
+    constexpr int interval = 16;
+    reached_until_ = (number / interval + 1) * interval;
+    reached_ = Zones(*settings_, box_, mesh_, settings_->schedule.time_after(reached_until_));
+    if (reached_.all.blocks() == zones_.all.blocks()) reached_until_ = settings_->schedule.steps;
+  }
   advance_stress();
   release_moment(settings_->schedule.time_after(number));
   advance_velocity();
@@ -110,12 +120,12 @@ void Wavefield<T>::advance_stress() {
   const auto& [vx, vy, vz] = velocity_;
   auto& [xx, yy, zz] = normal_;
   auto& [yz, xz, xy] = shear_;
-  strain_bedrock(zones_.bedrock, vx, vy, vz, xx, yy, zz, yz, xz, xy, past_normal_, past_shear_[0], past_shear_[1],
+  strain_bedrock(reached_.bedrock, vx, vy, vz, xx, yy, zz, yz, xz, xy, past_normal_, past_shear_[0], past_shear_[1],
                  past_shear_[2], planes_, zener_);
-  advance_stress_in(zones_.sides, in_sides_[1]);
-  advance_stress_in(zones_.corners, in_corners_[1]);
+  advance_stress_in(reached_.sides, in_sides_[1]);
+  advance_stress_in(reached_.corners, in_corners_[1]);
   if (settings_->basin)
-    strain_basin(zones_.basin, vx, vy, vz, xx, yy, zz, yz, xz, xy, past_normal_, past_shear_[0], past_shear_[1],
+    strain_basin(reached_.basin, vx, vy, vz, xx, yy, zz, yz, xz, xy, past_normal_, past_shear_[0], past_shear_[1],
                  past_shear_[2], moduli_[0], moduli_[1], shear_moduli_[0], shear_moduli_[1], shear_moduli_[2],
                  faces_[0], faces_[1], faces_[2], zener_, static_cast<T>(settings_->filter));
 }
@@ -152,12 +162,12 @@ void Wavefield<T>::advance_velocity() {
   auto& [vx, vy, vz] = velocity_;
   const auto& [xx, yy, zz] = normal_;
   const auto& [yz, xz, xy] = shear_;
-  push_bedrock(zones_.bedrock, vx, vy, vz, xx, yy, zz, yz, xz, xy, planes_);
-  push_absorber(zones_.sides.all, vx, vy, vz, xx, yy, zz, yz, xz, xy, in_sides_[0], planes_, absorber_.table,
+  push_bedrock(reached_.bedrock, vx, vy, vz, xx, yy, zz, yz, xz, xy, planes_);
+  push_absorber(reached_.sides.all, vx, vy, vz, xx, yy, zz, yz, xz, xy, in_sides_[0], planes_, absorber_.table,
                 absorber_.profiles);
-  push_absorber(zones_.corners.all, vx, vy, vz, xx, yy, zz, yz, xz, xy, in_corners_[0], planes_, absorber_.table,
+  push_absorber(reached_.corners.all, vx, vy, vz, xx, yy, zz, yz, xz, xy, in_corners_[0], planes_, absorber_.table,
                 absorber_.profiles);
-  if (settings_->basin) push_basin(zones_.basin, vx, vy, vz, xx, yy, zz, yz, xz, xy, faces_[0], faces_[1], faces_[2]);
+  if (settings_->basin) push_basin(reached_.basin, vx, vy, vz, xx, yy, zz, yz, xz, xy, faces_[0], faces_[1], faces_[2]);
 }
 
 template <class T>
@@ -169,7 +179,7 @@ template <class T>
 double Wavefield<T>::mean_square_speed() const {
   double sum = 0;
   for (const Field<T>& part : velocity_) sum += integral_of_square(part);
-  for (int axis = 0; axis < 3; ++axis) sum /= zones_.box.options.upper[axis] - zones_.box.options.lower[axis];
+  for (int axis = 0; axis < 3; ++axis) sum /= box_.options.upper[axis] - box_.options.lower[axis];
   return sum;
 }
 

@@ -24,7 +24,7 @@ class Wavefield {
   void step(std::int64_t number);
   void update_peak();
 
-  amr::Mesh<3>& mesh() { return zones_.mesh; }
+  amr::Mesh<3>& mesh() { return mesh_; }
   [[nodiscard]] const std::array<Field<T>, 3>& velocity() const { return velocity_; }
   /// Of the speed, in the top blocks.
   [[nodiscard]] const Field<T>& peak() const { return peak_; }
@@ -39,7 +39,11 @@ class Wavefield {
   void advance_velocity();
 
   const Settings* settings_;
-  Zones zones_;
+  Box box_;
+  amr::Mesh<3> mesh_;
+  Zones zones_;  ///< in the end
+  Zones reached_;
+  std::int64_t reached_until_ = 0;  ///< the first step that needs more
   Zener<T> zener_;
   Absorption<T> absorber_;
   std::vector<Medium<T>> planes_;

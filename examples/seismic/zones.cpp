@@ -35,17 +35,6 @@ void for_each_block(const Block& first, const Block& end, Visit visit) {
       for (int x = first[0]; x < end[0]; ++x) visit(Block{x, y, z});
 }
 
-amr::Mesh<3> refined_mesh(const Settings& settings, const Box& box) {
-  amr::Mesh<3> mesh(box.options);
-  for (int level = 1; level < box.options.levels; ++level) {
-    for_each_block(box.first, box.end, [&](const Block& block) {
-      if (meets_bowl(settings, box.options, block)) mesh.refine(block);
-    });
-    mesh.regrid();
-  }
-  return mesh;
-}
-
 bool touches_finer(const amr::Mesh<3>& mesh, Block first) {
   Block end{};
   for (int axis = 0; axis < 3; ++axis) {
@@ -74,11 +63,44 @@ bool is_lossy(const Settings& settings, const Box& box, const Block& block) {
   return false;
 }
 
-Absorbing absorbing(const Settings& settings, const Box& box, const amr::Mesh<3>& mesh, bool in_several) {
-  const auto holds = [&](const Block& block) { return std::min(layers_at(box, block), 2) == (in_several ? 2 : 1); };
+Absorbing absorbing(const Settings& settings, const Box& box, const amr::Mesh<3>& mesh, const amr::Region<3>& all,
+                    bool in_several) {
+  const auto holds = [&](const Block& block) {
+    return all.contains(block) && std::min(layers_at(box, block), 2) == (in_several ? 2 : 1);
+  };
   return {{mesh, holds},
           {mesh, [&](const Block& block) { return holds(block) && is_lossy(settings, box, block); }},
           {mesh, [&](const Block& block) { return holds(block) && !is_lossy(settings, box, block); }}};
+}
+
+/// From the box around all sources. The grid lets a trace of a wave run ahead of it, which the margins leave below the
+/// rounding of a float.
+amr::Region<3> reached(const Settings& settings, const amr::Mesh<3>& mesh, double time) {
+  if (settings.noise > 0) return {mesh, [](const Block&) { return true; }};
+  double start = time;
+  std::array<double, 3> lower = settings.sources.front().position;
+  std::array<double, 3> upper = lower;
+  for (const Earthquake& source : settings.sources) {
+    start = std::min(start, source.time_function == TimeFunction::gaussian ? 0 : source.start);
+    for (int axis = 0; axis < 3; ++axis) {
+      lower[axis] = std::min(lower[axis], source.position[axis]);
+      upper[axis] = std::max(upper[axis], source.position[axis]);
+    }
+  }
+  const double reach = (1.05 * settings.fastest_speed() * (time - start)) + (8 * settings.grid.spacing);
+  const amr::MeshOptions<3>& options = mesh.options();
+  return {mesh, [&](const Block& block) {
+            std::array<double, 3> gap{};
+            for (int axis = 0; axis < 3; ++axis) {
+              const double length = options.upper[axis] - options.lower[axis];
+              const double edge = length / options.blocks[axis];
+              const double apart =
+                  options.lower[axis] + ((block[axis] + 0.5) * edge) - ((lower[axis] + upper[axis]) / 2);
+              gap[axis] = std::max(0.0, std::abs(axis == 2 ? apart : std::remainder(apart, length)) -
+                                            ((edge + upper[axis] - lower[axis]) / 2));
+            }
+            return std::hypot(gap[0], gap[1], gap[2]) <= reach;
+          }};
 }
 
 }  // namespace
@@ -111,18 +133,35 @@ Box::Box(const Settings& settings) {
   }
 }
 
-Zones::Zones(const Settings& settings)
-    : box(settings),
-      mesh(refined_mesh(settings, box)),
+amr::Mesh<3> refined_mesh(const Settings& settings, const Box& box) {
+  amr::Mesh<3> mesh(box.options);
+  for (int level = 1; level < box.options.levels; ++level) {
+    for_each_block(box.first, box.end, [&](const Block& block) {
+      if (meets_bowl(settings, box.options, block)) mesh.refine(block);
+    });
+    mesh.regrid();
+  }
+  return mesh;
+}
+
+Zones::Zones(const Settings& settings, const Box& box, const amr::Mesh<3>& mesh, double time)
+    : all(reached(settings, mesh, time)),
       basin(mesh,
             [&](const Block& block) {
-              return layers_at(box, block) == 0 &&
+              return all.contains(block) && layers_at(box, block) == 0 &&
                      (meets_bowl(settings, box.options, block) || touches_finer(mesh, block));
             }),
-      bedrock(mesh, [&](const Block& block) { return layers_at(box, block) == 0 && !basin.contains(block); }),
-      sides(absorbing(settings, box, mesh, false)),
-      corners(absorbing(settings, box, mesh, true)),
-      lossy(mesh, [&](const Block& block) { return layers_at(box, block) == 0 || is_lossy(settings, box, block); }),
-      surface(mesh, [&](const Block& block) { return block[2] == 0 && layers_at(box, block) == 0; }) {}
+      bedrock(mesh,
+              [&](const Block& block) {
+                return all.contains(block) && layers_at(box, block) == 0 && !basin.contains(block);
+              }),
+      sides(absorbing(settings, box, mesh, all, false)),
+      corners(absorbing(settings, box, mesh, all, true)),
+      lossy(mesh,
+            [&](const Block& block) {
+              return all.contains(block) && (layers_at(box, block) == 0 || is_lossy(settings, box, block));
+            }),
+      surface(mesh,
+              [&](const Block& block) { return all.contains(block) && block[2] == 0 && layers_at(box, block) == 0; }) {}
 
 }  // namespace seismic

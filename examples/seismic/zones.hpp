@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 
 #include <amr/amr.hpp>
 
@@ -26,17 +27,21 @@ struct Absorbing {
   amr::Region<3> lossless;
 };
 
-/// Each block is in one of the first four.
-struct Zones {
-  explicit Zones(const Settings& settings);
+/// With the basin at the finest level.
+amr::Mesh<3> refined_mesh(const Settings& settings, const Box& box);
 
-  Box box;
-  amr::Mesh<3> mesh;
+/// The blocks that waves can have reached by some time. The rest are still at rest, and cost nothing.
+struct Zones {
+  Zones(const Settings& settings, const Box& box, const amr::Mesh<3>& mesh, double time = INFINITY);
+
+  amr::Region<3> all;
+  // Each of those is in one of these four.
   amr::Region<3> basin;    ///< with every block that has a level jump beside it
   amr::Region<3> bedrock;  ///< the rest of the interior
   Absorbing sides;
   Absorbing corners;
-  amr::Region<3> lossy;    ///< all blocks that have memory variables
+
+  amr::Region<3> lossy;    ///< those that have memory variables
   amr::Region<3> surface;  ///< the interior's top blocks
 };
 

@@ -111,6 +111,11 @@ class OwnRuns(Seismic):
 
         self.assert_match(in_box(0, 48), in_box(32, 96), 0.01)
 
+    def test_blocks_ahead_of_the_waves_are_at_rest(self):
+        """Any noise makes every block run from the start."""
+        flags = [str(CASES / "layered/run.toml"), *sets("time.steps=160", "source.1.duration=0.2")]
+        self.assert_match(self.traces(*flags), self.traces(*flags, *sets("start.noise=1e-30")), 1e-5)
+
     def test_refined_basin_matches_the_uniform_fine_grid(self):
         places = {"source.1": (1850, 1950, 2050), "station.1": (1950, 4950, 0), "station.2": (3650, 3750, 0),
                   "station.3": (4050, 4050, 0), "station.4": (4050, 4050, 850)}

@@ -12,7 +12,6 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-ROUNDS = 3
 LAYERED = Path(__file__).resolve().parents[2] / "test/examples/openswpc/layered"
 
 
@@ -43,14 +42,15 @@ def misfits(path: Path, reference: Path) -> list[float]:
             for first in range(1, len(theirs[0]), 3)]
 
 
-def race(title: str, ours: list[str], theirs: list[str], folder: Path, threads: int, target: float) -> None:
-    rounds = [(run(ours, folder, threads), run(theirs, folder, threads)) for _ in range(ROUNDS)]
+def race(title: str, ours: list[str], theirs: list[str], folder: Path, *, threads: int, count: int,
+         target: float) -> None:
+    rounds = [(run(ours, folder, threads), run(theirs, folder, threads)) for _ in range(count)]
     ratios = [rival.seconds / own.seconds for own, rival in rounds]
     ratio = statistics.median(ratios)
     own, rival = rounds[ratios.index(ratio)]
     print(f"{f'{title}, {threads} threads':<63} {ratio:5.2f} times as fast ({min(ratios):.2f} to {max(ratios):.2f}; "
-          f"{own.seconds:.1f} s and {own.mebibytes:.0f} MiB, against {rival.seconds:.1f} s and {rival.mebibytes:.0f} MiB)"
-          f"  target {target}" + (", missed" if ratio < target else ""), flush=True)
+          f"{own.seconds:.1f} s and {own.mebibytes:.0f} MiB, against {rival.seconds:.1f} s and "
+          f"{rival.mebibytes:.0f} MiB)  target {target}" + (", missed" if ratio < target else ""), flush=True)
 
 
 def require_agreement(path: Path, reference: Path, limit: float) -> None:
@@ -69,10 +69,10 @@ def main() -> None:
             shutil.copytree(LAYERED / "input", folder, dirs_exist_ok=True)
             for threads in sorted({1, cores}):
                 race("seismic, layered, against OpenSWPC", [*seismic, "layered", str(LAYERED / "run.toml")],
-                     [sys.argv[2], "-i", "input.inf"], folder, threads, 3)
+                     [sys.argv[2], "-i", "input.inf"], folder, threads=threads, count=3, target=3)
             require_agreement(folder / "layered/velocity.csv", LAYERED / "velocity.csv", 0.04)
         race("seismic, the basin, against the uniform fine grid", [*seismic, "refined"],
-             [*seismic, "uniform", "--set", "mesh.adaptive=false"], folder, cores, 2.5)
+             [*seismic, "uniform", "--set", "mesh.adaptive=false"], folder, threads=cores, count=1, target=2.5)
         require_agreement(folder / "refined/velocity.csv", folder / "uniform/velocity.csv", 0.05)
 
 

@@ -21,6 +21,8 @@ class Star {
   static constexpr int left_width = -F.lower[0];
   static constexpr int right_width = F.upper[0];
   static constexpr bool prefetches = Shape::width * sizeof(S) >= cache_line;
+  /// Other fields push the earlier planes out of the first cache, and a short row has few lines to ask for.
+  static constexpr bool asks_for_all = Shape::has_many_streams && Shape::width * sizeof(S) == cache_line;
   static_assert(R.count == components);
 
  public:
@@ -73,7 +75,7 @@ class Star {
     });
     if constexpr (prefetches) {
       const std::ptrdiff_t ahead = Shape::template rows_ahead<S>(edge(), j);
-      if constexpr (left_width > 0 && Shape::width * sizeof(S) > cache_line) ask<1>(left, ahead);
+      if constexpr (left_width > 0 && (asks_for_all || Shape::width * sizeof(S) > cache_line)) ask<1>(left, ahead);
       if constexpr (right_width > 0) ask<1>(right, ahead);
     }
     return made;
@@ -82,6 +84,10 @@ class Star {
   /// The rows to come are the first to read the leading line.
   template <int Count>
   void ask_ahead(int i, int j, int /*k*/) const {
+    if constexpr (asks_for_all)
+      for_each_constant<0, F.upper[2] - F.lower[2] - 1>([&]<int Plane>() {
+        ask<Count>(moved(planes_[Plane], j * edge()), i + Shape::template rows_ahead<S>(edge(), j));
+      });
     if constexpr (prefetches)
       ask<Count>(Shape::dimensions == 2 ? along_y<F.upper[1]>(j) : moved(planes_.back(), j * edge()),
                  i + Shape::template rows_ahead<S>(edge(), j));
