@@ -106,7 +106,8 @@ class OwnRuns(Seismic):
             places = {"source.1": (2750, 2850, 1550), "station.1": (4250, 3750, 50), "station.2": (2250, 4150, 50),
                       "station.3": (3950, 2250, 550), "station.4": (3550, 3650, 2450)}
             return self.traces(str(CASES / "layered/run.toml"), *sets(
-                f"grid.cells=[{64 + 2 * margin}, {64 + 2 * margin}, {depth}]", "time.steps=320", "source.1.duration=1.3",
+                f"grid.cells=[{64 + 2 * margin}, {64 + 2 * margin}, {depth}]", "time.steps=320",
+                "source.1.duration=1.3",
                 *(f"{key}.position={[x + 100 * margin, y + 100 * margin, z]}" for key, (x, y, z) in places.items())))
 
         self.assert_match(in_box(0, 48), in_box(32, 96), 0.01)
