@@ -69,11 +69,12 @@ Roofs read_roofs(const support::RunFile& file, const Grid& grid) {
           map.at({origin[0] + ((x + 0.5) * grid.spacing(0)), origin[1] + ((y + 0.5) * grid.spacing(1))}), grid));
   const float highest = std::ranges::max(roofs);
   if (highest == 0 && std::ranges::max(map.heights) > 0)
-    file.reject({"buildings.map", "buildings.origin", "mesh.size", "mesh.cells"},
-                fmt::format("no building of '{}' fills a cell. The map runs from ({}, {}) to ({}, {}), and the domain "
-                            "from ({}, {}) to ({}, {}). Both must be in metres, not degrees",
-                            name, map.corner[0], map.corner[1], end_of_map(0), end_of_map(1), origin[0], origin[1],
-                            origin[0] + grid.size[0], origin[1] + grid.size[1]));
+    file.reject(
+        {"buildings.map", "buildings.origin", "mesh.size", "mesh.cells"},
+        fmt::format("no building of '{}' fills a cell. The map runs from ({}, {}) to ({}, {}), and the domain "
+                    "from ({}, {}) to ({}, {}). They must overlap, and be in the same unit: metres, not degrees",
+                    name, map.corner[0], map.corner[1], end_of_map(0), end_of_map(1), origin[0], origin[1],
+                    origin[0] + grid.size[0], origin[1] + grid.size[1]));
   if (grid.dimensions == 3 && highest > grid.height() - (grid.spacing(2) / 2))
     file.reject(
         {"buildings.map", "mesh.size"},

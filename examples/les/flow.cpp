@@ -241,7 +241,8 @@ void Flow<D>::release_scalar(double dt) {
   if (!source_volume_) source_volume_ = add(0);
   if (source_volume_ == 0)
     throw std::runtime_error(
-        "no cell of the air lies within 'scalar.radius' of 'scalar.source'; move it, or make it \"none\"");
+        "no cell of the air lies within 'scalar.radius' of 'scalar.source', which counts from the domain's corner; "
+        "move it, or make it \"none\"");
   add(source.rate * dt / *source_volume_);
 }
 

@@ -5,7 +5,7 @@ if(AMR_SANITIZE)
   list(APPEND _amr_own_cuda_options -O0)
 endif()
 
-add_executable(seismic absorption.cpp earthquake.cpp main.cpp plot.cpp rock.cpp sac.cpp seismograms.cpp settings.cpp
+add_executable(seismic absorption.cpp earthquake.cpp growth.cpp main.cpp plot.cpp rock.cpp sac.cpp seismograms.cpp settings.cpp
                        wavefield.cpp zones.cpp)
 target_link_libraries(seismic PRIVATE example_support)
 target_compile_options(seismic PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)  # the time is in the kernels

@@ -6,14 +6,16 @@
 
 namespace seismic {
 
-/// The damping rises with the square of the depth, and leaves `echo` of the fastest wave that crosses it twice. The
-/// shift of the frequency, which keeps long runs stable, falls to 0 at the back.
+/// The damping rises with the square of the depth, and leaves `echo` of the fastest wave that crosses it twice. Waves
+/// that a slow layer guides grow in an absorber with more damping, or with a shift of the frequency that is less.
 template <class T>
 Absorption<T>::Absorption(const Settings& settings, const Box& box) {
-  constexpr double echo = 1e-4;
+  constexpr double echo = 1e-3;
   const double fastest = settings.fastest_speed();
   const double half_step = settings.schedule.dt / 2;
-  const double shift = half_step * std::numbers::pi * settings.highest_frequency() / 4;
+  double frequency = settings.highest_frequency();
+  for (const Earthquake& source : settings.sources) frequency = std::min(frequency, source.highest_frequency());
+  const double shift = half_step * std::numbers::pi * frequency / 2;
   for (int axis = 0; axis < 3; ++axis) {
     const int cells = box.options.blocks[axis] * box.options.block_cells;
     const int first = box.first[axis] * box.options.block_cells;
@@ -32,7 +34,7 @@ Absorption<T>::Absorption(const Settings& settings, const Box& box) {
         const double depth = std::min(beyond, 2 - beyond);
         if (depth <= 0) continue;
         const double rate = greatest_rate * depth * depth;
-        const double kept = 1 / (1 + rate + (shift * (1 - depth)));
+        const double kept = 1 / (1 + rate + shift);
         table[keep + index] = static_cast<T>(kept);
         table[take + index] = static_cast<T>(kept * rate);
       }

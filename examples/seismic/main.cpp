@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <string>
 #include <vector>
 
 #include "seismic/default_run_file.hpp"
+#include "seismic/growth.hpp"
 #include "seismic/seismograms.hpp"
 #include "seismic/wavefield.hpp"
 #include "support/command_line.hpp"
@@ -17,14 +19,25 @@ namespace {
 
 constexpr const char* map_file = "peak_velocity.png";
 
-void warn_of_short_waves(const Settings& settings) {
+void warn(const std::string& text) {
+  if (amr::rank() == 0) fmt::print(stderr, "seismic: warning: {}\n", text);
+}
+
+void warn_of_doubts(const Settings& settings) {
+  if (settings.sources.empty()) return;
   const double trusted = settings.trusted_frequency();
   const double highest = settings.highest_frequency();
-  if (!settings.sources.empty() && highest > trusted && amr::rank() == 0)
-    fmt::print(stderr,
-               "seismic: warning: the shortest wave, at {:.3g} Hz, has {:.2g} points per wavelength, fewer than 6. The "
-               "highest trustworthy frequency is {:.3g} Hz\n",
-               highest, std::floor(60 * trusted / highest) / 10, trusted);
+  if (highest > trusted)
+    warn(
+        fmt::format("the shortest wave, at {:.3g} Hz, has {:.2g} points per wavelength, fewer than 6. The highest "
+                    "trustworthy frequency is {:.3g} Hz",
+                    highest, std::floor(60 * trusted / highest) / 10, trusted));
+  if (const double interval = settings.record_every * settings.schedule.dt; 2 * highest * interval > 1)
+    warn(fmt::format("'time.record_every' gives a row every {:.3g} s, too few for waves of {:.3g} Hz", interval,
+                     highest));
+  if (const double last = std::ranges::max(settings.sources, {}, &Earthquake::start).start;
+      last >= settings.schedule.end)
+    warn(fmt::format("a source starts at {:.6g} s, after the run has ended", last));
 }
 
 template <class T>
@@ -36,19 +49,22 @@ void run_in(const Settings& settings, const support::OutputSettings& output) {
   Seismograms seismograms{settings.stations, settings.record_every * settings.schedule.dt};
   const auto collect = [&] { std::ranges::copy(stations.take(), std::back_inserter(seismograms.values)); };
 
+  std::int64_t step = 0;
+  GrowthCheck growth(settings);
   const auto& [vx, vy, vz] = waves.velocity();
   support::Subject subject{.views = {vz},
-                           .total = [&] { return waves.mean_square_speed(); },
+                           .total = [&] { return growth.checked(step, waves.mean_square_speed()); },
                            .state = waves.kept(),
                            .undrawn = {vx, vy},
                            .height = 0,
                            .files = files_of(seismograms),
-                           .before_saving = collect};
+                           .before_saving = collect,
+                           .transposed = true};
   subject.state.emplace_back("seismograms", seismograms.values);
   subject.files.emplace_back(map_file);
   support::Monitor monitor(waves.mesh(), settings.schedule, output, subject);
 
-  for (std::int64_t step = monitor.steps_taken(); step < settings.schedule.steps; ++step) {
+  for (step = monitor.steps_taken(); step < settings.schedule.steps; ++step) {
     if (step % settings.record_every == 0) {
       for (const auto& part : waves.velocity()) stations.record(part);
       waves.update_peak();
@@ -60,8 +76,12 @@ void run_in(const Settings& settings, const support::OutputSettings& output) {
   collect();
   write_files(seismograms, waves.mesh(), monitor.output());
   const amr::Slice map = amr::slice(waves.peak(), 2, 0);
-  amr::write_png(output.folder / map_file, map, {.pixels = output.pixels, .overwrite = monitor.output().overwrite});
+  amr::write_png(output.folder / map_file, map,
+                 {.pixels = output.pixels, .transposed = true, .overwrite = monitor.output().overwrite});
   monitor.print_summary();
+  const amr::MeshOptions<3>& box = waves.mesh().options();
+  support::print_row("box", fmt::format("x from {:.10g} to {:.10g}, y from {:.10g} to {:.10g}, z to {:.10g}",
+                                        box.lower[0], box.upper[0], box.lower[1], box.upper[1], box.upper[2]));
   support::print_row("map", (output.folder / map_file).string());
   support::print_figure("peak speed", std::ranges::max(map.values));
   support::print_figure("trusted frequency", settings.trusted_frequency());
@@ -70,7 +90,14 @@ void run_in(const Settings& settings, const support::OutputSettings& output) {
 void run(const support::RunFile& file, const support::Destination& destination) {
   const Settings settings = read_settings(file);
   const auto output = support::read_output_settings(file, destination);
-  warn_of_short_waves(settings);
+  if (settings.grid.absorber == 0)
+    for (int axis = 0; axis < 3; ++axis)
+      if (const amr::MeshOptions<3> box = Box(settings).options;
+          box.upper[axis] - box.lower[axis] > settings.grid.upper(axis) + (settings.grid.spacing / 2))
+        file.reject({"absorber.cells", "grid.cells", "mesh.block_cells"},
+                    "without an absorber the box cannot grow, so 'grid.cells' must be multiples of 'mesh.block_cells', "
+                    "with room for the blocks around a basin");
+  warn_of_doubts(settings);
   if (settings.is_double)
     run_in<double>(settings, output);
   else

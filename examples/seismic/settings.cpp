@@ -14,7 +14,8 @@ namespace {
 using support::RunFile;
 
 constexpr support::Range any_length{-1e12, 1e12};
-constexpr support::Range positive_length{1e-9, 1e12};
+/// The least is there to catch km/s.
+constexpr support::Range speeds{20, 1e5};
 constexpr support::Range frequencies{1e-9, 1e12};
 
 Grid read_grid(const RunFile& file) {
@@ -50,7 +51,7 @@ Attenuation read_attenuation(const RunFile& file) {
 Material read_material(const RunFile& file, const std::string& table, const Attenuation& attenuation) {
   const std::string vp = table + "vp";
   const std::string vs = table + "vs";
-  const Material material{file.real(vp, {1, 1e5}), file.real(vs, {1, 1e5}), file.real(table + "density", {1, 1e5}),
+  const Material material{file.real(vp, speeds), file.real(vs, speeds), file.real(table + "density", {100, 1e5}),
                           file.real(table + "qp", {1, 1e30}), file.real(table + "qs", {1, 1e30})};
   if (3 * material.vp * material.vp <= 4 * material.vs * material.vs)
     file.reject({vp, vs},
@@ -88,7 +89,7 @@ void check_place(const RunFile& file, const Grid& grid, const std::string& key, 
   if (at >= grid.lower(axis) && at <= grid.upper(axis)) return;
   const bool is_outside = at < 0 || at > grid.cells[axis] * grid.spacing;
   file.reject({key, "grid.cells", "grid.spacing", "absorber.cells"},
-              fmt::format("{} lies {}: '{}' puts it at {} = {}, which must be from {} to {}", what,
+              fmt::format("{} lies {}: '{}' puts it at {} = {:.10g}, which must be from {:.10g} to {:.10g}", what,
                           is_outside ? "outside the domain" : "inside the absorbing layer", key, "xyz"[axis], at,
                           grid.lower(axis), grid.upper(axis)));
 }
@@ -105,7 +106,7 @@ std::optional<Basin> read_basin(const RunFile& file, const Grid& grid, const Att
   if (tables.empty()) return std::nullopt;
   if (tables.size() > 1) file.reject({"basin"}, "there may be only one [[basin]]");
   const std::string key = tables[0] + "radii";
-  const std::vector<double> radii = file.numbers(key, {"x", "y", "depth"}, positive_length);
+  const std::vector<double> radii = file.numbers(key, {"x", "y", "depth"}, {grid.finest_spacing(), any_length.most});
   const Bowl bowl{file.pair(tables[0] + "centre", any_length), {radii[0], radii[1], radii[2]}};
   for (int axis = 0; axis < 2; ++axis) {
     check_place(file, grid, tables[0] + "centre", "the basin", axis, bowl.centre[axis]);
@@ -158,8 +159,28 @@ double stable_step(const Settings& settings) {
 
 }  // namespace
 
-const Material& Settings::layer_at(double depth) const {
-  return std::prev(std::ranges::upper_bound(layers, std::max(depth, 0.0), {}, &Layer::top))->material;
+std::vector<std::pair<Material, double>> Settings::layers_in(double top, double bottom) const {
+  std::vector<std::pair<Material, double>> parts;
+  auto layer = std::prev(std::ranges::upper_bound(layers, std::max(top, 0.0), {}, &Layer::top));
+  for (double from = top; from < bottom; ++layer) {
+    const double to = std::next(layer) == layers.end() ? bottom : std::min(bottom, std::next(layer)->top);
+    parts.emplace_back(layer->material, (to - std::exchange(from, to)) / (bottom - top));
+  }
+  return parts;
+}
+
+Rock Settings::mean_rock(double top, double bottom, bool attenuates) const {
+  Rock sum{};
+  const auto add = [](Stiffness& compliance, const Stiffness& m, double share) {
+    compliance = {compliance.relaxed + (share / m.relaxed), compliance.unrelaxed + (share / m.unrelaxed)};
+  };
+  for (const auto& [material, share] : layers_in(top, bottom)) {
+    const Rock rock = attenuates ? attenuation.rock(material) : lossless(material);
+    sum.density += share * rock.density;
+    add(sum.p, rock.p, share);
+    add(sum.s, rock.s, share);
+  }
+  return {sum.density, {1 / sum.p.relaxed, 1 / sum.p.unrelaxed}, {1 / sum.s.relaxed, 1 / sum.s.unrelaxed}};
 }
 
 double Settings::fastest_speed() const {

@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "seismic/earthquake.hpp"
@@ -55,7 +56,10 @@ struct Settings {
   double filter = 0;
   double noise = 0;
 
-  [[nodiscard]] const Material& layer_at(double depth) const;
+  /// Those between two depths, each with its share of the way. The first also stands above the surface.
+  [[nodiscard]] std::vector<std::pair<Material, double>> layers_in(double top, double bottom) const;
+  /// They act as springs in a row.
+  [[nodiscard]] Rock mean_rock(double top, double bottom, bool attenuates = true) const;
   /// Of the shortest waves, for which no body relaxes.
   [[nodiscard]] double fastest_speed() const;
   /// Of the sources, or without any the reference frequency.

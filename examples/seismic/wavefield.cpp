@@ -44,8 +44,8 @@ std::vector<Medium<T>> planes_of(const Settings& settings, const amr::Mesh<3>& m
   std::vector<Medium<T>> planes;
   for (int plane = 0; plane <= mesh.cells(0)[2]; ++plane) {
     const auto rock = [&](int axis, int other) {
-      const Material& material = settings.layer_at((plane + (axis == 2 || other == 2 ? -0.5 : 0.5)) * h);
-      return attenuates ? settings.attenuation.rock(material) : lossless(material);
+      const int cell = plane - (axis == 2 || other == 2 ? 1 : 0);
+      return settings.mean_rock(cell * h, (cell + 1) * h, attenuates);
     };
     planes.push_back(medium_of<T>(rock, dt / h, settings.attenuation.zener(dt)));
   }
@@ -92,13 +92,16 @@ Wavefield<T>::Wavefield(const Settings& settings)
   if (settings.noise > 0)
     for (int axis = 0; axis < 3; ++axis) shake(velocity_[axis], axis, settings.noise);
   if (!settings.basin) return;
-  const int finest = mesh_.options().levels - 1;
-  const double h = mesh_.spacing(2, finest);
-  std::vector<Rock> rocks(mesh_.cells(finest)[2]);
-  for (int plane = 0; Rock & rock : rocks) rock = settings.attenuation.rock(settings.layer_at((plane++ + 0.5) * h));
+  std::vector<Rock> rocks;
+  for (int level = 0; level < mesh_.options().levels; ++level) {
+    const double h = mesh_.spacing(2, level);
+    for (int plane = 0; plane < mesh_.cells(level)[2]; ++plane)
+      rocks.push_back(settings.mean_rock(plane * h, (plane + 1) * h));
+  }
   fill_basin(zones_.basin, faces_[0], faces_[1], faces_[2], moduli_[0], moduli_[1], shear_moduli_[0], shear_moduli_[1],
-             shear_moduli_[2], rocks, h, settings.basin->bowl, settings.attenuation.rock(settings.basin->material),
-             settings.attenuation.zener(settings.schedule.dt), settings.schedule.dt);
+             shear_moduli_[2], rocks, mesh_.cells(0)[2], settings.basin->bowl,
+             settings.attenuation.rock(settings.basin->material), settings.attenuation.zener(settings.schedule.dt),
+             settings.schedule.dt);
 }
 
 template <class T>

@@ -55,12 +55,10 @@ int layers_at(const Box& box, const Block& block) {
 /// An absorber without attenuation takes half of the time, but its front echoes about 1/(4Q) of a wave.
 bool is_lossy(const Settings& settings, const Box& box, const Block& block) {
   constexpr double least_harmless_q = 100;
-  const double h = box.options.upper[2] / box.options.blocks[2] / box.options.block_cells;
-  for (int plane = 0; plane < box.options.block_cells; ++plane) {
-    const Material& material = settings.layer_at(((block[2] * box.options.block_cells) + plane + 0.5) * h);
-    if (std::min(material.qp, material.qs) < least_harmless_q) return true;
-  }
-  return false;
+  const double edge = box.options.upper[2] / box.options.blocks[2];
+  return std::ranges::any_of(settings.layers_in(block[2] * edge, (block[2] + 1) * edge), [](const auto& part) {
+    return std::min(part.first.qp, part.first.qs) < least_harmless_q;
+  });
 }
 
 Absorbing absorbing(const Settings& settings, const Box& box, const amr::Mesh<3>& mesh, const amr::Region<3>& all,

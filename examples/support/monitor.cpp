@@ -114,7 +114,10 @@ void Monitor::record(bool draws, bool takes_snapshot) {
     fields.push_back(view.field);
     if (!draws) continue;
     amr::write_png(picture_path(view.name, frames_), view.slice(drawn_level_, height_),
-                   {.pixels = output_.pixels, .range = view.range, .overwrite = output_.overwrite});
+                   {.pixels = output_.pixels,
+                    .range = view.range,
+                    .transposed = subject_.transposed,
+                    .overwrite = output_.overwrite});
   }
   frames_ += draws ? 1 : 0;
   history_.write({static_cast<double>(now_.step), now_.time, static_cast<double>(cells_()), total});

@@ -52,6 +52,8 @@ struct Subject {
   std::vector<std::string> files{};
   /// Brings `state` up to date.
   std::function<void()> before_saving = [] {};
+  /// Whether pictures have x upwards.
+  bool transposed = false;
 };
 
 /// Thrown once a signal has been answered with a checkpoint.

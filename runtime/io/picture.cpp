@@ -235,6 +235,25 @@ std::string encoded(const Canvas& canvas, const std::vector<Colour>& colours) {
   return bytes;
 }
 
+/// `values` has rows of `width` points, each of `components`.
+template <class T>
+std::vector<T> transposed(const std::vector<T>& values, std::size_t width, std::size_t components) {
+  std::vector<T> turned;
+  for (std::size_t column = 0; column < width; ++column)
+    for (std::size_t at = column * components; at < values.size(); at += width * components)
+      turned.insert(turned.end(), &values[at], &values[at] + components);
+  return turned;
+}
+
+Canvas draw_transposed(Slice slice, PictureOptions options) {
+  slice.values = transposed(slice.values, slice.axes[0].positions.size(), slice.components);
+  slice.origin.depths = transposed(slice.origin.depths, slice.origin.blocks[0], 1);
+  std::ranges::reverse(slice.axes);
+  std::ranges::reverse(slice.origin.blocks);
+  if (options.arrows) std::ranges::reverse(*options.arrows);
+  return draw(slice, options);
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -253,7 +272,8 @@ void write_png(const std::filesystem::path& file, const Slice& slice, const Pict
       range && !((*range)[0] < (*range)[1] && std::isfinite((*range)[0] - (*range)[1])))
     refuse("its range must run upwards and be finite, but is from ", (*range)[0], " to ", (*range)[1]);
   detail::write_slice(file, slice, {options.overwrite}, [&] {
-    return detail::encoded(detail::draw(slice, options), detail::palette(options.nan_colour));
+    return detail::encoded(options.transposed ? detail::draw_transposed(slice, options) : detail::draw(slice, options),
+                           detail::palette(options.nan_colour));
   });
 }
 

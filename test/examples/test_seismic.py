@@ -112,6 +112,27 @@ class OwnRuns(Seismic):
 
         self.assert_match(in_box(0, 48), in_box(32, 96), 0.01)
 
+    def test_guided_waves_leave_or_the_run_says_so(self):
+        def run(*assignments):
+            return self.launch("seismic", "--overwrite", *QUIET, *sets(
+                "grid.cells=[48, 48, 32]", "basin=[]", "station=[]", "source.1.position=[2400, 2400, 500]",
+                "layer.1.vs=1200", "layer.2.top=600", "time.step=0.008", "time.steps=3000",
+                *(f"layer.{number}.{key}=1e6" for number in (1, 2) for key in ("qp", "qs")), *assignments))
+
+        self.assertEqual(run().returncode, 0)
+        totals = [row[-1] for row in read_table(self.folder / "output/seismic/history.csv")[1]]
+        self.assertLess(totals[-1], 1e-4 * max(totals))
+        self.assertIn("has grown a hundredfold", run("source.1.duration=6").stderr)
+
+    def test_interface_within_a_cell(self):
+        def with_top(depth):
+            return self.traces(*sets("grid.cells=[48, 48, 48]", "basin=[]", "time.steps=500", f"layer.2.top={depth}",
+                                     "source.1.position=[2000, 2000, 2000]",
+                                     *(f"station.{n}.position=[3000, 2800, 0]" for n in range(1, 5))))
+
+        above, between, below = (station(with_top(depth), 2) for depth in (1000, 1040, 1100))
+        self.assertAlmostEqual(misfit(between, above) / misfit(below, above), 0.4, delta=0.1)
+
     def test_blocks_ahead_of_the_waves_are_at_rest(self):
         """Any noise makes every block run from the start."""
         flags = [str(CASES / "layered/run.toml"), *sets("time.steps=160", "source.1.duration=0.2")]
@@ -178,10 +199,11 @@ class BadInput(Seismic):
             "layer.1.top=10": "'layer.1.top' must be 0",
             "layer.1.vs=2900": "'layer.1.vp' = 3000 is not physical",
             "layer.2.vp=-5200": "'layer.2.vp' must be",
-            "layer.2.density=0": "'layer.2.density' must be",
+            "layer.2.density=2.6": "'layer.2.density' must be",
             "layer.1.qs=nan": "'layer.1.qs' must be",
             "layer.1.qp=1": "'layer.1.qp' = 1 and 'layer.1.qs' = 25 are not physical",
             "attenuation.band=[3, 0.2]": "'attenuation.band' must rise",
+            "layer.1.vs=1.6": "'layer.1.vs' must be",
             "absorber.cells=64": "leaves nothing",
             "source.1.duration=0.01": "at least 4 steps",
             "source=[]": "nothing would move",
@@ -192,6 +214,7 @@ class BadInput(Seismic):
         for assignment, message in refusals.items():
             with self.subTest(assignment):
                 self.assert_refused(message, str(CASES / "layered/run.toml"), *sets(assignment))
+        self.assert_refused("the box cannot grow", *sets("absorber.cells=0", "grid.cells=[128, 130, 64]"))
         self.assert_refused("the basin's edge lies inside the absorbing layer", *sets("basin.1.centre=[3000, 6000]"))
 
     def test_lists_in_a_run_file(self):

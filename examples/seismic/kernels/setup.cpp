@@ -1,23 +1,22 @@
 // What runs once, or seldom.
 #include <algorithm>
-#include <cmath>
 
 #include "seismic/kernels/waves.hpp"
 #include "support/noise.hpp"
 
 namespace seismic {
 
-/// `planes` has the layers' rock for each plane of the finest cells.
+/// `planes` has the layers' rock for each plane of cells, level after level.
 template <class T>
 [[amr::kernel]] void fill_basin(Out<std::array<T, 2>> x, Out<std::array<T, 2>> y, Out<std::array<T, 2>> z,
                                 Out<Modulus<T>> p_modulus, Out<Modulus<T>> s_modulus, Out<Modulus<T>> shear_yz,
                                 Out<Modulus<T>> shear_xz, Out<Modulus<T>> shear_xy, Point p, amr::Table<Rock> planes,
-                                double plane_spacing, Bowl bowl, Rock sediment, Zener<double> zener, double dt) {
+                                int coarsest_planes, Bowl bowl, Rock sediment, Zener<double> zener, double dt) {
   const auto rock = [&](int axis, int other) {
     const auto back = [&](int along) { return along == axis || along == other ? -1 : 0; };
-    const std::array<double, 3> at = p.shifted(back(0), back(1), back(2)).position();
-    return bowl.holds(at) ? sediment
-                          : planes[std::clamp(static_cast<int>(at[2] / plane_spacing), 0, planes.size() - 1)];
+    const int count = coarsest_planes << p.level();
+    const Rock& layered = planes[count - coarsest_planes + std::clamp(p.index(2) + back(2), 0, count - 1)];
+    return bowl.holds(p.shifted(back(0), back(1), back(2)).position()) ? sediment : layered;
   };
   const Medium<T> medium = medium_of<T>(rock, dt / p.spacing(0), zener);
   x()[0] = medium.buoyancy[0];

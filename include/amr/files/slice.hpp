@@ -83,10 +83,11 @@ struct PictureOptions {
   bool blocks = true;                            ///< whether they are outlined
   std::optional<std::array<int, 2>> arrows{};    ///< the components of a vector, along the slice's two axes
   std::array<std::uint8_t, 3> nan_colour{255, 0, 255};
+  bool transposed = false;  ///< whether the first axis runs upwards, and the second to the right
   bool overwrite = false;
 };
 
-/// Requires a slice with two axes. The second runs upwards.
+/// Requires a slice with two axes.
 void write_png(const std::filesystem::path& file, const Slice& slice, const PictureOptions& options = {});
 
 }  // namespace amr
