@@ -11,6 +11,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import double_couple
+from png_file import read_png
 from programs import SMALL_PICTURES, SOURCES, TINY_QUAKE, ProgramTest, sets
 
 CASES = Path(__file__).resolve().parent / "openswpc"
@@ -168,6 +169,13 @@ class Files(Seismic):
             self.assertEqual(int(count), len(rows))
             self.assertAlmostEqual(float(rate) * rows[1][0], 1, delta=1e-5)
             self.assertIn(f"S: 'EDGE', L: '', C: '{name}'", said.stderr)
+
+    def test_map_has_north_upwards(self):
+        south_east = sets("basin=[]", "source.1.position=[2800, 8400, 800]", "time.steps=20", "output.pixels=128")
+        self.succeed("seismic", *TINY_QUAKE, *south_east)
+        pixels = read_png(self.folder / "output/seismic/peak_velocity.png")
+        _, up, right = max((pixels[y][x][2], y, x) for y in range(128) for x in range(128))
+        self.assertLess(math.dist((up, right), (12, 68)), 20)  # from the box's corner, (1600, 1600)
 
     def test_names_stay_text(self):
         name = '../東京 <a>, "b"'
