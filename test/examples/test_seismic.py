@@ -247,7 +247,7 @@ class BadInput(Seismic):
             return result.stderr
 
         self.assertRegex(log(0.7), "warning: .* 5.6 points per wavelength.* trustworthy frequency is 2.67 Hz")
-        self.assertNotIn("warning", log(0.76))
+        self.assertRegex(log(0.76), r"^seismic: warning: a source starts at 0.1 s, after the run has ended\n100%")
 
 
 if __name__ == "__main__":
