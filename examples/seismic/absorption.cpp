@@ -7,7 +7,8 @@
 namespace seismic {
 
 /// The damping rises with the square of the depth, and leaves `echo` of the fastest wave that crosses it twice. Waves
-/// that a slow layer guides grow in an absorber with more damping, or with a shift of the frequency that is less.
+/// that a slow layer guides grow unless the frequency is shifted by about a thirteenth of the greatest damping. But
+/// waves below the shift are echoed, so it stays under the sources' own.
 template <class T>
 Absorption<T>::Absorption(const Settings& settings, const Box& box) {
   constexpr double echo = 1e-3;
@@ -15,7 +16,6 @@ Absorption<T>::Absorption(const Settings& settings, const Box& box) {
   const double half_step = settings.schedule.dt / 2;
   double frequency = settings.highest_frequency();
   for (const Earthquake& source : settings.sources) frequency = std::min(frequency, source.highest_frequency());
-  const double shift = half_step * std::numbers::pi * frequency / 2;
   for (int axis = 0; axis < 3; ++axis) {
     const int cells = box.options.blocks[axis] * box.options.block_cells;
     const int first = box.first[axis] * box.options.block_cells;
@@ -23,6 +23,7 @@ Absorption<T>::Absorption(const Settings& settings, const Box& box) {
     const double thickness = std::max(1.0, (cells - (end - first)) / (axis == 2 ? 1.0 : 2.0));
     const double metres = thickness * (box.options.upper[axis] - box.options.lower[axis]) / cells;
     const double greatest_rate = half_step * -1.5 * std::log(echo) * fastest / metres;
+    const double shift = std::min(greatest_rate / 13, half_step * std::numbers::pi * frequency / 2);
     for (int centred = 0; centred < 2; ++centred) {
       const int keep = profiles.keep[axis][centred] = static_cast<int>(table.size());
       const int take = profiles.take[axis][centred] = keep + cells + 1;

@@ -23,3 +23,5 @@ foreach(topic accuracy bad_input command_line les pictures restart run_files sei
 endforeach()
 set_tests_properties(examples.accuracy examples.bad_input examples.command_line examples.les examples.pictures
   examples.restart examples.seismic PROPERTIES LABELS slow)
+# The longest start first, so that no core waits at the end.
+set_tests_properties(examples.les examples.seismic PROPERTIES COST 100)

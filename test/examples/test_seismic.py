@@ -113,6 +113,16 @@ class OwnRuns(Seismic):
 
         self.assert_match(in_box(0, 48), in_box(32, 96), 0.01)
 
+    def test_absorber_leaves_as_little_of_short_waves_in_hard_rock(self):
+        def in_box(margin, depth):
+            places = {"source.1": (3150, 3250, 1550), "station.1": (4550, 4150, 850), "station.2": (1950, 4250, 2450),
+                      "station.3": (2250, 1850, 50), "station.4": (4450, 1950, 2950)}
+            return self.traces(str(CASES / "elastic/run.toml"), *sets(
+                f"grid.cells=[{64 + 2 * margin}, {64 + 2 * margin}, {depth}]", "time.steps=300",
+                *(f"{key}.position={[x + 100 * margin, y + 100 * margin, z]}" for key, (x, y, z) in places.items())))
+
+        self.assert_match(in_box(0, 48), in_box(48, 96), 0.01)
+
     def test_guided_waves_leave_or_the_run_says_so(self):
         def run(*assignments):
             return self.launch("seismic", "--overwrite", *QUIET, *sets(
