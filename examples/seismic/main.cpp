@@ -40,12 +40,19 @@ void warn_of_doubts(const Settings& settings) {
     warn(fmt::format("a source starts at {:.6g} s, after the run has ended", last));
 }
 
+void refuse_a_grown_box(const support::RunFile& file, const Settings& settings) {
+  const amr::MeshOptions<3> box = Box(settings).options;
+  for (int axis = 0; axis < 3; ++axis)
+    if (box.upper[axis] - box.lower[axis] > settings.grid.upper(axis) + (settings.grid.spacing / 2))
+      file.reject({"absorber.cells", "grid.cells", "mesh.block_cells"},
+                  "without an absorber the box cannot grow, so 'grid.cells' must be multiples of 'mesh.block_cells', "
+                  "with room for the blocks around a basin");
+}
+
 template <class T>
 void run_in(const Settings& settings, const support::OutputSettings& output) {
   Wavefield<T> waves(settings);
-  std::vector<std::array<double, 3>> positions(settings.stations.size());
-  std::ranges::transform(settings.stations, positions.begin(), &Station::position);
-  amr::Stations<T, 3> stations(waves.mesh(), positions);
+  amr::Stations<T, 3> stations(waves.mesh(), positions_of(settings.stations));
   Seismograms seismograms{settings.stations, settings.record_every * settings.schedule.dt};
   const auto collect = [&] { std::ranges::copy(stations.take(), std::back_inserter(seismograms.values)); };
 
@@ -90,13 +97,7 @@ void run_in(const Settings& settings, const support::OutputSettings& output) {
 void run(const support::RunFile& file, const support::Destination& destination) {
   const Settings settings = read_settings(file);
   const auto output = support::read_output_settings(file, destination);
-  if (settings.grid.absorber == 0)
-    for (int axis = 0; axis < 3; ++axis)
-      if (const amr::MeshOptions<3> box = Box(settings).options;
-          box.upper[axis] - box.lower[axis] > settings.grid.upper(axis) + (settings.grid.spacing / 2))
-        file.reject({"absorber.cells", "grid.cells", "mesh.block_cells"},
-                    "without an absorber the box cannot grow, so 'grid.cells' must be multiples of 'mesh.block_cells', "
-                    "with room for the blocks around a basin");
+  if (settings.grid.absorber == 0) refuse_a_grown_box(file, settings);
   warn_of_doubts(settings);
   if (settings.is_double)
     run_in<double>(settings, output);

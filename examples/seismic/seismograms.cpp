@@ -43,12 +43,10 @@ void write_table(const Seismograms& seismograms, const amr::Mesh<3>& mesh, const
   for (const Station& station : seismograms.stations)
     for (const char* part : {"_vx", "_vy", "_vz"}) columns.push_back(station.name + part);
   amr::CsvLog table(mesh, output.folder / table_file, columns, {output.overwrite});
-  const std::size_t count = seismograms.stations.size();
   for (std::size_t number = 0; number < seismograms.rows(); ++number) {
     std::vector row{static_cast<double>(number) * seismograms.interval};
-    for (std::size_t station = 0; station < count; ++station)
-      for (std::size_t axis = 0; axis < 3; ++axis)
-        row.push_back(seismograms.values[(((3 * number) + axis) * count) + station]);
+    for (std::size_t station = 0; station < seismograms.stations.size(); ++station)
+      for (int axis = 0; axis < 3; ++axis) row.push_back(seismograms.at(number, station, axis));
     table.write(row);
   }
 }
@@ -57,8 +55,7 @@ void write_table(const Seismograms& seismograms, const amr::Mesh<3>& mesh, const
 
 std::vector<double> Seismograms::trace(std::size_t station, int axis) const {
   std::vector<double> samples(rows());
-  for (std::size_t row = 0; row < samples.size(); ++row)
-    samples[row] = values[(((3 * row) + axis) * stations.size()) + station];
+  for (std::size_t row = 0; row < samples.size(); ++row) samples[row] = at(row, station, axis);
   return samples;
 }
 

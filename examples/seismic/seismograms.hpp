@@ -18,6 +18,9 @@ struct Seismograms {
   std::vector<double> values{};  ///< in m/s with z down: by time, then axis, then station
 
   [[nodiscard]] std::size_t rows() const { return stations.empty() ? 0 : values.size() / (3 * stations.size()); }
+  [[nodiscard]] double at(std::size_t row, std::size_t station, int axis) const {
+    return values[(((3 * row) + axis) * stations.size()) + station];
+  }
   [[nodiscard]] std::vector<double> trace(std::size_t station, int axis) const;
 };
 

@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numbers>
 #include <set>
+
+#include "support/mesh_settings.hpp"
 
 namespace seismic {
 namespace {
@@ -35,9 +36,7 @@ Grid read_grid(const RunFile& file) {
                   fmt::format("'absorber.cells' = {} leaves nothing of the {} cells along {} in 'grid.cells'",
                               grid.absorber, grid.cells[axis], "xyz"[axis]));
   }
-  if (!std::has_single_bit(static_cast<unsigned>(grid.block_cells)))
-    file.reject({"mesh.block_cells"},
-                fmt::format("'mesh.block_cells' must be a power of two, not {}", grid.block_cells));
+  support::check_block_cells(file, grid.block_cells);
   return grid;
 }
 

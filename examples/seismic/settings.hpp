@@ -1,6 +1,7 @@
 // A run file, checked.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
@@ -42,6 +43,14 @@ struct Station {
   std::string name;
   std::array<double, 3> position;
 };
+
+/// Of sources or of stations.
+template <class Site>
+std::vector<std::array<double, 3>> positions_of(const std::vector<Site>& sites) {
+  std::vector<std::array<double, 3>> positions(sites.size());
+  std::ranges::transform(sites, positions.begin(), &Site::position);
+  return positions;
+}
 
 struct Settings {
   Grid grid;

@@ -52,12 +52,6 @@ std::vector<Medium<T>> planes_of(const Settings& settings, const amr::Mesh<3>& m
   return planes;
 }
 
-std::vector<std::array<double, 3>> positions_of(const std::vector<Earthquake>& sources) {
-  std::vector<std::array<double, 3>> positions(sources.size());
-  std::ranges::transform(sources, positions.begin(), &Earthquake::position);
-  return positions;
-}
-
 }  // namespace
 
 template <class T>

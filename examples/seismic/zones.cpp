@@ -71,8 +71,8 @@ Absorbing absorbing(const Settings& settings, const Box& box, const amr::Mesh<3>
           {mesh, [&](const Block& block) { return holds(block) && !is_lossy(settings, box, block); }}};
 }
 
-/// From the box around all sources. The grid lets a trace of a wave run ahead of it, which the margins leave below the
-/// rounding of a float.
+/// From the box around all sources. The grid lets a trace of a wave run ahead of it, and the margins keep what is
+/// lost under 1e-5 of a seismogram.
 amr::Region<3> reached(const Settings& settings, const amr::Mesh<3>& mesh, double time) {
   if (settings.noise > 0) return {mesh, [](const Block&) { return true; }};
   double start = time;

@@ -32,5 +32,7 @@ struct MeshSettings {
 };
 
 MeshSettings read_mesh_settings(const RunFile& file);
+/// Refuses one that is no power of two.
+void check_block_cells(const RunFile& file, int block_cells);
 
 }  // namespace support

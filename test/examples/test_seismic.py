@@ -101,27 +101,24 @@ class References(Seismic):
 
 
 class OwnRuns(Seismic):
-    def test_absorber_leaves_under_a_hundredth(self):
-        def in_box(margin, depth):
-            """In the large one, waves that reach the absorber are not back in time."""
-            places = {"source.1": (2750, 2850, 1550), "station.1": (4250, 3750, 50), "station.2": (2250, 4150, 50),
-                      "station.3": (3950, 2250, 550), "station.4": (3550, 3650, 2450)}
-            return self.traces(str(CASES / "layered/run.toml"), *sets(
-                f"grid.cells=[{64 + 2 * margin}, {64 + 2 * margin}, {depth}]", "time.steps=320",
-                "source.1.duration=1.3",
-                *(f"{key}.position={[x + 100 * margin, y + 100 * margin, z]}" for key, (x, y, z) in places.items())))
+    def assert_little_echo(self, case, places, margin, *assignments):
+        """In a box that is wider by `margin` cells on each side, waves that reach the absorber are not back in time."""
+        def in_box(cells, depth):
+            return self.traces(str(CASES / case / "run.toml"), *sets(
+                f"grid.cells=[{64 + 2 * cells}, {64 + 2 * cells}, {depth}]", *assignments,
+                *(f"{key}.position={[x + 100 * cells, y + 100 * cells, z]}" for key, (x, y, z) in places.items())))
 
-        self.assert_match(in_box(0, 48), in_box(32, 96), 0.01)
+        self.assert_match(in_box(0, 48), in_box(margin, 96), 0.01)
+
+    def test_absorber_leaves_under_a_hundredth(self):
+        places = {"source.1": (2750, 2850, 1550), "station.1": (4250, 3750, 50), "station.2": (2250, 4150, 50),
+                  "station.3": (3950, 2250, 550), "station.4": (3550, 3650, 2450)}
+        self.assert_little_echo("layered", places, 32, "time.steps=320", "source.1.duration=1.3")
 
     def test_absorber_leaves_as_little_of_short_waves_in_hard_rock(self):
-        def in_box(margin, depth):
-            places = {"source.1": (3150, 3250, 1550), "station.1": (4550, 4150, 850), "station.2": (1950, 4250, 2450),
-                      "station.3": (2250, 1850, 50), "station.4": (4450, 1950, 2950)}
-            return self.traces(str(CASES / "elastic/run.toml"), *sets(
-                f"grid.cells=[{64 + 2 * margin}, {64 + 2 * margin}, {depth}]", "time.steps=300",
-                *(f"{key}.position={[x + 100 * margin, y + 100 * margin, z]}" for key, (x, y, z) in places.items())))
-
-        self.assert_match(in_box(0, 48), in_box(48, 96), 0.01)
+        places = {"source.1": (3150, 3250, 1550), "station.1": (4550, 4150, 850), "station.2": (1950, 4250, 2450),
+                  "station.3": (2250, 1850, 50), "station.4": (4450, 1950, 2950)}
+        self.assert_little_echo("elastic", places, 48, "time.steps=300")
 
     def test_guided_waves_leave_or_the_run_says_so(self):
         def run(*assignments):
