@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
+
+#include "support/mesh_settings.hpp"
 
 namespace les {
 namespace {
@@ -33,9 +34,7 @@ void require_3d(const RunFile& file, const Grid& grid, bool is_used, std::string
 }
 
 void read_cells(const RunFile& file, Grid& grid) {
-  if (!std::has_single_bit(static_cast<unsigned>(grid.block_cells)))
-    file.reject({"mesh.block_cells"},
-                fmt::format("'mesh.block_cells' must be a power of two, not {}", grid.block_cells));
+  support::check_block_cells(file, grid.block_cells);
   const std::vector<double> cells = file.numbers("mesh.cells", axis_names(grid.dimensions), {4, 16384});
   if (std::ranges::any_of(cells, [&](double count) { return std::fmod(count, grid.finest_edge()) != 0; }))
     file.reject(
