@@ -1,5 +1,6 @@
 add_library(amrcc_runtime STATIC
   device/counters.cpp
+  device/cpu_caching.cpp
   device/cpu_jobs.cpp
   device/cpu_launch.cpp
   device/cpu_memory.cpp
@@ -9,12 +10,15 @@ add_library(amrcc_runtime STATIC
   device/launcher.cpp
   device/total.cpp
   comm/team.cpp
+  mesh/depths.cpp
   mesh/fine_faces.cpp
   mesh/layout.cpp
   mesh/new_levels.cpp
   mesh/partition.cpp
   mesh/selection.cpp
+  mesh/shelf.cpp
   mesh/spreading.cpp
+  mesh/trapezoids.cpp
   halo/block_table.cpp
   halo/exchange.cpp
   halo/job_writer.cpp
@@ -22,8 +26,10 @@ add_library(amrcc_runtime STATIC
   halo/planner_levels.cpp
   halo/plans.cpp
   halo/storage.cpp
+  halo/wall_strips.cpp
   halo/walls.cpp
   field/bindings.cpp
+  field/chain.cpp
   field/checks.cpp
   field/field_handle.cpp
   field/field_state.cpp
@@ -37,10 +43,16 @@ add_library(amrcc_runtime STATIC
   field/region.cpp
   field/regrid.cpp
   field/sources.cpp
-  field/stations.cpp)
+  field/stations.cpp
+  field/sweep.cpp
+  field/wave.cpp
+  field/wave_bindings.cpp
+  field/wavefront.cpp)
 get_target_property(sources amrcc_runtime SOURCES)
 list(REMOVE_ITEM sources device/cpu_jobs.cpp)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP core)
+# Its functions on vectors are all inlined, so it does not matter how a call would pass them.
+set_source_files_properties(device/cpu_jobs.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 set_target_properties(amrcc_runtime PROPERTIES UNITY_BUILD_MODE GROUP)
 add_library(amrcc::runtime ALIAS amrcc_runtime)
 set_target_properties(amrcc_runtime PROPERTIES EXPORT_NAME runtime POSITION_INDEPENDENT_CODE ON)

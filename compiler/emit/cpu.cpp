@@ -93,14 +93,20 @@ class CpuEmitter : FunctionEmitter {
                                    parameter->is_field() ? std::ranges::find(fields, parameter) - fields.begin() : -1));
     if (!guards.empty()) out->line("constexpr detail::GuardedParameter guarded[] = {{{}}};", fmt::join(guards, ", "));
     const bool has_fluxes = emit_fluxes();
+    std::vector<std::string> sizes;
+    sizes.reserve(values.size());
+    for (const Parameter* value : values)
+      sizes.push_back(fmt::format("{{sizeof({}_type), {}}}", value->name, value->entry_bytes));
+    if (!sizes.empty()) out->line("constexpr detail::ArgumentSize arguments[] = {{{}}};", fmt::join(sizes, ", "));
     const std::string variants =
         fast_edges == all_edges ? "cpu::variants<Cells>" : fmt::format("cpu::variants<Cells, {}>", fast_edges);
     const Traffic traffic = traffic_of(*function);
     out->line("constexpr detail::KernelInfo info{{{}, fields, {}, {}, {}, {},", string_literal(function->full_name),
               reduction(), reduces() ? fmt::format("detail::result_type_of<{}>", result_type()) : "{}",
               function->runs_on_planes() ? "{}" : variants, has_rims() ? "rims" : "nullptr");
-    out->line("    {}, {}, {}, {}, {}, {}}};", cuda_address(), traffic.read + traffic.written,
-              function->form == Form::sweep, checked, guards.empty() ? "{}" : "guarded", has_fluxes ? "fluxes" : "{}");
+    out->line("    {}, {}, {}, {}, {}, {}, {}}};", cuda_address(), traffic.read + traffic.written,
+              function->form == Form::sweep, checked, guards.empty() ? "{}" : "guarded", has_fluxes ? "fluxes" : "{}",
+              sizes.empty() ? "{}" : "arguments");
     emit_export("KernelInfo", function->symbol);
   }
 
@@ -133,7 +139,7 @@ class CpuEmitter : FunctionEmitter {
       for (std::size_t i = 0; i < reads_of(*field).size(); ++i) reads += fmt::format(", {}_reads[{}]", field->name, i);
       out->line("using {}_reader = cpu::{}<{}, Shape{}>;", field->name, is_star(*function, *field) ? "Star" : "Staged",
                 field->element_type, reads);
-      scratch_bytes += fmt::format(" + {}_reader::scratch_bytes", field->name);
+      if (!is_star(*function, *field)) scratch_bytes += fmt::format(" + {}_reader::scratch_bytes", field->name);
     }
     for (std::size_t number = 0; number < function->stages.size(); ++number) {
       const Stage& stage = function->stages[number];
@@ -152,7 +158,8 @@ class CpuEmitter : FunctionEmitter {
     if (scratch_bytes != "0") out->line("::std::byte* scratch = work.scratch;");
     for (std::size_t number = 0; number < fields.size(); ++number)
       if (has_halo(*fields[number]))
-        out->line("{0}_reader {0}_field(work.fields[{1}], scratch);", fields[number]->name, number);
+        out->line("{0}_reader {0}_field(work.fields[{1}]{2});", fields[number]->name, number,
+                  is_star(*function, *fields[number]) ? "" : ", scratch");
     for (int number = 0, flux = 0; number < std::ssize(function->stages); ++number)
       out->line("Stage{0} stage{0}({1}, scratch);", number,
                 function->stages[number].flux_axis < 0 ? "nullptr" : fmt::format("work.fluxes + {}", flux++));
@@ -166,21 +173,22 @@ class CpuEmitter : FunctionEmitter {
 
   void emit_tile() {
     out->line("const cpu::Tile<Shape> tile(work, number);");
+    out->line("if (tile.is_empty()) continue;");
     for (std::size_t number = 0; number < fields.size(); ++number) {
       const Parameter& field = *fields[number];
       if (has_halo(field))
         out->line("{}_field.start(tile);", field.name);
       else
-        out->line("const cpu::Direct<{}, Shape{}> {}_field(work.fields[{}], tile);", field.element_type,
-                  used_components(field), field.name, number);
+        out->line("const cpu::Direct<{}, Shape, {}{}> {}_field(work.fields[{}], tile);", field.element_type,
+                  field.kind == Parameter::Kind::out, used_components(field), field.name, number);
     }
     if (reduces()) out->line("cpu::Lanes<{}, {}, Shape> lanes;", reduction(), result_type());
     out->line("#pragma GCC unroll 1");
-    out->line("for (int k = 0; k < Shape::depth; ++k) {{");
+    out->line("for (int k = tile.planes.first; k < tile.planes.last; ++k) {{");
     for (const Parameter* field : fields)
       if (has_halo(*field)) out->line("{}_field.advance(k);", field->name);
     out->line("#pragma GCC unroll 1");
-    out->line("for (int j = 0; j < Shape::height; ++j) {{");
+    out->line("for (int j = tile.rows.first; j < tile.rows.last; ++j) {{");
     emit_row();
     out->line("}}");
     out->line("}}");
@@ -189,7 +197,12 @@ class CpuEmitter : FunctionEmitter {
 
   void emit_row() {
     for (const Parameter* field : fields) {
-      out->line("const auto {0}_row = {0}_field.row(j, k);", field->name);
+      if (is_star(*function, *field)) {
+        out->line("typename {0}_reader::Room {0}_room;", field->name);
+        out->line("const auto {0}_row = {0}_field.row(j, {0}_room);", field->name);
+      } else {
+        out->line("const auto {0}_row = {0}_field.row(j, k);", field->name);
+      }
       if (field->is_written())
         out->line("cpu::Results<{}, Shape{}> {}_results;", field->element_type, written_components(*field),
                   field->name);
@@ -205,7 +218,7 @@ class CpuEmitter : FunctionEmitter {
     if (!rows.empty()) out->line("const detail::StageRows stage_rows[] = {{{}}};", fmt::join(rows, ", "));
     std::size_t narrowest = sizeof(double);
     for (const Parameter* field : fields) narrowest = std::min(narrowest, field->size);
-    out->line("cpu::tile_row_loop<Shape, {}>(j, k, [&](int i) {{", narrowest);
+    out->line("cpu::tile_row_loop<{}>(tile, j, k, [&](int i) {{", narrowest);
     for (const Parameter* field : fields)
       if (field->is_written()) out->line("{0} {1}_value = {1}_row.at(i)();", field->element_type, field->name);
     finds_stages = !rows.empty();

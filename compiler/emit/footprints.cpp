@@ -25,14 +25,6 @@ std::string describe(const ComponentUse& use, int dimensions) {
 
 }  // namespace
 
-bool has_diagonals(const Footprint& footprint) {
-  bool diagonal = false;
-  for (int direction = 0; direction < amr::detail::direction_count; ++direction)
-    diagonal |= ((footprint.directions >> direction) & 1U) != 0 &&
-                std::ranges::count(amr::detail::direction_offset(direction), 0) < 2;
-  return diagonal;
-}
-
 std::vector<Read> component_groups(const Parameter& field) {
   std::vector<Read> reads;
   for (int component = 0; component < std::ssize(field.components); ++component) {

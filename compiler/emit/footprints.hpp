@@ -14,9 +14,6 @@ std::vector<amr::detail::Read> component_groups(const Parameter& field);
 /// The same, but empty if it reads only the point itself.
 std::vector<amr::detail::Read> reads_of(const Parameter& field);
 
-/// Whether a read may step along two axes at once.
-bool has_diagonals(const Footprint& footprint);
-
 /// In bytes a point. Each component counts once, since a neighbour's value comes from the cache.
 struct Traffic {
   std::size_t read = 0;

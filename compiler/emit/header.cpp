@@ -59,7 +59,7 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
       const bool changes = parameter.is_written() || (sweeps && fields.empty());
       parameters.push_back(fmt::format("{}::amr::Field<{}, {}>& {}", changes ? "" : "const ", parameter.element_type,
                                        function.dimensions, parameter.name));
-      fields.push_back(fmt::format("::amr::detail::Internals::of({})", parameter.name));
+      fields.push_back(fmt::format("::amr::detail::Internals::argument({})", parameter.name));
     } else if (parameter.entry_bytes > 0) {
       parameters.push_back(fmt::format("{} {}", parameter.host_type, parameter.name));
       preamble.push_back(fmt::format("static_assert(sizeof({}[0]) == {}, \"amrcc saw another layout\");",

@@ -1,6 +1,7 @@
 // The host interface. A generated header includes it.
 #pragma once
 
+#include <amr/chain.hpp>
 #include <amr/error.hpp>
 #include <amr/field.hpp>
 #include <amr/mesh.hpp>

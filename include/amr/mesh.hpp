@@ -16,12 +16,13 @@ namespace detail {
 class MeshState;
 struct Internals;
 
+/// As a function, it would crash GCC 12 where a mesh is a member with an initializer.
 template <int D>
-constexpr std::array<double, D> ones() {
+inline constexpr std::array<double, D> ones = [] {
   std::array<double, D> result{};
   result.fill(1);
   return result;
-}
+}();
 
 }  // namespace detail
 
@@ -32,7 +33,7 @@ struct MeshOptions {
   int levels = 1;
   int start_level = 0;
   std::array<double, D> lower{};
-  std::array<double, D> upper = detail::ones<D>();
+  std::array<double, D> upper = detail::ones<D>;
   std::array<bool, D> periodic{};
   Device device = Device::automatic;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/cpu_caching.hpp"
 #include "device/device.hpp"
 
 namespace amr::detail {
@@ -20,6 +21,14 @@ class Cpu final : public Processor {
   void run(std::span<const JobBatch> batches) override;
   Outcome run(const Launch& launch) override;
   void synchronize() override {}
+
+ private:
+  CachingChoices caching_;
 };
+
+const CpuVariant& variant_for(const KernelInfo& kernel, const LevelGrid& grid);
+
+/// On the calling thread, which must be in the floating-point mode of kernels.
+void run_task(const JobBatch& batch, const Task& task, std::byte* scratch);
 
 }  // namespace amr::detail

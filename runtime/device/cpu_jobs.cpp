@@ -5,6 +5,7 @@
 
 #include "device/cpu.hpp"
 #include "device/cpu_threads.hpp"
+#include "device/cpu_transfers.hpp"
 
 namespace amr::detail {
 namespace {
@@ -47,76 +48,17 @@ void reflect(const Job& job, const T* from, T* to, const Wall wall) {
   });
 }
 
-template <class T>
-void average(const Job& job, const T* from, T* to) {
-  const Index steps = job.detail;
-  if (steps[1] == 0)
-    fill(job, from, to, [steps](const T* child, int, int, int) { return averaged<1>(child, steps); });
-  else if (steps[2] == 0)
-    fill(job, from, to, [steps](const T* child, int, int, int) { return averaged<2>(child, steps); });
-  else
-    fill(job, from, to, [steps](const T* child, int, int, int) { return averaged<3>(child, steps); });
-}
-
-/// Prolongs a row along itself, both children of a parent at once.
-template <Operation Rule, class T>
-void prolong_along(const T* __restrict from, std::ptrdiff_t fx, T* __restrict to, std::ptrdiff_t tx, int n, int odd) {
-  if (odd != 0) {
-    *to = prolonged<Rule>(from, fx, true);
-    from += fx, to += tx, --n;
-  }
-  const auto pairs = [&](std::ptrdiff_t f, std::ptrdiff_t t) {
-    for (std::ptrdiff_t p = 0; p < n / 2; ++p) {
-      to[2 * p * t] = prolonged<Rule>(from + (p * f), f, false);
-      to[((2 * p) + 1) * t] = prolonged<Rule>(from + (p * f), f, true);
-    }
-  };
-  if (fx == 1 && tx == 1)
-    pairs(1, 1);
-  else
-    pairs(fx, tx);
-  if (n % 2 != 0) to[(n - 1) * tx] = prolonged<Rule>(from + (n / 2 * fx), fx, false);
-}
-
-/// Prolongs a row from the rows that lie `across` apart.
-template <Operation Rule, bool Odd, class T>
-void prolong_across(const T* __restrict from, std::ptrdiff_t fx, T* __restrict to, std::ptrdiff_t tx, int n,
-                    std::ptrdiff_t across) {
-  if (fx == 1 && tx == 1)
-    for (int i = 0; i < n; ++i) to[i] = prolonged<Rule>(from + i, across, Odd);
-  else
-    for (int i = 0; i < n; ++i) to[i * tx] = prolonged<Rule>(from + (i * fx), across, Odd);
-}
-
-template <Operation Rule, class T>
-void prolong(const Job& job, const T* from, T* to) {
-  const Index& f = job.from.stride;
-  const Index& t = job.to.stride;
-  for (std::ptrdiff_t k = 0; k < job.size[2]; ++k)
-    for (std::ptrdiff_t j = 0; j < job.size[1]; ++j) {
-      T* target = to + (j * t[1]) + (k * t[2]);
-      if (job.axis == 0) {
-        prolong_along<Rule>(from + (j * f[1]) + (k * f[2]), f[0], target, t[0], job.size[0], job.detail[0]);
-        continue;
-      }
-      const std::ptrdiff_t fine = (job.axis == 1 ? j : k) + job.detail[0];
-      const T* row = from + ((job.axis == 1 ? fine / 2 : j) * f[1]) + ((job.axis == 2 ? fine / 2 : k) * f[2]);
-      if (fine % 2 != 0)
-        prolong_across<Rule, true>(row, f[0], target, t[0], job.size[0], f[job.axis]);
-      else
-        prolong_across<Rule, false>(row, f[0], target, t[0], job.size[0], f[job.axis]);
-    }
-}
-
 template <std::floating_point T>
 void interpolate(const Job& job, const T* from, T* to) {
   using enum Operation;
-  if (job.operation == prolong_quartic) return prolong<prolong_quartic>(job, from, to);
-  if (job.operation == prolong_linear) return prolong<prolong_linear>(job, from, to);
-  if (job.operation == prolong_limited) return prolong<prolong_limited>(job, from, to);
-  if (job.operation == prolong_cubic) return prolong<prolong_cubic>(job, from, to);
-  if (job.operation == prolong_midpoint) return prolong<prolong_midpoint>(job, from, to);
-  detail::average(job, from, to);
+  if (job.operation == prolong_quartic) return transfers::prolong<prolong_quartic>(job, from, to);
+  if (job.operation == prolong_linear) return transfers::prolong<prolong_linear>(job, from, to);
+  if (job.operation == prolong_limited) return transfers::prolong<prolong_limited>(job, from, to);
+  if (job.operation == prolong_cubic) return transfers::prolong<prolong_cubic>(job, from, to);
+  if (job.operation == prolong_midpoint) return transfers::prolong<prolong_midpoint>(job, from, to);
+  if (job.detail[1] == 0) return transfers::average<1>(job, from, to);
+  if (job.detail[2] == 0) return transfers::average<2>(job, from, to);
+  transfers::average<3>(job, from, to);
 }
 
 template <class T>
@@ -128,21 +70,21 @@ void run_component(const Job& job, const T* from, T* to, const Wall& wall) {
         return fill(job, from, to, [value = wall_value<T>(wall)](const T*, int, int, int) { return value; });
       [[fallthrough]];
     case Operation::copy:
-      return fill(job, from, to, [](const T* value, int, int, int) { return *value; });
+      return transfers::copy(job, from, to);
     case Operation::reflect:
       return reflect(job, from, to, wall);
     case Operation::add:  // to one point
       *to = added(*to, *from, job.factor);
       return;
     case Operation::prolong_constant:
-      return prolong<Operation::prolong_constant>(job, from, to);
+      return transfers::prolong<Operation::prolong_constant>(job, from, to);
     default:
       if constexpr (std::floating_point<T>) interpolate(job, from, to);
   }
 }
 
 template <class T>
-void run_task(const JobBatch& batch, const Task& task, std::byte* scratch) {
+void run_task_of(const JobBatch& batch, const Task& task, std::byte* scratch) {
   const std::array<Array, 5> spaces{batch.source, batch.target, Array{scratch, batch.list.scratch_size},
                                     batch.wall_values, batch.inbox};
   for (std::int64_t number = task.first; number < task.last; ++number) {
@@ -173,12 +115,21 @@ void run_task(const JobBatch& batch, const Task& task, std::byte* scratch) {
 AMR_EACH_VECTOR_WIDTH __attribute__((flatten)) void run_real_task(const JobBatch& batch, const Task& task,
                                                                   std::byte* scratch) {
   if (batch.element.scalar_bytes == sizeof(float))
-    run_task<float>(batch, task, scratch);
+    run_task_of<float>(batch, task, scratch);
   else
-    run_task<double>(batch, task, scratch);
+    run_task_of<double>(batch, task, scratch);
 }
 
 }  // namespace
+
+void run_task(const JobBatch& batch, const Task& task, std::byte* scratch) {
+  if (!batch.element.integer)
+    run_real_task(batch, task, scratch);
+  else if (batch.element.scalar_bytes == sizeof(std::int32_t))
+    run_task_of<std::int32_t>(batch, task, scratch);
+  else
+    run_task_of<std::int64_t>(batch, task, scratch);
+}
 
 void Cpu::run(std::span<const JobBatch> batches) {
   // Fields that share a plan run it task by task together, while its jobs are in cache and its branches are known.
@@ -198,15 +149,7 @@ void Cpu::run(std::span<const JobBatch> batches) {
   }
   share_work(groups, scratch_bytes, [&](std::size_t group, std::int64_t first, std::int64_t last, std::byte* scratch) {
     for (std::int64_t number = first; number < last; ++number)
-      for (const JobBatch& batch : teams[group]) {
-        const Task& task = batch.list.tasks[number];
-        if (!batch.element.integer)
-          run_real_task(batch, task, scratch);
-        else if (batch.element.scalar_bytes == sizeof(std::int32_t))
-          run_task<std::int32_t>(batch, task, scratch);
-        else
-          run_task<std::int64_t>(batch, task, scratch);
-      }
+      for (const JobBatch& batch : teams[group]) run_task(batch, batch.list.tasks[number], scratch);
   });
 }
 

@@ -1,6 +1,7 @@
 // What a launch reads and writes, with the jobs that must run before it.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -11,6 +12,10 @@ namespace amr::detail {
 using Fields = std::span<FieldState* const>;
 
 inline bool writes(const FieldUse& use) { return use.access != Access::in; }
+
+inline bool has_samples(Fields fields) {
+  return std::ranges::any_of(fields, [](const FieldState* field) { return field->scheme().sampled != 0; });
+}
 
 class Bindings {
  public:

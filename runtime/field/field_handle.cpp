@@ -7,8 +7,10 @@
 
 #include "device/host_memory.hpp"
 #include "fail.hpp"
+#include "field/chain.hpp"
 #include "field/field_state.hpp"
 #include "field/gather.hpp"
+#include "field/launch.hpp"
 #include "field/profile.hpp"
 
 namespace amr::detail {
@@ -67,17 +69,25 @@ FieldHandle::FieldHandle(const FieldHandle& like, std::string name) {
 }
 
 FieldHandle::FieldHandle(FieldHandle&& other) noexcept = default;
-FieldHandle& FieldHandle::operator=(FieldHandle&& other) noexcept = default;
-FieldHandle::~FieldHandle() = default;
+FieldHandle& FieldHandle::operator=(FieldHandle&& other) noexcept {
+  if (this != &other) retire(std::exchange(state_, std::move(other.state_)));
+  return *this;
+}
+FieldHandle::~FieldHandle() { retire(std::move(state_)); }
 
-FieldState& FieldHandle::state() const {
+FieldState& FieldHandle::pending_state() const {
   if (!state_) fail("a field was used after it was moved from");
   return *state_;
 }
 
-const std::string& FieldHandle::name() const { return state().name(); }
+FieldState& FieldHandle::state() const {
+  run_held_calls();
+  return pending_state();
+}
 
-const FieldOptions& FieldHandle::options() const { return state().options(); }
+const std::string& FieldHandle::name() const { return pending_state().name(); }
+
+const FieldOptions& FieldHandle::options() const { return pending_state().options(); }
 
 WallTarget find_wall(FieldState& field, int axis, Side side, bool dirichlet, std::optional<int> component) {
   const Element element = field.element();
@@ -103,15 +113,14 @@ void FieldHandle::set_boundary(int axis, Side side, const Wall& wall, std::optio
 }
 
 void FieldHandle::swap_data(FieldHandle& other) {
-  FieldState& a = state();
-  FieldState& b = other.state();
+  FieldState& a = pending_state();
+  FieldState& b = other.pending_state();
   if (a.mesh() != b.mesh()) fail("swap: fields '", a.name(), "' and '", b.name(), "' are on different meshes");
   if (a.scheme().sampled != b.scheme().sampled)
     fail("swap: fields '", a.name(), "' and '", b.name(), "' have different centrings");
   if (!a.covers(b.region().get()) || !b.covers(a.region().get()))
     fail("swap: fields '", a.name(), "' and '", b.name(), "' have different regions");
-  a.mesh()->team().begin("swap", std::min(a.number(), b.number()), std::max(a.number(), b.number()));
-  a.mesh()->team().or_abort([&] { a.swap_data(b); });
+  if (!hold_swap(a, b)) run_swap(a, b);
 }
 
 void FieldHandle::to_array(int level, void* array, void* (*resize)(void*, std::size_t)) const {

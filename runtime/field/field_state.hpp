@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -73,9 +74,10 @@ class FieldState {
   void swap_data(FieldState& other);
   /// Takes other walls, for which `adopt` must bring the values.
   void replace_walls(const std::vector<Wall>& walls);
-  /// Takes the values for the mesh's new layout.
-  void adopt(Values values, Values wall_values) {
-    data_ = {.values = std::move(values)};
+  /// Takes the values for the mesh's new layout. With none, its own memory holds them.
+  void adopt(std::optional<Values> values, Values wall_values) {
+    if (values) data_ = {.values = std::move(*values)};
+    forget_strips();
     wall_values_ = std::move(wall_values);
   }
 

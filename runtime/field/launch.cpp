@@ -1,4 +1,6 @@
 // One call of a kernel: bring what it reads up to date, run it, and note what it wrote.
+#include "field/launch.hpp"
+
 #include <algorithm>
 #include <limits>
 #include <new>
@@ -9,7 +11,7 @@
 #include <amr/detail/launch.hpp>
 
 #include "fail.hpp"
-#include "field/bindings.hpp"
+#include "field/chain.hpp"
 #include "field/checks.hpp"
 #include "field/profile.hpp"
 #include "field/reduction.hpp"
@@ -106,10 +108,12 @@ Outcome joined(Outcome first, const Outcome& second) {
   return first;
 }
 
-Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const BlockSet* region, Arguments arguments) {
+Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const BlockSet* region, Arguments arguments,
+            const Remainder* remainder = nullptr) {
   Processor& processor = mesh.processor();
   const Selection& blocks = mesh.planned().selection(region);
-  const std::span<const CellWork> cells = blocks.cell_work;
+  const auto [cells, inner_runs, cell_count] =
+      remainder != nullptr ? *remainder : Remainder{blocks.cell_work, blocks.inner_runs, blocks.cells};
   std::vector<HaloBinding> fluxes;
   bool awaits_messages = false;
   const Bindings bindings = [&] {
@@ -120,7 +124,7 @@ Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Bloc
     return made;
   }();
 
-  const std::size_t early = awaits_messages && bindings.may_overlap() ? blocks.inner_runs : 0;
+  const std::size_t early = awaits_messages && bindings.may_overlap() ? inner_runs : 0;
   Outcome outcome;
   if (early > 0) {
     const Timed timed(processor, kernel.name, Timed::Part::early_work);
@@ -130,10 +134,15 @@ Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Bloc
     const Timed timed(processor, kernel.name, Timed::Part::halos);
     mesh.exchange().receive();
   }
-  const Timed timed(processor, kernel.name, Timed::Part::work, blocks.cells, kernel.bytes_per_point);
+  const Timed timed(processor, kernel.name, Timed::Part::work, cell_count, kernel.bytes_per_point);
   Outcome rest = processor.run({&kernel, cells.subspan(early), bindings.rims(), bindings.cells(), fluxes, arguments});
   mesh.exchange().end();
   return early > 0 ? joined(std::move(outcome), rest) : rest;
+}
+
+void note_writes(const KernelInfo& kernel, Fields fields, const BlockSet* region) {
+  for (std::size_t number = 0; number < fields.size(); ++number)
+    if (writes(kernel.fields[number])) fields[number]->changed(region);
 }
 
 void mark_blocks(MeshState& mesh, const BlockSet* region, std::span<const int> tags) {
@@ -154,6 +163,7 @@ void launch(const KernelInfo& kernel, const Call& call, void* result) {
   const Fields fields(call.fields.begin(), call.fields.size());
   check_fields(kernel, fields);
   check_region(kernel, fields, call.region);
+  if (hold_launch(kernel, fields, call.arguments, call.region != nullptr)) return;
   MeshState& mesh = call.region != nullptr ? *call.region->mesh() : (fields.empty() ? *call.mesh : *fields[0]->mesh());
   const BlockSet* region = blocks_of(call.region);
   begin(kernel, fields, mesh, call.region != nullptr ? Signature(call.region->number()) : Signature());
@@ -161,8 +171,7 @@ void launch(const KernelInfo& kernel, const Call& call, void* result) {
     std::optional<LaunchChecks> checks;
     if (kernel.checked) checks.emplace(kernel, fields, mesh);
     Outcome own = attempt(kernel, fields, [&] { return run(kernel, fields, mesh, region, call.arguments); });
-    for (std::size_t number = 0; number < fields.size(); ++number)
-      if (writes(kernel.fields[number])) fields[number]->changed(region);
+    note_writes(kernel, fields, region);
     if (checks) checks->finish();
     return own;
   });
@@ -176,7 +185,23 @@ void launch(const KernelInfo& kernel, const Call& call, void* result) {
   }
 }
 
+void run_held_launch(const KernelInfo& kernel, Fields fields, Arguments arguments, const Remainder* remainder) {
+  MeshState& mesh = *fields[0]->mesh();
+  begin(kernel, fields, mesh);
+  mesh.team().or_abort([&] {
+    if (remainder == nullptr || remainder->cells > 0 || !mesh.team().is_alone())
+      run(kernel, fields, mesh, nullptr, arguments, remainder);
+    note_writes(kernel, fields, nullptr);
+  });
+}
+
+void run_swap(FieldState& a, FieldState& b) {
+  a.mesh()->team().begin("swap", std::min(a.number(), b.number()), std::max(a.number(), b.number()));
+  a.mesh()->team().or_abort([&] { a.swap_data(b); });
+}
+
 void launch_on_wall(const KernelInfo& kernel, const WallTarget& target, const Call& call) {
+  run_held_calls();
   const Fields fields(call.fields.begin(), call.fields.size());
   FieldState& field = *target.field;
   for (const FieldState* read : fields) check_mesh(kernel, field, *read);

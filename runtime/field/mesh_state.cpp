@@ -5,12 +5,14 @@
 
 #include "fail.hpp"
 #include "field/field_state.hpp"
+#include "mesh/depths.hpp"
 #include "mesh/partition.hpp"
 
 namespace amr::detail {
 
-PlannedLayout::PlannedLayout(Processor& processor, Team& team, const Domain& domain, Assignment assignment)
-    : processor_(&processor), layout_(processor, domain, std::move(assignment)), exchange_(processor, team) {}
+PlannedLayout::PlannedLayout(Processor& processor, Team& team, const Domain& domain, Assignment assignment,
+                             const Layout* earlier)
+    : processor_(&processor), layout_(processor, domain, std::move(assignment), earlier), exchange_(processor, team) {}
 
 Plans& PlannedLayout::plans(const Scheme& scheme) {
   return plans_.try_emplace(scheme, *processor_, layout_, selection(scheme.region), scheme).first->second;
@@ -38,6 +40,11 @@ std::byte* PlannedLayout::gather_space(std::size_t bytes) {
   return gather_space_.get();
 }
 
+std::span<const std::uint8_t> PlannedLayout::depths(bool to_walls) {
+  if (!depths_.contains(to_walls)) depths_.emplace(to_walls, block_depths(layout_, to_walls));
+  return depths_.at(to_walls);
+}
+
 const FineFaces& PlannedLayout::fine_faces(int axis) {
   return fine_faces_.try_emplace(axis, *processor_, layout_, axis).first->second;
 }
@@ -55,12 +62,13 @@ MeshState::MeshState(Processor& processor, std::shared_ptr<Team> team, const Dom
   planned_ = lay_out(domain, std::move(levels));
 }
 
-std::unique_ptr<PlannedLayout> MeshState::lay_out(const Domain& domain, std::vector<std::int8_t> levels) {
+std::unique_ptr<PlannedLayout> MeshState::lay_out(const Domain& domain, std::vector<std::int8_t> levels,
+                                                  const Layout* earlier) {
   Assignment assignment{.levels = std::move(levels), .rank = team_->rank()};
   if (!team_->is_alone())
     assignment.owners = choose_owners(domain, curve_, assignment.levels, team_->size(),
                                       planned_ ? layout().owners() : std::span<const int>());
-  return std::make_unique<PlannedLayout>(*processor_, *team_, domain, std::move(assignment));
+  return std::make_unique<PlannedLayout>(*processor_, *team_, domain, std::move(assignment), earlier);
 }
 
 const std::vector<int>& MeshState::curve() {

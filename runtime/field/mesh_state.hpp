@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,7 +24,7 @@ class FieldState;
 /// A layout with the plans made for it. A regrid replaces it as a whole.
 class PlannedLayout {
  public:
-  PlannedLayout(Processor& processor, Team& team, const Domain& domain, Assignment assignment);
+  PlannedLayout(Processor& processor, Team& team, const Domain& domain, Assignment assignment, const Layout* earlier);
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   Exchange& exchange() { return exchange_; }
@@ -31,8 +32,10 @@ class PlannedLayout {
   /// `set` must live until it is forgotten.
   const Selection& selection(const BlockSet* set);
   void forget(const BlockSet& set);
-  /// Memory for what the rims of one launch read. It holds until the next call.
+  /// Memory for what the rims of one launch read, or for the strips of one sweep. It holds until the next call.
   std::byte* gather_space(std::size_t bytes);
+  /// As `block_depths` gives them.
+  std::span<const std::uint8_t> depths(bool to_walls);
   const FineFaces& fine_faces(int axis);
   /// Memory for flux `number` of one launch, on the fine faces.
   const Values& flux_space(std::size_t number, Element element, std::int64_t size);
@@ -45,6 +48,7 @@ class PlannedLayout {
   std::map<Scheme, Plans> plans_;
   Buffer gather_space_;
   std::size_t gather_bytes_ = 0;
+  std::map<bool, std::vector<std::uint8_t>> depths_;
   std::map<int, FineFaces> fine_faces_;
   std::map<std::pair<std::size_t, int>, Values> flux_spaces_;  ///< by number and size of a scalar
 };
@@ -87,7 +91,7 @@ class MeshState {
 
   /// A field's state on a new layout.
   struct Replacement {
-    Values values;
+    std::optional<Values> values;  ///< none if it keeps its memory
     Values wall_values{};
     std::vector<Wall> walls{};  ///< empty if they stay
   };
@@ -98,8 +102,9 @@ class MeshState {
                const std::function<Replacements(PlannedLayout&)>& replace);
 
  private:
-  std::unique_ptr<PlannedLayout> lay_out(const Domain& domain, std::vector<std::int8_t> levels);
-  void move_to(const char* who, const std::vector<std::int8_t>& levels,
+  std::unique_ptr<PlannedLayout> lay_out(const Domain& domain, std::vector<std::int8_t> levels,
+                                         const Layout* earlier = nullptr);
+  void move_to(const char* who, const std::vector<std::int8_t>& levels, const Layout* earlier,
                const std::function<Replacements(PlannedLayout&)>& replace);
   [[nodiscard]] double bytes_of_fields(const std::vector<std::int8_t>& levels) const;
 

@@ -1,10 +1,12 @@
-// Moves a mesh and its fields to other levels. All that is new is built beside the old, and only then takes its place.
+// Moves a mesh and its fields to other levels. All that is new is built beside the old, or in its gaps, and only then
+// takes its place.
 #include <algorithm>
 #include <deque>
 #include <new>
 #include <utility>
 
 #include "fail.hpp"
+#include "field/chain.hpp"
 #include "field/field_state.hpp"
 #include "field/profile.hpp"
 
@@ -18,10 +20,14 @@ class Move {
 
   MeshState::Replacement add(const FieldState& field) {
     const Plans& plans = next_->plans(field.scheme());
-    MeshState::Replacement moved{Values(*processor_, field.element(), plans.storage().size())};
+    // Rims and the blocks of a region lie packed, so they cannot stay.
+    const bool stays = next_->layout().keeps_places() && field.scheme().sampled == 0 && !field.region();
+    MeshState::Replacement moved;
+    if (!stays) moved.values = Values(*processor_, field.element(), plans.storage().size());
     const auto [copy, is_new] = copies_.try_emplace(field.scheme());
-    if (is_new) copy->second = plans.fill_from(field.plans().storage(), field.plans().walls());
-    runs_.push_back(field.batch(copy->second, field.values().array(), moved.values.array()));
+    if (is_new) copy->second = plans.fill_from(field.plans().storage(), field.plans().walls(), stays);
+    runs_.push_back(field.batch(copy->second, field.values().array(),
+                                moved.values ? moved.values->array() : field.values().array()));
     if (plans.walls() == nullptr) return moved;
     moved.wall_values = Values(*processor_, field.element(), plans.walls()->size);
     runs_.push_back(field.batch(wall_copies_.emplace_back(plans.fill_walls_from(*field.plans().walls())), {},
@@ -42,6 +48,7 @@ class Move {
 
 bool MeshState::regrid(const RegridOptions& options) {
   if (options.buffer < 0) fail("regrid: the buffer is ", options.buffer, ", but must not be negative");
+  run_held_calls();
   Signature signature(options.buffer, options.coarsen);
   for (const FieldState* field : fields_) signature.add(field->number());
   team_->begin("regrid", signature.value());
@@ -50,18 +57,20 @@ bool MeshState::regrid(const RegridOptions& options) {
       team_->or_abort(explained([] { return "regrid: out of memory. The mesh and its fields are unchanged"; },
                                 [&] { return new_levels(domain(), layout().levels(), gather_marks(), options); }));
   const bool changed = levels != layout().levels();
-  if (changed) move_to("regrid", levels, [](PlannedLayout&) { return Replacements(); });
+  if (changed)
+    move_to("regrid", levels, fields_.empty() ? nullptr : &layout(), [](PlannedLayout&) { return Replacements(); });
   std::ranges::fill(marks_, Mark::none);
   return changed;
 }
 
 void MeshState::restore(const std::vector<std::int8_t>& levels, std::vector<Mark> marks,
                         const std::function<Replacements(PlannedLayout&)>& replace) {
-  move_to("load_checkpoint", levels, replace);
+  run_held_calls();
+  move_to("load_checkpoint", levels, nullptr, replace);
   marks_ = std::move(marks);
 }
 
-void MeshState::move_to(const char* who, const std::vector<std::int8_t>& levels,
+void MeshState::move_to(const char* who, const std::vector<std::int8_t>& levels, const Layout* earlier,
                         const std::function<Replacements(PlannedLayout&)>& replace) {
   const auto out_of_memory = [&] {
     return text(who, ": out of memory: the fields need ", memory_size(bytes_of_fields(levels)), " on the new mesh",
@@ -76,10 +85,10 @@ void MeshState::move_to(const char* who, const std::vector<std::int8_t>& levels,
   std::optional<Move> move;
   Replacements replacements;
   team_->together(explained(out_of_memory, [&] {
+    next = lay_out(domain(), levels, earlier);
     // Refuse before any page is touched. Asking is slow, so small meshes go straight on.
-    const double bytes = bytes_of_fields(levels);
+    const double bytes = next->layout().keeps_places() ? 0 : bytes_of_fields(levels);
     if (bytes > 0x1p28 && bytes > static_cast<double>(processor_->available_bytes())) throw std::bad_alloc();
-    next = lay_out(domain(), levels);
     replacements = replace(*next);
     move.emplace(*processor_, *next);
     for (const FieldState* field : fields_)

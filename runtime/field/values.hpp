@@ -31,10 +31,10 @@ class Values {
     return components <= components_ && size <= stride_;
   }
 
-  /// New memory that can hold both what this can and what is asked.
+  /// New memory that can hold both what this can and what is asked. What has grown before gets some to spare.
   [[nodiscard]] Values grown(Processor& processor, Element element, std::int64_t size) const {
     element.components = std::max(element.components, components_);
-    return {processor, element, std::max(size, stride_)};
+    return {processor, element, size <= stride_ ? stride_ : std::max(size, stride_ + (stride_ / 4))};
   }
 
   /// From one scalar of one component onwards.

@@ -54,10 +54,8 @@ class TableBuilder {
       StripEntry strip = StripEntry::unpack(entry(*peer, difference(step, sideways)));
       if (step[axis] > 0) return strip;
       const int edge = layout_->domain().edge(0, layout_->level(block.position));
-      const Index size = strip_beside({{}, {edge, edge, edge}}, step).size;
-      const std::int64_t row = strip.wide_x ? edge : size[0];
-      const std::int64_t plane = row * (strip.wide_y ? edge : size[1]);
-      strip.offset += (edge - size[axis]) * (axis == 0 ? 1 : (axis == 1 ? row : plane));
+      const Index size = strip_beside({{}, {edge, edge, edge}}, footprint_, step).size;
+      strip.offset = view_of_strip(strip, size, edge).moved(axis, edge - size[axis]).offset;
       return strip;
     }
     return std::nullopt;
@@ -65,22 +63,13 @@ class TableBuilder {
 
   StripEntry new_strip(const Block& block, const Index& step) {
     const int level = layout_->level(block.position);
-    const Box strip = strip_beside(layout_->domain().region(block.position, level), step);
+    const Box strip = strip_beside(layout_->domain().region(block.position, level), footprint_, step);
     const StripEntry made{table_.strip_size, step[0] == 0, step[1] == 0};
     const std::int64_t requests = planner_->requests_made();
     planner_->evaluate(level, strip, packed(Space::target, made.offset, strip.size));
     table_.reads_far |= layout_->is_inner(block) && planner_->requests_made() > requests;
     table_.strip_size += volume(strip.size);
     return made;
-  }
-
-  [[nodiscard]] Box strip_beside(const Box& cells, const Index& step) const {
-    Box strip = cells;
-    for (int axis = 0; axis < 3; ++axis) {
-      if (step[axis] < 0) strip = strip.with(axis, cells.lower[axis] + footprint_.lower[axis], -footprint_.lower[axis]);
-      if (step[axis] > 0) strip = strip.with(axis, cells.upper(axis), footprint_.upper[axis]);
-    }
-    return strip;
   }
 
   const BlockStorage* storage_;
@@ -92,6 +81,20 @@ class TableBuilder {
 };
 
 }  // namespace
+
+Box strip_beside(const Box& cells, const Footprint& footprint, const Index& step) {
+  Box strip = cells;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (step[axis] < 0) strip = strip.with(axis, cells.lower[axis] + footprint.lower[axis], -footprint.lower[axis]);
+    if (step[axis] > 0) strip = strip.with(axis, cells.upper(axis), footprint.upper[axis]);
+  }
+  return strip;
+}
+
+View view_of_strip(const StripEntry& strip, const Index& size, int edge) {
+  const int row = strip.wide_x ? edge : size[0];
+  return {strip.offset, {1, row, row * (strip.wide_y ? edge : size[1])}, Space::target};
+}
 
 BlockTable plan_block_table(const BlockStorage& storage, const Selection& launch, const Footprint& footprint,
                             Planner& planner) {

@@ -18,4 +18,10 @@ struct BlockTable {
 BlockTable plan_block_table(const BlockStorage& storage, const Selection& launch, const Footprint& footprint,
                             Planner& planner);
 
+/// What the footprint reaches, one step from the cells of a block.
+Box strip_beside(const Box& cells, const Footprint& footprint, const Index& step);
+
+/// Of an entry for a box of that size, beside a block of that edge.
+View view_of_strip(const StripEntry& strip, const Index& size, int edge);
+
 }  // namespace amr::detail

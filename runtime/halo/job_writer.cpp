@@ -70,7 +70,9 @@ Plan::Plan(Processor& processor, std::vector<Job> jobs, std::vector<Task> tasks,
 
 void JobWriter::add(Job job) {
   if (job.operation == Operation::copy) join_rows(job);
-  if (!is_users(job.operation)) exchange_axes(job, 0, inner_axis(job.size));
+  // A mean reads several values for each that it writes, so it keeps to the rows of its source.
+  const bool reads_rows = job.operation == Operation::average && job.detail[0] == 1 && job.from.stride[0] == 2;
+  if (!is_users(job.operation) && !reads_rows) exchange_axes(job, 0, inner_axis(job.size));
   if (is_users(job.operation) && (turn_ % 2 != 0) != (job.operation == Operation::user_prolong)) ++turn_;
   job.turn = turn_;
   // Pages that are never touched cost nothing, while each step of growth touches new ones.

@@ -62,6 +62,12 @@ class JobWriter {
   void add(Job job);
   void end_task();
   Plan finish(Processor& processor, const Supply& supply = {});
+  /// The tasks so far, for the CPU to run where they lie. Requires that none has made a request.
+  [[nodiscard]] JobList on_host() const { return {jobs_.data(), tasks_.data(), std::ssize(tasks_), scratch_size_}; }
+  void clear() {
+    jobs_.clear();
+    tasks_.clear();
+  }
 
   /// Where the inbox will hold the piece.
   View request(int owner, const Request& request);

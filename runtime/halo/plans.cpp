@@ -14,9 +14,10 @@ void plan_settling(Planner planner, const BlockStorage& storage) {
   });
 }
 
-void plan_filling(Planner planner, const BlockStorage& target) {
-  target.for_each_region(Space::target, [&](const Block&, Axes, int level, const Box& box, const View& view) {
-    planner.evaluate(level, box, view);
+void plan_filling(Planner planner, const BlockStorage& target, const Storage* kept = nullptr) {
+  target.for_each_region(Space::target, [&](const Block& block, Axes, int level, const Box& box, const View& view) {
+    if (kept == nullptr || kept->level(block.position) != level || kept->other_owner(block.position))
+      planner.evaluate(level, box, view);
   });
 }
 
@@ -106,9 +107,9 @@ const Plan& Plans::pin(const Selection& blocks) {
   return pins_.emplace(&blocks, finish(writer)).first->second;
 }
 
-Plan Plans::fill_from(const Storage& source, const Walls* walls) const {
+Plan Plans::fill_from(const Storage& source, const Walls* walls, bool in_place) const {
   JobWriter writer;
-  plan_filling(Planner(writer, source, scheme_, walls), storage_);
+  plan_filling(Planner(writer, source, scheme_, walls), storage_, in_place ? &source : nullptr);
   return writer.finish(*processor_, {&source, scheme_, walls});
 }
 

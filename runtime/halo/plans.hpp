@@ -53,6 +53,7 @@ class Plans {
   Plans(Processor& processor, const Layout& layout, const Selection& selection, const Scheme& scheme);
 
   [[nodiscard]] const BlockStorage& storage() const { return storage_; }
+  [[nodiscard]] const Scheme& scheme() const { return scheme_; }
   /// Null unless some of the scheme's vary.
   [[nodiscard]] const Walls* walls() const { return walls_ ? &*walls_ : nullptr; }
 
@@ -70,8 +71,9 @@ class Plans {
   /// In place: sets the samples of those blocks that lie on Dirichlet walls.
   const Plan& pin(const Selection& blocks);
 
-  /// Fills the whole field from another layout or from an array.
-  [[nodiscard]] Plan fill_from(const Storage& source, const Walls* walls) const;
+  /// Fills the whole field from another layout or from an array. `in_place` leaves out the blocks that the source
+  /// has on this rank at the same level.
+  [[nodiscard]] Plan fill_from(const Storage& source, const Walls* walls, bool in_place = false) const;
   [[nodiscard]] Plan fill_walls_from(const Walls& source) const;
   /// From the field, or from one of its walls that vary.
   [[nodiscard]] Plan extract(std::span<const Excerpt> excerpts, int wall = -1) const;

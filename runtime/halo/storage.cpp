@@ -9,7 +9,7 @@
 namespace amr::detail {
 
 BlockStorage::BlockStorage(const Layout& layout, const Selection& selection, Axes sampled, std::int64_t first)
-    : layout_(&layout), selection_(&selection), first_(first), size_(first + selection.cells) {
+    : layout_(&layout), selection_(&selection), first_(first), size_(first + selection.room) {
   for (const RimGroup& group : selection.rim_groups) {
     const bool stored = is_subset(group.sides, sampled);
     rim_offsets_.push_back(stored ? size_ : -1);

@@ -252,7 +252,7 @@ MeshState::Replacement read_field(const Archive& archive, const CheckpointParts:
   read.values = Values(processor, field.element(), plans.storage().size());
   if (plans.walls() != nullptr) read.wall_values = Values(processor, field.element(), plans.walls()->size);
   for (const Sheet& sheet : sheets_of(part.path, plans, scheme, order))
-    read_sheet(archive, sheet, field, sheet.wall < 0 ? read.values : read.wall_values);
+    read_sheet(archive, sheet, field, sheet.wall < 0 ? *read.values : read.wall_values);
   return read;
 }
 

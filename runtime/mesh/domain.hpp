@@ -24,6 +24,12 @@ struct Domain {
   [[nodiscard]] int cells(int axis, int level) const { return blocks[axis] << edge_log2(axis, level); }
   [[nodiscard]] double spacing(int axis, int level) const { return (upper[axis] - lower[axis]) / cells(axis, level); }
   [[nodiscard]] bool has_walls(int axis) const { return axis < dimensions && !periodic[axis]; }
+  [[nodiscard]] bool touches_wall(const Index& block) const {
+    const auto along = [&](int axis) {
+      return has_walls(axis) && (block[axis] == 0 || block[axis] == blocks[axis] - 1);
+    };
+    return along(0) || along(1) || along(2);
+  }
 
   /// Blocks are numbered with x fastest.
   [[nodiscard]] int number(const Index& block) const {

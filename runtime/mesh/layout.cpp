@@ -17,7 +17,7 @@ LevelGrid make_grid(const Domain& domain, int level, const std::int8_t* block_le
 
 }  // namespace
 
-Layout::Layout(Processor& processor, const Domain& domain, Assignment assignment)
+Layout::Layout(Processor& processor, const Domain& domain, Assignment assignment, const Layout* earlier)
     : domain_(domain),
       levels_(processor, std::move(assignment.levels)),
       owners_(std::move(assignment.owners)),
@@ -26,7 +26,7 @@ Layout::Layout(Processor& processor, const Domain& domain, Assignment assignment
       slots_(domain.block_count(), -1) {
   for (int level = 0; level < domain.levels; ++level)
     grids_.push_back(make_grid(domain, level, levels_.device().data(), reinterpret_cast<Fault*>(fault_.get())));
-  order_blocks(processor, assignment.sets_border_apart && is_shared());
+  order_blocks(processor, assignment.sets_border_apart && is_shared(), earlier);
   find_rims(processor);
 }
 
@@ -38,7 +38,27 @@ Fault Layout::take_fault(Processor& processor) const {
   return fault;
 }
 
-void Layout::order_blocks(Processor& processor, bool sets_border_apart) {
+void Layout::place_blocks(std::span<Block> blocks, const Layout* earlier) {
+  std::vector<Stretch> stretches;
+  stretches.reserve(blocks.size());
+  for (const Block& block : blocks) stretches.push_back({Stretch::nowhere, cells_at(level(block.position))});
+  std::vector<Stretch> vacated;
+  for (const Block& block : earlier != nullptr ? earlier->blocks() : std::span<const Block>()) {
+    const int number = domain_.number(block.position);
+    if (slots_[number] >= 0 && levels()[number] == earlier->levels()[number])
+      stretches[slots_[number]].offset = block.offset;
+    else
+      vacated.push_back({block.offset, cells_at(earlier->levels()[number])});
+  }
+  shelf_ = shelve(stretches, earlier != nullptr ? earlier->shelf_ : Shelf{}, vacated);
+  whole_.room = shelf_.size;
+  for (Block& block : blocks) {
+    block.offset = stretches[block.slot].offset;
+    whole_.cells += stretches[block.slot].size;
+  }
+}
+
+void Layout::order_blocks(Processor& processor, bool sets_border_apart, const Layout* earlier) {
   std::vector<std::int64_t> counts(domain_.levels);
   std::vector<std::vector<Block>> runs(2 * counts.size());
   for (int number = 0; number < domain_.block_count(); ++number) {
@@ -55,16 +75,13 @@ void Layout::order_blocks(Processor& processor, bool sets_border_apart) {
   }
   for (int level = domain_.levels - 1; level >= 0; --level) {
     if (counts[level] > 0) levels_in_use_.push_back(level);
-    leaf_cells_ += counts[level] * volume(domain_.region({}, level).size);
+    leaf_cells_ += counts[level] * cells_at(level);
   }
 
   std::vector<Block> blocks;
   for (const std::vector<Block>& run : runs) blocks.insert(blocks.end(), run.begin(), run.end());
-  for (int slot = 0; Block & block : blocks) {
-    block.offset = whole_.cells;
-    slots_[domain_.number(block.position)] = block.slot = slot++;
-    whole_.cells += volume(domain_.region({}, level(block.position)).size);
-  }
+  for (int slot = 0; Block & block : blocks) slots_[domain_.number(block.position)] = block.slot = slot++;
+  place_blocks(blocks, earlier);
   whole_.blocks = {processor, std::move(blocks)};
 
   std::size_t first = 0;

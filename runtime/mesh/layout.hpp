@@ -10,6 +10,7 @@
 #include "device/device.hpp"
 #include "mesh/domain.hpp"
 #include "mesh/selection.hpp"
+#include "mesh/shelf.hpp"
 
 namespace amr::detail {
 
@@ -27,11 +28,12 @@ struct Assignment {
   bool sets_border_apart = true;
 };
 
-/// The levels and the owners of all blocks, and the order in which this rank stores and runs its own. The inner blocks
+/// The levels and the owners of all blocks, and the order in which this rank runs its own. The inner blocks
 /// come before those that touch another rank's. Within each kind the finest come first, and then x runs fastest.
 class Layout {
  public:
-  Layout(Processor& processor, const Domain& domain, Assignment assignment);
+  /// Blocks may keep their offsets of the `earlier` layout.
+  Layout(Processor& processor, const Domain& domain, Assignment assignment, const Layout* earlier = nullptr);
 
   /// Roughly, with the tables of the mesh that owns it.
   static constexpr int bytes_per_block = sizeof(Block) + sizeof(int) + 8;
@@ -57,7 +59,12 @@ class Layout {
   /// This rank's, in the order of their slots.
   [[nodiscard]] const std::vector<Block>& blocks() const { return whole_.blocks.host(); }
   [[nodiscard]] const Block& block(const Index& position) const { return blocks()[slots_[domain_.number(position)]]; }
+  /// Null if the block of that number is another rank's.
+  [[nodiscard]] const Block* own_block(int number) const {
+    return slots_[number] < 0 ? nullptr : &blocks()[slots_[number]];
+  }
 
+  [[nodiscard]] bool keeps_places() const { return shelf_.keeps_places; }
   [[nodiscard]] const Selection& whole() const { return whole_; }
   [[nodiscard]] const LevelGrid& grid(int level) const { return grids_[level]; }
   /// Whether the block has a rim there, in a field that is sampled along every axis.
@@ -67,7 +74,9 @@ class Layout {
   [[nodiscard]] Fault take_fault(Processor& processor) const;
 
  private:
-  void order_blocks(Processor& processor, bool sets_border_apart);
+  void order_blocks(Processor& processor, bool sets_border_apart, const Layout* earlier);
+  void place_blocks(std::span<Block> blocks, const Layout* earlier);
+  [[nodiscard]] std::int64_t cells_at(int level) const { return volume(domain_.region({}, level).size); }
   void find_rims(Processor& processor);
 
   Domain domain_;
@@ -77,6 +86,7 @@ class Layout {
   std::vector<int> levels_in_use_;
   Buffer fault_;
   Selection whole_;
+  Shelf shelf_;
   std::vector<int> slots_;  ///< by block number
   std::vector<LevelGrid> grids_;
   std::int64_t leaf_cells_ = 0;

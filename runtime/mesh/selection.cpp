@@ -31,6 +31,7 @@ Selection select_blocks(Processor& processor, const Layout& layout, const BlockS
     first += members.size();
     if (layout.is_inner(members.front())) part.inner_runs = part.cell_work.size();
   }
+  part.room = part.cells;
   part.offsets = {processor, std::move(offsets)};
   for (const RimGroup& group : whole.rim_groups)
     part.rim_groups.push_back({group.sides, group.level, {processor, members_of(group.blocks.host())}});

@@ -31,6 +31,7 @@ struct Selection {
   /// Those of a field that is sampled along every axis. All selections of a layout have the same groups.
   std::vector<RimGroup> rim_groups{};
   std::int64_t cells = 0;
+  std::int64_t room = 0;  ///< the scalars that a field holds for them, with the gaps between blocks
   /// By slot: where a block starts in a field that stores only these. Empty if that is the block's own offset.
   Mirrored<std::int64_t> offsets{};
 

@@ -115,6 +115,36 @@ TEST_P(Fields, FollowRegrids) {
   });
 }
 
+// Blocks that keep their level stay in place, and the others go into gaps.
+TEST_P(Fields, FollowSmallRegrids) {
+  check(trials(3, 1), [](Trial& trial) {
+    const model::Index blocks = dimensions() == 2 ? model::Index{12, 11, 1} : model::Index{6, 5, 5};
+    Scene scene(trial,
+                {"many blocks", {.dimensions = dimensions(), .blocks = blocks, .block_cells = 4, .levels = 2}, {}});
+    Twin& u = scene.add_random_field(type(), placements(type()).front());
+    Twin& other = scene.add_random_field(type());
+    Twin& v = scene.add_field_like(u);
+    for (int round = 0; round < trials(12, 6); ++round) {
+      scene.mark_at_random(0.01, 0.5);
+      scene.regrid({});
+      expect_read(scene, round % 2 == 0 ? u : other, v, scene.random_offset(4));
+    }
+    expect_same_data(scene, u);
+  });
+}
+
+TEST_P(Fields, Chains) {
+  check(trials(12, 4), [](Trial& trial) {
+    MeshRecipe mesh = random_mesh(trial, dimensions());
+    if (trial.chance(0.7)) {
+      mesh.rounds.clear();
+      mesh.options.start_level = mesh.options.levels - 1;
+    }
+    Scene scene(trial, mesh);
+    run_random_chain(scene, GetParam(), 6);
+  });
+}
+
 TEST_P(Fields, RandomSequences) {
   check(trials(25, 6), [](Trial& trial) {
     Scene scene(trial, any_mesh(trial, dimensions()));

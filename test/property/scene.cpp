@@ -143,6 +143,10 @@ void Scene::swap_data(Twin& a, Twin& b) {
 void Scene::mark_at_random() {
   const double refine = trial_->pick(std::array{0.0, 0.05, 0.1, 0.3});
   const double coarsen = trial_->pick(std::array{0.0, 0.5, 0.9, 1.0});
+  mark_at_random(refine, coarsen);
+}
+
+void Scene::mark_at_random(double refine, double coarsen) {
   std::string marks;
   model::for_each_index(model_mesh_.options().blocks, [&](const model::Index& block) {
     // A block may get both marks, in either order.

@@ -38,6 +38,8 @@ class Scene {
   void swap_data(Twin& a, Twin& b);
 
   void mark_at_random();
+  /// With these chances for each block.
+  void mark_at_random(double refine, double coarsen);
   /// Throws unless the two meshes agree afterwards.
   void regrid(const amr::RegridOptions& options);
 

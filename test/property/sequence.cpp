@@ -77,6 +77,25 @@ void apply(Operation operation, Scene& scene, const Subject& subject) {
 
 }  // namespace
 
+void run_random_chain(Scene& scene, const Subject& subject, int steps) {
+  for (int k = 0; k < field_count; ++k) {
+    std::vector<Placement> fitting = placements(subject.type);
+    std::erase_if(fitting, [&](const Placement& placement) { return placement.real.centring != amr::cell; });
+    scene.add_random_field(subject.type, scene.trial().pick(fitting));
+  }
+  const auto body = [&] {
+    for (int step = 0; step < steps; ++step) {
+      std::vector<Twin*> fields = shuffled_fields(scene);
+      if (scene.trial().chance(0.3)) scene.swap_data(*fields[0], *fields.back());
+      const Kernel kernel = scene.trial().pick(subject.kernels);
+      fields.resize(kernel.arity);
+      run(kernel, scene, fields);
+    }
+  };
+  amr::chain(body, {.cache_bytes = 1});
+  for (const Twin& field : scene.fields()) expect_same_data(scene, field);
+}
+
 void run_random_sequence(Scene& scene, const Subject& subject, int steps) {
   using enum Operation;
   constexpr std::array others{set_boundary, set_boundary, set_boundary, swap,    swap,

@@ -9,4 +9,7 @@ namespace property {
 /// itself refresh what an operation left stale.
 void run_random_sequence(Scene& scene, const Subject& subject, int steps);
 
+/// Launches and swaps of cell fields in an amr::chain.
+void run_random_chain(Scene& scene, const Subject& subject, int steps);
+
 }  // namespace property

@@ -9,6 +9,7 @@
 
 #include <amr/files.hpp>
 
+#include "chain_run.hpp"
 #include "fixtures.hpp"
 #include "groups.hpp"
 #include "kernels.amr.hpp"
@@ -177,6 +178,17 @@ void expect_same_bits(int seeds) {
   }
   MPI_Barrier(MPI_COMM_WORLD);
   if (amr::rank() == 0) std::filesystem::remove(file);
+}
+
+TEST(SameBits, InAChain) {
+  for (int seed = 0; seed < 6; ++seed) {
+    const auto plain = unit::ChainRun<double, 2>(seed, MPI_COMM_SELF).results(20, 0);
+    in_groups_of(2 + (seed % 2), [&](MPI_Comm group) {
+      // Ranks whose caches differ form different waves.
+      const std::size_t cache_bytes = amr::rank() % 2 == 0 ? 1 : 20'000;
+      EXPECT_TRUE((unit::ChainRun<double, 2>(seed, group).results(20, cache_bytes) == plain)) << "seed " << seed;
+    });
+  }
 }
 
 TEST(SameBits, In2D) { expect_same_bits<double, 2>(12); }

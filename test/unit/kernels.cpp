@@ -86,6 +86,24 @@ inline double relaxed(In u, In f) { return (u() + u(-1, 0) + 2 * u(1, 0) + u(0, 
 
 [[amr::kernel]] void fetch(In u, Out v, int dx, int dy) { v() = u(std::clamp(dx, -2, 2), std::clamp(dy, -2, 2)); }
 
+// These two forget no value that they read, and stay bounded.
+template <class T, int D>
+[[amr::kernel]] void lean(amr::In<T, D> u, amr::Out<T, D> v) {
+  T sum = u();
+  for (int axis = 0; axis < D; ++axis) sum += u.along(axis, 1) - (u.along(axis, -1) / 2);
+  v() = sum - std::rint(sum);
+}
+template void lean(In, Out);
+template void lean(amr::In<float, 3>, amr::Out<float, 3>);
+
+template <class T, int D>
+[[amr::kernel]] void twist(amr::In<T, D> u, amr::InOut<T, D> v) {
+  const T sum = v() + u.shifted_along(0, 1).along(D - 1, -1) - u.shifted_along(1, 1).along(D - 1, 1);
+  v() = sum - std::rint(sum);
+}
+template void twist(In, InOut);
+template void twist(amr::In<float, 3>, amr::InOut<float, 3>);
+
 [[amr::prolong]] double parent(In coarse) { return coarse(); }
 [[amr::restrict]] double upper_child(In fine) { return fine(1, 0); }
 

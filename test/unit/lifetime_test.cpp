@@ -125,5 +125,12 @@ TEST(Lifetime, AnyOrderOfDestruction) {
   } while (std::ranges::next_permutation(order).found);
 }
 
+TEST(Lifetime, AMeshMayBeAMemberWithAnInitializer) {
+  struct Run {
+    amr::Mesh<3> mesh{{.blocks = {1, 2, 1}, .periodic = {true, true, true}}};
+  };
+  EXPECT_EQ(Run().mesh.options().upper, (std::array{1.0, 1.0, 1.0}));
+}
+
 }  // namespace
 }  // namespace unit

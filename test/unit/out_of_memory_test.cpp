@@ -102,6 +102,19 @@ TEST_F(OutOfMemory, ARegridLeavesTheMeshTheFieldsAndTheMarks) {
   EXPECT_EQ(squeezed.fingerprint(), roomy.fingerprint());
 }
 
+TEST_F(OutOfMemory, SmallRegridsNeedNoSecondCopyOfAField) {
+  amr::Mesh<2> mesh({.blocks = {32, 32}, .block_cells = 64, .levels = 2});
+  Field u(mesh, "u");  // 32 MiB
+  add(u, 1);
+  for (int round = 0; round < 10; ++round) {
+    mesh.refine({round + 1, 7});
+    mesh.coarsen({round, 7});
+    // The first leaves room for the others.
+    EXPECT_FALSE(runs_out((round == 0 ? 100 : 8) * mebibyte, [&] { EXPECT_TRUE(mesh.regrid()); }));
+  }
+  EXPECT_EQ(total(u), static_cast<double>(mesh.leaf_cells()));
+}
+
 TEST_F(OutOfMemory, ANewFieldLeavesTheOthers) {
   Simulation simulation;
   const std::vector<double> before = simulation.fingerprint();

@@ -43,7 +43,7 @@ function(_amr_kernel_options result portable fuse)
     # A loop stays scalar unless its accessors fold away. GCC leaves structs of their size in memory when it tunes for
     # AMD, and gives up on a large kernel. Inlining helpers from the bottom up makes the folding quick.
     list(APPEND options --param=sra-max-scalarization-size-Ospeed=136 --param=sccvn-max-alias-queries-per-access=100000
-                        --param=early-inlining-insns=100000)
+                        --param=early-inlining-insns=100000 --param=max-completely-peeled-insns=600)
   endif()
   if(fuse)
     list(APPEND options -ffp-contract=fast)

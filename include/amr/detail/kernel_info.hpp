@@ -22,6 +22,12 @@ struct Footprint {
   friend constexpr auto operator<=>(const Footprint&, const Footprint&) = default;
 };
 
+/// Whether a read may step along two axes at once.
+constexpr bool has_diagonals(const Footprint& footprint) {
+  constexpr std::uint32_t along_axes = 0020272020;
+  return (footprint.directions & ~along_axes) != 0;
+}
+
 /// Whether `offset` lies in the box of `F`.
 template <Footprint F>
 AMR_DETAIL_ANYWHERE constexpr bool holds(const Index& offset) {
@@ -92,6 +98,11 @@ struct GuardedParameter {
   int field;  ///< its number among the fields, or -1 for a table
 };
 
+struct ArgumentSize {
+  std::size_t bytes;
+  std::size_t entry_bytes;  ///< if not 0, the argument is a TableView
+};
+
 struct KernelInfo;
 
 /// An [[amr::flux]] of a kernel.
@@ -115,6 +126,7 @@ struct KernelInfo {
   bool checked = false;
   std::span<const GuardedParameter> guarded{};
   std::span<const FluxUse> fluxes{};
+  std::span<const ArgumentSize> arguments{};
 };
 
 struct UserTransfer {

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <type_traits>
 
 #include <amr/detail/jobs.hpp>
 
@@ -39,11 +40,11 @@ AMR_DETAIL_ANYWHERE constexpr T reflected(const Wall& wall, T value, T mirror, d
                    mirror, distance);
 }
 
-/// The mean over `Axes` axes, along which the children lie `steps` apart.
-template <int Axes, class T>
-AMR_DETAIL_ANYWHERE constexpr T averaged(const T* child, const Index& steps) {
+/// The mean over `Axes` axes, along which the children lie `steps` apart. A `Pointer` may give a vector of points.
+template <int Axes, class Pointer>
+AMR_DETAIL_ANYWHERE constexpr auto averaged(Pointer child, const Index& steps) {
   if constexpr (Axes == 0)
-    return *child;
+    return child[0];
   else
     return (averaged<Axes - 1>(child, steps) + averaged<Axes - 1>(child + steps[Axes - 1], steps)) / 2;
 }
@@ -53,13 +54,13 @@ template <class T>
 AMR_DETAIL_ANYWHERE constexpr T minmod(T a, T b) {
   const T least = a < b ? a : b;
   const T greatest = a < b ? b : a;
-  const T limited = least > 0 ? least : (greatest < 0 ? greatest : 0);
+  const T limited = least > 0 ? least : (greatest < 0 ? greatest : T{});
   return a != a || b != b ? a + b : limited;
 }
 
 /// The odd or even child of `*u`, whose neighbours lie `s` apart.
-template <Operation Rule, class T>
-AMR_DETAIL_ANYWHERE constexpr T prolonged(const T* u, std::ptrdiff_t s, bool odd) {
+template <Operation Rule, class Pointer, class T = std::remove_cvref_t<decltype(Pointer{}[0])>>
+AMR_DETAIL_ANYWHERE constexpr T prolonged(Pointer u, std::ptrdiff_t s, bool odd) {
   if constexpr (Rule == Operation::prolong_constant) {
     return u[0];
   } else if constexpr (Rule == Operation::prolong_midpoint) {

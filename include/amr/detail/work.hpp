@@ -64,6 +64,23 @@ struct Partial {
   double real;
 };
 
+/// The rows and the planes of each block on which a launch runs, from `first` up to `last`.
+struct Range {
+  int first = 0;
+  int last = 1 << 30;
+};
+struct BlockPart {
+  Range rows{};
+  Range planes{};
+};
+
+/// How the fields of a launch are expected to travel. No result depends on it.
+enum class Caching : std::uint8_t {
+  through,  ///< from memory, so rows are asked for ahead
+  past,     ///< the same, but an `Out` goes straight to memory, which spares reading what it replaces
+  inside,   ///< they are in cache already
+};
+
 /// Consecutive tiles of blocks of one level. Tiles are numbered block by block, and x fastest within a block.
 struct TileRun {
   const LevelGrid* grid;
@@ -75,6 +92,8 @@ struct TileRun {
   const void* const* arguments;
   std::byte* scratch;
   Partial* partials;  ///< indexed by tile, then component
+  BlockPart part{};
+  Caching caching = Caching::through;
 };
 
 /// The index of the first point of a block's rim on `sides`, moved by `shift` and wrapped on a periodic axis.

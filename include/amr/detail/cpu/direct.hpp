@@ -33,16 +33,19 @@ struct Results {
 };
 
 /// `Used` lists the components that the kernel may read or write.
-template <class T, class Shape, int... Used>
+template <class T, class Shape, bool IsOut, int... Used>
 class Direct {
   using S = ScalarOf<T>;
+  /// Shorter rows were slower for it.
+  static constexpr bool may_stream = IsOut && Shape::width * sizeof(S) >= 2 * cache_line;
   static constexpr int D = Shape::dimensions;
 
  public:
   Direct(const FieldBinding& field, const Tile<Shape>& tile)
       : first_(static_cast<S*>(field.values) + offset_of(*tile.block, field.offsets) + tile.offset),
         stride_(field.stride),
-        edge_log2_(tile.edge_log2) {}
+        edge_log2_(tile.edge_log2),
+        streams_(may_stream && tile.caching == Caching::past) {}
 
   /// An output is read through it too. The C++ compiler drops that for the components that are always assigned.
   [[nodiscard]] WindowRow<T, D> row(int j, int k) const { return {{.data = start(j, k), .component_stride = stride_}}; }
@@ -51,12 +54,14 @@ class Direct {
   void ask_ahead([[maybe_unused]] int i, int j, [[maybe_unused]] int k) const {
     [[maybe_unused]] const std::ptrdiff_t ahead = Shape::template rows_ahead<S>(Shape::edge(edge_log2_), j);
     if constexpr (Shape::width * sizeof(S) >= cache_line)
-      (prefetch<Count>(start(j, k) + (Used * stride_), i + ahead), ...);
+      if (!streams_) (prefetch<Count>(start(j, k) + (Used * stride_), i + ahead), ...);
   }
 
   template <int... Written>
   void store([[maybe_unused]] const Results<T, Shape, Written...>& results, [[maybe_unused]] int j,
              [[maybe_unused]] int k) const {
+    if constexpr (may_stream)
+      if (streams_) return (stream_row<Shape::width>(results.values[Written], start(j, k) + (Written * stride_)), ...);
     (copy_row<Shape::width>(results.values[Written], start(j, k) + (Written * stride_)), ...);
   }
 
@@ -69,6 +74,7 @@ class Direct {
   S* first_;
   std::ptrdiff_t stride_;
   int edge_log2_;
+  bool streams_;
 };
 
 }  // namespace amr::detail::cpu

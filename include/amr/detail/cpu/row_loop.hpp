@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include <amr/detail/cpu/rows.hpp>
+#include <amr/detail/cpu/tile.hpp>
 
 namespace amr::detail::cpu {
 
@@ -46,12 +47,13 @@ void row_loop(auto point) {
 /// The same for row `j` of a tile, while the fields ask for the rows to come. A core has room for about a dozen
 /// requests and stalls at the next, so a long row of many fields makes them a cache line at a time, between its
 /// vectors.
-template <class Shape, int ScalarBytes>
-void tile_row_loop([[maybe_unused]] int j, [[maybe_unused]] int k, auto point, const auto&... fields) {
+template <int ScalarBytes, class Shape>
+void tile_row_loop(const Tile<Shape>& tile, [[maybe_unused]] int j, [[maybe_unused]] int k, auto point,
+                   const auto&... fields) {
   constexpr int piece = Shape::has_many_streams ? std::min<int>(Shape::width, cache_line / ScalarBytes) : Shape::width;
 #pragma GCC unroll 1
   for (int first = 0; first < Shape::width; first += piece) {
-    (fields.template ask_ahead<piece>(first, j, k), ...);
+    if (tile.caching != Caching::inside) (fields.template ask_ahead<piece>(first, j, k), ...);
     row_loop<piece, ScalarBytes>([&](int i) { point(first + i); });
   }
 }

@@ -37,6 +37,21 @@ void copy_row(const S* from, S* to) {
   for (int number = 0; number < V::count; ++number) V::store(to, number, V::load(from, number));
 }
 
+/// The same, but past the caches. Requires whole cache lines, and a fence before another thread reads them.
+template <int Width, class S>
+void stream_row(const S* from, S* to) {
+#ifdef __AVX__
+  using V = Vectors<S, Width>;
+#pragma GCC unroll 32
+  for (int number = 0; number < V::count; ++number)
+    asm("vmovntps %1, %0"
+        : "=m"(*reinterpret_cast<typename V::Vector*>(to + (number * V::lanes)))
+        : "v"(V::load(from, number)));
+#else
+  copy_row<Width>(from, to);
+#endif
+}
+
 /// In values, between places that may lie in different arrays.
 template <class S>
 std::ptrdiff_t distance(const S* from, const S* to) {
@@ -44,13 +59,14 @@ std::ptrdiff_t distance(const S* from, const S* to) {
 }
 
 /// Asks for `Width` values that lie `ahead` of `row`. They need not exist.
-template <int Width, class S>
+template <int Width, int Locality = 3, class S>
 void prefetch(const S* row, std::ptrdiff_t ahead) {
   const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(row) + (ahead * sizeof(S));
   asm volatile("");  // or GCC takes a function that only prefetches to have no effect, and drops its calls
 #pragma GCC unroll 8
   for (std::size_t byte = 0; byte < Width * sizeof(S); byte += cache_line)
-    __builtin_prefetch(reinterpret_cast<const void*>(address + byte));  // NOLINT(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void*>(address + byte), 0,
+                       Locality);  // NOLINT(performance-no-int-to-ptr)
 }
 
 }  // namespace amr::detail::cpu

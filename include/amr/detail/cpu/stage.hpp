@@ -34,8 +34,8 @@ class Stage {
 
   /// Comes before row `j` of plane `k`. `compute(i, dy, dz)` gives the result that far from point `i` of that row.
   void prepare(const Tile<Shape>& tile, int j, int k, auto compute) {
-    const int first_dy = j == 0 ? Calls.lower[1] : Calls.upper[1];
-    const int first_dz = k == 0 ? Calls.lower[2] : Calls.upper[2];
+    const int first_dy = j == tile.rows.first ? Calls.lower[1] : Calls.upper[1];
+    const int first_dz = k == tile.planes.first ? Calls.lower[2] : Calls.upper[2];
     constexpr int last_dy = Calls.upper[1];
     constexpr int last_dz = Calls.upper[2];
 #pragma GCC unroll 1

@@ -53,13 +53,18 @@ class Stager {
 
     const std::ptrdiff_t ahead = Shape::lookahead(tile.edge());
     if constexpr (Shape::rolls) {
+      running_ = tile.rows;
+      // A run that starts at the last plane has no further one to stage.
+      if constexpr (D == 3) rows_ = rows_of<0, 0>(sources, 0);
       next_tile_ = values + offset_of(*tile.block, field.offsets) + tile.next_offset;
       // The slab past the tile's end lies far away, and no other request leads to it.
       if constexpr (D == 2 && above > 0) prefetch<Shape::width>(rows_of<1, 0>(sources, 0).middle.first, 0);
     }
-    stage_slabs<-1>(sources, below, 0, ahead, buffer);
-    stage_slabs<0>(sources, 0, Shape::rolls ? above + 1 : Shape::slabs, ahead, buffer);
-    if constexpr (!Shape::rolls) stage_slabs<1>(sources, Shape::slabs, Shape::slabs + above, ahead, buffer);
+    const int first = below + (Shape::rolls ? tile.slabs().first : 0);
+    const int last = above + (Shape::rolls ? tile.slabs().first + 1 : Shape::slabs);
+    stage_slabs<-1>(sources, first, 0, ahead, buffer);
+    stage_slabs<0>(sources, std::max(first, 0), std::min(last, Shape::slabs), ahead, buffer);
+    stage_slabs<1>(sources, Shape::slabs, last, ahead, buffer);
   }
 
   /// Comes before plane `k`.
@@ -168,11 +173,20 @@ class Stager {
     }
   }
 
+  /// The margins along y that lie within the tile, if the kernel runs on only some of its rows.
+  [[gnu::noinline]] void stage_beside_running() {
+    for (int j = std::max(running_.first + F.lower[1], 0); j < std::min(running_.last + F.upper[1], Shape::height); ++j)
+      if (j < running_.first || j >= running_.last)
+        stage_row<reads_beside(-1), reads_beside(1), false>(rows_, j, 0, plane_ + (j * Pad::row));
+  }
+
   template <int Step>
   void start_plane_in(int k) {
     rows_ = rows_of<0, Step>(sources_, k);
     stage_part<-1, Step>(sources_, k, sources_[own_direction].plane, plane_);
     stage_part<1, Step>(sources_, k, sources_[own_direction].plane, plane_);
+    if (running_.last - running_.first < Shape::height) [[unlikely]]
+      stage_beside_running();
   }
 
   /// Stages the margins along y, and leaves the rows between them to `prepare`.
@@ -193,6 +207,7 @@ class Stager {
   }
 
   Sources<S> sources_;
+  Range running_;
   const S* next_tile_;
   Rows rows_;
   S* plane_;

@@ -23,11 +23,16 @@ class Star {
   static constexpr bool prefetches = Shape::width * sizeof(S) >= cache_line;
   /// Other fields push the earlier planes out of the first cache, and a short row has few lines to ask for.
   static constexpr bool asks_for_all = Shape::has_many_streams && Shape::width * sizeof(S) == cache_line;
+  static constexpr bool trickles =
+      !Shape::has_many_streams && Shape::dimensions == 3 && Shape::height == Shape::width && Shape::width >= 16;
   static_assert(R.count == components);
 
  public:
-  static constexpr std::size_t scratch_bytes =
-      ((sizeof(S) * (left_width + right_width) * components * Shape::width) + cache_line - 1) / cache_line * cache_line;
+  /// The shifted copies of a row. They are local to it, so that they need no store if they fit in registers.
+  struct Room {
+    alignas(cache_line) S
+        values[std::max(left_width + right_width, 1) * components * Shape::width];  // NOLINT(modernize-avoid-c-arrays)
+  };
 
   struct Row {
     [[nodiscard]] In<T, Shape::dimensions> at(int i) const {
@@ -37,9 +42,7 @@ class Star {
     Line<S> lines[star_line_count];  // NOLINT(modernize-avoid-c-arrays)
   };
 
-  /// Takes its buffer from the front of `scratch`.
-  Star(const FieldBinding& field, std::byte*& scratch)
-      : field_(&field), buffer_(reinterpret_cast<S*>(std::exchange(scratch, scratch + scratch_bytes))) {}
+  explicit Star(const FieldBinding& field) : field_(&field) {}
 
   void start(const Tile<Shape>& tile) {
     locate_all<F>(sources_, tile, static_cast<const S*>(field_->values), *field_, *field_->halos);
@@ -53,7 +56,7 @@ class Star {
     if constexpr (F.upper[1] > 0) after_ = moved(in(direction_number(0, 1, 0), k), -Shape::height * edge());
     if constexpr (left_width > 0) left_ = in(own_direction - 1, k);
     if constexpr (right_width > 0) right_ = in(own_direction + 1, k);
-    if constexpr (prefetches && Shape::dimensions == 3)
+    if constexpr (prefetches && !trickles && Shape::dimensions == 3)
       for_each_constant<F.lower[1], F.upper[1]>([&]<int Dy>() {
         if constexpr (Dy != 0)
           ask<Shape::width>(in(direction_number(0, Dy < 0 ? -1 : 1, 0), k + 1),
@@ -61,36 +64,33 @@ class Star {
       });
   }
 
-  [[nodiscard]] Row row(int j, int /*k*/) const {
+  [[nodiscard]] Row row(int j, Room& room) const {
     Row made;
     const Line<S> centre = moved(planes_[-F.lower[2]], j * edge());
     made.lines[star_line(0, 0)] = centre;
     for_each_constant<F.lower[1], F.upper[1]>([&]<int Dy>() { made.lines[star_line(1, Dy)] = along_y<Dy>(j); });
     for_each_constant<F.lower[2], F.upper[2]>(
         [&]<int Dz>() { made.lines[star_line(2, Dz)] = moved(planes_[Dz - F.lower[2]], j * edge()); });
-    const Line<S> left = left_width > 0 ? moved(left_, j * sources_[own_direction - 1].row) : centre;
-    const Line<S> right = right_width > 0 ? moved(right_, j * sources_[own_direction + 1].row) : centre;
     for_each_constant<-left_width, right_width>([&]<int Dx>() {
-      if constexpr (Dx != 0) made.lines[star_line(0, Dx)] = shifted<Dx>(centre, Dx < 0 ? left : right);
+      if constexpr (Dx != 0) made.lines[star_line(0, Dx)] = shifted<Dx>(centre, Dx < 0 ? left(j) : right(j), room);
     });
-    if constexpr (prefetches) {
-      const std::ptrdiff_t ahead = Shape::template rows_ahead<S>(edge(), j);
-      if constexpr (left_width > 0 && (asks_for_all || Shape::width * sizeof(S) > cache_line)) ask<1>(left, ahead);
-      if constexpr (right_width > 0) ask<1>(right, ahead);
-    }
     return made;
   }
 
   /// The rows to come are the first to read the leading line.
   template <int Count>
-  void ask_ahead(int i, int j, int /*k*/) const {
-    if constexpr (asks_for_all)
-      for_each_constant<0, F.upper[2] - F.lower[2] - 1>([&]<int Plane>() {
-        ask<Count>(moved(planes_[Plane], j * edge()), i + Shape::template rows_ahead<S>(edge(), j));
-      });
-    if constexpr (prefetches)
-      ask<Count>(Shape::dimensions == 2 ? along_y<F.upper[1]>(j) : moved(planes_.back(), j * edge()),
-                 i + Shape::template rows_ahead<S>(edge(), j));
+  void ask_ahead(int i, int j, int k) const {
+    if constexpr (prefetches) {
+      const std::ptrdiff_t ahead = Shape::template rows_ahead<S>(edge(), j);
+      if constexpr (asks_for_all)
+        for_each_constant<0, F.upper[2] - F.lower[2] - 1>(
+            [&]<int Plane>() { ask<Count>(moved(planes_[Plane], j * edge()), i + ahead); });
+      ask<Count>(Shape::dimensions == 2 ? along_y<F.upper[1]>(j) : moved(planes_.back(), j * edge()), i + ahead);
+      if (i != 0) return;
+      if constexpr (left_width > 0 && (asks_for_all || Shape::width * sizeof(S) > cache_line)) ask<1>(left(j), ahead);
+      if constexpr (right_width > 0) ask<1>(right(j), ahead);
+      if constexpr (trickles) trickle(j, k);
+    }
   }
 
  private:
@@ -98,6 +98,20 @@ class Star {
   static Line<S> moved(const Line<S>& line, std::ptrdiff_t values) {
     return {line.first + values, line.component_stride};
   }
+
+  [[nodiscard]] Line<S> left(int j) const { return moved(left_, j * sources_[own_direction - 1].row); }
+  [[nodiscard]] Line<S> right(int j) const { return moved(right_, j * sources_[own_direction + 1].row); }
+
+  /// Each row asks for its share of the next plane's margins along y, and of the planes with which the next tile
+  /// starts. In a burst they would stall the core.
+  void trickle(int j, int k) const {
+    const std::ptrdiff_t row = (k * Shape::height) + j;
+    if constexpr (F.lower[1] < 0) ask<1>(in(direction_number(0, -1, 0), k + 1), j * -F.lower[1]);
+    if constexpr (F.upper[1] > 0) ask<1>(in(direction_number(0, 1, 0), k + 1), j * F.upper[1]);
+    if constexpr (F.lower[2] < 0) ask<1, 2>(in(direction_number(0, 0, -1), 0), volume() + (row * -F.lower[2]));
+    if constexpr (F.upper[2] > 0) ask<1, 2>(in(own_direction, 0), volume() + (row * F.upper[2]));
+  }
+  [[nodiscard]] std::ptrdiff_t volume() const { return edge() * edge() * edge(); }
 
   [[nodiscard]] Line<S> in(int direction, int k) const {
     const Source<S>& source = sources_[direction];
@@ -122,8 +136,8 @@ class Star {
   }
 
   template <int Dx>
-  [[nodiscard]] Line<S> shifted(const Line<S>& centre, const Line<S>& margin) const {
-    S* to = buffer_ + ((Dx + left_width - (Dx > 0 ? 1 : 0)) * components * Shape::width);
+  [[nodiscard]] Line<S> shifted(const Line<S>& centre, const Line<S>& margin, Room& room) const {
+    S* to = room.values + ((Dx + left_width - (Dx > 0 ? 1 : 0)) * components * Shape::width);
 #pragma GCC unroll 8
     for (int c = 0; c < components; ++c)
       shift_row<Shape::width, Dx>(centre.first + (c * centre.component_stride),
@@ -132,14 +146,13 @@ class Star {
     return {to, Shape::width};
   }
 
-  template <int Width>
+  template <int Width, int Locality = 3>
   static void ask(const Line<S>& line, std::ptrdiff_t ahead) {
 #pragma GCC unroll 8
-    for (int c = 0; c < components; ++c) prefetch<Width>(line.first, ahead + (c * line.component_stride));
+    for (int c = 0; c < components; ++c) prefetch<Width, Locality>(line.first, ahead + (c * line.component_stride));
   }
 
   const FieldBinding* field_;
-  S* buffer_;
   Sources<S> sources_;
   int edge_log2_ = 0;
   std::array<Line<S>, F.upper[2] - F.lower[2] + 1> planes_;

@@ -62,7 +62,7 @@ struct Shape {
 
 template <class Shape>
 struct Tile {
-  Tile(const TileRun& run, std::int64_t number) : edge_log2(run.grid->edge_log2) {
+  Tile(const TileRun& run, std::int64_t number) : edge_log2(run.grid->edge_log2), caching(run.caching) {
     const std::ptrdiff_t n = edge();
     const int log2 = std::countr_zero(static_cast<std::size_t>(n));
     for (int axis = 0; axis < Shape::dimensions; ++axis) {
@@ -74,6 +74,9 @@ struct Tile {
     offset = first[0] + (n * (first[1] + (n * first[2])));
     for (int axis = 0; axis < Shape::dimensions; ++axis) origin[axis] = (block->position[axis] << log2) + first[axis];
     jumps = block->jumps;
+    rows = {std::max(run.part.rows.first - first[1], 0), std::min(run.part.rows.last - first[1], Shape::height)};
+    if constexpr (Shape::dimensions == 3)
+      planes = {std::max(run.part.planes.first - first[2], 0), std::min(run.part.planes.last - first[2], Shape::depth)};
     if (first[0] + Shape::width < n)
       next_offset = offset + Shape::width;
     else if (first[1] + Shape::height < n)
@@ -84,17 +87,25 @@ struct Tile {
 
   [[nodiscard]] std::ptrdiff_t edge() const { return Shape::edge(edge_log2); }
 
+  [[nodiscard]] bool is_empty() const { return rows.first >= rows.last || planes.first >= planes.last; }
+  /// Its rows in 2D, and its planes in 3D.
+  [[nodiscard]] Range slabs() const { return Shape::dimensions == 2 ? rows : planes; }
+
   [[nodiscard]] Place place(const LevelGrid& grid, int i, int j, int k) const {
     return {&grid, {origin[0] + i, origin[1] + j, origin[2] + k}, jumps, true};
   }
 
   int edge_log2;
+  Caching caching;
   const Block* block;
   Index first{};             ///< within the block
   Index origin{};            ///< within the domain
   std::int64_t offset;       ///< of the first cell, from the block's
   std::int64_t next_offset;  ///< the same for the tile after it, to prefetch
   std::uint32_t jumps;
+  // Those on which the kernel runs.
+  Range rows;
+  Range planes{0, 1};
 };
 
 }  // namespace amr::detail::cpu

@@ -1,0 +1,27 @@
+#include "mesh/depths.hpp"
+
+namespace amr::detail {
+
+std::vector<std::uint8_t> block_depths(const Layout& layout, bool to_walls) {
+  constexpr std::uint8_t deepest = 255;
+  const Domain& domain = layout.domain();
+  std::vector<std::uint8_t> depths(layout.blocks().size(), deepest);
+  std::vector<const Block*> queue;
+  for (const Block& block : layout.blocks()) {
+    if (block.jumps == 0 && layout.is_inner(block) && !(to_walls && domain.touches_wall(block.position))) continue;
+    depths[block.slot] = 0;
+    queue.push_back(&block);
+  }
+  for (std::size_t next = 0; next < queue.size(); ++next) {
+    const int depth = depths[queue[next]->slot] + 1;
+    domain.for_each_neighbour(queue[next]->position, [&](int, int number) {
+      const Block* other = layout.own_block(number);
+      if (other == nullptr || depths[other->slot] <= depth) return;
+      depths[other->slot] = static_cast<std::uint8_t>(depth);
+      queue.push_back(other);
+    });
+  }
+  return depths;
+}
+
+}  // namespace amr::detail
