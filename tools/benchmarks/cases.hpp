@@ -3,8 +3,12 @@
 namespace bench {
 
 void diffusion();
+void wide_diffusion();
+void chained_diffusion();
 void uniform_dendrite();
-void adaptive_dendrite();
+void growing_dendrite();
+void launch_time();
+void serial_share();
 void one_pass();
 void snapshots();
 void planning();
@@ -14,7 +18,17 @@ void poisson();
 void memory_2d();
 void memory_3d();
 void les_kernels();
+/// Prints its cells, its memory, and the seconds of a step, a regrid, a snapshot, a save and a load.
+void sized_run(int cubes, int block_cells);
 /// Each rank prints the cells that all have updated, its seconds, its peak memory in KiB, and a probe.
 void drifting_shells(int cubes);
+
+/// Our side of the races with AMReX. Each needs a fresh process too.
+namespace peer {
+void uniform(int edge);
+void shell();
+void regrid();
+void poisson(int edge);
+}  // namespace peer
 
 }  // namespace bench

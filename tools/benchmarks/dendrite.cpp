@@ -17,8 +17,9 @@ namespace {
 
 using dendrite::Simulation;
 
-dendrite::Settings default_settings(bool adaptive) {
+dendrite::Settings default_settings(bool adaptive, double seed_position = 0.5) {
   support::RunFile file(dendrite::default_run_file);
+  file.set(fmt::format("model.seed_position=[{0:.1f}, {0:.1f}]", seed_position));
   file.set(fmt::format("mesh.cells={}", square_edge));
   file.set(fmt::format("mesh.adaptive={}", adaptive));
   return dendrite::read_settings(file);
@@ -102,16 +103,28 @@ void uniform_dendrite() {
   }
 }
 
-void adaptive_dendrite() {
-  constexpr int rounds = 50;
-  const dendrite::Settings settings = default_settings(true);
-  for (const int threads : thread_counts()) {
-    omp_set_num_threads(threads);
-    Simulation simulation(settings);
-    FlatRun flat(simulation, settings);
-    const Contestant tuned = flat.tuned();
-    const Contestant next_part = [&] { return advance(simulation, settings.schedule.steps / rounds); };
-    race_whole_run("dendrite, adaptive, whole run, per stored cell", 0.6, rounds, next_part, tuned);
+void growing_dendrite() {
+  constexpr double all_cells = 1.0 * square_edge * square_edge;
+  const dendrite::Settings settings = default_settings(true, 0);
+  Simulation simulation(settings);
+  FlatRun flat(simulation, settings);
+  const Contestant tuned = flat.tuned();
+  // Each round has one regrid.
+  const Contestant round = [&] {
+    advance(simulation, settings.grid.regrid_interval);
+    return settings.grid.regrid_interval * all_cells;
+  };
+  const auto is_full = [&] {
+    const std::vector<float> phi = simulation.phi().to_array(0);
+    const auto solid = static_cast<double>(std::ranges::count_if(phi, [](float value) { return value > 0; }));
+    return solid > 0.95 * settings.undercooling * static_cast<double>(phi.size());
+  };
+  for (int stage = 0;; ++stage) {
+    race(fmt::format("dendrite, step {}, {:.0f}% of the cells", simulation.steps_taken(),
+                     100 * static_cast<double>(simulation.mesh().leaf_cells()) / all_cells),
+         stage == 0 ? 25 : 0.9, 15, round, [&] { return tuned() + tuned() + tuned(); });
+    if (is_full()) return;
+    advance(simulation, 4400);
   }
 }
 

@@ -1,5 +1,7 @@
 #include <omp.h>
 
+#include <string>
+#include <utility>
 #include <vector>
 
 #include <fmt/core.h>
@@ -8,70 +10,114 @@
 #include "flat_diffusion.hpp"
 #include "race.hpp"
 #include "stencils.amr.hpp"
+#include "wide_kernels.amr.hpp"
 
 namespace bench {
 namespace {
 
-constexpr double cube_cells = 1.0 * cube_edge * cube_edge * cube_edge;
+using Scalars = amr::Field<double, 3>;
 
-/// With periodic images in the ghost cells.
-void scramble_flat(const Cube& u) {
-  constexpr int wrap = cube_edge - 1;
-  for (int k = -1; k <= cube_edge; ++k)
-    for (int j = -1; j <= cube_edge; ++j)
-      for (int i = -1; i <= cube_edge; ++i) u(i, j, k) = rough_start(i & wrap, j & wrap, k & wrap);
-}
+struct Entry {
+  int edge;
+  double target;
+  bool is_periodic = true;
+};
 
-bool equal(const Cube& flat, const std::vector<double>& values) {
-  auto value = values.begin();
-  for (int k = 0; k < cube_edge; ++k)
-    for (int j = 0; j < cube_edge; ++j)
-      for (int i = 0; i < cube_edge; ++i)
-        if (flat(i, j, k) != *value++) return false;
-  return true;
-}
+template <Scheme S, int N>
+class Diffusion {
+ public:
+  /// With `chained` steps, a round takes that many in an amr::chain.
+  void race_all(const std::string& name, const std::vector<Entry>& entries, int chained = 0) const {
+    scramble_flat(true);
+    for (const int threads : thread_counts()) {
+      omp_set_num_threads(threads);
+      const Contestant flat = fastest(flat_diffusions<S, N>(u_, next_));
+      for (const Entry& entry : entries)
+        race_one(fmt::format("{}, {}^3, blocks of {}^3{}", name, N, entry.edge, entry.is_periodic ? "" : ", walls"),
+                 entry, chained, flat);
+    }
+  }
 
-void race_blocks(int edge, const Cube& flat_u, const Cube& flat_next, const Contestant& flat) {
-  const std::string title = fmt::format("3D 7-point, double, 256^3, blocks of {}^3", edge);
-  const int blocks = cube_edge / edge;
-  const amr::Mesh<3> mesh({.blocks = {blocks, blocks, blocks}, .block_cells = edge, .periodic = {true, true, true}});
-  amr::Field<double, 3> u(mesh, "u");
-  amr::Field<double, 3> next(mesh, "next");
-  scramble(u);
-  scramble_flat(flat_u);
-  diffuse(u, next);
-  flat();
-  require_agreement(equal(flat_next, next.to_array(0)), title);
+ private:
+  static constexpr double cells = 1.0 * N * N * N;
 
-  race(
-      title, edge == 32 ? 0.85 : 0, 21,
-      [&] {
-        diffuse(u, next);
-        swap(u, next);
-        return cube_cells;
-      },
-      flat);
-}
+  static void step(Scalars& u, Scalars& next) {
+    if constexpr (S == Scheme::seven) diffuse(u, next);
+    if constexpr (S == Scheme::far) diffuse_far(u, next);
+    if constexpr (S == Scheme::round) diffuse_round(u, next);
+    swap(u, next);
+  }
+
+  void race_one(const std::string& title, const Entry& entry, int chained, const Contestant& flat) const {
+    const auto [edge, target, periodic] = entry;
+    const amr::Mesh<3> mesh(
+        {.blocks = {N / edge, N / edge, N / edge}, .block_cells = edge, .periodic = {periodic, periodic, periodic}});
+    Scalars u(mesh, "u");
+    Scalars next(mesh, "next");
+    scramble(u);
+    scramble_flat(periodic);
+    step(u, next);
+    flat();
+    require_agreement(flat_equals(u.to_array(0)), title);
+
+    const Contestant single = [&] {
+      step(u, next);
+      return cells;
+    };
+    if (chained == 0) return race(title, target, 21, single, flat);
+
+    const Contestant chain = [&] {
+      amr::chain([&] {
+        for (int n = 0; n < chained; ++n) step(u, next);
+      });
+      return chained * cells;
+    };
+    scramble(u);
+    for (int n = 0; n < chained; ++n) single();
+    const std::vector<double> plain = u.to_array(0);
+    scramble(u);
+    chain();
+    require_agreement(u.to_array(0) == plain, title);
+    race(title, target, 9, chain, [&] { return flat() + flat() + flat(); });
+  }
+
+  /// The ghost cells get periodic or mirror images.
+  void scramble_flat(bool periodic) const {
+    constexpr int ghosts = Cube<S, N>::ghosts;
+    const auto image = [&](int i) { return periodic || (i >= 0 && i < N) ? i & (N - 1) : ~i & (N - 1); };
+#pragma omp parallel for
+    for (int k = -ghosts; k < N + ghosts; ++k)
+      for (int j = -ghosts; j < N + ghosts; ++j)
+        for (int i = -ghosts; i < N + ghosts; ++i) u_(i, j, k) = rough_start(image(i), image(j), image(k));
+  }
+
+  [[nodiscard]] bool flat_equals(const std::vector<double>& values) const {
+    auto value = values.begin();
+    for (int k = 0; k < N; ++k)
+      for (int j = 0; j < N; ++j)
+        for (int i = 0; i < N; ++i)
+          if (next_(i, j, k) != *value++) return false;
+    return true;
+  }
+
+  Cube<S, N> u_;
+  Cube<S, N> next_;
+};
 
 }  // namespace
 
 void diffusion() {
-  const Cube u;
-  const Cube next;
-  scramble_flat(u);
-  std::vector<Contestant> tunings;
-  for (const int rows : {8, 16, 32, 64, cube_edge})
-    for (const bool prefetch : {false, true})
-      tunings.emplace_back([&u, &next, rows, prefetch] {
-        flat_diffuse(u, next, rows, prefetch);
-        return cube_cells;
-      });
+  Diffusion<Scheme::seven, 256>().race_all("3D 7-point", {{8, 0.65}, {16, 0.85}, {32, 0.95}, {64, 0}});
+}
 
-  for (const int threads : thread_counts()) {
-    omp_set_num_threads(threads);
-    const Contestant flat = fastest(tunings);
-    for (const int edge : {8, 16, 32, 64}) race_blocks(edge, u, next, flat);
-  }
+void wide_diffusion() {
+  Diffusion<Scheme::far, 256>().race_all("3D star of reach 4", {{32, 0.85}});
+  Diffusion<Scheme::round, 256>().race_all("3D 27-point", {{32, 0.85}});
+}
+
+void chained_diffusion() {
+  Diffusion<Scheme::seven, 256>().race_all("3D 7-point, chained", {{16, 0}, {32, 1.5}, {32, 1.5, false}, {64, 0}}, 24);
+  Diffusion<Scheme::seven, 512>().race_all("3D 7-point, chained", {{32, 1.5}, {64, 0}}, 12);
 }
 
 }  // namespace bench

@@ -6,21 +6,22 @@
 
 namespace bench {
 
-/// A square or a cube with one ghost cell on each side and aligned rows, on the same huge pages as the product's data.
-template <class T, int D, int N>
+/// A square or a cube with ghost cells on each side and aligned rows, on the same huge pages as the product's data.
+template <class T, int D, int N, int Ghosts = 1>
 class FlatArray {
  public:
+  static constexpr int ghosts = Ghosts;
   static constexpr std::ptrdiff_t line = 64 / sizeof(T);
   static constexpr std::ptrdiff_t row = N + line;
-  static constexpr std::ptrdiff_t plane = row * (N + 2);
+  static constexpr std::ptrdiff_t plane = row * (N + (2 * Ghosts));
 
   T& operator()(int i, int j, int k = 0) const {
-    return reinterpret_cast<T*>(memory_.get())[line + i + ((j + 1) * row) + (D == 3 ? (k + 1) * plane : 0)];
+    return reinterpret_cast<T*>(memory_.get())[line + i + ((j + Ghosts) * row) + (D == 3 ? (k + Ghosts) * plane : 0)];
   }
 
  private:
-  amr::detail::Buffer memory_ =
-      amr::detail::select_processor(amr::Device::cpu).allocate(sizeof(T) * (plane * (D == 3 ? N + 3 : 1) + (8 * row)));
+  amr::detail::Buffer memory_ = amr::detail::select_processor(amr::Device::cpu)
+                                    .allocate(sizeof(T) * (plane * (D == 3 ? N + (2 * Ghosts) + 1 : 1) + (8 * row)));
 };
 
 /// Reads around one place of such an array.

@@ -1,13 +1,21 @@
 #pragma once
 
+#include <cstdint>
+#include <vector>
+
 #include "flat_array.hpp"
+#include "race.hpp"
 
 namespace bench {
 
-inline constexpr int cube_edge = 256;
-using Cube = FlatArray<double, 3, cube_edge>;
+/// `seven_point`, `long_star` and `full_box`.
+enum class Scheme : std::uint8_t { seven, far, round };
 
-/// One step, in tiles of `rows` rows that march along z. It leaves the ghost cells alone.
-void flat_diffuse(const Cube& u, const Cube& next, int rows, bool prefetch);
+template <Scheme S, int N>
+using Cube = FlatArray<double, 3, N, S == Scheme::far ? 4 : 1>;
+
+/// Ways to take one step, in tiles of rows that march along z. They leave the ghost cells alone.
+template <Scheme S, int N>
+std::vector<Contestant> flat_diffusions(const Cube<S, N>& u, const Cube<S, N>& next);
 
 }  // namespace bench

@@ -1,24 +1,38 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <functional>
 #include <map>
 #include <string>
 
 #include "cases.hpp"
 
 int main(int argc, char** argv) try {
-  const std::map<std::string, void (*)()> cases{{"diffusion", bench::diffusion},
-                                                {"uniform-dendrite", bench::uniform_dendrite},
-                                                {"adaptive-dendrite", bench::adaptive_dendrite},
-                                                {"one-pass", bench::one_pass},
-                                                {"snapshots", bench::snapshots},
-                                                {"planning", bench::planning},
-                                                {"poisson", bench::poisson},
-                                                {"les", bench::les_kernels},
-                                                {"shell", [] { bench::drifting_shells(1); }},
-                                                {"two-shells", [] { bench::drifting_shells(2); }},
-                                                {"memory-2d", bench::memory_2d},
-                                                {"memory-3d", bench::memory_3d}};
+  std::map<std::string, std::function<void()>> cases{{"diffusion", bench::diffusion},
+                                                     {"wide-diffusion", bench::wide_diffusion},
+                                                     {"chain", bench::chained_diffusion},
+                                                     {"peer-shell", bench::peer::shell},
+                                                     {"peer-regrid", bench::peer::regrid},
+                                                     {"uniform-dendrite", bench::uniform_dendrite},
+                                                     {"growing-dendrite", bench::growing_dendrite},
+                                                     {"launch", bench::launch_time},
+                                                     {"serial", bench::serial_share},
+                                                     {"one-pass", bench::one_pass},
+                                                     {"snapshots", bench::snapshots},
+                                                     {"planning", bench::planning},
+                                                     {"poisson", bench::poisson},
+                                                     {"les", bench::les_kernels},
+                                                     {"shell", [] { bench::drifting_shells(1); }},
+                                                     {"two-shells", [] { bench::drifting_shells(2); }},
+                                                     {"memory-2d", bench::memory_2d},
+                                                     {"memory-3d", bench::memory_3d}};
+  for (const int edge : {8, 16, 32, 64, 128}) {
+    cases["peer-uniform-" + std::to_string(edge)] = [edge] { bench::peer::uniform(edge); };
+    cases["peer-poisson-" + std::to_string(edge)] = [edge] { bench::peer::poisson(edge); };
+  }
+  for (const int cubes : {1, 10})
+    for (const int edge : {4, 16})
+      cases["sized-" + std::to_string(cubes) + "-" + std::to_string(edge)] = [=] { bench::sized_run(cubes, edge); };
   if (argc != 2 || !cases.contains(argv[1])) {
     std::fputs("Runs one benchmark. tools/bench runs them all. The cases are:\n", stderr);
     for (const auto& [name, run] : cases) std::fprintf(stderr, "  %s\n", name.c_str());

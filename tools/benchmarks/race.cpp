@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstdio>
 #include <stdexcept>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -22,9 +23,9 @@ struct Lap {
 };
 
 Lap time_lap(const Contestant& contestant) {
-  const auto start = std::chrono::steady_clock::now();
-  const double cells = contestant();
-  return {cells, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
+  double cells = 0;
+  const double seconds = seconds_of([&] { cells = contestant(); });
+  return {cells, seconds};
 }
 
 std::array<double, 3> quartiles(std::vector<double> values) {
@@ -54,6 +55,14 @@ std::vector<int> thread_counts() {
 
 void name_the_hardware(const std::string& name) { hardware = name; }
 
+double seconds_of(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+double median(std::vector<double> values) { return quartiles(std::move(values))[1]; }
+
 double median_speed(int rounds, const Contestant& contestant) {
   std::vector<double> speeds(rounds);
   for (double& speed : speeds) speed = time_lap(contestant).speed();
@@ -77,23 +86,6 @@ void race(const std::string& title, double target, int rounds, const Contestant&
     ratios.push_back(time_lap(product).speed() / flat_speeds.back());
   }
   report(title, target, quartiles(ratios), quartiles(flat_speeds)[1], rival);
-}
-
-void race_whole_run(const std::string& title, double target, int rounds, const Contestant& product,
-                    const Contestant& flat) {
-  std::vector<double> ratios;
-  std::vector<double> flat_speeds;
-  double seconds = 0;
-  double flat_seconds = 0;
-  for (int round = 0; round < rounds; ++round) {
-    flat_speeds.push_back(time_lap(flat).speed());
-    const Lap lap = time_lap(product);
-    ratios.push_back(lap.speed() / flat_speeds.back());
-    seconds += lap.seconds;
-    flat_seconds += lap.cells / flat_speeds.back();
-  }
-  report(title, target, {std::ranges::min(ratios), flat_seconds / seconds, std::ranges::max(ratios)},
-         quartiles(flat_speeds)[1], "flat");
 }
 
 void require_agreement(bool agree, const std::string& title) {

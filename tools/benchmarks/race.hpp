@@ -16,6 +16,10 @@ std::vector<int> thread_counts();
 /// What reports say in place of the number of threads.
 void name_the_hardware(const std::string& name);
 
+double seconds_of(const std::function<void()>& work);
+
+double median(std::vector<double> values);
+
 /// In cells a second.
 double median_speed(int rounds, const Contestant& contestant);
 
@@ -26,10 +30,6 @@ Contestant fastest(const std::vector<Contestant>& tunings);
 /// `rival` names what stands in for the flat loop.
 void race(const std::string& title, double target, int rounds, const Contestant& product, const Contestant& flat,
           const std::string& rival = "flat");
-
-/// The same for a run whose rounds differ: prints the share over all of them, and that of the worst and the best.
-void race_whole_run(const std::string& title, double target, int rounds, const Contestant& product,
-                    const Contestant& flat);
 
 /// Ends the program unless the contestants computed the same bits.
 void require_agreement(bool agree, const std::string& title);

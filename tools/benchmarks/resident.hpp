@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -13,6 +14,12 @@ inline double resident_bytes() {
   double of_files = 0;
   std::ifstream("/proc/self/statm") >> mapped >> resident >> of_files;
   return (resident - of_files) * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
+inline long peak_resident_kibibytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_maxrss;
 }
 
 }  // namespace bench

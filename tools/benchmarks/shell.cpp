@@ -1,11 +1,10 @@
 // Adaptive 3D diffusion, as one contestant of ranks.py.
-#include <sys/resource.h>
-
 #include <chrono>
 
 #include <fmt/core.h>
 
 #include "cases.hpp"
+#include "resident.hpp"
 #include "stencils.amr.hpp"
 
 namespace bench {
@@ -38,9 +37,7 @@ void drifting_shells(int cubes) {
   const double probe = u.at({0.01, 0.5, 0.8});
   const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
 
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  fmt::print("{} {} {} {:a}\n", cells, seconds.count(), usage.ru_maxrss, probe);
+  fmt::print("{} {} {} {:a}\n", cells, seconds.count(), peak_resident_kibibytes(), probe);
 }
 
 }  // namespace bench
