@@ -1,5 +1,6 @@
 #include <omp.h>
 
+#include <array>
 #include <string>
 #include <utility>
 #include <vector>
@@ -23,6 +24,11 @@ struct Entry {
   bool is_periodic = true;
 };
 
+struct Rival {
+  std::string name;
+  Contestant step;
+};
+
 template <Scheme S, int N>
 class Diffusion {
  public:
@@ -31,10 +37,11 @@ class Diffusion {
     scramble_flat(true);
     for (const int threads : thread_counts()) {
       omp_set_num_threads(threads);
-      const Contestant flat = fastest(flat_diffusions<S, N>(u_, next_));
+      const std::array<Rival, 2> rivals{{{"flat", fastest(flat_.tunings(Stores::plain))},
+                                         {"streaming", fastest(flat_.tunings(Stores::streaming))}}};
       for (const Entry& entry : entries)
         race_one(fmt::format("{}, {}^3, blocks of {}^3{}", name, N, entry.edge, entry.is_periodic ? "" : ", walls"),
-                 entry, chained, flat);
+                 entry, chained, rivals);
     }
   }
 
@@ -48,23 +55,31 @@ class Diffusion {
     swap(u, next);
   }
 
-  void race_one(const std::string& title, const Entry& entry, int chained, const Contestant& flat) const {
-    const auto [edge, target, periodic] = entry;
+  void race_one(const std::string& title, const Entry& entry, int chained, const std::array<Rival, 2>& rivals) const {
+    const int edge = entry.edge;
+    const bool periodic = entry.is_periodic;
     const amr::Mesh<3> mesh(
         {.blocks = {N / edge, N / edge, N / edge}, .block_cells = edge, .periodic = {periodic, periodic, periodic}});
     Scalars u(mesh, "u");
     Scalars next(mesh, "next");
     scramble(u);
-    scramble_flat(periodic);
     step(u, next);
-    flat();
-    require_agreement(flat_equals(u.to_array(0)), title);
+    for (const Rival& rival : rivals) {
+      scramble_flat(periodic);
+      rival.step();
+      require_agreement(flat_equals(u.to_array(0)), title);
+    }
+    const auto race_rivals = [&](int rounds, const Contestant& product) {
+      for (const Rival& rival : rivals)
+        race(title, &rival == rivals.data() ? entry.target : 0, rounds, product,
+             [&] { return chained == 0 ? rival.step() : rival.step() + rival.step() + rival.step(); }, rival.name);
+    };
 
     const Contestant single = [&] {
       step(u, next);
       return cells;
     };
-    if (chained == 0) return race(title, target, 21, single, flat);
+    if (chained == 0) return race_rivals(21, single);
 
     const Contestant chain = [&] {
       amr::chain([&] {
@@ -78,7 +93,7 @@ class Diffusion {
     scramble(u);
     chain();
     require_agreement(u.to_array(0) == plain, title);
-    race(title, target, 9, chain, [&] { return flat() + flat() + flat(); });
+    race_rivals(9, chain);
   }
 
   /// The ghost cells get periodic or mirror images.
@@ -88,7 +103,10 @@ class Diffusion {
 #pragma omp parallel for
     for (int k = -ghosts; k < N + ghosts; ++k)
       for (int j = -ghosts; j < N + ghosts; ++j)
-        for (int i = -ghosts; i < N + ghosts; ++i) u_(i, j, k) = rough_start(image(i), image(j), image(k));
+        for (int i = -ghosts; i < N + ghosts; ++i) {
+          flat_.u(i, j, k) = rough_start(image(i), image(j), image(k));
+          flat_.next(i, j, k) = 0;
+        }
   }
 
   [[nodiscard]] bool flat_equals(const std::vector<double>& values) const {
@@ -96,12 +114,11 @@ class Diffusion {
     for (int k = 0; k < N; ++k)
       for (int j = 0; j < N; ++j)
         for (int i = 0; i < N; ++i)
-          if (next_(i, j, k) != *value++) return false;
+          if (flat_.next(i, j, k) != *value++) return false;
     return true;
   }
 
-  Cube<S, N> u_;
-  Cube<S, N> next_;
+  FlatDiffusion<S, N> flat_;
 };
 
 }  // namespace

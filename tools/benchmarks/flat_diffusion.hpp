@@ -14,8 +14,16 @@ enum class Scheme : std::uint8_t { seven, far, round };
 template <Scheme S, int N>
 using Cube = FlatArray<double, 3, N, S == Scheme::far ? 4 : 1>;
 
-/// Ways to take one step, in tiles of rows that march along z. They leave the ghost cells alone.
+/// Streaming stores pass the caches, and so spare the read of what they overwrite.
+enum class Stores : std::uint8_t { plain, streaming };
+
 template <Scheme S, int N>
-std::vector<Contestant> flat_diffusions(const Cube<S, N>& u, const Cube<S, N>& next);
+struct FlatDiffusion {
+  /// Ways to take one step, in tiles of rows that march along z. They leave the ghost cells alone.
+  [[nodiscard]] std::vector<Contestant> tunings(Stores stores) const;
+
+  Cube<S, N> u;
+  Cube<S, N> next;
+};
 
 }  // namespace bench

@@ -7,6 +7,8 @@ import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
+from contest import report
+
 ROUNDS = 7
 
 
@@ -35,10 +37,8 @@ def run(case: str, *, ranks: int = 1, threads: int = 1, copies: int = 1) -> Run:
 
 def race(title: str, product: Callable[[], Run], rival: Callable[[], Run], name: str) -> None:
     rounds = [(rival(), product()) for _ in range(ROUNDS)]
-    low, share, high = statistics.quantiles([ours.speed / theirs.speed for theirs, ours in rounds], method="inclusive")
     speed = statistics.median(theirs.speed for theirs, _ in rounds) / 1e6
-    print(f"{title:<63} {share:5.2f} of {name} ({low:.2f} to {high:.2f}; they {speed:4.0f} Mcell/s)  target 0.90"
-          + (", missed" if share < 0.9 else ""), flush=True)
+    report(title, [ours.speed / theirs.speed for theirs, ours in rounds], name, f"they {speed:4.0f} Mcell/s", least=0.9)
 
 
 def main() -> None:
