@@ -21,6 +21,7 @@ add_library(amrcc_runtime STATIC
   mesh/trapezoids.cpp
   halo/block_table.cpp
   halo/exchange.cpp
+  halo/job_stock.cpp
   halo/job_writer.cpp
   halo/planner.cpp
   halo/planner_levels.cpp

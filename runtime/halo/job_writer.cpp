@@ -49,13 +49,17 @@ int inner_axis(const Index& size) {
   return size[0] < 8 && size[longest] > size[0] ? longest : 0;
 }
 
-Plan::Plan(Processor& processor, std::vector<Job> jobs, std::vector<Task> tasks, std::int64_t late_tasks,
+Plan::Plan(Processor& processor, StockedJobs jobs, std::vector<Task> tasks, std::int64_t late_tasks,
            std::int64_t scratch_size, std::shared_ptr<Traffic> traffic)
-    : jobs_(processor, std::move(jobs)), tasks_(processor, std::move(tasks)), traffic_(std::move(traffic)) {
+    : jobs_(std::move(jobs)),
+      jobs_on_device_(processor.mirror(std::as_bytes(std::span(*jobs_)))),
+      tasks_(processor, std::move(tasks)),
+      traffic_(std::move(traffic)) {
   const auto list_of = [&](std::int64_t first, std::int64_t count) {
-    JobList list{jobs_.device().data(), tasks_.device().data() + first, count, scratch_size};
+    JobList list{reinterpret_cast<const Job*>(jobs_on_device_.get()), tasks_.device().data() + first, count,
+                 scratch_size};
     for (const Task& task : std::span(tasks_.host()).subspan(first, count))
-      for (const Job& job : jobs_of(task, jobs_.host())) {
+      for (const Job& job : jobs_of(task, *jobs_)) {
         ++list.job_count;
         list.cost += volume(job.size) + job_start_cost;
         list.user_prolongs |= job.operation == Operation::user_prolong;
@@ -76,19 +80,20 @@ void JobWriter::add(Job job) {
   if (is_users(job.operation) && (turn_ % 2 != 0) != (job.operation == Operation::user_prolong)) ++turn_;
   job.turn = turn_;
   // Pages that are never touched cost nothing, while each step of growth touches new ones.
-  if (jobs_.size() == jobs_.capacity()) jobs_.reserve(std::max<std::size_t>(4096, 4 * jobs_.size()));
-  jobs_.push_back(job);
+  if (jobs_->size() == jobs_->capacity()) jobs_ = with_room(*jobs_, std::max<std::size_t>(4096, 4 * jobs_->size()));
+  jobs_->push_back(job);
 }
 
 void JobWriter::end_task() {
+  std::vector<Job>& jobs = *jobs_;
   const std::int64_t first = tasks_.empty() ? 0 : tasks_.back().last;
   // Most blocks keep their level in a regrid, and small ones are then copied many at a time.
-  const bool lone_jobs = !tasks_.empty() && tasks_.back().first + 1 == first && first + 1 == std::ssize(jobs_);
-  if (lone_jobs && continues(jobs_[first - 1], jobs_[first])) {
-    jobs_[first - 1].size[0] += jobs_[first].size[0];
-    jobs_.pop_back();
+  const bool lone_jobs = !tasks_.empty() && tasks_.back().first + 1 == first && first + 1 == std::ssize(jobs);
+  if (lone_jobs && continues(jobs[first - 1], jobs[first])) {
+    jobs[first - 1].size[0] += jobs[first].size[0];
+    jobs.pop_back();
   }
-  if (first < std::ssize(jobs_)) tasks_.push_back({first, std::ssize(jobs_)});
+  if (first < std::ssize(jobs)) tasks_.push_back({first, std::ssize(jobs)});
   scratch_used_ = 0;
   turn_ = 0;
 }
@@ -104,13 +109,13 @@ View JobWriter::request(int owner, const Request& request) {
 
 Plan JobWriter::finish(Processor& processor, const Supply& supply) {
   end_task();
-  if (jobs_.size() < jobs_.capacity() / 4) jobs_.shrink_to_fit();
+  if (jobs_->size() < jobs_->capacity() / 4) jobs_ = with_room(*jobs_, jobs_->size());
   auto traffic = std::make_shared<Traffic>(Traffic{supply, std::move(wanted_)});
   std::int64_t late_tasks = 0;
   if (requests_made_ > 0) {
     for (auto& [rank, wanted] : traffic->wanted)
       wanted.offset = std::exchange(traffic->inbox_size, traffic->inbox_size + wanted.size);
-    for (Job& job : jobs_) {
+    for (Job& job : *jobs_) {
       if (!reads_inbox(job)) continue;
       const std::int64_t owner = job.from.offset >> rank_shift;
       job.from.offset += traffic->wanted.at(static_cast<int>(owner)).offset - (owner << rank_shift);
@@ -118,11 +123,12 @@ Plan JobWriter::finish(Processor& processor, const Supply& supply) {
     std::vector<Task> early;
     std::vector<Task> late;
     for (const Task& task : tasks_)
-      (std::ranges::any_of(jobs_of(task, jobs_), reads_inbox) ? late : early).push_back(task);
+      (std::ranges::any_of(jobs_of(task, *jobs_), reads_inbox) ? late : early).push_back(task);
     std::ranges::copy(late, std::ranges::copy(early, tasks_.begin()).out);
     late_tasks = std::ssize(late);
   }
-  return {processor, std::move(jobs_), std::move(tasks_), late_tasks, scratch_size_, std::move(traffic)};
+  return {processor,         std::exchange(jobs_, with_room({}, 0)), std::move(tasks_), late_tasks, scratch_size_,
+          std::move(traffic)};
 }
 
 View JobWriter::scratch(const Index& size, int inner) {

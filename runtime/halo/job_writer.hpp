@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "device/device.hpp"
+#include "halo/job_stock.hpp"
 #include "halo/requests.hpp"
 
 namespace amr::detail {
@@ -17,7 +18,7 @@ class Plan {
  public:
   Plan() = default;
   /// The last `late_tasks` read the inbox.
-  Plan(Processor& processor, std::vector<Job> jobs, std::vector<Task> tasks, std::int64_t late_tasks,
+  Plan(Processor& processor, StockedJobs jobs, std::vector<Task> tasks, std::int64_t late_tasks,
        std::int64_t scratch_size, std::shared_ptr<Traffic> traffic);
 
   /// The tasks that need nothing from other ranks, and the rest.
@@ -27,7 +28,8 @@ class Plan {
   [[nodiscard]] Traffic& traffic() const { return *traffic_; }
 
  private:
-  Mirrored<Job> jobs_;
+  StockedJobs jobs_;
+  Buffer jobs_on_device_;
   Mirrored<Task> tasks_;
   JobList list_;
   JobList late_list_;
@@ -63,9 +65,9 @@ class JobWriter {
   void end_task();
   Plan finish(Processor& processor, const Supply& supply = {});
   /// The tasks so far, for the CPU to run where they lie. Requires that none has made a request.
-  [[nodiscard]] JobList on_host() const { return {jobs_.data(), tasks_.data(), std::ssize(tasks_), scratch_size_}; }
+  [[nodiscard]] JobList on_host() const { return {jobs_->data(), tasks_.data(), std::ssize(tasks_), scratch_size_}; }
   void clear() {
-    jobs_.clear();
+    jobs_->clear();
     tasks_.clear();
   }
 
@@ -79,7 +81,7 @@ class JobWriter {
   void release_scratch(std::int64_t used) { scratch_used_ = used; }
 
  private:
-  std::vector<Job> jobs_;
+  StockedJobs jobs_ = with_room({}, 0);
   std::vector<Task> tasks_;
   std::map<int, Traffic::Wanted> wanted_;
   std::int64_t requests_made_ = 0;

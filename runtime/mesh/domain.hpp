@@ -53,12 +53,23 @@ struct Domain {
   /// Calls `visit(direction, number)` for each block that touches `block`.
   template <class Visit>
   void for_each_neighbour(const Index& block, Visit visit) const {
+    // Each step's part of the number, or -1 beyond a wall.
+    std::array<Index, 3> parts;
+    for (int axis = 0, stride = 1; axis < 3; stride *= blocks[axis++]) {
+      const int at = block[axis];
+      const int last = blocks[axis] - 1;
+      parts[axis] = {at > 0 ? (at - 1) * stride : (periodic[axis] ? last * stride : -1), at * stride,
+                     at < last ? (at + 1) * stride : (periodic[axis] ? 0 : -1)};
+    }
     const int depth = dimensions == 3 ? 1 : 0;
     for (int dz = -depth; dz <= depth; ++dz)
       for (int dy = -1; dy <= 1; ++dy)
-        for (int dx = -1; dx <= 1; ++dx)
-          if (const auto other = neighbour(block, {dx, dy, dz}); other && (dx | dy | dz) != 0)
-            visit(direction_number(dx, dy, dz), number(*other));
+        for (int dx = -1; dx <= 1; ++dx) {
+          const int x = parts[0][dx + 1];
+          const int y = parts[1][dy + 1];
+          const int z = parts[2][dz + 1];
+          if ((x | y | z) >= 0 && (dx | dy | dz) != 0) visit(direction_number(dx, dy, dz), x + y + z);
+        }
   }
 
   /// The cells of a block or, with `sides`, the points just past its last cell along those axes.

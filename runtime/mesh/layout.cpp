@@ -68,7 +68,7 @@ void Layout::order_blocks(Processor& processor, bool sets_border_apart, const La
     Block block{0, domain_.position(number), 0, 0};
     bool on_border = false;
     domain_.for_each_neighbour(block.position, [&](int direction, int other) {
-      if (levels()[other] != level) block.jumps |= 1U << direction;
+      block.jumps |= static_cast<unsigned>(levels()[other] != level) << direction;
       on_border |= sets_border_apart && owners_[other] != rank_;
     });
     runs[((on_border ? 2 : 1) * domain_.levels) - 1 - level].push_back(block);
@@ -109,9 +109,10 @@ bool Layout::has_rim(const Index& block, Axes sides) const {
 void Layout::find_rims(Processor& processor) {
   for (Axes sides = 1; sides < 1U << domain_.dimensions; ++sides) {
     std::vector<std::vector<Block>> by_level(domain_.levels);
+    const int beyond = direction_number(has(sides, 0), has(sides, 1), has(sides, 2));
     for (const Block& block : blocks()) {
       // Most blocks are passed over at once.
-      bool may_have = block.jumps != 0;
+      bool may_have = ((block.jumps >> beyond) & 1U) != 0;
       for (int axis = 0; axis < 3; ++axis)
         may_have |= has(sides, axis) && block.position[axis] == domain_.blocks[axis] - 1;
       if (may_have && has_rim(block.position, sides)) by_level[level(block.position)].push_back(block);
