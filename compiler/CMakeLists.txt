@@ -1,9 +1,9 @@
 find_package(Clang 19.1 CONFIG QUIET HINTS /usr/lib/llvm-19)
 if(NOT Clang_FOUND)
   message(FATAL_ERROR "amrcc needs Clang 19. On Debian, install clang-19, libclang-19-dev, libclang-cpp19-dev and "
-                      "llvm-19-dev. Or set AMR_COMPILER to a ready-made amrcc.")
+                      "llvm-19-dev. Or set AMR_COMPILER to a ready-made amrcc, or to OFF.")
 endif()
-find_package(fmt REQUIRED)
+_amr_require(fmt libfmt-dev)
 
 set(frontend
   frontend/advice.cpp
@@ -68,7 +68,7 @@ target_compile_options(amrcc PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
 
 # It finds the library's headers from its own place, which the build tree imitates.
 file(RELATIVE_PATH include_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-target_compile_definitions(amrcc PRIVATE AMRCC_VERSION="${PROJECT_VERSION}" AMRCC_INCLUDE_FROM_BIN="${include_from_bin}")
+target_compile_definitions(amrcc PRIVATE AMRCC_INCLUDE_FROM_BIN="${include_from_bin}")
 set_target_properties(amrcc PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)

@@ -156,6 +156,12 @@ struct Mirror {
   std::size_t alignment = 0;
 };
 
+/// The kernel file, or a header of the user's that it includes.
+struct OwnFile {
+  std::string path;  ///< from the kernel file's folder
+  std::string sha256;
+};
+
 struct KernelFile {
   std::string path;
   std::vector<Function> functions;
@@ -170,6 +176,8 @@ struct KernelFile {
   bool checked = false;
   EdgeSet fast_edges = all_edges;  ///< one compact variant of each kernel serves the rest
   std::vector<std::string> dependencies;
+  std::vector<OwnFile> own_files;
+  std::vector<std::string> definitions;  ///< from the command line, as NAME or NAME=VALUE
 };
 
 /// Where CUDA source keeps the user's global names, apart from CUDA's own, which are many.

@@ -10,6 +10,7 @@
 #include <llvm/Support/thread.h>
 
 #include "driver.hpp"
+#include "version.hpp"
 
 namespace {
 
@@ -41,7 +42,7 @@ int run(std::span<char*> words) {
                             cl::desc("Write fast loops for these edges of block alone, and a compact one for the rest"),
                             cl::cat(ours));
   cl::HideUnrelatedOptions(ours);
-  cl::SetVersionPrinter([](llvm::raw_ostream& stream) { stream << "amrcc " AMRCC_VERSION "\n"; });
+  cl::SetVersionPrinter([](llvm::raw_ostream& stream) { stream << "amrcc " << amrcc::version_text() << '\n'; });
   const auto dashes = std::ranges::find(words, std::string_view("--"));
   cl::ParseCommandLineOptions(static_cast<int>(dashes - words.begin()), words.data(),
                               "Turns point functions into kernels on a block-adaptive mesh.\n");

@@ -64,7 +64,7 @@ target_compile_features(amrcc_runtime PUBLIC cxx_std_20)
 target_include_directories(amrcc_runtime
   PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
   PRIVATE .)
-target_link_libraries(amrcc_runtime PRIVATE OpenMP::OpenMP_CXX)
+target_link_libraries(amrcc_runtime PRIVATE ${amr_openmp_libraries} OpenMP::OpenMP_CXX)
 # Fast without a build type too, and with exact arithmetic whatever flags a parent project sets.
 target_compile_options(amrcc_runtime PRIVATE
   $<$<NOT:$<CONFIG:Debug>>:$<IF:$<BOOL:${AMR_SANITIZE}>,-Og,-O3>> -fno-fast-math -ffp-contract=off -fno-trapping-math)

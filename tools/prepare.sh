@@ -8,7 +8,8 @@ product_packages=(g++ cmake ninja-build clang-19 libclang-19-dev libclang-cpp19-
   libpng-dev libhdf5-dev libopenmpi-dev openmpi-bin)
 example_packages=(libcli11-dev libtomlplusplus-dev)
 # shellcheck disable=SC2034
-test_packages=(llvm-19-tools libomp-19-dev libgtest-dev libgmock-dev make python3 python3-h5py sac2mseed)
+test_packages=(llvm-19-tools libomp-19-dev libgtest-dev libgmock-dev python3 python3-h5py sac2mseed
+  dpkg-dev file git make pkgconf)
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {

@@ -100,6 +100,9 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
 
 std::string emit_header(const KernelFile& file, const std::string& path) {
   SourceWriter out(path, file.path);
+  // tools/cmake/take_generated.cmake reads these.
+  for (const auto& [name, sha256] : file.own_files) out.line("// input {} {}", sha256, string_literal(name));
+  for (const std::string& definition : file.definitions) out.line("// definition {}", string_literal(definition));
   out.line("#pragma once");
   out.blank();
   out.line("#include <amr/detail/launch.hpp>");

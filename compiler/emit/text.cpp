@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "version.hpp"
+
 namespace amrcc {
 
 std::string string_literal(std::string_view text) {
@@ -44,6 +46,13 @@ std::string with_ascii_names(std::string_view source) {
 
 SourceWriter::SourceWriter(std::string path, const std::string& origin) : path_(std::move(path)) {
   line("// Written by amrcc from {}. Edit that file, not this one.", string_literal(origin));
+  line("#include <amr/version.hpp>");
+  line("#if AMR_VERSION != {}", AMR_VERSION);
+  line(
+      "#error \"amrcc {} wrote this file, but the amr/ headers are of another version. Generate it again with "
+      "theirs.\"",
+      version_text());
+  line("#endif");
 }
 
 void SourceWriter::add_line(const std::string& line) {

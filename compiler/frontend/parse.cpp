@@ -4,13 +4,19 @@
 
 #include <filesystem>
 #include <memory>
+#include <stdexcept>
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Basic/Version.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/Utils.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Tooling/Tooling.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/SHA256.h>
+
+#include <amr/version.hpp>
 
 #include "frontend/advice.hpp"
 #include "frontend/attributes.hpp"
@@ -20,6 +26,7 @@
 namespace amrcc {
 
 using namespace clang;
+namespace fs = std::filesystem;
 
 namespace {
 
@@ -27,29 +34,46 @@ class AllDependencies : public DependencyCollector {
   bool needSystemDependencies() override { return true; }
 };
 
+/// They let a machine without amrcc tell whether generated files are out of date.
+void note_inputs(const CompilerInstance& compiler, const DependencyCollector& own, KernelFile& file) {
+  const fs::path folder = fs::weakly_canonical(own.getDependencies().front()).parent_path();
+  for (const std::string& path : own.getDependencies())
+    if (const auto text = llvm::MemoryBuffer::getFile(path))
+      file.own_files.push_back(
+          {fs::weakly_canonical(path).lexically_relative(folder),
+           llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef((*text)->getBuffer())), /*LowerCase=*/true)});
+  for (const auto& [macro, is_undefined] : compiler.getPreprocessorOpts().Macros)
+    if (!is_undefined && !macro.starts_with("AMRCC=") && !macro.starts_with("__GCC_"))
+      file.definitions.push_back(macro);
+}
+
 class Consumer : public ASTConsumer {
  public:
   Consumer(CompilerInstance& compiler, std::optional<KernelFile>& file)
-      : diagnostics_(&compiler.getDiagnostics()), tokens_(compiler.getPreprocessor()), file_(&file) {
+      : compiler_(&compiler), tokens_(compiler.getPreprocessor()), file_(&file) {
     dependencies_.attachToPreprocessor(compiler.getPreprocessor());
+    own_files_.attachToPreprocessor(compiler.getPreprocessor());
     adviser_.emplace(compiler);
   }
 
   void HandleTranslationUnit(ASTContext& context) override {
     adviser_.reset();
-    check_attribute_names(tokens_, *diagnostics_);
-    if (diagnostics_->hasErrorOccurred()) return;
+    DiagnosticsEngine& diagnostics = compiler_->getDiagnostics();
+    check_attribute_names(tokens_, diagnostics);
+    if (diagnostics.hasErrorOccurred()) return;
     KernelFile file = describe(context, tokens_);
     // CMake would fold a `..` that follows a link, and then wait for a file that does not exist.
     for (const std::string& path : dependencies_.getDependencies())
-      file.dependencies.push_back(std::filesystem::weakly_canonical(path));
-    if (!diagnostics_->hasErrorOccurred()) *file_ = std::move(file);
+      file.dependencies.push_back(fs::weakly_canonical(path));
+    note_inputs(*compiler_, own_files_, file);
+    if (!diagnostics.hasErrorOccurred()) *file_ = std::move(file);
   }
 
  private:
-  DiagnosticsEngine* diagnostics_;
+  const CompilerInstance* compiler_;
   TokenLog tokens_;
   AllDependencies dependencies_;
+  DependencyCollector own_files_;
   std::optional<Adviser> adviser_;
   std::optional<KernelFile>* file_;
 };
@@ -67,17 +91,27 @@ class Action : public ASTFrontendAction {
 };
 
 /// Clang's own headers lie beside its library.
-std::filesystem::path resource_folder() {
+fs::path resource_folder() {
   Dl_info library{};
   dladdr(reinterpret_cast<const void*>(&getClangFullVersion), &library);
-  return std::filesystem::path(library.dli_fname).parent_path() / "clang" / CLANG_VERSION_MAJOR_STRING;
+  fs::path folder = fs::path(library.dli_fname).parent_path() / "clang" / CLANG_VERSION_MAJOR_STRING;
+  if (!fs::exists(folder / "include"))
+    throw std::runtime_error("Clang's headers are missing from '" + folder.string() +
+                             "'. On Debian, install libclang-common-" CLANG_VERSION_MAJOR_STRING "-dev");
+  return folder;
 }
 
 }  // namespace
 
 ParseResult parse(const std::string& path, const std::vector<std::string>& flags) {
-  std::vector<std::string> command{"clang++", "-fsyntax-only", "-xc++",           "-std=c++20",
-                                   "-DAMRCC", "-resource-dir", resource_folder(), "--system-header-prefix=amr/"};
+  std::vector<std::string> command{"clang++",
+                                   "-fsyntax-only",
+                                   "-xc++",
+                                   "-std=c++20",
+                                   "-resource-dir",
+                                   resource_folder(),
+                                   "--system-header-prefix=amr/"};
+  command.push_back("-DAMRCC=" + std::to_string(AMR_VERSION));
   // Whether `abs` truncates a real depends on which headers are included, and generated code includes more.
   command.emplace_back("-Werror=absolute-value");
   command.insert(command.end(), flags.begin(), flags.end());

@@ -133,7 +133,7 @@ void Averages<D>::write_map(const support::OutputSettings& output) const {
   amr::write_png(output.folder / "map.png", map,
                  {.pixels = output.pixels,
                   .component = flow_->settings().is_thermal() ? D : 0,
-                  .blocks = false,
+                  .outline_blocks = false,
                   .arrows = {{0, 1}},
                   .nan_colour = building_colour,
                   .overwrite = output.overwrite});

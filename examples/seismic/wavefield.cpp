@@ -105,7 +105,7 @@ void Wavefield<T>::step(std::int64_t number) {
     constexpr int interval = 16;
     reached_until_ = (number / interval + 1) * interval;
     reached_ = Zones(*settings_, box_, mesh_, settings_->schedule.time_after(reached_until_));
-    if (reached_.all.blocks() == zones_.all.blocks()) reached_until_ = settings_->schedule.steps;
+    if (reached_.all.block_count() == zones_.all.block_count()) reached_until_ = settings_->schedule.steps;
   }
   advance_stress();
   release_moment(settings_->schedule.time_after(number));

@@ -1,7 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(tomlplusplus REQUIRED)
-
 add_library(example_support STATIC
   command_line.cpp
   mesh_settings.cpp

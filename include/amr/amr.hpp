@@ -8,4 +8,5 @@
 #include <amr/region.hpp>
 #include <amr/sources.hpp>
 #include <amr/stations.hpp>
+#include <amr/version.hpp>
 #include <amr/wall.hpp>

@@ -8,6 +8,7 @@
 #include <amr/centring.hpp>
 #include <amr/point.hpp>
 #include <amr/table.hpp>
+#include <amr/version.hpp>
 
 // Only amrcc knows the attributes, and it must keep the warning to catch misspelt ones.
 #if defined(AMRCC)

@@ -23,8 +23,7 @@ class Region {
   Region(const Mesh<D>& mesh, const std::function<bool(const Block&)>& contains);
 
   [[nodiscard]] bool contains(const Block& block) const;
-  /// How many it holds.
-  [[nodiscard]] int blocks() const;
+  [[nodiscard]] int block_count() const;
 
  private:
   friend struct detail::Internals;

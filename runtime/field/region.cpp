@@ -61,7 +61,7 @@ bool Region<D>::contains(const Block& block) const {
 }
 
 template <int D>
-int Region<D>::blocks() const {
+int Region<D>::block_count() const {
   return state()->size();
 }
 

@@ -212,7 +212,8 @@ Canvas draw(const Slice& slice, const PictureOptions& options) {
   for (int y = 0; y < height; ++y)
     for (int x = 0; x < width; ++x) {
       const std::size_t point = (up.point[y] * slice.axes[0].positions.size()) + across.point[x];
-      const std::optional<int> outline = options.blocks ? outline_at(slice.origin, across, up, x, y) : std::nullopt;
+      const std::optional<int> outline =
+          options.outline_blocks ? outline_at(slice.origin, across, up, x, y) : std::nullopt;
       canvas.fill(x, y, 1, 1,
                   outline.value_or(shade_of(slice.values[(point * slice.components) + options.component], range)));
     }

@@ -1,5 +1,3 @@
-find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
-
 add_executable(dendrite_test dendrite_test.cpp)
 target_link_libraries(dendrite_test PRIVATE dendrite_simulation GTest::gtest_main)
 target_compile_definitions(dendrite_test PRIVATE TIP_SPEED_RUN_FILE="${PROJECT_SOURCE_DIR}/examples/dendrite/tip-speed.toml")

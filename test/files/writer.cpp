@@ -68,7 +68,8 @@ void write_series(const char* stem) {
     amr::Slice wind = amr::slice(node, 0);
     for (std::size_t at = 0; double& value : wind.values)
       value = at++ < wind.values.size() / 2 ? NAN : (at % 5 == 3 ? 1 : 0);
-    amr::write_png("wind.png", wind, {.pixels = 256, .blocks = false, .arrows = {{1, 2}}, .nan_colour = {1, 2, 3}});
+    amr::write_png("wind.png", wind,
+                   {.pixels = 256, .outline_blocks = false, .arrows = {{1, 2}}, .nan_colour = {1, 2, 3}});
     amr::write_csv("node.csv", amr::slice(node, 0));
   }
 }

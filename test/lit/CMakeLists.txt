@@ -1,5 +1,8 @@
-find_program(AMR_FILECHECK FileCheck HINTS /usr/lib/llvm-19/bin REQUIRED)
-find_program(AMR_LIT NAMES lit.py lit HINTS /usr/lib/llvm-19/build/utils/lit REQUIRED)
+find_program(AMR_FILECHECK FileCheck HINTS /usr/lib/llvm-19/bin)
+find_program(AMR_LIT NAMES lit.py lit HINTS /usr/lib/llvm-19/build/utils/lit)
+if(NOT AMR_FILECHECK OR NOT AMR_LIT)
+  message(FATAL_ERROR "The tests need FileCheck and lit. On Debian, install llvm-19-tools, or set BUILD_TESTING=OFF")
+endif()
 cmake_path(GET AMR_FILECHECK PARENT_PATH llvm_tools)
 # The tests try both compilers, whichever builds the project.
 foreach(CMAKE_CXX_COMPILER_ID GNU Clang)

@@ -1,140 +1,91 @@
-"""Builds the user's project beside this file, in both ways of getting amrcc.
+"""Builds users' projects in each way of getting amrcc."""
 
-CTest runs this, and sets the AMR_TEST_* variables.
-"""
-
-import json
 import os
-import re
+import shlex
 import shutil
-import subprocess
-import tempfile
 import unittest
 from pathlib import Path
-from typing import Union
 
-HERE = Path(__file__).resolve().parent
-CMAKE = os.environ["AMR_TEST_CMAKE"]
-BOTH_FILES = {"ramp.cpp", "shift.cpp"}
+from user_project import BOTH_FILES, BUILD, CHECKOUT, CMAKE, UserProject
 
-
-class UserProject(unittest.TestCase):
-    """A copy of the project, in a folder with a space in its name."""
-
-    def setUp(self) -> None:
-        self.root = Path(tempfile.mkdtemp(prefix="amr package "))
-        self.addCleanup(shutil.rmtree, self.root)
-        self.source = self.root / "my source"
-        self.binary = self.root / "my build"
-        shutil.copytree(HERE / "project", self.source)
-
-    def run_command(self, *command: Union[str, Path],
-                    succeeds: bool = True) -> str:
-        result = subprocess.run(
-            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-            text=True, check=False)
-        self.assertEqual(result.returncode == 0, succeeds, result.stdout)
-        return result.stdout
-
-    def configure(self, *options: str) -> None:
-        self.run_command(CMAKE, "-S", self.source, "-B", self.binary,
-                         "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *options)
-
-    def install(self, build: Union[str, Path]) -> Path:
-        staged = self.root / "staged"
-        self.run_command(CMAKE, "--install", build, "--prefix", staged)
-        return staged.rename(self.root / "my prefix")
-
-    def run_on_cuda(self, succeeds: bool = True) -> str:
-        return self.run_command(
-            "env", "AMR_DEVICE=cuda", self.binary / "user", succeeds=succeeds)
-
-    def save_checkpoint(self, succeeds: bool = True) -> str:
-        return self.run_command(
-            self.binary / "user", self.root / "u.h5", succeeds=succeeds)
-
-    def edit(self, name: str, old: str, new: str) -> None:
-        path = self.source / name
-        path.write_text(path.read_text().replace(old, new))
-
-    def expect_build(self, regenerates: set[str], prints: int) -> None:
-        log = self.run_command(CMAKE, "--build", self.binary, "-j", "2")
-        self.assertEqual(
-            set(re.findall(r"Running amrcc on (\S+)", log)), regenerates, log)
-        self.assertNotIn("warning", log)
-        self.assertEqual(self.run_command(self.binary / "user"), f"{prints}\n")
-
-    def check_reruns(self) -> None:
-        self.expect_build(BOTH_FILES, prints=10)
-        self.expect_build(set(), prints=10)
-
-        self.configure()
-        (self.source / "main.cpp").touch()
-        self.expect_build(set(), prints=10)
-
-        self.edit("headers/factor.hpp", "10", "100")
-        self.expect_build({"shift.cpp"}, prints=100)
-
-        self.configure("-DSHIFT=3")
-        self.expect_build(BOTH_FILES, prints=300)
-        self.expect_build(set(), prints=300)
-
-    def check_kernel_error(self) -> None:
-        """Requires that nothing has been built yet."""
-        self.edit("shift.cpp", "u(SHIFT, 0)", "u(5, 0)")
-        for _ in range(2):
-            log = self.run_command(
-                CMAKE, "--build", self.binary, "-j", "2", succeeds=False)
-            self.assertRegex(log, r"shift\.cpp:5:\d+: error: ")
-            self.assertEqual(list(self.binary.rglob("shift.amr.[ch]pp*")), [])
-        self.edit("shift.cpp", "u(5, 0)", "u(SHIFT, 0)")
-        # Whether the other file got its turn before the failure is open.
-        (self.source / "ramp.cpp").touch()
-
-    def check_only_generated_code_is_tuned(self) -> None:
-        commands = (self.binary / "compile_commands.json").read_text()
-        tuned = {Path(entry["file"]).name for entry in json.loads(commands)
-                 if "=native" in entry["command"]}
-        self.assertEqual(tuned, {"shift.amr.cpp"})
+READY_MADE = f"-DAMR_COMPILER={os.environ['AMR_TEST_AMRCC']}"
 
 
-class AddSubdirectory(UserProject):
-    def test_with_make(self) -> None:
-        checkout = self.root / "my amrcc"
-        checkout.symlink_to(HERE.parent.parent)
-        self.configure(
-            "-GUnix Makefiles", f"-DAMRCC_SOURCE={checkout}",
-            "-DCMAKE_BUILD_TYPE=Debug",
-            f"-DCMAKE_CXX_COMPILER={os.environ['AMR_TEST_CXX']}",
-            f"-DAMR_COMPILER={os.environ['AMR_TEST_AMRCC']}",
-            "-DBUILD_TESTING=OFF", "-DAMR_CUDA=OFF", "-DAMR_MPI=OFF",
-            "-DAMR_HDF5=OFF", "-DAMR_SOLVER=OFF",
-            "-DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON")
-        self.assertFalse((self.binary / "amrcc" / "test").exists())
+class Fetched(UserProject):
+    """It builds the runtime once, with Clang and without CUDA, MPI and HDF5."""
+
+    def test_from_a_git_url(self):
+        repository = self.make_repository()
+        self.configure("-GUnix Makefiles", f"-DAMRCC_URL=file://{repository}", READY_MADE,
+                       "-DCMAKE_CXX_COMPILER=clang++-19", "-DAMR_CUDA=OFF", "-DAMR_MPI=OFF", "-DAMR_HDF5=OFF",
+                       "-DAMR_SOLVER=OFF", "-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON")
+        self.check_the_parent_is_untouched()
         self.check_kernel_error()
         self.check_reruns()
         self.check_only_generated_code_is_tuned()
+        self.check_building_without_amrcc()
 
-        # Without CUDA, MPI and HDF5 it installs too.
+        self.configure("-DAMR_INSTALL=ON")
         prefix = self.install(self.binary)
-        self.binary = self.root / "another build"
-        self.configure("-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}")
+        shutil.rmtree(self.binary)
+        shutil.rmtree(repository)
+        self.assertFalse((prefix / "bin").exists())
+        self.assertIn("Set AMR_COMPILER", " ".join(self.run_command(
+            CMAKE, "-S", self.source, "-B", self.binary, f"-DCMAKE_PREFIX_PATH={prefix}", succeeds=False).split()))
+        self.configure(READY_MADE)
         self.expect_build(BOTH_FILES, prints=100)
-        log = self.run_on_cuda(succeeds=False)
-        self.assertIn("built without CUDA", log)
+        self.assertIn("AMR_CUDA", self.run_on_cuda(succeeds=False))
         self.assertIn("AMR_HDF5", self.save_checkpoint(succeeds=False))
-        self.assertIn("AMR_MPI", self.run_command(
-            "env", "PMI_SIZE=2", self.binary / "user", succeeds=False))
+        self.assertIn("AMR_MPI", self.run_command("env", "PMI_SIZE=2", self.binary / "user", succeeds=False))
+
+    def make_repository(self):
+        repository = self.root / "my amrcc"
+        for name in ("compiler", "docs", "examples", "include", "python", "runtime", "starter", "test", "tools"):
+            shutil.copytree(CHECKOUT / name, repository / name)
+        for name in ("CMakeLists.txt", "LICENSE", "README.md"):
+            shutil.copy(CHECKOUT / name, repository)
+        git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"]
+        for words in ("init -b main", "add .", "commit -m all"):
+            self.run_command(*git, *words.split())
+        return repository
+
+    def check_the_parent_is_untouched(self):
+        built = {path.name for path in (self.binary / "_deps/amrcc-build").iterdir()}
+        self.assertEqual(built & {"examples", "runtime", "test", "tools"}, {"runtime"})
+        self.assertEqual(shlex.split(self.compile_commands()["bystander.cpp"])[1:-4], ["-g"])
+        self.run_command(CMAKE, "--install", self.binary, "--prefix", self.root / "nothing")
+        self.assertFalse((self.root / "nothing").exists())
+
+    def check_building_without_amrcc(self):
+        def refusal():
+            return " ".join(self.run_command(CMAKE, "--build", self.binary, "-t", "user", succeeds=False).split())
+
+        self.configure(f"-DAMR_GENERATED={self.root / 'made there'}", "-DAMR_SOLVER=ON", "-DAMR_COMPACT=ON")
+        self.run_command(CMAKE, "--build", self.binary, "-j", "2", "-t", "amr_generate")
+        carried = (self.root / "made there").rename(self.root / "carried here")
+        self.configure(f"-DAMR_GENERATED={carried}", "-DAMR_COMPILER=OFF")
+        self.expect_build(set(), prints=300)
+        self.assertEqual(self.run_command(self.binary / "solving"), "7\n")
+
+        self.edit("headers/factor.hpp", "100", "101")
+        self.assertIn("factor.hpp has changed", refusal())
+        self.edit("headers/factor.hpp", "101", "100")
+        self.configure("-DSHIFT=2")
+        self.assertIn("the definition of SHIFT has changed", refusal())
+        self.configure("-DSHIFT=3", "-DAMR_CHECKED=ON")
+        self.assertIn(".amr.hpp is missing", refusal())
 
 
 class FindPackage(UserProject):
-    def test_with_ninja_and_clang(self) -> None:
-        prefix = self.install(os.environ["AMR_TEST_BUILD"])
+    def test_with_ninja_and_clang(self):
+        prefix = self.install(BUILD)
+        for path in (prefix / "lib").rglob("*"):
+            if path.suffix in (".cmake", ".pc"):
+                for tree in (CHECKOUT, BUILD, self.root):
+                    self.assertNotIn(str(tree), path.read_text(), path)
         self.configure(
-            "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}",
-            "-DCMAKE_CUDA_ARCHITECTURES=80-real",
-            "-DCMAKE_CXX_COMPILER=clang++-19", "-DCMAKE_BUILD_TYPE=Release",
-            "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Wshadow")
+            "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_CUDA_ARCHITECTURES=80-real",
+            "-DCMAKE_CXX_COMPILER=clang++-19", "-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Wshadow")
         self.expect_build(BOTH_FILES, prints=10)
         self.expect_build(set(), prints=10)
         self.edit("headers/factor.hpp", "10", "100")
@@ -144,17 +95,80 @@ class FindPackage(UserProject):
         self.save_checkpoint()
         self.assertEqual((self.root / "u.h5").read_bytes()[:4], b"\x89HDF")
         if os.environ["AMR_TEST_CUDA"] == "ON":
-            self.assertIn("code=sm_80", self.run_command(
-                "ninja", "-C", self.binary, "-t", "commands"))
+            self.assertIn("code=sm_80", self.run_command("ninja", "-C", self.binary, "-t", "commands"))
+        # An editor finds all that the kernel file needs.
+        self.assertEqual(self.run_command(*shlex.split(self.compile_commands()["shift.cpp"]), "-fsyntax-only"), "")
+        self.check_another_version_is_refused(prefix)
+
+    def check_another_version_is_refused(self, prefix):
+        header = prefix / "include/amr/version.hpp"
+        header.write_text(header.read_text().replace("define AMR_VERSION ", "define AMR_VERSION 9"))
+        for name in ("shift.amr.cpp", "main.cpp"):
+            log = self.run_command(*shlex.split(self.compile_commands()[name]), "-E", "-o/dev/null", succeeds=False)
+            self.assertIn("the amr/ headers are of another version", log)
+        log = self.run_command(prefix / "bin/amrcc", self.source / "ramp.cpp", succeeds=False)
+        self.assertIn("amrcc and the amr/ headers are of different versions", log)
+
+
+class DebianPackage(UserProject):
+    def test_the_starter_and_the_examples(self):
+        self.run_command(Path(CMAKE).with_name("cpack"), "--config", BUILD / "CPackConfig.cmake", "-B", self.root,
+                         "-DCPACK_DEBIAN_COMPRESSION_TYPE=none")
+        package, = self.root.glob("amrcc_*.deb")
+        depends = self.run_command("dpkg-deb", "--field", package, "Depends")
+        for name in ("g++", "libclang-cpp19", "libclang-common-19-dev", "libfmt", "libhdf5-dev", "libpng-dev"):
+            self.assertIn(name, depends)
+        self.run_command("dpkg-deb", "--extract", package, self.root / "system")
+        prefix = self.root / "system/usr"
+        self.assertIn("MIT License", (prefix / "share/doc/amrcc/copyright").read_text())
+        self.take_the_starter(prefix)
+        self.configure("-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}", "-DAMR_COMPACT=ON")
+        self.run_command(CMAKE, "--build", self.binary)
+        self.expect_the_tutorials_result(self.binary / "front")
+        if os.environ["AMR_TEST_EXAMPLES"] == "0":
+            return
+        examples = prefix / "share/amrcc/examples"
+        for run_file in examples.glob("*/default.toml"):
+            self.assertIn("[output]", self.run_command(prefix / f"bin/amrcc-{run_file.parent.name}", "--help"))
+        self.assertIn("mass drift", self.run_command(
+            prefix / "bin/amrcc-blast", examples / "blast/sod.toml", "--set", "mesh.cells=32", "--output", "sod"))
+        self.run_command(CMAKE, "-S", examples, "-B", "examples", f"-DCMAKE_PREFIX_PATH={prefix}")
+
+
+class Makefile(UserProject):
+    def test_with_pkg_config(self):
+        prefix = self.install(BUILD)
+        environment = ["env", f"PKG_CONFIG_PATH={next(prefix.rglob('pkgconfig'))}"]
+        flags = shlex.split(self.run_command(*environment, "pkg-config", "--cflags", "--libs", "amrcc-solver"))
+        self.run_command(os.environ["AMR_TEST_CXX"], self.source / "solving.cpp", *flags, "-o", "solving")
+        self.assertEqual(self.run_command(self.root / "solving"), "7\n")
+
+        self.take_the_starter(prefix)
+        make = [*environment, "make", "-C", self.source, f"CXX={os.environ['AMR_TEST_CXX']}"]
+        self.assertNotIn("warning", self.run_command(*make, "-j2"))
+        self.run_command(*make, "--question")
+        launcher = shlex.split(os.environ["AMR_TEST_MPIRUN"])
+        self.expect_the_tutorials_result(*launcher, *(["2"] if launcher else []), self.source / "front")
+
+
+class MissingPackages(UserProject):
+    def test_they_are_named(self):
+        for name, package in (("Clang", "libclang-cpp19-dev"), ("fmt", "libfmt-dev"), ("PNG", "libpng-dev"),
+                              ("HDF5", "libhdf5-dev"), ("CLI11", "libcli11-dev"), ("GTest", "libgtest-dev")):
+            with self.subTest(name):
+                self.assertIn(package, self.run_command(
+                    CMAKE, "-S", CHECKOUT, "-B", self.binary, "-DAMR_CUDA=OFF", "-DAMR_MPI=OFF", "-DAMR_HDF5=ON",
+                    "-UCMAKE_DISABLE_FIND_PACKAGE_*", f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON", succeeds=False))
 
 
 class Emulated(UserProject):
-    def test_runs_with_cuda(self) -> None:
-        prefix = self.install(os.environ["AMR_TEST_BUILD"])
-        self.configure(
-            "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}",
-            f"-DCMAKE_EXE_LINKER_FLAGS={os.environ['AMR_TEST_LINK']}")
-        self.expect_build(BOTH_FILES, prints=10)
+    def test_runs_with_cuda(self):
+        prefix = self.install(BUILD)
+        self.configure("-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}", f"-DAMR_GENERATED={self.root / 'generated'}",
+                       f"-DCMAKE_EXE_LINKER_FLAGS={os.environ['AMR_TEST_LINK']}")
+        self.run_command(CMAKE, "--build", self.binary, "-t", "amr_generate")
+        self.configure("-DAMR_COMPILER=OFF")
+        self.expect_build(set(), prints=10)
         self.assertEqual(self.run_on_cuda(), "10\n")
 
 

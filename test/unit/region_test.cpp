@@ -187,7 +187,7 @@ TEST(Region, MisuseIsNamed) {
   expect_error({"unit::least", "empty"}, [&] { least(none, whole); });
   expect_error({"block {4, 0} is out of range"}, [&] { return left.contains({4, 0}); });
   EXPECT_EQ(total(none, half), 0);
-  EXPECT_EQ(left.blocks(), 8);
+  EXPECT_EQ(left.block_count(), 8);
 
   Field twin(Region(mesh, is_left), "twin");
   add(left, twin, 3);

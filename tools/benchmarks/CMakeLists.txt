@@ -1,3 +1,7 @@
+if(NOT AMR_EXAMPLES)
+  message(FATAL_ERROR "The benchmarks need AMR_EXAMPLES")
+endif()
+
 add_library(benchmark_support STATIC race.cpp)
 amr_add_kernels(benchmark_support stencils.cpp)
 target_link_libraries(benchmark_support PUBLIC dendrite_simulation OpenMP::OpenMP_CXX)

@@ -80,8 +80,8 @@ struct PictureOptions {
   int pixels = 800;  ///< along the longer side, without the colour bar
   int component = 0;
   std::optional<std::array<double, 2>> range{};  ///< of the colours; otherwise from the least value to the greatest
-  bool blocks = true;                            ///< whether they are outlined
-  std::optional<std::array<int, 2>> arrows{};    ///< the components of a vector, along the slice's two axes
+  bool outline_blocks = true;
+  std::optional<std::array<int, 2>> arrows{};  ///< the components of a vector, along the slice's two axes
   std::array<std::uint8_t, 3> nan_colour{255, 0, 255};
   bool transposed = false;  ///< whether the first axis runs upwards, and the second to the right
   bool overwrite = false;

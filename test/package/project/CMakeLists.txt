@@ -4,11 +4,16 @@ enable_testing()
 
 set(SHIFT 1 CACHE STRING "How far the kernel reads")
 
-if(AMRCC_SOURCE)
-  add_subdirectory("${AMRCC_SOURCE}" amrcc)
+if(AMRCC_URL)
+  include(FetchContent)
+  FetchContent_Declare(amrcc GIT_REPOSITORY "${AMRCC_URL}" GIT_TAG main)
+  FetchContent_MakeAvailable(amrcc)
 else()
   find_package(amrcc REQUIRED)
 endif()
+
+# It has nothing to do with amrcc, and must get none of its flags.
+add_library(bystander OBJECT EXCLUDE_FROM_ALL bystander.cpp)
 
 add_library(settings INTERFACE)
 target_include_directories(settings INTERFACE headers)

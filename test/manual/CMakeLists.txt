@@ -1,0 +1,26 @@
+# Every piece of code in the manual is built and run.
+set(blocks "${CMAKE_CURRENT_BINARY_DIR}/blocks")
+execute_process(COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/pages.py" "${blocks}" COMMAND_ERROR_IS_FATAL ANY)
+file(GLOB pages "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md" "${PROJECT_SOURCE_DIR}/starter/*")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+set(_amr_cpu_only ON)
+add_compile_options(-O0)
+
+add_library(tutorial_kernels STATIC)
+amr_add_kernels(tutorial_kernels EDGES 16 ../../starter/kernels.cpp)
+add_executable(tutorial_flat "${blocks}/tutorial-the-flat-loop-1.cpp")
+target_compile_options(tutorial_flat PRIVATE -O2 -ffp-contract=off)
+add_executable(tutorial_uniform "${blocks}/tutorial-kernels-2.cpp")
+add_executable(tutorial_adaptive "${blocks}/tutorial-adaptivity-2.cpp")
+add_executable(tutorial_whole ../../starter/main.cpp)
+foreach(step uniform adaptive whole)
+  target_link_libraries(tutorial_${step} PRIVATE tutorial_kernels)
+endforeach()
+
+add_executable(manual_tests snippets_test.cpp)
+amr_add_kernels(manual_tests COMPACT kernels.cpp)
+target_include_directories(manual_tests PRIVATE "${blocks}")
+target_link_libraries(manual_tests PRIVATE amrcc::solver GTest::gtest_main)
+
+add_test(NAME manual COMMAND "${AMR_PYTHON_WITH_H5PY}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_manual.py" -v)
+set_tests_properties(manual PROPERTIES ENVIRONMENT "BIN=$<TARGET_FILE_DIR:manual_tests>;BLOCKS=${blocks};MPIRUN=${mpirun_words}")

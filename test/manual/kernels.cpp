@@ -1,0 +1,35 @@
+// The manual's kernels, and those that its host code takes for granted.
+#include <cmath>
+
+#include "language-the-kernel-language-1.cpp"
+
+namespace heat {
+
+[[amr::kernel]] void ignite(amr::Out<double, 2> u, amr::Point<2> p, double t) {
+  const auto [x, y] = p.position();
+  u() = 0.001 / t * std::exp(-((x * x) + (y * y)) / (4 * t));
+}
+
+[[amr::tag]] amr::Tag steep(amr::In<double, 2> u, double limit) {
+  return std::abs(u(1, 0) - u(-1, 0)) > limit ? amr::Tag::refine : amr::Tag::keep;
+}
+
+[[amr::sum]] double total(amr::In<double, 2> u, amr::Point<2> p) { return u() * p.volume(); }
+
+}  // namespace heat
+
+[[amr::kernel]] void absorb(amr::In<double, 2> u, amr::InOut<double, 2> psi, double dt) { psi() += dt * u(); }
+
+[[amr::kernel]] void implicit_step(amr::In<double, 2> u, amr::Out<double, 2> out, double dt) {
+  out() = u() - dt * (u(-1, 0) + u(1, 0) - 2 * u());
+}
+
+namespace templates {
+#include "language-templates-1.cpp"
+}
+
+#include "language-red-black-sweeps-1.cpp"
+#include "language-stages-and-fluxes-1.cpp"
+#include "language-stages-and-fluxes-2.cpp"
+#include "language-walls-that-vary-1.cpp"
+#include "language-your-own-transfers-1.cpp"

@@ -1,0 +1,65 @@
+"""Runs the manual's code, and follows its links. CTest sets BIN, BLOCKS and MPIRUN."""
+
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+import pages
+
+BIN = Path(os.environ["BIN"])
+TUTORIAL = (pages.ROOT / "docs/tutorial.md").read_text()
+
+
+class Manual(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def output(self, *command):
+        result = subprocess.run(command, cwd=self.folder, env=os.environ | {"PYTHONPATH": str(pages.ROOT / "python")},
+                                stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        self.assertEqual(result.returncode, 0, result.stdout)
+        return result.stdout.strip()
+
+    def test_the_tutorial_prints_what_it_says(self):
+        printed = [self.output(BIN / f"tutorial_{step}") for step in ("flat", "uniform", "adaptive", "whole")]
+        self.assertEqual(printed, re.findall(r"It prints `(.*?)`", TUTORIAL))
+        flat, uniform, adaptive, whole = (float(re.search(r"area ([\d.]+)", line)[1]) for line in printed)
+        self.assertEqual((uniform, whole), (flat, adaptive))
+        self.assertAlmostEqual(adaptive / flat, 1, delta=1e-3)
+
+    def test_the_starter_goes_on_after_an_interrupt(self):
+        with subprocess.Popen([BIN / "tutorial_whole"], cwd=self.folder, stdout=subprocess.PIPE, text=True) as first:
+            while first.poll() is None and not (self.folder / "output/front_0000.hdf").exists():
+                time.sleep(0.001)
+            first.send_signal(signal.SIGINT)
+            self.assertRegex(first.communicate()[0], r"^step \d+, area")
+        launcher = shlex.split(os.environ["MPIRUN"])
+        printed = self.output(*launcher, *(["2"] if launcher else []), BIN / "tutorial_whole")
+        self.assertIn(f"It prints `{printed}`", TUTORIAL)
+
+    def test_the_snippets_run(self):
+        self.output(BIN / "manual_tests")
+        reader = Path(os.environ["BLOCKS"]) / "files-snapshots-1.py"
+        self.assertEqual(self.output(sys.executable, "-B", reader).splitlines(), ["['u']"] * 10)
+
+    def test_links_lead_somewhere(self):
+        for page in [*pages.PAGES, *pages.ROOT.glob("examples/*/README.md")]:
+            prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
+            for link in re.findall(r'(?:\]\(|src=")(?!http)([^)"]+)', prose):
+                with self.subTest(page=page.name, link=link):
+                    path, _, anchor = link.partition("#")
+                    target = page.parent / path if path else page
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        self.assertIn(anchor, pages.anchors(target))
+
+
+if __name__ == "__main__":
+    unittest.main()
