@@ -22,6 +22,9 @@ config.substitutions += [
     (r"%summarise_ptx (\w+)",
      r'cd "%t" && %nvcc -ptx \1.amr.cu && %ptxas -v \1.amr.ptx 2> report.txt && '
      r'%python "%S/entries.py" \1.amr.ptx report.txt'),
+    # GCC may copy a loop, so this lists the functions in its dump that have one.
+    ("%vectorised_in",
+     "awk '/^;; Function/ { fresh = 1 } /row_loop.hpp.*loop vectorized/ && fresh { print; fresh = 0 }'"),
     ("%nvcc", nvcc),
     ("%ptxas", f"{ptxas} -arch=sm_90"),
     ("%examples", shlex.quote(given["examples"])),

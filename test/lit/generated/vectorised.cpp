@@ -1,12 +1,13 @@
 // The loop over points vectorises for each of six kernels and five block edges, with both compilers.
 // RUN: %generate && cd "%t"
-// RUN: %gcc_kernel -fopt-info-vec-optimized -c vectorised.amr.cpp 2> g++.txt
-// RUN: grep "row_loop.hpp.*loop vectorized" g++.txt | count 30
-// RUN: %clang_kernel -Rpass=loop-vectorize -c vectorised.amr.cpp 2> clang.txt
-// RUN: grep "row_loop.hpp.*vectorized loop" clang.txt | count 30
+// RUN: %gcc_kernel -fdump-tree-vect-optimized=g++.txt -c vectorised.amr.cpp
+// RUN: %vectorised_in g++.txt | count 30
+// RUN: %clang_kernel -Rpass=loop-vectorize -Rpass-missed=loop-vectorize -c vectorised.amr.cpp 2> clang.txt
+// RUN: FileCheck "%s" --implicit-check-not="row_loop.hpp{{.*}}not vectorized" < clang.txt
+// CHECK-COUNT-30: row_loop.hpp{{.*}}vectorized loop
 // With --edges it does so for those alone, and for the compact loop.
-// RUN: %amrcc "%s" --edges=8,128 --output some && %gcc_kernel -fopt-info-vec-optimized -c some/vectorised.amr.cpp 2> some.txt
-// RUN: grep "row_loop.hpp.*loop vectorized" some.txt | count 18
+// RUN: %amrcc "%s" --edges=8,128 --output some && %gcc_kernel -fdump-tree-vect-optimized=some.txt -c some/vectorised.amr.cpp
+// RUN: %vectorised_in some.txt | count 18
 #include <algorithm>
 #include <array>
 #include <cmath>
