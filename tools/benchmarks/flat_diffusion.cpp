@@ -31,7 +31,7 @@ template <Scheme S, int N, Stores Way, bool Prefetch>
       if constexpr (S == Scheme::far) results[i] = long_star(around);
       if constexpr (S == Scheme::round) results[i] = full_box(around);
     }
-    if constexpr (streams) amr::detail::cpu::stream_row<piece>(results, next + first);
+    if constexpr (streams) amr::detail::cpu::store_row<piece>(results, next + first, true);
   }
 }
 

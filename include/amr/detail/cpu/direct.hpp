@@ -61,8 +61,9 @@ class Direct {
   void store([[maybe_unused]] const Results<T, Shape, Written...>& results, [[maybe_unused]] int j,
              [[maybe_unused]] int k) const {
     if constexpr (may_stream)
-      if (streams_) return (stream_row<Shape::width>(results.values[Written], start(j, k) + (Written * stride_)), ...);
-    (copy_row<Shape::width>(results.values[Written], start(j, k) + (Written * stride_)), ...);
+      (store_row<Shape::width>(results.values[Written], start(j, k) + (Written * stride_), streams_), ...);
+    else
+      (copy_row<Shape::width>(results.values[Written], start(j, k) + (Written * stride_)), ...);
   }
 
  private:

@@ -37,19 +37,27 @@ void copy_row(const S* from, S* to) {
   for (int number = 0; number < V::count; ++number) V::store(to, number, V::load(from, number));
 }
 
-/// The same, but past the caches. Requires whole cache lines, and a fence before another thread reads them.
+/// The same, and if it `streams` past the caches. That requires whole cache lines, and a fence before another thread
+/// reads them.
 template <int Width, class S>
-void stream_row(const S* from, S* to) {
-#ifdef __AVX__
+void store_row(const S* from, S* to, [[maybe_unused]] bool streams) {
   using V = Vectors<S, Width>;
+  // Loaded before the branch, so that a row which is still in registers needs no memory.
+  typename V::Vector vectors[V::count];  // NOLINT(modernize-avoid-c-arrays)
 #pragma GCC unroll 32
-  for (int number = 0; number < V::count; ++number)
-    asm("vmovntps %1, %0"
-        : "=m"(*reinterpret_cast<typename V::Vector*>(to + (number * V::lanes)))
-        : "v"(V::load(from, number)));
-#else
-  copy_row<Width>(from, to);
+  for (int number = 0; number < V::count; ++number) vectors[number] = V::load(from, number);
+#ifdef __AVX__
+  if (streams) {
+#pragma GCC unroll 32
+    for (int number = 0; number < V::count; ++number)
+      asm("vmovntps %1, %0"
+          : "=m"(*reinterpret_cast<typename V::Vector*>(to + (number * V::lanes)))
+          : "v"(vectors[number]));
+    return;
+  }
 #endif
+#pragma GCC unroll 32
+  for (int number = 0; number < V::count; ++number) V::store(to, number, vectors[number]);
 }
 
 /// In values, between places that may lie in different arrays.
