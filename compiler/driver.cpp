@@ -99,6 +99,9 @@ bool compile(const Request& request) {
     throw std::runtime_error(fmt::format("there is no file '{}'", request.kernel_file.string()));
   ParseResult parsed = parse(request.kernel_file, request.flags);
   if (!parsed.succeeded || !parsed.file) return parsed.succeeded;
+  if (parsed.file->functions.empty())
+    llvm::WithColor::warning(llvm::errs(), request.kernel_file.string())
+        << "it has no function for the host to launch. Mark one with [[amr::kernel]], or instantiate a template\n";
   if (request.prints_report) llvm::outs() << emit_report(*parsed.file);
   if (!request.writes_files) return true;
 

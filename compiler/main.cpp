@@ -57,8 +57,9 @@ int run(std::span<char*> words) {
     if (!flags_from.empty()) request.flags = amrcc::read_preprocessor_flags(flags_from.getValue());
     if (dashes != words.end()) request.flags.insert(request.flags.end(), dashes + 1, words.end());
     const std::filesystem::path program = llvm::sys::fs::getMainExecutable(words[0], reinterpret_cast<void*>(&run));
-    request.flags.insert(request.flags.end(),
-                         {"-isystem", (program.parent_path() / AMRCC_INCLUDE_FROM_BIN).lexically_normal()});
+    const auto headers = std::filesystem::weakly_canonical(program.parent_path() / AMRCC_INCLUDE_FROM_BIN);
+    // That one must stay behind the C++ library's, which wraps its headers.
+    if (headers != "/usr/include") request.flags.insert(request.flags.end(), {"-isystem", headers});
     return amrcc::compile(request) ? 0 : 1;
   } catch (const std::exception& error) {
     llvm::WithColor::error(llvm::errs(), "amrcc") << error.what() << '\n';

@@ -25,7 +25,7 @@ install_packages() {
   ((${#missing[@]} > 0)) || return 0
   if ((EUID != 0)); then
     if ! command -v sudo >/dev/null; then
-      echo "Packages are missing. As root, run: apt-get install --no-install-recommends ${missing[*]}" >&2
+      echo "Packages are missing. As root, run: apt-get update && apt-get install --no-install-recommends ${missing[*]}" >&2
       exit 1
     fi
     as_root=(sudo)

@@ -42,7 +42,8 @@ void check_value(const ParmVarDecl& declared, const std::string& name) {
     refuse("every point gets its own copy", "take it by value or by const reference; a reduction can return a result");
   if (type->isIncompleteType() || !type.isTriviallyCopyableType(declared.getASTContext()))
     refuse(fmt::format("its type '{}' is not trivially copyable", type.getAsString()),
-           "pass numbers, a std::array or a plain struct, and take a field as an amr::In, amr::Out or amr::InOut");
+           "pass numbers, a std::array or a plain struct. Take a vector as an amr::Table, and a field as an amr::In, "
+           "amr::Out or amr::InOut");
   if (type->isArrayType()) refuse("it is a built-in array", "use a std::array");
   if (holds_pointer(type))
     refuse("it holds a pointer or an accessor", "pass values, and each field as a parameter of its own");

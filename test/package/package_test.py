@@ -1,6 +1,7 @@
 """Builds users' projects in each way of getting amrcc."""
 
 import os
+import re
 import shlex
 import shutil
 import unittest
@@ -121,8 +122,15 @@ class DebianPackage(UserProject):
         self.run_command("dpkg-deb", "--extract", package, self.root / "system")
         prefix = self.root / "system/usr"
         self.assertIn("MIT License", (prefix / "share/doc/amrcc/copyright").read_text())
+        for page in (prefix / "share/amrcc/docs").glob("*.md"):
+            for link in re.findall(r"\]\((\.\./[^)#]+)", page.read_text()):
+                self.assertTrue((page.parent / link).exists(), link)
         self.take_the_starter(prefix)
-        self.configure("-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}", "-DAMR_COMPACT=ON")
+        # Once it is installed, the command shares its folder of headers with the C library.
+        shutil.copy(prefix / "bin/amrcc", self.source)
+        (self.root / "include").symlink_to("/usr/include")
+        self.configure("-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}", "-DAMR_COMPACT=ON",
+                       f"-DAMR_COMPILER={self.source / 'amrcc'}")
         self.run_command(CMAKE, "--build", self.binary)
         self.expect_the_tutorials_result(self.binary / "front")
         if os.environ["AMR_TEST_EXAMPLES"] == "0":

@@ -15,6 +15,11 @@ install(DIRECTORY include/amr TYPE INCLUDE)
 install(FILES LICENSE README.md python/amr_snapshot.py DESTINATION "${CMAKE_INSTALL_DATADIR}/amrcc")
 install(DIRECTORY docs examples starter DESTINATION "${CMAKE_INSTALL_DATADIR}/amrcc"
   PATTERN build EXCLUDE PATTERN output EXCLUDE)
+# The manual points to these.
+install(DIRECTORY test/contract DESTINATION "${CMAKE_INSTALL_DATADIR}/amrcc/test")
+foreach(folder test/examples/openswpc tools/benchmarks/amrex)
+  install(FILES ${folder}/README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/amrcc/${folder}")
+endforeach()
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 set(amr_package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/amrcc")

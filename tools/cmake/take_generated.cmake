@@ -11,7 +11,7 @@ cmake_path(GET generated FILENAME name)
 cmake_path(GET generated PARENT_PATH to)
 cmake_path(APPEND saved "${name}")
 if(NOT EXISTS "${saved}.hpp")
-  refuse("${saved}.hpp is missing")
+  refuse("${saved}.hpp is missing. Each choice of CHECKED, COMPACT and EDGES has a folder of its own")
 endif()
 
 file(REAL_PATH "${source}" folder)
