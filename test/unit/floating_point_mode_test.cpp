@@ -15,6 +15,7 @@ namespace {
 constexpr int threads = 3;
 
 void set_rounding_everywhere(int direction) {
+  std::fesetround(direction);  // Clang's OpenMP restores this thread's mode after a parallel region
 #pragma omp parallel num_threads(threads)
   std::fesetround(direction);
 }
