@@ -37,8 +37,8 @@ class Diffusion {
     scramble_flat(true);
     for (const int threads : thread_counts()) {
       omp_set_num_threads(threads);
-      const std::array<Rival, 2> rivals{{{"flat", fastest(flat_.tunings(Stores::plain))},
-                                         {"streaming", fastest(flat_.tunings(Stores::streaming))}}};
+      const std::array<Rival, 2> rivals{
+          {{"flat", fastest(flat_.tunings(Stores::plain))}, {"streaming", fastest(flat_.tunings(Stores::streaming))}}};
       for (const Entry& entry : entries)
         race_one(fmt::format("{}, {}^3, blocks of {}^3{}", name, N, entry.edge, entry.is_periodic ? "" : ", walls"),
                  entry, chained, rivals);
@@ -71,8 +71,9 @@ class Diffusion {
     }
     const auto race_rivals = [&](int rounds, const Contestant& product) {
       for (const Rival& rival : rivals)
-        race(title, &rival == rivals.data() ? entry.target : 0, rounds, product,
-             [&] { return chained == 0 ? rival.step() : rival.step() + rival.step() + rival.step(); }, rival.name);
+        race(
+            title, &rival == rivals.data() ? entry.target : 0, rounds, product,
+            [&] { return chained == 0 ? rival.step() : rival.step() + rival.step() + rival.step(); }, rival.name);
     };
 
     const Contestant single = [&] {
