@@ -19,7 +19,7 @@ struct Model {
 /// The exact solution: a spreading Gaussian at the centre, and its images in the walls.
 double hot_spot(Point p, Model model, double t) {
   const double width = std::sqrt(model.width * model.width + 2 * model.diffusivity * t);
-  const int images = static_cast<int>(8.5 * width + 0.5);  // those further away are lost in rounding
+  const int images = static_cast<int>(std::round(8.5 * width));  // those further away are lost in rounding
   double product = 1;
   for (int axis = 0; axis < 3; ++axis) {
     double sum = 0;

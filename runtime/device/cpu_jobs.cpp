@@ -105,15 +105,16 @@ void run_task_of(const JobBatch& batch, const Task& task, std::byte* scratch) {
 }
 
 // The library is built once for every machine, so it picks its vector width when it starts. Neither width fuses.
-// Clang cannot both clone and flatten a function.
-#if defined(__x86_64__) && !defined(__clang__)
-#define AMR_EACH_VECTOR_WIDTH __attribute__((target_clones("avx2", "default")))
-#else
+// Clang cannot both clone and flatten a function. In a build for debugging, both would only slow the compiler.
+#if defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
 #define AMR_EACH_VECTOR_WIDTH
+#elif defined(__x86_64__) && !defined(__clang__)
+#define AMR_EACH_VECTOR_WIDTH __attribute__((target_clones("avx2", "default"), flatten))
+#else
+#define AMR_EACH_VECTOR_WIDTH __attribute__((flatten))
 #endif
 
-AMR_EACH_VECTOR_WIDTH __attribute__((flatten)) void run_real_task(const JobBatch& batch, const Task& task,
-                                                                  std::byte* scratch) {
+AMR_EACH_VECTOR_WIDTH void run_real_task(const JobBatch& batch, const Task& task, std::byte* scratch) {
   if (batch.element.scalar_bytes == sizeof(float))
     run_task_of<float>(batch, task, scratch);
   else

@@ -112,6 +112,7 @@ void FieldHandle::set_boundary(int axis, Side side, const Wall& wall, std::optio
   team.or_abort([&] { field.set_wall(target.wall, wall, target.first_component, target.components); });
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the field
 void FieldHandle::swap_data(FieldHandle& other) {
   FieldState& a = pending_state();
   FieldState& b = other.pending_state();

@@ -23,3 +23,5 @@ set_tests_properties(examples.accuracy examples.bad_input examples.command_line 
   examples.restart examples.seismic PROPERTIES LABELS slow)
 # The longest start first, so that no core waits at the end.
 set_tests_properties(examples.les examples.seismic PROPERTIES COST 100)
+# Other tests keep the other cores busy.
+set_property(TEST examples.les examples.seismic APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=1)

@@ -19,7 +19,8 @@ class Fetched(UserProject):
         repository = self.make_repository()
         self.configure("-GUnix Makefiles", f"-DAMRCC_URL=file://{repository}", READY_MADE,
                        "-DCMAKE_CXX_COMPILER=clang++-19", "-DAMR_CUDA=OFF", "-DAMR_MPI=OFF", "-DAMR_HDF5=OFF",
-                       "-DAMR_SOLVER=OFF", "-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON")
+                       "-DAMR_SOLVER=OFF", "-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON",
+                       "-D_amr_own_kernel_options=-O0")
         self.check_the_parent_is_untouched()
         self.check_kernel_error()
         self.check_reruns()

@@ -19,3 +19,4 @@ install(FILES examples.txt DESTINATION . ${apart})
 set(bundle "${CMAKE_CURRENT_BINARY_DIR}/a bundle")
 add_cuda_test(bundle bash -c [["$0" --install "$1" --component gpu-check --prefix "$2" && "$2/run" --brief examples benchmarks]]
               "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}" "${bundle}")
+set_tests_properties(cuda.bundle PROPERTIES COST 100)

@@ -6,6 +6,10 @@ include_guard(GLOBAL)
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.25)
 
+if(DEFINED ENV{CUDAFLAGS})
+  set(CMAKE_CUDA_FLAGS "$ENV{CUDAFLAGS}" CACHE STRING "Flags for nvcc")
+endif()
+
 # Finds the toolkit, and heeds the ways in which CMake's users name an nvcc.
 macro(_amr_find_cuda_toolkit)
   set(_amr_nvcc ${CMAKE_CUDA_COMPILER} $ENV{CUDACXX})
@@ -76,7 +80,7 @@ function(_amr_add_cuda_source target source output fuse made)
   cmake_path(GET output PARENT_PATH folder)
   add_custom_command(OUTPUT "${output}"
     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" ${users} ${architecture_flags} ${flags} ${ARGN}
-            ${_amr_own_nvcc_options}            --cuda "${source}" -o "${output}" -MD -MF "${output}.d"
+            ${_amr_own_nvcc_options} --cuda "${source}" -o "${output}" -MD -MF "${output}.d"
     # Kernels must be registered before any static mesh of the user's is made.
     COMMAND sed -i [[s/\(cudaRegisterAll(void) __attribute__((__constructor__\)))/\1(200)))/]] "${output}"
     DEPENDS "${source}"

@@ -93,7 +93,8 @@ TEST(LatticeBoltzmann, SteadyFlowIsPoiseuilles) {
   lattice_boltzmann::velocity(channel.f, ux, force);
   const std::vector<double> values = ux.to_array(0);
   for (int cell = 0; cell < nx * ny; ++cell) {
-    const double y = cell / nx + 0.5, exact = force * y * (ny - y) / (2 * viscosity);
+    const int row = cell / nx;
+    const double y = row + 0.5, exact = force * y * (ny - y) / (2 * viscosity);
     ASSERT_NEAR(values[cell], exact, 1e-8 * exact) << "at y = " << y;
   }
 }
