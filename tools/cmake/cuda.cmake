@@ -17,8 +17,12 @@ macro(_amr_find_cuda_toolkit)
     list(GET _amr_nvcc 0 _amr_nvcc)
     cmake_path(SET CUDAToolkit_ROOT NORMALIZE "${_amr_nvcc}/../..")
   endif()
+  # For a project that asks for CMake 3.25, that version's module fails on a toolkit without nvToolsExt, as CUDA 13 is.
+  set(_amr_minimum ${CMAKE_MINIMUM_REQUIRED_VERSION})
+  set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
   # Kernels take more than 4 KiB of parameters.
   find_package(CUDAToolkit 12.1 QUIET)
+  set(CMAKE_MINIMUM_REQUIRED_VERSION ${_amr_minimum})
 endmacro()
 
 # nvcc's flags for a value of CMAKE_CUDA_ARCHITECTURES.
