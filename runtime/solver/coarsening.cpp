@@ -45,14 +45,12 @@ Coarsening halve_blocks(MeshState& fine, stencils::Extent extent) {
   return {mesh_beside(fine, domain, std::move(levels)), extent, shift, shift + 1};
 }
 
-Coarsening halve_cells(MeshState& fine, stencils::Extent extent) {
+Coarsening halve_cells(MeshState& fine, const stencils::Extent& finer) {
   const int level = fine.layout().levels_in_use().front();
   Domain domain = fine.domain();
+  const stencils::Extent extent = halved(finer, domain.dimensions);
   Index cells{1, 1, 1};
   for (int axis = 0; axis < domain.dimensions; ++axis) {
-    const int finer = std::exchange(extent.cells[axis], (extent.cells[axis] + 1) / 2);
-    extent.last_width[axis] = (extent.last_width[axis] + (finer % 2 == 0 ? 1 : 0)) / 2;
-    extent.unused[axis] = -extent.cells[axis] & 3;
     cells[axis] = extent.cells[axis] + extent.unused[axis];
     // Only spacings matter, and from zero they are exact for the longest.
     domain.lower[axis] = 0;
@@ -80,10 +78,28 @@ bool is_uneven(const stencils::Extent& extent) {
   return extent.unused != Index{} || std::ranges::min(extent.last_width) < 1;
 }
 
-Coarsening coarsen(MeshState& fine, const stencils::Extent& extent) {
+stencils::Extent halved(stencils::Extent extent, int dimensions) {
+  for (int axis = 0; axis < dimensions; ++axis) {
+    const int finer = std::exchange(extent.cells[axis], (extent.cells[axis] + 1) / 2);
+    extent.last_width[axis] = (extent.last_width[axis] + (finer % 2 == 0 ? 1 : 0)) / 2;
+    extent.unused[axis] = -extent.cells[axis] & 3;
+  }
+  return extent;
+}
+
+bool stays_adaptive(const MeshState& fine) {
   const std::vector<int>& levels = fine.layout().levels_in_use();
-  const bool stays_adaptive = levels.size() > 1 && fine.domain().edge_log2(0, levels.front()) > least_edge_log2 + 1;
-  return stays_adaptive ? halve_blocks(fine, extent) : halve_cells(fine, extent);
+  return levels.size() > 1 && fine.domain().edge_log2(0, levels.front()) > least_edge_log2 + 1;
+}
+
+Coarsening coarsen(MeshState& fine, const stencils::Extent& extent) {
+  return stays_adaptive(fine) ? halve_blocks(fine, extent) : halve_cells(fine, extent);
+}
+
+Plans& plans_between_grids(const FieldState& field) {
+  Scheme scheme = field.scheme();
+  scheme.transfer = Transfer::constant;
+  return field.mesh()->planned().plans(scheme);
 }
 
 MeshCopy::MeshCopy(const FieldState& source, const FieldState& target, int shift) {
@@ -93,9 +109,7 @@ MeshCopy::MeshCopy(const FieldState& source, const FieldState& target, int shift
                                              [&](const Block&, Axes, int level, const Box& box, const View& to) {
                                                excerpts.push_back({level + shift, box, to});
                                              });
-    Scheme scheme = source.scheme();
-    scheme.transfer = Transfer::constant;
-    plan_ = source.mesh()->planned().plans(scheme).extract(excerpts);
+    plan_ = plans_between_grids(source).extract(excerpts);
   });
 }
 

@@ -21,9 +21,18 @@ stencils::Extent extent_of(const FieldState& field);
 /// Whether the grid does not fill its mesh with equal cells.
 bool is_uneven(const stencils::Extent& extent);
 
+/// Of the next coarser grid, if that is uniform.
+stencils::Extent halved(stencils::Extent extent, int dimensions);
+
+/// Whether the next coarser grid still has several levels.
+bool stays_adaptive(const MeshState& fine);
+
 /// An adaptive mesh keeps its blocks and halves their edges, down to 4. Once it is uniform, its cells are halved and
-/// cut into new blocks, down to a single cell. Collective.
+/// cut into new blocks. Collective.
 Coarsening coarsen(MeshState& fine, const stencils::Extent& extent);
+
+/// For the layout of `field`, with the transfer `constant`.
+Plans& plans_between_grids(const FieldState& field);
 
 /// Gives a field of one mesh the values of a field of another, restricted or prolonged by `constant`.
 class MeshCopy {

@@ -5,6 +5,8 @@
 #include <numbers>
 #include <utility>
 
+#include <amr/chain.hpp>
+
 #include "solver/iteration.hpp"
 #include "vectors.amr.hpp"
 
@@ -61,18 +63,26 @@ Multigrid<D>::Multigrid(const Vector& like, const PoissonOptions& options) {
   const FieldState& finest = *Internals::of(like);
   sweeps_ = plan_sweeps(finest.mesh()->domain(), options);
   grids_.push_back({extent_of(finest), Vector(like, "the solver's spare")});
-  while (std::ranges::max(grids_.back().extent.cells) > 1) {
-    FieldState& finer = *Internals::of(grids_.back().spare);
-    const auto [state, extent, shift, least_halved_level] = coarsen(*finer.mesh(), grids_.back().extent);
-    Mesh<D> mesh = Internals::mesh_of<D>(state);
-    Vector p(mesh, "the solver's correction", {.transfer = Transfer::linear});
-    make_walls_homogeneous(*Internals::of(p), finest);
-    MeshCopy down(finer, *Internals::of(p), shift);
-    MeshCopy up(*Internals::of(p), finer, -shift);
-    grids_.push_back({extent, Vector(p, "the solver's spare")});
-    coarse_.push_back({std::move(mesh), shift, least_halved_level, Vector(p, "the solver's coarse residual"),
-                       std::move(p), std::move(down), std::move(up)});
-  }
+  starts_dense_ = finest.mesh()->layout().levels_in_use().size() == 1 && fits_dense_arrays(grids_.back().extent);
+  const auto next_extent = [&] { return starts_dense_ ? grids_.back().extent : halved(grids_.back().extent, D); };
+  const auto last = [&]() -> const FieldState& { return *Internals::of(grids_.back().spare); };
+  while (stays_adaptive(*last().mesh()) || !fits_dense_arrays(next_extent())) add_coarser_mesh();
+  const int level = last().mesh()->layout().levels_in_use().front();
+  dense_.emplace(last(), starts_dense_ ? level : level - 1, next_extent(), sweeps_);
+}
+
+template <int D>
+void Multigrid<D>::add_coarser_mesh() {
+  FieldState& finer = *Internals::of(grids_.back().spare);
+  const auto [state, extent, shift, least_halved_level] = coarsen(*finer.mesh(), grids_.back().extent);
+  Mesh<D> mesh = Internals::mesh_of<D>(state);
+  Vector p(mesh, "the solver's correction", {.transfer = Transfer::linear});
+  make_walls_homogeneous(*Internals::of(p), finer);
+  MeshCopy down(finer, *Internals::of(p), shift);
+  MeshCopy up(*Internals::of(p), finer, -shift);
+  grids_.push_back({extent, Vector(p, "the solver's spare")});
+  coarse_.push_back({std::move(mesh), shift, least_halved_level, Vector(p, "the solver's coarse residual"),
+                     std::move(p), std::move(down), std::move(up)});
 }
 
 /// A coarse face has the mean of the fine ones that it covers.
@@ -103,6 +113,9 @@ void Multigrid<D>::set_coefficients(const Coefficients& beta) {
       swap(faces, trimmed);
     }
   }
+  std::vector<FieldState*> last;
+  for (const Vector* faces : grids_.back().beta) last.push_back(&*Internals::of(*faces));
+  dense_->set_coefficients(last);
 }
 
 template <int D>
@@ -126,31 +139,43 @@ void Multigrid<D>::Grid::correct(Vector& p, int least_halved_level) const {
   stencils::correct_weighted<D>(p, spare, *beta[0], *beta[1], *beta[D - 1], least_halved_level, gaps);
 }
 
+/// The two calls of a cycle swap an even number of times. Each field thus keeps its memory from cycle to cycle, and a
+/// GPU sees the same launches again.
 template <int D>
 void Multigrid<D>::smooth(Grid& grid, const Vector& f, Vector& p, bool from_zero) const {
   for (stencils::Step step : sweeps_) {
-    if (std::exchange(from_zero, false)) {
-      step.keep = step.image = 0;
-      grid.relax(f, f, p, step);
-      continue;
-    }
-    grid.relax(p, f, grid.spare, step);
+    if (from_zero) step.keep = step.image = 0;
+    grid.relax(std::exchange(from_zero, false) ? f : p, f, grid.spare, step);
     swap(p, grid.spare);
   }
 }
 
 template <int D>
 void Multigrid<D>::cycle(std::size_t depth, const Vector& f, Vector& p) {
+  if (starts_dense_) return dense_->solve(*Internals::of(f), *Internals::of(p));
   Grid& grid = grids_[depth];
-  if (depth == coarse_.size()) return grid.relax(f, f, p, {.plain = 0, .relaxation = -1, .image = 0});  // one cell
-  Coarse& coarse = coarse_[depth];
   smooth(grid, f, p, true);
   grid.relax(p, f, grid.spare, {});
-  coarse.down.run(*Internals::of(grid.spare), *Internals::of(coarse.f));
-  cycle(depth + 1, coarse.f, coarse.p);
-  coarse.up.run(*Internals::of(coarse.p), *Internals::of(grid.spare));
-  grid.correct(p, coarse.least_halved_level);
+  // Only now, since asking for a field's state runs the kernels that a caller's chain holds back.
+  FieldState& spare = *Internals::of(grid.spare);
+  if (depth == coarse_.size()) {
+    dense_->solve(spare, spare);
+    grid.correct(p, spare.mesh()->layout().levels_in_use().front());
+  } else {
+    Coarse& coarse = coarse_[depth];
+    coarse.down.run(spare, *Internals::of(coarse.f));
+    cycle(depth + 1, coarse.f, coarse.p);
+    coarse.up.run(*Internals::of(coarse.p), spare);
+    grid.correct(p, coarse.least_halved_level);
+  }
   smooth(grid, f, p, false);
+}
+
+template <int D>
+void Multigrid<D>::cycle(const Vector& f, Vector& p) {
+  // A GPU replays a chain as one graph. On the CPU, every copy between grids would cut it short.
+  if (Internals::of(p)->mesh()->processor().kind() == Device::cpu) return cycle(0, f, p);
+  chain([&] { cycle(0, f, p); });
 }
 
 template class Multigrid<2>;

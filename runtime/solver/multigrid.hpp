@@ -8,6 +8,7 @@
 #include <amr/poisson.hpp>
 
 #include "solver/coarsening.hpp"
+#include "solver/dense_grids.hpp"
 
 namespace amr::detail {
 
@@ -30,7 +31,7 @@ class Multigrid {
     grids_.front().relax(p, f, out, step);
   }
   /// Roughly solves A p = f, from zero.
-  void cycle(const Vector& f, Vector& p) { cycle(0, f, p); }
+  void cycle(const Vector& f, Vector& p);
 
  private:
   struct Grid {
@@ -53,12 +54,15 @@ class Multigrid {
     std::vector<Vector> beta{};
   };
 
+  void add_coarser_mesh();
   void smooth(Grid& grid, const Vector& f, Vector& p, bool from_zero) const;
   void cycle(std::size_t depth, const Vector& f, Vector& p);
 
   std::vector<stencils::Step> sweeps_;
   std::deque<Grid> grids_;
   std::deque<Coarse> coarse_;
+  std::optional<DenseGrids> dense_;  ///< those after `grids_`, or all if `starts_dense_`
+  bool starts_dense_ = false;
 };
 
 extern template class Multigrid<2>;
