@@ -1,6 +1,7 @@
 #include "solver/iteration.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -12,6 +13,28 @@ namespace amr::detail {
 namespace {
 
 constexpr int most_directions = 1000;
+/// A difference that is a smaller share than this of what it came from has lost too many digits, and is measured anew.
+constexpr double least_derived_share = 1e-6;
+
+/// How much of `old` to add to a vector, to make it orthogonal to `old`.
+double share_of(double overlap, double old_square) { return old_square > 0 ? -overlap / old_square : 0; }
+
+/// The products of an image q with itself and with the residual, once it is orthogonal to two earlier images.
+struct Turn {
+  std::array<double, 2> shares;
+  double square;
+  double overlap;
+};
+
+/// Modified Gram-Schmidt on the products of r, q and the `earlier` images u and v. It assumes no orthogonality among
+/// them, or each iteration would magnify the rounding errors of the last.
+Turn turn_from(const std::array<double, 10>& gram, int earlier) {
+  const auto [rr, qr, qq, ur, uq, uu, vr, vq, vu, vv] = gram;
+  const double of_u = earlier > 0 ? share_of(uq, uu) : 0;
+  const double along_v = vq + (of_u * vu);
+  const double of_v = earlier > 1 ? share_of(along_v, vv) : 0;
+  return {{of_u, of_v}, qq + (of_u * uq) + (of_v * along_v), qr + (of_u * ur) + (of_v * vr)};
+}
 
 bool are_alike(const FieldState& a, const FieldState& b) {
   Scheme scheme = a.scheme();
@@ -101,20 +124,45 @@ Iteration<D>::Scale Iteration<D>::measure(Vector& x, const Operator& residual) {
 }
 
 template <int D>
+void Iteration<D>::orthogonalise(Direction& next, const Direction& old) {
+  const auto [overlap, square, integral] = vectors::products<D>(next.image, old.image);
+  const double share = share_of(overlap, square);
+  vectors::advance<D>(next.step, old.step, share, next.image, old.image, share);
+}
+
+/// One reduction serves the last two directions, the step's length and the new residual, so a GPU is awaited once.
+template <int D>
 std::optional<double> Iteration<D>::improve(Vector& x, const Problem& problem, int number) {
+  Vector& residual = *residual_;
   Direction& next = direction(number);
-  problem.precondition(*residual_, next.step);
+  problem.precondition(residual, next.step);
   problem.apply(next.step, next.image);
-  for (int earlier = std::max(0, number - options_.directions); earlier < number; ++earlier) {
-    const Direction& old = direction(earlier);
-    const double share = -vectors::products<D>(next.image, old.image)[0] / old.square;
-    vectors::advance<D>(next.step, old.step, share, next.image, old.image, share);
+  int earlier = std::min(number, options_.directions);
+  for (; earlier > 2; --earlier) orthogonalise(next, direction(number - earlier));
+
+  // Where there are fewer than two, another stands in with a share of zero.
+  const Direction& older = direction(number - earlier);
+  const Direction& newer = direction(number - std::min(earlier, 1));
+  const std::array gram = vectors::gram<D>(residual, next.image, older.image, newer.image);
+  const double residual_square = gram[0];
+  const double image_square = gram[2];
+  if (!std::isfinite(image_square)) fail(who_, ": the operator or the preconditioner gave a NaN or an infinity");
+  Turn turn = turn_from(gram, earlier);
+  if (turn.square < least_derived_share * image_square) {
+    for (; earlier > 0; --earlier) orthogonalise(next, direction(number - earlier));
+    const auto [overlap, square, integral] = vectors::products<D>(residual, next.image);
+    turn = {{}, square, overlap};
   }
-  const auto [overlap, square, integral] = vectors::products<D>(*residual_, next.image);
-  if (!std::isfinite(square)) fail(who_, ": the operator or the preconditioner gave a NaN or an infinity");
-  if (square == 0) return std::nullopt;
-  next.square = square;
-  return size_of(vectors::advance<D>(x, next.step, overlap / square, *residual_, next.image, -overlap / square));
+  if (turn.square == 0) return std::nullopt;
+
+  const double length = turn.overlap / turn.square;
+  if (earlier == 0)
+    vectors::advance<D>(x, next.step, length, residual, next.image, -length);
+  else
+    vectors::turn_and_advance<D>(x, residual, next.step, next.image, older.step, older.image, newer.step, newer.image,
+                                 turn.shares, length);
+  const double left = residual_square - (length * turn.overlap);
+  return size_of(left >= least_derived_share * residual_square ? left : vectors::products<D>(residual, residual)[1]);
 }
 
 template <int D>

@@ -52,11 +52,12 @@ class Iteration {
   struct Direction {
     Vector step;
     Vector image;  ///< of the step, under the operator
-    double square = 0;
   };
   Direction& direction(std::size_t number);
   /// Returns the new residual's size by the recurrence, or nothing if there is no new direction.
   std::optional<double> improve(Vector& x, const Problem& problem, int number);
+  /// Makes the image of `next` orthogonal to that of `old`, by a reduction of its own.
+  void orthogonalise(Direction& next, const Direction& old);
   void take_plain_step(Vector& x, const Problem& problem);
   [[nodiscard]] double size_of(double square) const;
 
