@@ -13,7 +13,7 @@ struct Step {
   double keep = 0;
   double plain = 1;
   double relaxation = 0;
-  double relaxation_at_jumps = relaxation;
+  double relaxation_at_jumps = 0;
   double source = 1;
   double offset = 0;
   double image = -1;

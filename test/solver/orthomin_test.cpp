@@ -36,6 +36,39 @@ TEST(Orthomin, UndoesTheUsersOperatorOnEveryDevice) {
   EXPECT_LT(largest_difference(y, known, 1), 1e-9);
 }
 
+TEST(Orthomin, ConvergesWithAnyNumberOfDirections) {
+  const amr::Mesh<2> mesh({.blocks = {2, 2}});
+  Field<2> known(mesh, "known");
+  sample<2>(mesh, known, [](Position<2> at) { return std::sin(40 * at[0] * at[1]); });
+  Field<2> b(mesh, "b");
+  drift(known, b);
+  for (const int directions : {0, 1, 2, 3, 50}) {
+    Field<2> x(mesh, "x");
+    amr::Orthomin<double, 2>({.tolerance = 1e-12, .max_iterations = 300, .directions = directions})
+        .solve(x, b, [](const Field<2>& in, Field<2>& out) { drift(in, out); });
+    EXPECT_LT(largest_difference(x, known, 0), 1e-10) << directions;
+  }
+}
+
+/// The second step is the first again, but for a part in 10^9 that leads to the solution. The square of that part is
+/// lost in any difference of products.
+TEST(Orthomin, TakesADirectionThatNearlyRepeatsTheLast) {
+  const amr::Mesh<2> mesh({.blocks = {2, 2}});
+  const auto wave = [](Position<2> at) { return std::sin(40 * at[0] * at[1]); };
+  Field<2> known(mesh, "known");
+  sample<2>(mesh, known, wave);
+  Field<2> b(mesh, "b");
+  drift(known, b);
+  Field<2> x(mesh, "x");
+  double part = 0;
+  const auto precondition = [&](const Field<2>&, Field<2>& out) {
+    sample<2>(mesh, out, [&](Position<2> at) { return std::exp(at[0]) + (part * wave(at)); });
+    part = 1e-9;
+  };
+  const auto apply = [](const Field<2>& in, Field<2>& out) { drift(in, out); };
+  EXPECT_EQ((amr::Orthomin<double, 2>({.tolerance = 1e-5}).solve(x, b, apply, precondition).iterations), 2);
+}
+
 TEST(Orthomin, OperatorThatThrowsLeavesTheGuess) {
   const amr::Mesh<2> mesh({.blocks = {1, 1}});
   Field<2> x(mesh, "x");
