@@ -52,6 +52,7 @@ struct Grid {
   Index strides;
   std::array<double, 3> last_width;  ///< after an odd number was halved, the last cell is narrower
   std::array<double, 3> coupling;    ///< 1 / spacing^2
+  std::array<bool, 3> has_gap;       ///< whether a mesh would have unused cells after the last
   bool wraps_x;
 
   [[nodiscard]] AMR_DETAIL_ANYWHERE double* array(int quantity) const { return arrays + (quantity * array_stride); }
@@ -255,7 +256,7 @@ class Cycle {
   }
 
   /// The prolongation is linear, but the step to the next parent counts less across the tighter of a cell's two faces,
-  /// and not at all across a closed one.
+  /// and not at all across a closed one. It stops at gaps too, so that a cycle does the same on an array as on a mesh.
   AMR_DETAIL_ANYWHERE static void derive_coefficients(const Work& work, const Grid& grid) {
     each(grid, [&](const Cell& cell) {
       double sum = 0;
@@ -268,8 +269,12 @@ class Cycle {
 
         const int side = cell.index[axis] & 1;
         const Face outer = side == 0 ? lower : upper;
+        const bool meets_gap = grid.has_gap[axis] && (side == 0 ? cell.index[axis] == 0 && work.periodic[axis]
+                                                                : cell.index[axis] == grid.cells[axis] - 1);
         const double weight =
-            0.25 * outer.beta / std::max(std::max(lower.beta, upper.beta), std::numeric_limits<double>::min());
+            meets_gap
+                ? 0
+                : 0.25 * outer.beta / std::max(std::max(lower.beta, upper.beta), std::numeric_limits<double>::min());
         grid.array(neighbour_weight + axis)[cell.at] = outer.is_boundary ? 0 : weight;
         own -= outer.is_boundary ? work.boundaries[axis][side] * weight : weight;
       }

@@ -49,6 +49,7 @@ void DenseGrids::lay_out(stencils::Extent extent) {
     grid.wraps_x = extent.periodic[0];
     for (int axis = 0; axis < work_.dimensions; ++axis) {
       const double spacing = mesh_->domain().spacing(axis, level_) * (1 << depth);
+      grid.has_gap[axis] = extent.unused[axis] > 0;
       grid.coupling[axis] = 1 / (spacing * spacing);
     }
     size += grid.array_stride * dense::quantity_count;
