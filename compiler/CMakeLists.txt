@@ -42,7 +42,7 @@ set(driver
   lower.cpp
   emit/cpu.cpp
   emit/cuda.cpp
-  emit/cuda_readers.cpp
+  emit/cuda_ways.cpp
   emit/footprints.cpp
   emit/function.cpp
   emit/header.cpp

@@ -32,8 +32,8 @@ enum class Form : std::uint8_t { plain, sweep, on_wall, on_faces };
 struct ComponentUse {
   std::optional<Footprint> read;
   bool written = false;
-  std::set<amr::detail::Index> offsets{};         ///< all at which an In may be read
-  std::set<amr::detail::Index> direct_offsets{};  ///< those that are not read for a stage alone
+  std::set<amr::detail::Index> offsets{};  ///< all at which an In may be read
+  bool offset_varies = false;              ///< whether some read has no one constant offset
 };
 
 struct Parameter {

@@ -112,19 +112,28 @@ endif()
 
 set(cuda_sources
   device/cuda/calls.cpp
-  device/cuda/gpu.cpp
+  device/cuda/graphs.cpp
   device/cuda/jobs.cpp
   device/cuda/launch.cpp
   device/cuda/memory.cpp
-  device/cuda/tables.cpp)
+  device/cuda/stream.cpp
+  device/cuda/tables.cpp
+  device/cuda/tuning.cpp
+  device/cuda/uploads.cpp
+  field/find_gpu.cpp
+  field/self_test.cpp)
 target_link_options(amrcc_runtime INTERFACE "LINKER:--undefined=amr_detail_find_gpu")
-_amr_add_cuda_source(amrcc_runtime "${CMAKE_CURRENT_SOURCE_DIR}/device/cuda/kernels.cu"
-  "${CMAKE_CURRENT_BINARY_DIR}/kernels.cu.ii" OFF made "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}")
+foreach(source device/cuda/kernels.cu field/self_test_kernel.cu)
+  cmake_path(GET source FILENAME name)
+  _amr_add_cuda_source(amrcc_runtime "${CMAKE_CURRENT_SOURCE_DIR}/${source}" "${CMAKE_CURRENT_BINARY_DIR}/${name}.o"
+    OFF made "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}")
+endforeach()
 if(amr_cuda_mode STREQUAL "ON")
   list(APPEND cuda_sources device/cuda/driver.cpp)
   target_link_libraries(amrcc_runtime PRIVATE CUDA::cudart_static)
 else()
-  set(emulator device/emulator/host.cpp device/emulator/process.cpp device/emulator/threads.cpp)
+  set(emulator device/emulator/events.cpp device/emulator/graphs.cpp device/emulator/host.cpp
+    device/emulator/process.cpp device/emulator/threads.cpp)
   target_sources(amrcc_runtime PRIVATE ${emulator})
   # Its own gaps between arrays catch overruns, at a quarter of a sanitizer's cost.
   set_source_files_properties(${emulator} PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")

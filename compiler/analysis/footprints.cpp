@@ -60,6 +60,7 @@ void include(ComponentUse& use, const Offsets& offsets) {
   Footprint footprint = use.read.value_or(Footprint{});
   extend(footprint, offsets);
   use.read = footprint;
+  use.offset_varies |= !std::ranges::all_of(offsets, &Interval::is_exact);
   for (auto z = static_cast<int>(offsets[2].lower); z <= offsets[2].upper; ++z)
     for (auto y = static_cast<int>(offsets[1].lower); y <= offsets[1].upper; ++y)
       for (auto x = static_cast<int>(offsets[0].lower); x <= offsets[0].upper; ++x) use.offsets.insert({x, y, z});

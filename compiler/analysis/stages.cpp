@@ -160,12 +160,7 @@ std::string Interpreter::spell_stage_argument(const ParmVarDecl& parameter, cons
 }
 
 void Interpreter::record_stage_read(int field, int component, const Offsets& offsets) {
-  if (in_stage_ == nullptr) {
-    ComponentUse read;
-    include(read, offsets);
-    function_->parameters[field].components[component].direct_offsets.merge(read.offsets);
-    return;
-  }
+  if (in_stage_ == nullptr) return;
   Offsets relative = offsets;
   for (int axis = 0; axis < 3; ++axis)
     relative[axis] = {offsets[axis].lower - stage_origin_[axis], offsets[axis].upper - stage_origin_[axis]};
@@ -230,9 +225,6 @@ void Interpreter::finish_stages() {
 
   for (StageCalls& calls : stages_)
     if (!plain.contains(calls.stage.definition)) adopt_stage(calls);
-  for (Parameter& field : function_->parameters)
-    for (ComponentUse& use : field.components)
-      if (!plain.empty() || stages_.empty()) use.direct_offsets = use.offsets;
 }
 
 /// It is computed at every point of the box of its calls, so the footprints grow to that.

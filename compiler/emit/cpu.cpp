@@ -145,10 +145,7 @@ class CpuEmitter : FunctionEmitter {
       const Stage& stage = function->stages[number];
       out->line("using Stage{0} = cpu::Stage<{1}_result_{0}, Shape, detail::Footprint{2}, {3}>;  // {4}", number, entry,
                 spell(stage.calls), stage.flux_axis, stage.name);
-      std::vector<std::string> key;
-      key.reserve(stage.key.size());
-      for (const auto& part : stage.key) key.push_back(part ? std::to_string(*part) : "detail::any_key");
-      out->line("static constexpr ::std::int64_t key{}[] = {{{}}};", number, fmt::join(key, ", "));
+      out->line("static constexpr ::std::int64_t key{}[] = {{{}}};", number, stage_key(number));
       scratch_bytes += fmt::format(" + Stage{}::scratch_bytes", number);
     }
     out->line("static constexpr ::std::size_t scratch_bytes = {};", scratch_bytes);

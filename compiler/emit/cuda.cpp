@@ -1,22 +1,27 @@
 #include "emit/cuda.hpp"
 
 #include <algorithm>
-#include <span>
+#include <optional>
 #include <vector>
 
 #include <fmt/format.h>
 #include <amr/detail/cuda/work.hpp>
 
-#include "emit/cuda_readers.hpp"
+#include "emit/cuda_ways.hpp"
 #include "emit/footprints.hpp"
 #include "emit/function.hpp"
 
 namespace amrcc {
 namespace {
 
-/// A march over fewer values than this is unrolled, so that a thread has several loads in flight.
-constexpr std::size_t few_reads = 8;
-constexpr const char* cell_place = "tile.place(work.head.grid, step)";
+namespace cuda = amr::detail::cuda;
+
+/// The Reads of all its fields, and then its fluxes.
+std::size_t halo_count(const Function& function) {
+  std::size_t count = std::ranges::count_if(function.stages, [](const Stage& stage) { return stage.flux_axis >= 0; });
+  for (const Parameter& parameter : function.parameters) count += reads_of(parameter).size();
+  return count;
+}
 
 Scope users_scope(const KernelFile& file) { return {"namespace", "namespace " + cuda_namespace(file)}; }
 
@@ -29,10 +34,9 @@ class CudaEmitter : FunctionEmitter {
 
   void emit() {
     const std::string type = is_transfer(function->role) ? "cuda::Transfer" : "cuda::Kernel";
-    if (function->gpu_obstacle) {
+    if (const auto why = obstacle()) {
       out->enter({"namespace amr::detail::generated"});
-      out->line("extern constinit const {} {}{{{{{}}}}};", type, cuda_symbol(*function),
-                string_literal(function->gpu_obstacle->place + ": " + function->gpu_obstacle->text));
+      out->line("extern constinit const {} {}{{{{{}}}}};", type, cuda_symbol(*function), string_literal(*why));
       return;
     }
     begin(users_scope(*file_), "__device__ __forceinline__");
@@ -45,23 +49,57 @@ class CudaEmitter : FunctionEmitter {
   }
 
  private:
+  [[nodiscard]] std::optional<std::string> obstacle() const {
+    if (function->gpu_obstacle) return function->gpu_obstacle->place + ": " + function->gpu_obstacle->text;
+    const std::size_t bytes = cuda::most_inline_bytes + sizeof(cuda::CellHead) + (fields.size() * sizeof(cuda::FieldArray)) +
+                              (halo_count(*function) * sizeof(amr::detail::HaloBinding)) +
+                              (cuda::rim_capacity(fields.size()) * cuda::rim_group_bytes(fields.size()));
+    if (bytes <= cuda::most_parameter_bytes) return std::nullopt;
+    return fmt::format("its {} fields and {} different halos are more than one launch can take", fields.size(),
+                       halo_count(*function));
+  }
+
   void emit_transfer() {
     out->line(
-        "__global__ void __launch_bounds__(cuda::most_job_threads) jobs(const __grid_constant__ cuda::JobSlice slice) "
+        "__global__ void __launch_bounds__(cuda::most_job_threads, 1) jobs(const __grid_constant__ cuda::JobSlice slice) "
         "{{");
     out->line(
-        "cuda::transfer<detail::Operation::user_{}, {}, {}>(slice, [](auto source, auto child) {{ return {}(source{}); "
-        "}});",
+        "cuda::transfer<detail::Operation::user_{}, {}, {}>(slice, [](auto source, auto child) "
+        "AMR_DETAIL_INLINED_LAMBDA {{ return {}(source{}); }});",
         function->role == Role::prolong ? "prolong" : "restrict", function->parameters.front().element_type,
         function->dimensions, entry, function->parameters.size() > 1 ? ", child" : "");
     out->line("}}");
-    out->line("constexpr cuda::Transfer info{{{{nullptr, {}}}, cuda::start<jobs>}};", copy_constants_);
+    out->line("constexpr cuda::Transfer info{{{{nullptr, {}}}, cuda::code_of<jobs>()}};", copy_constants_);
   }
 
   void emit_kernel() {
     for (const Parameter* field : fields)
       if (!field->is_written()) emit_reads(*field, component_groups(*field));
-    const int halos = halo_count(*function);
+    emit_parameters();
+    if (has_rims()) emit_rim();
+    // A flux on faces runs among the rims of its kernel.
+    if (function->form == Form::on_faces) return out->line("constexpr cuda::Kernel info{{}};");
+
+    const CudaWays chosen = choose_cuda_ways(*function, fast_edges == 0);
+    if (!function->runs_on_planes()) emit_tile(chosen);
+    std::vector<std::string> variants;
+    for (const auto& [way, residents] : chosen.ways) {
+      const std::size_t number = variants.size();
+      out->line("constexpr cuda::Way way{}{{{}, {}, {}, {}}};", number, way.pack, way.steps, way.unrolls, way.shares);
+      emit_variant(number, residents);
+      variants.push_back(fmt::format("{{way{0}, cuda::code_of<cells{0}>()}}", number));
+    }
+    out->line("constexpr cuda::Variant variants[] = {{{}}};", fmt::join(variants, ", "));
+    std::vector<std::string> boxes;
+    boxes.reserve(chosen.shared.size());
+    for (const auto& [margins, bytes] : chosen.shared)
+      boxes.push_back(fmt::format("{{{{{}}}, {}}}", fmt::join(margins, ", "), bytes));
+    if (!boxes.empty()) out->line("constexpr cuda::SharedBox boxes[] = {{{}}};", fmt::join(boxes, ", "));
+    out->line("constexpr cuda::Kernel info{{{{nullptr, {}}}, {}, variants, {}, sizeof(Parameters::Cells)}};", copy_constants_,
+              values.empty() ? "{}" : "slots", boxes.empty() ? "{}" : "boxes");
+  }
+
+  void emit_parameters() {
     std::size_t bytes = 0;
     std::size_t alignment = 1;
     std::vector<std::string> slots;
@@ -73,146 +111,156 @@ class CudaEmitter : FunctionEmitter {
     }
     if (!slots.empty()) out->line("constexpr cuda::ArgumentSlot slots[] = {{{}}};", fmt::join(slots, ", "));
     out->line("using Parameters = cuda::Parameters<{}, {}, {}, {}>;", bytes, alignment, fields.size(),
-              halos + std::ranges::count_if(function->stages, [](const Stage& stage) { return stage.flux_axis >= 0; }));
-    out->line("template <int Edge>");
-    out->line("using ShapeOf = cuda::Shape<{}, Edge, {}{}>;", function->dimensions, halos,
-              fast_edges == all_edges ? "" : ", Edge == 4");
+              halo_count(*function));
     out->blank();
-    const bool has_cells = !function->runs_on_planes();
-    if (has_cells) emit_cells();
-    if (has_rims()) emit_rims();
-    // The first variant is compact unless all are there, and the last serves all larger blocks.
-    std::vector<std::string> starts;
-    for (const int edge : amr::detail::cuda::variant_edges) {
-      const bool is_wanted =
-          edge == 4 || (fast_edges & (edge == amr::detail::cuda::variant_edges.back() ? -edge : edge)) != 0;
-      if (has_cells) starts.push_back(is_wanted ? fmt::format("cuda::start<cells<{}>>", edge) : "nullptr");
-    }
-    out->line("constexpr cuda::Kernel info{{{{nullptr, {}}}, {},", copy_constants_, slots.empty() ? "{}" : "slots");
-    out->line("    {{{}}}, sizeof(Parameters::Cells){}}};", fmt::join(starts, ", "),
-              has_rims() ? ", cuda::start<rims>, sizeof(Parameters::Rims)" : "");
   }
 
-  /// Unless the bounds say that one thread block will do, ptxas spills a few registers to make room for another.
-  void emit_cells() {
-    out->line("template <int Edge>");
-    out->line(
-        "__global__ void __launch_bounds__(ShapeOf<Edge>::threads, 1) cells(const __grid_constant__ Parameters::Cells "
-        "work) {{");
-    out->line("using Shape = ShapeOf<Edge>;");
-    out->line("const cuda::Tile<Shape> tile(work.head);");
+  void emit_variant(std::size_t number, int residents) {
+    std::vector<std::string> faces;
+    for (const Stage& stage : function->stages)
+      if (stage.flux_axis >= 0) faces.push_back(file_->private_prefix + stage.symbol_on_faces);
+    const bool takes_rims = number == 0 && (has_rims() || !faces.empty());
+    out->line("__global__ void __launch_bounds__(cuda::kernel_threads, {}) cells{}(const __grid_constant__ Parameters::{} work) {{",
+              residents, number, takes_rims ? "WithRims" : "Cells");
+    if (!takes_rims) {
+      out->line("on_tile<way{}>(work);", number);
+    } else {
+      if (!function->runs_on_planes())
+        out->line("if (blockIdx.x < work.cells.head.thread_blocks) return on_tile<way0>(work.cells);");
+      out->line("const cuda::Rim<{}, Parameters::RimGroup> rim(work.groups, work.cells.head.thread_blocks);",
+                function->dimensions);
+      out->line("if (!rim.exists()) return;");
+      if (faces.empty()) out->line("on_rim(work.cells, rim);");
+      if (faces.empty() && !function->runs_on_planes())
+        out->line("if (work.cells.head.pins) cuda::pin_rim<decltype(rim)>(work.groups, work.cells.head, work.cells.fields, {});", fields.size());
+      for (std::size_t flux = 0; flux < faces.size(); ++flux)
+        out->line("if (rim.group->head.flux == {}) {}::on_rim(work.cells, rim);", flux, faces[flux]);
+    }
+    out->line("}}");
+  }
+
+  void emit_tile(const CudaWays& chosen) {
+    out->line("template <cuda::Way Way>");
+    out->line("__device__ __forceinline__ void on_tile(const Parameters::Cells& work) {{");
+    out->line("using Tile = cuda::Tile<{}, Way>;", function->dimensions);
+    out->line("Tile tile(work.head);");
     emit_arguments();
-    const CudaReaders readers = choose_cuda_readers(*function);
-    emit_surveys(readers);
-    std::vector<std::string> sharing;
-    std::size_t reads = 0;
-    for (std::size_t number = 0; number < fields.size(); ++number) {
-      const Parameter& field = *fields[number];
-      for (const ComponentUse& use : field.components) reads += use.offsets.size();
-      if (field.is_written()) {
-        out->line("const cuda::Output<{}, Shape{}> {}_field(tile, work.fields[{}]);", field.element_type,
+    const std::size_t first_flux = emit_inputs(chosen);
+    emit_stages(first_flux);
+    out->line("if constexpr (Tile::shares) __syncthreads();");
+    for (std::size_t number = 0; number < fields.size(); ++number)
+      if (const Parameter& field = *fields[number]; field.is_written())
+        out->line("cuda::Output<{}, Tile{}> {}_field(tile, work.fields[{}]);", field.element_type,
                   written_components(field), field.name, number);
-        continue;
-      }
-      out->line("{0}_reader {0}_field(tile, work.fields[{1}], work.halos);", field.name, number);
-      sharing.push_back(field.name + "_reader::shares");
-    }
-    emit_stages(readers);
-    for (std::size_t number = 0; number < function->stages.size(); ++number)
-      sharing.push_back(fmt::format("decltype(stage{})::shares", number));
-    if (reduces()) out->line("cuda::Accumulator<{}, {}, Shape> accumulator;", reduction(), result_type());
+    if (reduces()) out->line("cuda::Accumulator<{}, {}, Tile> accumulator;", reduction(), result_type());
 
-    out->line("#pragma unroll {}", reads <= few_reads && function->stages.empty() ? 4 : 1);
-    out->line("for (int step = 0; step < Shape::steps; ++step) {{");
-    for (const Parameter* field : fields)
-      if (!field->is_written()) out->line("{}_field.advance(step);", field->name);
-    for (std::size_t number = 0; number < function->stages.size(); ++number)
-      out->line("stage{0}.advance(step, compute{0});", number);
-    if (!sharing.empty()) out->line("if constexpr ({}) __syncthreads();", fmt::join(sharing, " || "));
-    out->line("if (!tile.active) continue;");
-    for (const Parameter* field : fields)
-      if (field->is_written()) out->line("{0} {1}_value = {1}_field.load(step);", field->element_type, field->name);
-    if (!function->stages.empty()) emit_stage_finder();
-    if (reduces())
-      out->line("accumulator.add({});", result(cell_place, "_field.in()"));
-    else
-      out->line("{};", call(cell_place, "_field.in()"));
-    for (const Parameter* field : fields)
-      if (field->is_written()) out->line("{0}_field.store({0}_value, step);", field->name);
+    out->line("if (tile.active) {{");
+    out->line("#pragma unroll(Tile::unrolls ? Tile::steps : 1)");
+    out->line("for (int step = 0; step < Tile::steps; ++step) {{");
+    out->line("#pragma unroll");
+    out->line("for (int packed = 0; packed < Tile::pack; ++packed) {{");
+    emit_cell();
     out->line("}}");
-    if (reduces()) out->line("accumulator.finish(tile, work.head.partials);");
+    out->line("}}");
+    for (const Parameter* field : fields)
+      if (field->is_written()) out->line("{}_field.finish();", field->name);
+    out->line("}}");
+    if (has_rims()) out->line("if (work.head.pins) cuda::pin_cells<Tile>(work.head, work.fields, {});", fields.size());
+    if (reduces()) out->line("accumulator.finish(tile, work.head);");
     out->line("}}");
     out->blank();
   }
 
-  /// A stage is computed at other threads' points too, so it has readers of its own.
-  void emit_stages(const CudaReaders& readers) {
-    for (int number = 0, halo = halo_count(*function); number < std::ssize(function->stages); ++number) {
-      const Stage& stage = function->stages[number];
-      out->line("const auto compute{} = [&](int step, const detail::Index& by) {{", number);
-      for (const int parameter : stage.fields) {
-        const Parameter& field = function->parameters[parameter];
-        const std::size_t at = std::ranges::find(fields, &field) - fields.begin();
-        out->line("cuda::Input<{}, Shape{}{}> {}_around(tile, work.fields[{}], work.halos);", field.element_type,
-                  readers.roaming[at].empty() ? "" : ", ", fmt::join(readers.roaming[at], ", "), field.name, at);
-        out->line("{}_around.advance(step);", field.name);
-      }
-      out->line("return {};", stage_call(number, cell_place, "_around.in()", "by"));
-      out->line("}};");
-      out->line("cuda::Stage<{1}_result_{0}, Shape, {0}, detail::Footprint{2}, {3}, {4}> stage{0}(tile, {5});  // {6}",
-                number, entry, spell(stage.calls), stage.flux_axis, readers.stage_edges[number],
-                stage.flux_axis < 0 ? "nullptr" : fmt::format("work.halos + {}", halo++), stage.name);
-    }
-  }
-
-  void emit_stage_finder() {
-    out->line(
-        "const auto find_stage = [&](int function, detail::StageKey key, const detail::Index& at, void* result) {{");
-    for (std::size_t number = 0; number < function->stages.size(); ++number) {
-      const Stage& stage = function->stages[number];
-      std::string condition = fmt::format("function == {}", stage.function);
-      for (std::size_t at = 0; at < stage.key.size(); ++at)
-        if (stage.key[at]) condition += fmt::format(" && key[{}] == {}", at, *stage.key[at]);
-      out->line("if ({0}) return stage{1}.read(step, at, result, compute{1});", condition, number);
-    }
-    out->line("}};");
-    out->line("const detail::Stages stages({}, find_stage);", staged_functions());
-    finds_stages = true;
-  }
-
-  void emit_surveys(const CudaReaders& readers) {
+  /// Returns the number of their halos.
+  std::size_t emit_inputs(const CudaWays& chosen) {
+    std::size_t halos = 0;
     for (std::size_t number = 0; number < fields.size(); ++number) {
       const Parameter& field = *fields[number];
       if (field.is_written()) continue;
-      out->line("using {}_reader = cuda::Input<{}, Shape{}{}>;", field.name, field.element_type,
-                readers.own[number].empty() ? "" : ",\n      ", fmt::join(readers.own[number], ",\n      "));
-      out->line("{}_reader::survey(tile, work.fields[{}], work.halos);", field.name, number);
+      std::string reads;
+      for (std::size_t read = 0; read < component_groups(field).size(); ++read)
+        reads += fmt::format(", {}_reads[{}]", field.name, read);
+      out->line("const cuda::Input<{}, Tile, {}{}> {}_input(tile, work.fields[{}], work.halos);", field.element_type,
+                halos, reads, field.name, number);
+      halos += reads_of(field).size();
     }
-    out->line("if constexpr (Shape::surveys) __syncthreads();");
+    if (halos > 0) {
+      std::vector<std::string> inputs;
+      for (const Parameter* field : fields)
+        if (!reads_of(*field).empty()) inputs.push_back(field->name + "_input");
+      out->line("if (work.head.fills_boundaries) {{");
+      out->line("if ({}.crosses_boundary()) {{", fmt::join(inputs, ".crosses_boundary() || "));
+      for (const std::string& input : inputs) out->line("{}.fill_boundaries(work.head);", input);
+      out->line("tile = Tile::anew(work.head);");
+      out->line("}}");
+      out->line("__syncthreads();");
+      out->line("}}");
+    }
+    out->line("::std::byte* memory = cuda::shared_memory();");
+    for (const Parameter* field : fields) {
+      if (field->is_written()) continue;
+      out->line("typename decltype({0}_input)::Registers {0}_registers;", field->name);
+      out->line("const auto {0}_field = {0}_input.template reader<{1}>(memory, {0}_registers);", field->name, chosen.shared_fields.contains(field));
+    }
+    return halos;
   }
 
-  void emit_rims() {
-    finds_stages = false;
-    out->line(
-        "__global__ void __launch_bounds__(cuda::rim_threads, 1) rims(const __grid_constant__ Parameters::Rims work) "
-        "{{");
-    out->line("const cuda::Rim<{}, Parameters::RimGroup> rim(work.groups);", function->dimensions);
-    out->line("if (!rim.exists()) return;");
+  /// In a way that shares, a stage is computed at other threads' points too.
+  void emit_stages(std::size_t next_flux) {
+    for (std::size_t number = 0; number < function->stages.size(); ++number) {
+      const Stage& stage = function->stages[number];
+      out->line("const auto compute{} = [&](const detail::Index& by) AMR_DETAIL_INLINED_LAMBDA {{", number);
+      for (const int field : stage.fields)
+        out->line("const auto {0}_around = {0}_input.in_memory(Tile::shares);", function->parameters[field].name);
+      out->line("return {};", stage_call(number, "tile.place({})", "_around.in()", "by"));
+      out->line("}};");
+      out->line("cuda::Stage<{1}_result_{0}, Tile, detail::Footprint{2}, {3}> stage{0}(tile, {4}, memory, compute{0});  // {5}",
+                number, entry, spell(stage.calls), stage.flux_axis,
+                stage.flux_axis < 0 ? "nullptr" : fmt::format("work.halos + {}", next_flux++), stage.name);
+    }
+  }
+
+  void emit_cell() {
+    out->line("const detail::Index by = Tile::shift(step, packed);");
+    for (const Parameter* field : fields)
+      if (field->is_written()) out->line("{0} {1}_value = {1}_field.load(step, packed);", field->element_type, field->name);
+    std::vector<std::string> results;
+    for (std::size_t number = 0; number < function->stages.size(); ++number) {
+      out->line("const ::std::int64_t key{}[] = {{{}}};", number, stage_key(number));
+      results.push_back(fmt::format("stage{0}.results({1}, key{0}, by, compute{0})", number, function->stages[number].function));
+    }
+    finds_stages = !results.empty();
+    if (finds_stages) {
+      out->line("const detail::StageResults results[] = {{{}}};", fmt::join(results, ", "));
+      out->line("const detail::Stages stages{{Tile::shares ? {}U : {}U, results, {}}};", staged_functions(), staged_functions(true),
+                results.size());
+    }
+    if (reduces())
+      out->line("accumulator.add({}, packed);", result("tile.place(by)", "_field.in(by)"));
+    else
+      out->line("{};", call("tile.place(by)", "_field.in(by)"));
+    for (const Parameter* field : fields)
+      if (field->is_written()) out->line("{0}_field.put({0}_value, step, packed);", field->name);
+  }
+
+  void emit_rim() {
+    out->line("template <class Work, class Rim>");
+    out->line("__device__ __forceinline__ void on_rim(const Work& work, const Rim& rim) {{");
     emit_arguments();
     for (std::size_t number = 0; number < fields.size(); ++number) {
       const Parameter& field = *fields[number];
       if (field.kind != Parameter::Kind::out)
-        out->line("const auto {}_field = rim.gathered<{}, detail::Footprint{}>({});", field.name, field.element_type,
-                  spell(amr::detail::extent(reads_of(field))), number);
+        out->line("const auto {}_field = rim.template gathered<{}, detail::Footprint{}>({});", field.name,
+                  field.element_type, spell(amr::detail::extent(reads_of(field))), number);
       if (field.kind == Parameter::Kind::out)
-        out->line("{0} {1}_value = rim.load<{0}>({2});", field.element_type, field.name, number);
+        out->line("{0} {1}_value = rim.template load<{0}>({2});", field.element_type, field.name, number);
       if (field.kind == Parameter::Kind::in_out)
         out->line("{0} {1}_value = {1}_field.in()();", field.element_type, field.name);
     }
     out->line("{};", call("rim.place()", "_field.in()"));
     for (std::size_t number = 0; number < fields.size(); ++number)
       if (const Parameter& field = *fields[number]; field.is_written())
-        out->line("rim.store<{}{}>({}, {}_value);", field.element_type, written_components(field), number, field.name);
+        out->line("rim.template store<{}{}>({}, {}_value);", field.element_type, written_components(field), number, field.name);
     out->line("}}");
     out->blank();
   }
@@ -230,10 +278,10 @@ class CudaEmitter : FunctionEmitter {
 
 void emit_constant_copies(SourceWriter& out, const KernelFile& file) {
   out.enter(users_scope(file));
-  out.line("int {}copy_constants() {{", file.private_prefix);
-  out.line("static const int {}status = [] {{", file.private_prefix);
+  out.line("int {0}copy_constants(void* {0}stream) {{", file.private_prefix);
+  out.line("static const int {}status = [&] {{", file.private_prefix);
   for (const Mirror& mirror : file.mirrors)
-    out.line("if (const int {0}error = cudaMemcpyToSymbol({1}, &{2}, sizeof({1}))) return {0}error;",
+    out.line("if (const int {0}error = cudaMemcpyToSymbolAsync({1}, &{2}, sizeof({1}), 0, cudaMemcpyHostToDevice, static_cast<cudaStream_t>({0}stream))) return {0}error;",
              file.private_prefix, mirror.name, mirror.constant);
   out.line("return 0;");
   out.line("}}();");

@@ -144,10 +144,17 @@ std::string FunctionEmitter::stage_call(std::size_t number, const std::string& p
   return fmt::format("{}_stage_{}({})", entry, number, fmt::join(arguments, ", "));
 }
 
-std::string FunctionEmitter::staged_functions() const {
+std::string FunctionEmitter::staged_functions(bool only_fluxes) const {
   std::uint64_t functions = 0;
-  for (const Stage& stage : function->stages) functions |= std::uint64_t{1} << stage.function;
+  for (const Stage& stage : function->stages)
+    if (!only_fluxes || stage.flux_axis >= 0) functions |= std::uint64_t{1} << stage.function;
   return fmt::format("{:#x}", functions);
+}
+
+std::string FunctionEmitter::stage_key(std::size_t number) const {
+  std::vector<std::string> key;
+  for (const auto& part : function->stages[number].key) key.push_back(part ? std::to_string(*part) : "detail::any_key");
+  return fmt::format("{}", fmt::join(key, ", "));
 }
 
 std::string FunctionEmitter::result(const std::string& place, const std::string& input) const {

@@ -33,8 +33,10 @@ class FunctionEmitter {
   /// A call of the entry of stage `number`, at `by` from that place and from each In.
   [[nodiscard]] std::string stage_call(std::size_t number, const std::string& place, const std::string& input,
                                        const std::string& by) const;
-  /// A bit for the function of each stage.
-  [[nodiscard]] std::string staged_functions() const;
+  /// A bit for the function of each stage, or of each flux.
+  [[nodiscard]] std::string staged_functions(bool only_fluxes = false) const;
+  /// The numbers of a `StageKey`.
+  [[nodiscard]] std::string stage_key(std::size_t number) const;
   /// The same as `call`, as a value to reduce.
   [[nodiscard]] std::string result(const std::string& place, const std::string& input) const;
   /// In a checked build: the tables, and the Ins of a function that states its reach. The others are proved.

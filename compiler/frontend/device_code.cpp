@@ -6,6 +6,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <fmt/core.h>
 
@@ -64,8 +65,12 @@ class DeviceEditor {
       (*edits_)[*start_of_specifiers(*tokens_, *variable)].before = "constexpr ";
       is_constexpr = true;
     }
+    if (is_constexpr) show_to_nvcc(*use.constant);
     std::string& before = (*edits_)[*first].before;
-    before += is_constexpr ? " ::amr::detail::cuda::on_device<(" : " AMR_DETAIL_MIRRORED(" + mirror(*variable) + ", ";
+    if (!is_constexpr)
+      before += " AMR_DETAIL_MIRRORED(" + mirror(*variable) + ", ";
+    else
+      before += fmt::format(" ::amr::detail::cuda::{}on_device<(", variable == nullptr ? "argument_" : "");
     (*edits_)[*last].after.insert(0, is_constexpr ? ")>()" : ")");
     if (member == nullptr || member->isImplicitAccess()) return;
     before += member->isArrow() ? "::std::remove_cvref_t<decltype(*" : "::std::remove_cvref_t<decltype(";
@@ -96,12 +101,44 @@ class DeviceEditor {
   }
 
  private:
-  /// One inside a function takes after that function.
+  /// Opens each class that the full name of `named` passes through.
+  void show_to_nvcc(const Decl& named) {
+    if (const auto* variable = dyn_cast<VarTemplateSpecializationDecl>(&named))
+      show_to_nvcc(variable->getTemplateArgs().asArray());
+    if (const auto* record = dyn_cast<ClassTemplateSpecializationDecl>(&named))
+      show_to_nvcc(record->getTemplateArgs().asArray());
+    const auto* around = dyn_cast<CXXRecordDecl>(named.getDeclContext());
+    if (around == nullptr || around->isLocalClass() != nullptr) return;
+    const CXXRecordDecl* pattern = around->getTemplateInstantiationPattern();
+    if (const auto brace = tokens_->find((pattern != nullptr ? pattern : around)->getBraceRange().getBegin()))
+      (*edits_)[*brace].after = " AMR_DETAIL_SHOWS_CONSTANTS ";
+    show_to_nvcc(*around);
+  }
+
+  void show_to_nvcc(ArrayRef<TemplateArgument> arguments) {
+    for (const TemplateArgument& argument : arguments) {
+      if (argument.getKind() == TemplateArgument::Pack) show_to_nvcc(argument.pack_elements());
+      const QualType type =
+          argument.getKind() == TemplateArgument::Type ? argument.getAsType() : argument.getNonTypeTemplateArgumentType();
+      if (const TagDecl* tag = type.isNull() ? nullptr : type->getAsTagDecl()) show_to_nvcc(*tag);
+    }
+  }
+
+  /// One inside a function is device code if that function is.
   void mark_lambda(const CXXRecordDecl& closure) {
     auto token = tokens_->find(closure.getLocation());
-    if (closure.getDeclContext()->isFunctionOrMethod() || !token) return;
-    while (!(*tokens_)[*token].is(tok::r_square)) ++*token;
-    (*edits_)[*token].after = " __host__ __device__ ";
+    if (!token || !marked_.insert(*token).second) return;
+    for (int depth = 1; depth > 0;)
+      depth += (*tokens_)[++*token].is(tok::l_square) ? 1 : ((*tokens_)[*token].is(tok::r_square) ? -1 : 0);
+    if (!closure.getDeclContext()->isFunctionOrMethod()) (*edits_)[*token].after = " __host__ __device__ ";
+    // nvcc heeds the attribute only after the parameters, and would otherwise leave a large lambda as a call.
+    const CXXMethodDecl& call = *closure.getLambdaCallOperator();
+    if (call.hasAttr<NoInlineAttr>()) return;
+    const auto parenthesis = tokens_->find(call.getFunctionTypeLoc().getRParenLoc());
+    if (parenthesis && (*tokens_)[*parenthesis].is(tok::r_paren))
+      (*edits_)[*parenthesis].after += " AMR_DETAIL_INLINED_LAMBDA ";
+    else if ((*tokens_)[*token + 1].is(tok::l_brace))
+      (*edits_)[*token].after += "() AMR_DETAIL_INLINED_LAMBDA ";
   }
 
   /// C's `exp` takes a double, where CUDA's would keep a float.

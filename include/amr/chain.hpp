@@ -1,4 +1,4 @@
-// Runs several launches on each part of the mesh while it is in cache.
+// Runs several launches on each part of the mesh while it is in cache, or on a GPU as one graph.
 #pragma once
 
 #include <cstddef>

@@ -96,7 +96,8 @@ Outcome Cpu::run(const Launch& launch) {
                    if (caching == Caching::past) finish_streaming();
                  } else {
                    const RimWork& work = launch.rims[group - tilings.size()];
-                   kernel.cpu_rims({work.grid, work.blocks.data(), work.sides, work.shift, first, last,
+                   const KernelInfo& own = work.flux < 0 ? kernel : *kernel.fluxes[work.flux].on_faces;
+                   own.cpu_rims({work.grid, work.blocks.data(), work.sides, work.shift, first, last,
                                     work.fields.data(), launch.arguments.data()});
                  }
                });

@@ -1,11 +1,16 @@
 #include "device/device.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <atomic>
 #include <cctype>
+#include <cstdio>
 #include <cstdlib>
 #include <string>
 
 #include "device/cpu.hpp"
+#include "device/launcher.hpp"
 #include "fail.hpp"
 
 namespace amr::detail {
@@ -23,12 +28,20 @@ Device device_from_environment() {
 
 }  // namespace
 
+void note_unused_gpu(std::string_view reason) {
+  static constinit std::atomic_flag is_said;
+  if (!is_said.test_and_set() && rank_on_node() == 0)
+    std::fputs(text("amr: running on the CPU although there is a GPU, since ", reason, '\n').c_str(), stderr);
+}
+
 Processor& select_processor(Device device) {
   if (device == Device::automatic) device = device_from_environment();
   if (device != Device::cpu && amr_detail_find_gpu != nullptr)
     if (Processor* gpu = amr_detail_find_gpu(device == Device::cuda)) return *gpu;
   if (device == Device::cuda)
     fail("the device 'cuda' was asked for, but this program was built without CUDA. See the CMake option AMR_CUDA");
+  if (device == Device::automatic && amr_detail_find_gpu == nullptr && access("/dev/nvidiactl", F_OK) == 0)
+    note_unused_gpu("this program was built without CUDA. AMR_DEVICE=cpu silences this");
   // Never destroyed, so that static fields may use it to the end.
   static auto* const cpu = new Cpu;
   return *cpu;

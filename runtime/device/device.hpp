@@ -7,7 +7,10 @@
 #include <functional>
 #include <memory>
 #include <new>
+#include <optional>
 #include <span>
+#include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -16,7 +19,7 @@
 #include <amr/detail/work.hpp>
 #include <amr/device.hpp>
 
-#include "device/total.hpp"
+#include <amr/detail/total.hpp>
 
 namespace amr::detail {
 
@@ -54,6 +57,7 @@ struct RimWork {
   unsigned sides;
   Index shift;
   std::vector<RimBinding> fields;
+  int flux = -1;  ///< if not negative, that flux of the kernel runs here in its place
 };
 
 /// Cells and rims may run in any order, because rims read only what was gathered for them.
@@ -69,6 +73,14 @@ struct Launch {
 struct Outcome {
   std::vector<Total> totals;  ///< of a reduction, for each component
   std::vector<int> tags;      ///< of a tag, for each block in the order of the launch
+};
+
+/// How a kernel ran on a GPU. The numbers are 0 on the emulator.
+struct WayFacts {
+  std::string way;
+  int registers = 0;
+  double occupancy = 0;
+  double peak_bandwidth = 0;  ///< of the card, in bytes a second
 };
 
 /// Work may still be running when a call returns, but it runs in order.
@@ -104,10 +116,18 @@ class Processor {
   /// Requires a kernel that has been checked.
   virtual Outcome run(const Launch& launch) = 0;
   virtual void synchronize() = 0;
+  /// Between these, work may be gathered and started together. It stays in order, and a wait still ends it all.
+  virtual void open_chain() {}
+  virtual void close_chain() {}
+  /// Of the launch that has just run.
+  virtual std::optional<WayFacts> last_way(const KernelInfo& /*kernel*/) { return std::nullopt; }
 };
 
 /// Lives as long as the program.
 Processor& select_processor(Device device);
+
+/// Says once why `automatic` leaves a GPU unused.
+void note_unused_gpu(std::string_view reason);
 
 /// A constant table that both the host and a device read.
 template <class T>

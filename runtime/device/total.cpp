@@ -1,4 +1,4 @@
-#include "device/total.hpp"
+#include <amr/detail/total.hpp>
 
 #include <algorithm>
 #include <cmath>

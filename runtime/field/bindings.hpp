@@ -17,6 +17,9 @@ inline bool has_samples(Fields fields) {
   return std::ranges::any_of(fields, [](const FieldState* field) { return field->scheme().sampled != 0; });
 }
 
+/// Whether a kernel that writes the field sets its samples on Dirichlet walls too.
+inline bool pins_in_kernel(const FieldState& field) { return field.scheme().has_boundaries_in_kernels(); }
+
 class Bindings {
  public:
   /// For the cells of some blocks, and the rims of the outputs. Requires that every field holds those blocks.
@@ -27,13 +30,16 @@ class Bindings {
 
   [[nodiscard]] std::span<const PlanRun> jobs() const { return jobs_; }
   [[nodiscard]] std::span<const FieldBinding> cells() const { return cells_; }
+  [[nodiscard]] std::span<const HaloBinding> fluxes() const { return fluxes_; }
+  /// For a kernel with fluxes, these are the fine faces, which must run before the cells.
   [[nodiscard]] std::span<const RimWork> rims() const { return rims_; }
   /// Whether inner blocks may run before the jobs that wait for a message, which must not see what they write.
   [[nodiscard]] bool may_overlap() const { return may_overlap_; }
 
  private:
   void bind_cells(const Selection& blocks);
-  RimWork& add_rims(const RimGroup& group);
+  void bind_fluxes();
+  RimWork& add_rims(const RimGroup& group, int flux = -1);
   void gather();
 
   const KernelInfo* kernel_;
@@ -41,6 +47,7 @@ class Bindings {
   MeshState* mesh_;
   std::vector<PlanRun> jobs_;
   std::vector<HaloBinding> halos_;
+  std::vector<HaloBinding> fluxes_;
   std::vector<FieldBinding> cells_;
   std::vector<RimWork> rims_;
   std::vector<const RimGroup*> groups_;  ///< of `rims_`, until its empty entries go

@@ -26,6 +26,7 @@ struct Chain {
   std::vector<HeldCall> calls{};
   std::size_t field_count = 0;                         ///< over all calls
   std::vector<std::unique_ptr<FieldState>> retired{};  ///< with room for that many
+  Processor* gpu = nullptr;  ///< if it is gathering launches
 };
 
 thread_local Chain* open_chain = nullptr;
@@ -75,6 +76,13 @@ bool hold_launch(const KernelInfo& kernel, Fields fields, std::span<const void* 
   return waits;
 }
 
+// With other ranks, a launch that is held could not run while messages travel.
+void join_chain(MeshState& mesh) {
+  if (open_chain == nullptr || open_chain->gpu != nullptr || mesh.processor().kind() == Device::cpu || !mesh.team().is_alone()) return;
+  mesh.processor().open_chain();
+  open_chain->gpu = &mesh.processor();
+}
+
 bool hold_swap(FieldState& a, FieldState& b) {
   if (open_chain == nullptr || open_chain->calls.empty()) return false;
   hold({.fields = {&a, &b}});
@@ -104,13 +112,17 @@ void chain(const std::function<void()>& body, const ChainOptions& options) {
   detail::Chain opened{options};
   const std::unique_ptr<detail::Chain, void (*)(detail::Chain*)> closes(open_chain = &opened,
                                                                         [](detail::Chain*) { open_chain = nullptr; });
+  const auto finish = [&] {
+    if (opened.gpu != nullptr) opened.gpu->close_chain();
+    detail::run_held_calls();
+  };
   try {
     body();
   } catch (...) {
-    detail::run_held_calls();
+    finish();
     throw;
   }
-  detail::run_held_calls();
+  finish();
 }
 
 }  // namespace amr

@@ -21,6 +21,9 @@ struct HeldCall {
 bool hold_launch(const KernelInfo& kernel, Fields fields, std::span<const void* const> arguments, bool is_confined);
 bool hold_swap(FieldState& a, FieldState& b);
 
+/// Lets a GPU gather what it is given from now on, until the chain ends.
+void join_chain(MeshState& mesh);
+
 /// Collective, if any call is held.
 void run_held_calls();
 

@@ -39,6 +39,7 @@ FieldState::FieldState(std::shared_ptr<MeshState> mesh, std::shared_ptr<RegionSt
       walls_(std::move(walls)) {
   scheme_.varying_walls = varying_walls(walls_);
   scheme_.region = blocks_of(region_.get());
+  scheme_.on_gpu = mesh_->processor().kind() != Device::cpu;
   Team& team = mesh_->team();
   team.begin("a new field", name_, element.components, element.scalar_bytes, scheme_.sampled, scheme_.transfer,
              region_ ? region_->number() : -1);
@@ -66,7 +67,7 @@ void FieldState::allocate() {
 
 PlanRun FieldState::batch(const Plan& plan, Array source, Array target, int first, int count) const {
   const Element part{element_.integer, element_.scalar_bytes, count < 0 ? element_.components : count};
-  const Wall* walls = reinterpret_cast<const Wall*>(walls_on_device_.get()) + (std::ptrdiff_t{first} * wall_count);
+  const Wall* walls = walls_on_device() + (std::ptrdiff_t{first} * wall_count);
   return {&plan, {{}, part, source, target, wall_values_.array(first), walls, scheme_.prolong, scheme_.restrict}};
 }
 
@@ -74,9 +75,13 @@ void FieldState::run_in_place(const Plan& plan, const Values& values) {
   mesh_->run(batch(plan, values.array(), values.array()));
 }
 
-void FieldState::settle() {
-  if (!data_.settled && scheme_.sampled != 0) run_in_place(plans().settle(), values());
-  data_.settled = true;
+void FieldState::settle(std::span<FieldState* const> fields) {
+  std::vector<PlanRun> runs;
+  for (auto field = fields.begin(); field != fields.end(); ++field)
+    if (FieldState& own = **field; !own.data_.settled && own.scheme_.sampled != 0 && std::find(fields.begin(), field, &own) == field)
+      runs.push_back(own.batch(own.plans().settle(), own.values().array(), own.values().array()));
+  if (!runs.empty()) fields.front()->mesh_->exchange().run(runs);
+  for (FieldState* field : fields) field->data_.settled = true;
 }
 
 HaloBinding FieldState::halo(const StripPlan& plan, const Read& read, std::vector<PlanRun>& batches) {
@@ -138,9 +143,15 @@ void FieldState::changed_within_walls() {
 
 void FieldState::changed(const BlockSet* blocks) {
   changed_within_walls();
+  if (pinned_axes() != 0) run_in_place(plans().pin(mesh_->planned().selection(blocks)), values());
+}
+
+Axes FieldState::pinned_axes() const {
+  Axes axes = 0;
   for (std::size_t number = 0; scheme_.sampled != 0 && number < walls_.size(); ++number)
-    if (walls_[number].dirichlet && has(scheme_.sampled, static_cast<int>(number % wall_count / 2)))
-      return run_in_place(plans().pin(mesh_->planned().selection(blocks)), values());
+    if (const auto axis = static_cast<int>(number % wall_count / 2); walls_[number].dirichlet && mesh_->domain().has_walls(axis))
+      axes |= 1U << axis;
+  return axes & scheme_.sampled;
 }
 
 const WallStorage& FieldState::prepare_wall(int wall) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
@@ -44,6 +45,9 @@ class FieldState {
   [[nodiscard]] const Scheme& scheme() const { return scheme_; }
   /// Indexed by component, then wall.
   [[nodiscard]] const std::vector<Wall>& walls() const { return walls_; }
+  [[nodiscard]] const Wall* walls_on_device() const { return reinterpret_cast<const Wall*>(walls_on_device_.get()); }
+  /// Those along which samples lie on a Dirichlet wall.
+  [[nodiscard]] Axes pinned_axes() const;
   [[nodiscard]] const Values& values() const { return data_.values; }
   /// Of the walls that vary, as `Walls` lays them out.
   [[nodiscard]] const Values& wall_values() const { return wall_values_; }
@@ -53,7 +57,9 @@ class FieldState {
   [[nodiscard]] PlanRun batch(const Plan& plan, Array source, Array target, int first = 0, int count = -1) const;
 
   /// Makes every stored sample equal to `value` at its block's level.
-  void settle();
+  void settle() { settle(std::array{this}); }
+  /// The same for fields of one mesh, all at once.
+  static void settle(std::span<FieldState* const> fields);
   /// The strips for `read`. If they are stale, it adds their jobs to `batches`, and the caller must then run those or
   /// call `forget_strips`. Requires a settled field.
   HaloBinding halo(const StripPlan& plan, const Read& read, std::vector<PlanRun>& batches);

@@ -6,6 +6,7 @@
 #include <new>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <amr/detail/launch.hpp>
@@ -83,20 +84,18 @@ void run_on_planes(const KernelInfo& kernel, Fields fields, MeshState& mesh, Arg
   mesh.processor().run({.kernel = &kernel, .rims = bindings.rims(), .arguments = arguments});
 }
 
-/// Computes each flux on the finer side of the level jumps, for the coarser side to use.
-std::vector<HaloBinding> bind_fluxes(const KernelInfo& kernel, Fields fields, MeshState& mesh, Arguments arguments) {
-  std::vector<HaloBinding> bindings;
-  for (const FluxUse& flux : kernel.fluxes) {
+/// A checked kernel runs one flux at a time, so that a fault names the right parameter.
+void run_fine_faces(const KernelInfo& kernel, Fields fields, MeshState& mesh, std::span<const RimWork> faces, Arguments arguments) {
+  while (!faces.empty()) {
+    const int number = faces.front().flux;
+    const std::size_t count = kernel.checked ? std::ranges::count(faces, number, &RimWork::flux) : faces.size();
+    mesh.processor().run({.kernel = &kernel, .rims = faces.first(count), .arguments = arguments});
+    faces = faces.subspan(count);
+    if (!kernel.checked) continue;
     std::vector<FieldState*> read;
-    for (const int number : flux.fields) read.push_back(fields[number]);
-    const FineFaces& faces = mesh.planned().fine_faces(flux.axis);
-    const Values& results = mesh.planned().flux_space(bindings.size(), flux.element, faces.size);
-    mesh.processor().check(*flux.on_faces);
-    run_on_planes(*flux.on_faces, read, mesh, arguments, faces.planes, results, 0);
-    if (kernel.checked) LaunchChecks(*flux.on_faces, read, mesh).finish();
-    bindings.push_back({faces.table.device().data(), results.array().first, results.array().stride});
+    for (const int field : kernel.fluxes[number].fields) read.push_back(fields[field]);
+    LaunchChecks(*kernel.fluxes[number].on_faces, read, mesh).finish();
   }
-  return bindings;
 }
 
 /// The second ran on the blocks after the first's.
@@ -114,15 +113,19 @@ Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Bloc
   const Selection& blocks = mesh.planned().selection(region);
   const auto [cells, inner_runs, cell_count] =
       remainder != nullptr ? *remainder : Remainder{blocks.cell_work, blocks.inner_runs, blocks.cells};
-  std::vector<HaloBinding> fluxes;
   bool awaits_messages = false;
   const Bindings bindings = [&] {
     const Timed timed(processor, kernel.name, Timed::Part::halos);
-    fluxes = bind_fluxes(kernel, fields, mesh, arguments);
     Bindings made(kernel, fields, mesh, blocks);
     awaits_messages = mesh.exchange().start(made.jobs());
+    if (kernel.fluxes.empty() || made.rims().empty()) return made;
+    if (std::exchange(awaits_messages, false)) mesh.exchange().receive();
+    if (kernel.checked) mesh.exchange().end();
+    run_fine_faces(kernel, fields, mesh, made.rims(), arguments);
     return made;
   }();
+  const std::span<const HaloBinding> fluxes = bindings.fluxes();
+  const auto rims = kernel.fluxes.empty() ? bindings.rims() : std::span<const RimWork>();
 
   const std::size_t early = awaits_messages && bindings.may_overlap() ? inner_runs : 0;
   Outcome outcome;
@@ -135,14 +138,16 @@ Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Bloc
     mesh.exchange().receive();
   }
   const Timed timed(processor, kernel.name, Timed::Part::work, cell_count, kernel.bytes_per_point);
-  Outcome rest = processor.run({&kernel, cells.subspan(early), bindings.rims(), bindings.cells(), fluxes, arguments});
+  Outcome rest = processor.run({&kernel, cells.subspan(early), rims, bindings.cells(), fluxes, arguments});
+  timed.note_way(kernel);
   mesh.exchange().end();
   return early > 0 ? joined(std::move(outcome), rest) : rest;
 }
 
 void note_writes(const KernelInfo& kernel, Fields fields, const BlockSet* region) {
   for (std::size_t number = 0; number < fields.size(); ++number)
-    if (writes(kernel.fields[number])) fields[number]->changed(region);
+    if (FieldState& field = *fields[number]; writes(kernel.fields[number]))
+      pins_in_kernel(field) ? field.changed_within_walls() : field.changed(region);
 }
 
 void mark_blocks(MeshState& mesh, const BlockSet* region, std::span<const int> tags) {
@@ -165,6 +170,7 @@ void launch(const KernelInfo& kernel, const Call& call, void* result) {
   check_region(kernel, fields, call.region);
   if (hold_launch(kernel, fields, call.arguments, call.region != nullptr)) return;
   MeshState& mesh = call.region != nullptr ? *call.region->mesh() : (fields.empty() ? *call.mesh : *fields[0]->mesh());
+  join_chain(mesh);
   const BlockSet* region = blocks_of(call.region);
   begin(kernel, fields, mesh, call.region != nullptr ? Signature(call.region->number()) : Signature());
   Outcome outcome = mesh.team().or_abort([&] {

@@ -4,8 +4,10 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <iomanip>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +25,7 @@ struct ProfileRow {
   double halo_seconds = 0;
   double points = 0;
   double bytes = 0;
+  std::optional<WayFacts> last_way;
 };
 
 struct Profile {
@@ -31,6 +34,16 @@ struct Profile {
 };
 
 Profile* find_profile();
+
+constexpr const char* way_columns = " %6s %9s %9s  %s";
+
+void print_way(const WayFacts& facts, double bandwidth) {
+  const auto shown = [&](double figure, int digits) {
+    return facts.registers > 0 ? text(std::fixed, std::setprecision(digits), figure) : "-";
+  };
+  std::fprintf(stderr, way_columns, shown(bandwidth / facts.peak_bandwidth, 2).c_str(), shown(facts.registers, 0).c_str(),
+               shown(facts.occupancy, 2).c_str(), facts.way.c_str());
+}
 
 void print_profile() {
   Profile& profile = *find_profile();
@@ -44,13 +57,17 @@ void print_profile() {
     all.seconds += row.seconds;
     all.halo_seconds += row.halo_seconds;
   }
-  std::fprintf(stderr, "%-*s %9s %10s %10s %14s %10s %8s\n", width, "profile", "calls", "seconds", "halos", "points",
+  std::fprintf(stderr, "%-*s %9s %10s %10s %14s %10s %8s", width, "profile", "calls", "seconds", "halos", "points",
                "Mpoint/s", "GB/s");
+  if (std::ranges::any_of(rows, [](const auto& row) { return row.second.last_way.has_value(); }))
+    std::fprintf(stderr, way_columns, "share", "registers", "occupancy", "way");
+  std::fputc('\n', stderr);
   for (const auto& [name, row] : rows) {
     std::fprintf(stderr, "%-*s %9lld %10.4f", width, name.c_str(), static_cast<long long>(row.calls), row.seconds);
     if (row.points > 0)
       std::fprintf(stderr, " %10.4f %14.0f %10.1f %8.2f", row.halo_seconds, row.points, row.points / row.seconds / 1e6,
                    row.bytes / row.seconds / 1e9);
+    if (row.points > 0 && row.last_way) print_way(*row.last_way, row.bytes / row.seconds);
     std::fputc('\n', stderr);
   }
   std::fprintf(stderr, "%-*s %9s %10.4f %10.4f\n", width, "total", "", all.seconds, all.halo_seconds);
@@ -78,6 +95,14 @@ Timed::Timed(Processor& processor, const char* name, Part part, std::int64_t poi
   processor_ = &processor;
   exceptions_ = std::uncaught_exceptions();
   start_ = std::chrono::steady_clock::now();
+}
+
+void Timed::note_way(const KernelInfo& kernel) const {
+  if (processor_ == nullptr) return;
+  std::optional<WayFacts> way = processor_->last_way(kernel);
+  Profile& profile = *find_profile();
+  const std::lock_guard lock(profile.guard);
+  profile.rows[name_].last_way = std::move(way);
 }
 
 Timed::~Timed() noexcept(false) {  // NOLINT(bugprone-exception-escape)

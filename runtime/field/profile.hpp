@@ -24,6 +24,9 @@ class Timed {
   /// It throws what the device reports, unless an exception is already on its way.
   ~Timed() noexcept(false);  // NOLINT(bugprone-exception-escape)
 
+  /// Adds to the row how the kernel has just run.
+  void note_way(const KernelInfo& kernel) const;
+
  private:
   Processor* processor_ = nullptr;  ///< null if there is no profile
   const char* name_;

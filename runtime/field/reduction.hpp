@@ -5,7 +5,7 @@
 #include <amr/detail/kernel_info.hpp>
 
 #include "comm/team.hpp"
-#include "device/total.hpp"
+#include <amr/detail/total.hpp>
 
 namespace amr::detail {
 

@@ -77,9 +77,7 @@ void MeshState::move_to(const char* who, const std::vector<std::int8_t>& levels,
                 team_->is_alone() ? "" : " on each rank",
                 ", besides what they hold now. The mesh and its fields are unchanged");
   };
-  team_->or_abort(explained(out_of_memory, [&] {
-    for (FieldState* field : fields_) field->settle();
-  }));
+  team_->or_abort(explained(out_of_memory, [&] { FieldState::settle(fields_); }));
 
   std::unique_ptr<PlannedLayout> next;
   std::optional<Move> move;

@@ -3,17 +3,22 @@
 #include <bit>
 #include <optional>
 
+#include <amr/detail/cuda/work.hpp>
+
+#include "fail.hpp"
+
 namespace amr::detail {
 namespace {
 
 class TableBuilder {
  public:
-  TableBuilder(const BlockStorage& storage, const Selection& launch, const Footprint& footprint, Planner& planner)
+  TableBuilder(const BlockStorage& storage, const Selection& launch, const Footprint& footprint, Planner& planner, bool leaves_boundaries)
       : storage_(&storage),
         layout_(&storage.layout()),
         launch_(&launch),
         footprint_(footprint),
         planner_(&planner),
+        leaves_boundaries_(leaves_boundaries),
         table_{std::vector(layout_->blocks().size() * std::popcount(footprint.directions), unplanned), 0} {}
 
   BlockTable build() && {
@@ -66,9 +71,10 @@ class TableBuilder {
     const Box strip = strip_beside(layout_->domain().region(block.position, level), footprint_, step);
     const StripEntry made{table_.strip_size, step[0] == 0, step[1] == 0};
     const std::int64_t requests = planner_->requests_made();
-    planner_->evaluate(level, strip, packed(Space::target, made.offset, strip.size));
+    if (!leaves_boundaries_ || layout_->domain().neighbour(block.position, step))
+      planner_->evaluate(level, strip, packed(Space::target, made.offset, strip.size));
     table_.reads_far |= layout_->is_inner(block) && planner_->requests_made() > requests;
-    table_.strip_size += volume(strip.size);
+    table_.strip_size += (volume(strip.size) + cuda::strip_alignment - 1) / cuda::strip_alignment * cuda::strip_alignment;
     return made;
   }
 
@@ -77,6 +83,7 @@ class TableBuilder {
   const Selection* launch_;
   Footprint footprint_;
   Planner* planner_;
+  bool leaves_boundaries_;
   BlockTable table_;
 };
 
@@ -97,8 +104,33 @@ View view_of_strip(const StripEntry& strip, const Index& size, int edge) {
 }
 
 BlockTable plan_block_table(const BlockStorage& storage, const Selection& launch, const Footprint& footprint,
-                            Planner& planner) {
-  return TableBuilder(storage, launch, footprint, planner).build();
+                            Planner& planner, bool leaves_boundaries) {
+  return TableBuilder(storage, launch, footprint, planner, leaves_boundaries).build();
+}
+
+std::vector<std::int64_t> regions_of(std::span<const std::int64_t> entries, const BlockStorage& storage,
+                                     const Selection& launch, const Footprint& footprint) {
+  const Domain& domain = storage.domain();
+  const int columns = cuda::table_columns(domain.dimensions);
+  std::vector<std::int64_t> regions(storage.layout().blocks().size() * columns);
+  for (const Block& block : launch.blocks.host()) {
+    const Box cells{{}, domain.region(block.position, storage.layout().level(block.position)).size};
+    const int edge = cells.size[0];
+    for (int column = 0; column < columns; ++column) {
+      const int direction = own_direction - (columns / 2) + column;
+      const Index step = direction_offset(direction);
+      const std::int64_t entry = ((footprint.directions >> direction) & 1U) != 0
+                                     ? entries[table_place(footprint.directions, block.slot, direction)]
+                                     : storage.selection().offset_of(block);
+      const Box box = entry < 0 ? strip_beside(cells, footprint, step) : Box{{step[0] * edge, step[1] * edge, step[2] * edge}, cells.size};
+      const View view = view_of_strip(entry < 0 ? StripEntry::unpack(entry) : StripEntry{entry, true, true}, box.size, edge);
+      if (view.offset >= cuda::Region::most_origin / 2) fail("a field on a GPU may have 2^34 cells at most on each rank");
+      const cuda::Region region{view.moved(difference({}, box.lower)).offset, entry < 0, view.stride[1],
+                                domain.dimensions == 3 ? view.stride[2] / view.stride[1] : 1};
+      regions[(std::int64_t{block.slot} * columns) + column] = region.pack();
+    }
+  }
+  return regions;
 }
 
 }  // namespace amr::detail

@@ -76,9 +76,12 @@ void JobWriter::add(Job job) {
   if (job.operation == Operation::copy) join_rows(job);
   // A mean reads several values for each that it writes, so it keeps to the rows of its source.
   const bool reads_rows = job.operation == Operation::average && job.detail[0] == 1 && job.from.stride[0] == 2;
-  if (!is_users(job.operation) && !reads_rows) exchange_axes(job, 0, inner_axis(job.size));
+  if (!is_users(job.operation) && job.at_once == 0 && !reads_rows) exchange_axes(job, 0, inner_axis(job.size));
   if (is_users(job.operation) && (turn_ % 2 != 0) != (job.operation == Operation::user_prolong)) ++turn_;
   job.turn = turn_;
+  const bool takes_stored = (job.operation == Operation::copy || job.operation == Operation::average) &&
+                            (job.from.space == Space::source || job.from.space == Space::inbox);
+  job.is_independent = std::exchange(takes_stored_, takes_stored) && takes_stored;
   // Pages that are never touched cost nothing, while each step of growth touches new ones.
   if (jobs_->size() == jobs_->capacity()) jobs_ = with_room(*jobs_, std::max<std::size_t>(4096, 4 * jobs_->size()));
   jobs_->push_back(job);
@@ -96,6 +99,7 @@ void JobWriter::end_task() {
   if (first < std::ssize(jobs)) tasks_.push_back({first, std::ssize(jobs)});
   scratch_used_ = 0;
   turn_ = 0;
+  takes_stored_ = false;
 }
 
 View JobWriter::request(int owner, const Request& request) {

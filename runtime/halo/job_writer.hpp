@@ -62,6 +62,8 @@ class JobWriter {
  public:
   /// Takes the job with its axes in the mesh's order.
   void add(Job job);
+  /// The next job writes over values of those before it.
+  void note_overwriting() { takes_stored_ = false; }
   void end_task();
   Plan finish(Processor& processor, const Supply& supply = {});
   /// The tasks so far, for the CPU to run where they lie. Requires that none has made a request.
@@ -88,6 +90,7 @@ class JobWriter {
   std::int64_t scratch_used_ = 0;
   std::int64_t scratch_size_ = 0;
   int turn_ = 0;
+  bool takes_stored_ = false;  ///< whether the task's last job only copied or restricted what was there before the task
 };
 
 /// The axis that makes the best inner loop over a box: x, unless that is much shorter than another.

@@ -35,7 +35,9 @@ void Planner::take_surface(int level, int least_level, const Piece& piece, const
       part.block = *other;
       part.sides = piece.sides | below;
     }
-    if (finest >= least_level) take(level, part, to.moved(difference(part.box.lower, piece.box.lower)));
+    if (finest < least_level) continue;
+    writer_->note_overwriting();
+    take(level, part, to.moved(difference(part.box.lower, piece.box.lower)));
   }
 }
 
@@ -139,10 +141,12 @@ void Planner::prolong(int level, const Box& box, const View& to) {
   View from = gather(level - 1, coarse, inner);
   const auto to_parent = [&](int axis) { from = from.moved(axis, (box.lower[axis] >> 1) - coarse.lower[axis]); };
 
-  if (scheme_.prolong != nullptr) {
+  if (const bool is_built_in = scheme_.prolong == nullptr; !is_built_in || (scheme_.on_gpu && scheme_.sampled == 0)) {
     for (int axis = 0; axis < domain_.dimensions; ++axis) to_parent(axis);
-    const Index parity{box.lower[0] & 1, box.lower[1] & 1, box.lower[2] & 1};
-    writer_->add({.operation = Operation::user_prolong, .size = box.size, .from = from, .to = to, .detail = parity});
+    writer_->add({.operation = is_built_in ? prolongation(0) : Operation::user_prolong,
+                  .at_once = static_cast<std::uint8_t>(is_built_in ? domain_.dimensions : 0),
+                  .size = box.size, .from = from, .to = to,
+                  .detail = {box.lower[0] & 1, box.lower[1] & 1, box.lower[2] & 1}});
   } else {
     Index size = coarse.size;
     for (int axis = 0; axis < domain_.dimensions; ++axis) {

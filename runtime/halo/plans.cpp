@@ -28,13 +28,14 @@ Plans::Plans(Processor& processor, const Layout& layout, const Selection& select
   if (scheme.varying_walls != 0) walls_.emplace(processor, layout, scheme);
 }
 
-const StripPlan& Plans::strips(const Selection& launch, const Footprint& footprint) {
-  const std::pair key(&launch, footprint);
+const StripPlan& Plans::strips(const Selection& launch, const Footprint& footprint, bool leaves_boundaries) {
+  const std::tuple key(&launch, footprint, leaves_boundaries);
   if (const auto found = strips_.find(key); found != strips_.end()) return found->second;
 
   JobWriter writer;
   Planner planner(writer, storage_, scheme_, walls());
-  auto [table, size, reads_far] = plan_block_table(storage_, launch, footprint, planner);
+  auto [table, size, reads_far] = plan_block_table(storage_, launch, footprint, planner, leaves_boundaries);
+  if (scheme_.on_gpu) table = regions_of(table, storage_, launch, footprint);
   StripPlan made{finish(writer), {*processor_, std::move(table)}, size, reads_far, launch.set};
   return strips_.emplace(key, std::move(made)).first->second;
 }
@@ -73,7 +74,7 @@ const int* Plans::rim_places(const Selection& launch, std::size_t group) {
 }
 
 void Plans::forget(const Selection& launch) {
-  std::erase_if(strips_, [&](const auto& entry) { return entry.first.first == &launch; });
+  std::erase_if(strips_, [&](const auto& entry) { return std::get<0>(entry.first) == &launch; });
   pins_.erase(&launch);
   for (const RimGroup& group : launch.rim_groups) {
     std::erase_if(gathers_, [&](const auto& entry) { return entry.first.first == &group; });

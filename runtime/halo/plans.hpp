@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -58,7 +59,8 @@ class Plans {
   [[nodiscard]] const Walls* walls() const { return walls_ ? &*walls_ : nullptr; }
 
   // A selection or a group that these are given must live as long as this, or be forgotten first.
-  const StripPlan& strips(const Selection& launch, const Footprint& footprint);
+  /// With `leaves_boundaries`, the strips beyond the domain get room but no jobs.
+  const StripPlan& strips(const Selection& launch, const Footprint& footprint, bool leaves_boundaries = false);
   const GatherPlan& gather(const RimGroup& group, const Footprint& footprint);
   /// Where the field stores each rim of one of the launch's groups, as `RimBinding` describes it.
   const int* rim_places(const Selection& launch, std::size_t group);
@@ -87,7 +89,7 @@ class Plans {
   Scheme scheme_;
   BlockStorage storage_;
   std::optional<Walls> walls_;
-  std::map<std::pair<const Selection*, Footprint>, StripPlan> strips_;
+  std::map<std::tuple<const Selection*, Footprint, bool>, StripPlan> strips_;
   std::map<const RimGroup*, Mirrored<int>> rim_places_;
   std::map<std::pair<const RimGroup*, Footprint>, GatherPlan> gathers_;
   std::optional<Plan> settle_;

@@ -20,8 +20,11 @@ struct Scheme {
   unsigned varying_walls = 0;  ///< a bit for each that holds values of a boundary kernel
   int wall = -1;               ///< if these are such values, their wall. They are mirrored at its own ends.
   const BlockSet* region = nullptr;
+  bool on_gpu = false;
 
   [[nodiscard]] bool is_wall() const { return wall >= 0; }
+  /// Whether a GPU's kernels can apply the boundary conditions by themselves.
+  [[nodiscard]] bool has_boundaries_in_kernels() const { return on_gpu && varying_walls == 0; }
   /// A user's transfer computes all components of a point together.
   [[nodiscard]] bool couples_components() const { return prolong != nullptr || restrict != nullptr; }
 

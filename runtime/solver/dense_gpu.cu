@@ -30,5 +30,5 @@ extern "C" void amr_detail_run_dense_on_gpu(amr::detail::dense::Work& work) {
   using namespace amr::detail;
   const int warps = (work.grids[0].count() + cuda::warp_size - 1) / cuda::warp_size;
   const int threads = std::min(warps * cuda::warp_size, int{dense::most_threads});
-  cuda::launch(cuda::start<dense::run_in_one_block>, 1, threads, &work, "the coarse grids of multigrid");
+  cuda::launch(cuda::code_of<dense::run_in_one_block>(), {1, threads}, &work, "the coarse grids of multigrid");
 }

@@ -17,12 +17,19 @@ if(amr_cuda_mode MATCHES "^(AUTO|ON)$")
   _amr_find_cuda_toolkit()
   set(missing "")
   if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE)
-    set(missing "nvcc 12.1 or later was not found. Put it on the PATH, or set CUDAToolkit_ROOT")
+    set(missing "nvcc 12.4 or later was not found. Put it on the PATH, or set CUDAToolkit_ROOT")
   else()
-    execute_process(COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++20 -E -x cu /dev/null
+    # Preprocessing alone would not show a GPU or a host compiler that this nvcc cannot serve.
+    set(probe "${PROJECT_BINARY_DIR}/CMakeFiles/amr_probe.cu")
+    file(WRITE "${probe}" "#include <array>\n__global__ void probe(const __grid_constant__ std::array<int*, 1024> to) { *to[1] = 1; }\n")
+    _amr_architecture_flags(probe_architectures ${CMAKE_CUDA_ARCHITECTURES})
+    _amr_nvcc_flags(probe_flags OFF)
+    separate_arguments(probe_users UNIX_COMMAND "${CMAKE_CUDA_FLAGS}")
+    execute_process(COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" ${probe_users}
+                            ${probe_architectures} ${probe_flags} -c "${probe}" -o "${probe}.o"
       RESULT_VARIABLE failed OUTPUT_QUIET ERROR_VARIABLE complaint)
     if(failed)
-      set(missing "nvcc does not work with ${CMAKE_CXX_COMPILER}:\n${complaint}")
+      set(missing "nvcc cannot compile a kernel with ${CMAKE_CXX_COMPILER}:\n${complaint}")
     endif()
   endif()
   if(NOT missing)

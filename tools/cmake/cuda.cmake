@@ -1,7 +1,7 @@
 # Compiles CUDA sources, for amrcc's own build and for its users'.
 #
 # CMake's language CUDA is left off: a subproject cannot enable it for its parent, and it would hand the target's C++
-# flags to nvcc. Instead nvcc turns each source into C++ that holds the device code, and that is compiled as usual.
+# flags to nvcc. Instead a command has nvcc make each object file.
 include_guard(GLOBAL)
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.25)
@@ -20,14 +20,17 @@ macro(_amr_find_cuda_toolkit)
   # For a project that asks for CMake 3.25, that version's module fails on a toolkit without nvToolsExt, as CUDA 13 is.
   set(_amr_minimum ${CMAKE_MINIMUM_REQUIRED_VERSION})
   set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
-  # Kernels take more than 4 KiB of parameters.
-  find_package(CUDAToolkit 12.1 QUIET)
+  # Kernels take more than 4 KiB of parameters, and earlier versions miscompile designated initialisers.
+  find_package(CUDAToolkit 12.4 QUIET)
   set(CMAKE_MINIMUM_REQUIRED_VERSION ${_amr_minimum})
 endmacro()
 
 # nvcc's flags for a value of CMAKE_CUDA_ARCHITECTURES.
 function(_amr_architecture_flags result)
   set(flags "")
+  if(NOT ARGN)
+    set(ARGN 75-virtual)  # nvcc 12 would choose an older GPU than kernels need
+  endif()
   foreach(architecture IN LISTS ARGN)
     if(architecture MATCHES "^(all|all-major|native)$")
       list(APPEND flags -arch=${architecture})
@@ -61,7 +64,7 @@ endfunction()
 
 # _amr_add_cuda_source(<target> <source> <output> <fuse> <made> [nvcc flags]...)
 #
-# Adds a CUDA source to a target, as the runtime's property AMR_CUDA says. nvcc writes <output>, and <made> gets it.
+# Adds a CUDA source to a target, as the runtime's property AMR_CUDA says. nvcc writes the object <output>, and <made> gets it.
 function(_amr_add_cuda_source target source output fuse made)
   get_target_property(mode amrcc::runtime AMR_CUDA)
   set(${made} "" PARENT_SCOPE)
@@ -84,18 +87,14 @@ function(_amr_add_cuda_source target source output fuse made)
   cmake_path(GET output PARENT_PATH folder)
   add_custom_command(OUTPUT "${output}"
     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" ${users} ${architecture_flags} ${flags} ${ARGN}
-            ${_amr_own_nvcc_options} --cuda "${source}" -o "${output}" -MD -MF "${output}.d"
-    # Kernels must be registered before any static mesh of the user's is made.
-    COMMAND sed -i [[s/\(cudaRegisterAll(void) __attribute__((__constructor__\)))/\1(200)))/]] "${output}"
+            ${_amr_own_nvcc_options} -Xcompiler=-fPIC,-ffp-contract=off -c "${source}" -o "${output}" -MD -MF "${output}.d"
     DEPENDS "${source}"
     DEPFILE "${output}.d"
     WORKING_DIRECTORY "${folder}"
     COMMENT "Running nvcc on ${name}"
     VERBATIM)
   target_sources(${target} PRIVATE "${output}")
-  # It is preprocessed already. Its device code is assembly whose labels must stay in their own file, and it registers
-  # the copies of constants by name, private ones included.
-  _amr_set_source_options(${target} "${output}" -xc++-cpp-output -O0 -fno-lto -fno-access-control -ffp-contract=off)
+  _amr_set_source_properties(${target} "${output}" EXTERNAL_OBJECT ON GENERATED ON)
   set(${made} "${output}" PARENT_SCOPE)
 endfunction()
 

@@ -1,12 +1,8 @@
 # The flags with which amrcc reads a kernel file, and with which its output is compiled.
 
-# Makes a source C++ with exact arithmetic and the given flags, which come after the target's own and so win. Its path
-# may hold $<CONFIG>. The user's warnings are left to the header, which holds the same code.
-function(_amr_set_source_options target path)
-  # These checks keep accessors from folding away, and a sanitized file then takes minutes to compile. Every load and
-  # store is still checked by AddressSanitizer.
-  set(options -fno-fast-math -w -Wno-psabi -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr
-              -fno-sanitize-address-use-after-scope ${ARGN})
+# Sets properties of a source whose path may hold $<CONFIG>.
+function(_amr_set_source_properties target path)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "")
   get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
   set(configs any)
   if(multi_config)
@@ -14,12 +10,22 @@ function(_amr_set_source_options target path)
   endif()
   foreach(config IN LISTS configs)
     string(REPLACE "$<CONFIG>" "${config}" source "${path}")
-    set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES
-      LANGUAGE CXX COMPILE_OPTIONS "${options}" SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
-    if(path MATCHES "[.](amr[.](cpp|cu)|ii)$")
-      set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES GENERATED ON)
-    endif()
+    set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES ${arg_UNPARSED_ARGUMENTS})
   endforeach()
+endfunction()
+
+# Makes a source C++ with exact arithmetic and the given flags, which come after the target's own and so win. The user's
+# warnings are left to the header, which holds the same code.
+function(_amr_set_source_options target path)
+  # These checks keep accessors from folding away, and a sanitized file then takes minutes to compile. Every load and
+  # store is still checked by AddressSanitizer.
+  set(options -fno-fast-math -w -Wno-psabi -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr
+              -fno-sanitize-address-use-after-scope ${ARGN})
+  _amr_set_source_properties(${target} "${path}"
+    LANGUAGE CXX COMPILE_OPTIONS "${options}" SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+  if(path MATCHES "[.]amr[.](cpp|cu)$")
+    _amr_set_source_properties(${target} "${path}" GENERATED ON)
+  endif()
 endfunction()
 
 # The flags that make the CPU's loops fast.

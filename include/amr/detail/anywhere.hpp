@@ -10,3 +10,10 @@
 #define AMR_DETAIL_ANYWHERE
 #define AMR_DETAIL_INLINED
 #endif
+
+// For nvcc's pass over device code alone.
+#ifdef __CUDA_ARCH__
+#define AMR_DETAIL_INLINED_LAMBDA __attribute__((always_inline))
+#else
+#define AMR_DETAIL_INLINED_LAMBDA
+#endif

@@ -3,10 +3,10 @@
 
 #define AMR_DETAIL_CUDA_SOURCE
 
+#include <amr/detail/cuda/fields.hpp>
 #include <amr/detail/cuda/parameters.hpp>
 #include <amr/detail/cuda/reduction.hpp>
 #include <amr/detail/cuda/rims.hpp>
-#include <amr/detail/cuda/slabs.hpp>
 #include <amr/detail/cuda/stage.hpp>
 #include <amr/detail/cuda/transfers.hpp>
 #include <amr/detail/cuda/user_code.hpp>

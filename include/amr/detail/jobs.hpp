@@ -52,12 +52,16 @@ AMR_DETAIL_ANYWHERE constexpr bool is_users(Operation operation) {
   return operation == Operation::user_prolong || operation == Operation::user_restrict;
 }
 
-/// Computes the box `to` from `from`, which never overlap. Except in a user's transfer, the axes are reordered so that
-/// the first makes the best inner loop.
+/// Computes the box `to` from `from`, which never overlap. Except in a user's transfer or with `at_once`, the axes
+/// are reordered so that the first makes the best inner loop.
 struct Job {
   Operation operation = Operation::copy;
   std::uint8_t axis = 0;
   std::uint8_t wall = 0;  ///< 2 * the mesh's axis, + 1 for the upper side
+  /// If not 0, a GPU prolongs cells along this many axes in one job, and `detail` has the first point's parities.
+  std::uint8_t at_once : 2 = 0;
+  /// Whether it neither needs nor disturbs the job before it, so that no barrier must come between them.
+  bool is_independent : 1 = false;
   Index size{};
   View from{};
   View to{};

@@ -61,63 +61,60 @@ struct StageRows {
         (static_cast<unsigned>(k - lower[2]) % planes * rows) + (static_cast<unsigned>(j - lower[1]) % rows);
     return (static_cast<std::ptrdiff_t>(row) * numbers * row_size) - lower[0];
   }
+
+  template <class R, int... C>
+  void read(const Index& point, const Index& at, R& result, std::integer_sequence<int, C...> /*numbers*/) const {
+    const auto* row = static_cast<const typename Numbers<R>::Type*>(buffer) +
+                      offset(point[1] + at[1], point[2] + at[2], sizeof...(C));
+    (Numbers<R>::set(&result, C, row[(C * row_size) + point[0] + at[0]]), ...);
+  }
 };
 
-#ifdef AMR_DETAIL_CUDA_SOURCE
+/// Where a GPU thread finds the results of one stage around its point: in shared memory, or in its own registers.
+struct StageResults {
+  int function;
+  StageKey key;
+  const void* centre;
+  Index stride;
+  int number_stride;
 
-/// On a GPU, a result is in registers or must be computed, so the kernel supplies a function.
-struct AMR_DETAIL_VARIANT Stages {
-  template <class Find>
-  AMR_DETAIL_ANYWHERE Stages(std::uint64_t staged, const Find& finder)
-      : functions(staged), context(&finder), untyped(call<Find>) {}
-
-  template <class Find>
-  AMR_DETAIL_INLINED AMR_DETAIL_ANYWHERE static inline void call(const void* finder, int function, StageKey key, int x,
-                                                                 int y, int z, void* result) {
-    (*static_cast<const Find*>(finder))(function, key, Index{x, y, z}, result);
+  template <class R, int... C>
+  AMR_DETAIL_INLINED AMR_DETAIL_ANYWHERE void read(const Index& /*point*/, const Index& at, R& result,
+                                                   std::integer_sequence<int, C...> /*numbers*/) const {
+    const auto* first = static_cast<const typename Numbers<R>::Type*>(centre) +
+                        ((at[0] * stride[0]) + (at[1] * stride[1]) + (at[2] * stride[2]));
+    (Numbers<R>::set(&result, C, first[C * number_stride]), ...);
   }
+};
+
+/// It is a table, since a compiler would learn too late where a function pointer leads. It has no loops for the same
+/// reason. `Most` bounds `count`.
+struct AMR_DETAIL_VARIANT Stages {
+#ifdef AMR_DETAIL_CUDA_SOURCE
+  using Entry = StageResults;
+#else
+  using Entry = StageRows;
+#endif
 
   template <int Most, class R, std::size_t N>
   AMR_DETAIL_INLINED AMR_DETAIL_ANYWHERE void find(int function, const std::array<std::int64_t, N>& key,
                                                    const Index& at, R& result) const {
-    untyped(context, function, key.data(), at[0], at[1], at[2], &result);
-  }
-
-  std::uint64_t functions;  ///< a bit for each whose every call is found here
-  const void* context;
-  void (*untyped)(const void* context, int function, StageKey key, int x, int y, int z, void* result);
-};
-
-#else
-
-/// On the CPU it is a table, since GCC would learn too late where a function pointer leads. It has no loops for the
-/// same reason. `Most` bounds `count`.
-struct AMR_DETAIL_VARIANT Stages {
-  template <int Most, class R, std::size_t N>
-  void find(int function, const std::array<std::int64_t, N>& key, const Index& at, R& result) const {
-    const auto matches = [&]<std::size_t... K>(const StageRows& stage, std::index_sequence<K...>) {
+    const auto matches = [&]<std::size_t... K>(const Entry& stage, std::index_sequence<K...>) AMR_DETAIL_INLINED_LAMBDA {
       return stage.function == function && ((stage.key[K] == any_key || stage.key[K] == key[K]) && ...);
     };
-    const auto read = [&]<int... C>(const StageRows& stage, std::integer_sequence<int, C...>) {
-      const auto* row = static_cast<const typename Numbers<R>::Type*>(stage.buffer) +
-                        stage.offset(point[1] + at[1], point[2] + at[2], sizeof...(C));
-      (Numbers<R>::set(&result, C, row[(C * stage.row_size) + point[0] + at[0]]), ...);
-    };
-    [&]<int... S>(std::integer_sequence<int, S...>) {
+    [&]<int... S>(std::integer_sequence<int, S...>) AMR_DETAIL_INLINED_LAMBDA {
       ((S < count && matches(stages[S], std::make_index_sequence<N>{})
-            ? read(stages[S], std::make_integer_sequence<int, Numbers<R>::count>{})
+            ? stages[S].read(point, at, result, std::make_integer_sequence<int, Numbers<R>::count>{})
             : void()),
        ...);
     }(std::make_integer_sequence<int, Most>{});
   }
 
   std::uint64_t functions;  ///< a bit for each whose every call is found here
-  const StageRows* stages;
+  const Entry* stages;
   int count;
-  Index point;  ///< within the tile
+  Index point{};  ///< within a CPU's tile
 };
-
-#endif
 
 /// A member of a kernel's argument.
 template <class T, class Whole>

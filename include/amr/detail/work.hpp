@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <amr/detail/element.hpp>
 #include <amr/detail/geometry.hpp>
 
 namespace amr::detail {
@@ -34,7 +35,7 @@ struct StripEntry {
 /// Where the values around each block lie, for one `Read`.
 struct HaloBinding {
   /// The block table has a row for each block and a column for each direction of the footprint. An entry is the
-  /// offset of a neighbour of the same level or, if negative, a packed `StripEntry`.
+  /// offset of a neighbour of the same level or, if negative, a packed `StripEntry`. A GPU's has `cuda::Region`s.
   const std::int64_t* table;
   const void* strips;  ///< of the read's first component
   std::int64_t strip_stride;
@@ -45,11 +46,17 @@ AMR_DETAIL_ANYWHERE constexpr std::int64_t table_place(std::uint32_t directions,
   return (std::int64_t{slot} * std::popcount(directions)) + std::popcount(directions & ((1U << direction) - 1));
 }
 
+struct Wall;
+
 struct FieldBinding {
   void* values;
   std::int64_t stride;          ///< between components
   const std::int64_t* offsets;  ///< of the blocks of a confined field, by slot; otherwise null
   const HaloBinding* halos;
+  /// Unless null, the kernel applies these by itself: to the halos of cells that it reads, or to samples that it writes.
+  const Wall* walls = nullptr;
+  unsigned pinned = 0;  ///< the axes whose Dirichlet boundaries hold samples that it writes
+  Element element{};
 };
 
 AMR_DETAIL_ANYWHERE constexpr std::int64_t offset_of(const Block& block, const std::int64_t* offsets) {

@@ -16,6 +16,8 @@ void check(int status, std::string_view doing);
 
 /// From the pool, and not zeroed. Throws OutOfMemory.
 Buffer allocate(std::size_t bytes);
+/// New memory of the pool, which will hold these bytes by the next launch. The host does not wait.
+Buffer upload(std::span<const std::byte> host);
 /// A CUDA-aware MPI cannot share the pool's memory with other processes.
 Buffer allocate_outside_pool(std::size_t bytes);
 /// On the host.
@@ -26,7 +28,15 @@ void copy_to_device(void* to, std::span<const std::byte> host);
 void send_to_device(void* to, std::span<const std::byte> host);
 void copy_to_host(const void* from, std::span<std::byte> host);
 void synchronize();
-void launch(Start start, std::int64_t thread_blocks, int threads, void* parameters, const char* name);
+
+struct Grid {
+  std::int64_t thread_blocks;
+  int threads;
+  std::size_t shared_bytes = 0;
+
+  friend bool operator==(const Grid&, const Grid&) = default;
+};
+void launch(const Code& code, const Grid& grid, const void* parameters, const char* name);
 
 /// Makes a point function ready to launch, or says why it cannot be. `entry` is null if it was built without CUDA.
 void prepare(const Entry* entry, const char* name);

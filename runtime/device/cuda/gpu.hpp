@@ -9,11 +9,12 @@
 #include <amr/detail/cuda/work.hpp>
 
 #include "device/cuda/tables.hpp"
+#include "device/cuda/tuning.hpp"
 #include "device/device.hpp"
 
 namespace amr::detail {
 
-/// The CUDA device of this rank. All its work runs in order on the default stream, and the host waits only for results.
+/// The CUDA device of this rank. All its work runs in order on one stream, and the host waits only for results.
 class Gpu final : public Processor {
  public:
   [[nodiscard]] Device kind() const override { return Device::cuda; }
@@ -29,6 +30,9 @@ class Gpu final : public Processor {
   void run(std::span<const JobBatch> batches) override;
   Outcome run(const Launch& launch) override;
   void synchronize() override;
+  void open_chain() override;
+  void close_chain() override;
+  std::optional<WayFacts> last_way(const KernelInfo& kernel) override;
 
  private:
   /// Memory that is kept from launch to launch, and only grows.
@@ -51,6 +55,8 @@ class Gpu final : public Processor {
   Workspace results_;
   Workspace arguments_;
   cuda::Tables tables_;
+  cuda::Tuner tuner_;
+  std::pair<int, std::size_t> last_way_{};  ///< its variant, and its shared memory
 };
 
 }  // namespace amr::detail

@@ -10,6 +10,8 @@ namespace {
 
 /// For all thread blocks of a launch. With less, each takes more tasks.
 constexpr std::size_t scratch_budget = std::size_t{128} << 20;
+/// Scratch up to this size lies in shared memory, and leaves room for several thread blocks on a multiprocessor.
+constexpr std::size_t most_shared_scratch = 32 << 10;
 constexpr std::int64_t most_workers = 1 << 16;
 
 std::size_t scratch_per_worker(const JobBatch& batch) { return batch.list.scratch_size * batch.element.bytes(); }
@@ -38,9 +40,9 @@ int threads_for(const JobList& list) {
   return static_cast<int>(std::clamp<std::uint64_t>(wanted, cuda::warp_size, cuda::most_job_threads));
 }
 
-cuda::Start ready(const UserTransfer& transfer) {
+const cuda::Code* ready(const UserTransfer& transfer) {
   cuda::prepare(transfer.cuda != nullptr ? &transfer.cuda->entry : nullptr, transfer.name);
-  return transfer.cuda->jobs;
+  return &transfer.cuda->jobs;
 }
 
 }  // namespace
@@ -61,31 +63,33 @@ void Gpu::run(std::span<const JobBatch> batches) {
 
 void Gpu::run_built_in(std::span<const JobBatch* const> batches) {
   cuda::JobSlices work{};
-  std::vector<std::size_t> offsets;
+  std::vector<std::pair<cuda::JobSlice*, std::size_t>> offsets;  // of the scratch that is not shared memory
   std::size_t bytes = 0;
-  std::int64_t thread_blocks = 0;
-  int threads = 0;
-  for (const JobBatch* batch : batches) {
-    const cuda::JobSlice& slice = work.slices[offsets.size()] = slice_of(*batch, scratch_budget / batches.size());
-    offsets.push_back(bytes);
-    bytes += (slice.thread_blocks * scratch_per_worker(*batch) + 255) / 256 * 256;
-    thread_blocks += slice.thread_blocks;
-    threads = std::max(threads, threads_for(batch->list));
+  cuda::Grid grid{};
+  for (std::size_t number = 0; const JobBatch* batch : batches) {
+    const std::size_t each = scratch_per_worker(*batch);
+    const bool is_shared = each <= most_shared_scratch;
+    cuda::JobSlice& slice = work.slices[number++] = slice_of(*batch, is_shared ? SIZE_MAX / 2 : scratch_budget / batches.size());
+    if (is_shared)
+      grid.shared_bytes = std::max(grid.shared_bytes, each);
+    else
+      offsets.emplace_back(&slice, std::exchange(bytes, bytes + (((slice.thread_blocks * each) + 255) / 256 * 256)));
+    grid.thread_blocks += slice.thread_blocks;
+    grid.threads = std::max(grid.threads, threads_for(batch->list));
   }
   std::byte* scratch = scratch_.reserve(bytes);
-  for (std::size_t number = 0; number < offsets.size(); ++number)
-    work.slices[number].scratch.first = scratch + offsets[number];
-  cuda::launch(cuda::start_jobs, thread_blocks, threads, &work, "the copies between blocks");
+  for (const auto& [slice, offset] : offsets) slice->scratch.first = scratch + offset;
+  cuda::launch(cuda::running_jobs, grid, &work, "the copies between blocks");
 }
 
 void Gpu::run_with_transfers(const JobBatch& batch) {
   const JobList& list = batch.list;
-  const cuda::Start restricts = list.user_restricts ? ready(*batch.restrict) : nullptr;
-  const cuda::Start prolongs = list.user_prolongs ? ready(*batch.prolong) : nullptr;
+  const cuda::Code* restricts = list.user_restricts ? ready(*batch.restrict) : nullptr;
+  const cuda::Code* prolongs = list.user_prolongs ? ready(*batch.prolong) : nullptr;
   cuda::JobSlice slice = slice_of(batch, scratch_budget);
   slice.scratch.first = scratch_.reserve(slice.thread_blocks * scratch_per_worker(batch));
   const auto run_turn = [&](bool prolonging) {
-    cuda::launch(prolonging ? prolongs : restricts, slice.thread_blocks, threads_for(list), &slice,
+    cuda::launch(*(prolonging ? prolongs : restricts), {slice.thread_blocks, threads_for(list)}, &slice,
                  (prolonging ? batch.prolong : batch.restrict)->name);
   };
   if (restricts == nullptr || prolongs == nullptr) return run_turn(prolongs != nullptr);

@@ -1,4 +1,4 @@
-// The runtime's own kernels. Each function is a `Start` for the parameter named above it.
+// The runtime's own kernels. Each takes the parameter above it.
 #pragma once
 
 #include <array>
@@ -6,8 +6,6 @@
 #include <cstdint>
 
 #include <amr/detail/cuda/work.hpp>
-
-#include "device/total.hpp"
 
 namespace amr::detail::cuda {
 
@@ -17,33 +15,27 @@ inline constexpr int small_kernel_threads = 128;
 struct JobSlices {
   std::array<JobSlice, 24> slices;
 };
-int start_jobs(unsigned blocks, unsigned threads, void* parameters);
+extern const Code running_jobs;
 
 struct Parcel {
   static constexpr std::size_t capacity = 2048;
   std::byte* to;
-  unsigned size;
+  std::size_t size;
   std::array<std::byte, capacity> bytes;
 };
-int start_unpacking(unsigned blocks, unsigned threads, void* parameters);
+extern const Code unpacking;
 
-/// Takes the partial results of all pieces into totals. The thread blocks are a multiple of the components.
-struct Folding {
-  const Partial* partials;
-  std::int64_t pieces;
-  Total* totals;
-  Reduction reduction;
-  ResultType type;
+/// Part of an upload, for one thread block. It starts at a whole word on both sides.
+struct Piece {
+  using Word = std::uint64_t;
+  std::byte* to;
+  std::size_t offset;
+  std::size_t size;
 };
-int start_folding(unsigned blocks, unsigned threads, void* parameters);
-
-/// Raises each block's tag to that of its pieces, with a thread for each piece.
-struct Tagging {
-  const Partial* partials;
-  std::int64_t pieces;
-  int pieces_per_block_log2;
-  int* tags;
+struct Scattering {
+  const std::byte* arrived;
+  const Piece* pieces;
 };
-int start_tagging(unsigned blocks, unsigned threads, void* parameters);
+extern const Code scattering;
 
 }  // namespace amr::detail::cuda

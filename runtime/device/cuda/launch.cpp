@@ -1,3 +1,4 @@
+// Turns a launch into the parameters of a generated kernel.
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -5,110 +6,120 @@
 #include <amr/table.hpp>
 
 #include "device/cuda/calls.hpp"
+#include "device/cuda/driver.hpp"
 #include "device/cuda/gpu.hpp"
-#include "device/cuda/kernels.hpp"
+#include "fail.hpp"
 
 namespace amr::detail {
 namespace {
 
-/// Enough to fill a large GPU. Each ends in a few atomic additions.
-constexpr std::int64_t most_folding_blocks = 256;
+/// Below this, a second launch for the rims costs more than another way can gain.
+constexpr std::int64_t least_cells_apart_from_rims = 1 << 21;
+constexpr std::int64_t cells_for_each_total = 1 << 20;
+constexpr std::uint64_t most_totals = 16;
 
 std::int64_t groups_of(std::int64_t items, std::int64_t size) { return (items + size - 1) / size; }
 
-/// The bytes of a `cuda::Parameters`, whose parts are all multiples of 8.
-class ParameterBytes {
- public:
-  ParameterBytes(std::span<const std::byte> arguments, std::size_t size) : bytes_(size) { append(arguments); }
+std::int64_t cells_of(const CellWork& work) { return std::ssize(work.blocks) * points_in(*work.grid, 0); }
 
-  template <class T>
-  void append(std::span<const T> parts) {
-    std::ranges::copy(std::as_bytes(parts), bytes_.begin() + static_cast<std::ptrdiff_t>(used_));
-    used_ += parts.size_bytes();
+std::size_t shared_bytes_of(const cuda::Kernel& kernel, const cuda::Way& way, std::span<const CellWork> cells) {
+  std::size_t bytes = 0;
+  for (const CellWork& work : cells)
+    bytes = std::max(bytes, cuda::shared_bytes(kernel.shared, way, dimensions_of(*work.grid), work.grid->edge_log2));
+  return bytes;
+}
+
+cuda::Tuner::Case case_of(const Launch& launch) {
+  const cuda::Kernel& kernel = *launch.kernel->cuda;
+  cuda::Tuner::Case made{&kernel, 1, 0, 0};
+  for (const CellWork& work : launch.cells) {
+    if (points_in(*work.grid, 0) > cuda::most_block_cells)
+      fail(launch.kernel->name, ": a block on a GPU may have 2^30 cells at most. Make more blocks, and smaller ones");
+    made.cells += cells_of(work);
   }
-  template <class T>
-  void append_one(const T& part) {
-    append(std::span(&part, 1));
+  if (made.cells == 0 || (!launch.rims.empty() && made.cells < least_cells_apart_from_rims)) return made;
+  made.edge_log2 = std::ranges::max(launch.cells, {}, cells_of).grid->edge_log2;
+  for (std::size_t number = 1; number < kernel.variants.size(); ++number)
+    if (shared_bytes_of(kernel, kernel.variants[number].way, launch.cells) <= cuda::most_shared_bytes) made.suitable |= 1U << number;
+  return made;
+}
+
+/// What one call of a kernel takes of a launch. Its bytes are those of a `cuda::Parameters`.
+class Portion {
+ public:
+  Portion(const Launch& launch, const cuda::Variant& variant, const cuda::CellHead& head)
+      : launch_(&launch), variant_(&variant), head_(head), bytes_(variant.code.parameter_bytes) {}
+
+  /// These two remove what they take.
+  void take_cells(std::span<const CellWork>& cells, int& first_block) {
+    const auto taken = cells.first(std::min(cells.size(), head_.runs.size()));
+    cells = cells.subspan(taken.size());
+    const cuda::Way& way = variant_->way;
+    grid_.shared_bytes = shared_bytes_of(*launch_->kernel->cuda, way, taken);
+    for (std::size_t number = 0; const CellWork& work : taken) {
+      const auto first = static_cast<unsigned>(grid_.thread_blocks);
+      grid_.thread_blocks += groups_of(cells_of(work), std::int64_t{cuda::kernel_threads} * way.pack * way.steps);
+      const auto count = static_cast<int>(work.blocks.size());
+      const Index threads = cuda::tile_threads_log2(way, dimensions_of(*work.grid), work.grid->edge_log2);
+      head_.runs[number++] = {*work.grid, work.blocks.data(), count, std::exchange(first_block, first_block + count), first,
+                              static_cast<unsigned>(grid_.thread_blocks),
+                              threads, threads[0] + threads[1] + threads[2]};
+    }
+    head_.thread_blocks = static_cast<unsigned>(grid_.thread_blocks);
   }
-  void* data() { return bytes_.data(); }
+
+  void take_rims(std::span<const RimWork>& rims) {
+    const std::size_t fields = launch_->kernel->fields.size();
+    const auto taken = rims.first(std::min(rims.size(), cuda::rim_capacity(fields)));
+    rims = rims.subspan(taken.size());
+    for (std::size_t at = launch_->kernel->cuda->rim_offset; const RimWork& work : taken) {
+      const std::int64_t points = std::ssize(work.blocks) * points_in(*work.grid, work.sides);
+      grid_.thread_blocks += groups_of(points, cuda::kernel_threads);
+      const cuda::RimHead head{*work.grid, work.blocks.data(), points, work.shift, work.sides,
+                               static_cast<unsigned>(grid_.thread_blocks), work.flux};
+      put(put(at, std::span(&head, 1)), std::span(work.fields));
+      at += cuda::rim_group_bytes(fields);
+    }
+  }
+
+  void launch(std::span<const std::byte> arguments) {
+    std::size_t at = put(put(0, arguments), std::span(&head_, 1));
+    for (const FieldBinding& field : launch_->fields) {
+      const cuda::FieldArray array{field.values, field.stride, field.offsets, field.walls, field.pinned, field.element};
+      at = put(at, std::span(&array, 1));
+    }
+    for (std::size_t number = 0; number < launch_->fields.size(); ++number)
+      at = put(at, std::span(launch_->fields[number].halos, launch_->kernel->fields[number].reads.size()));
+    put(at, launch_->fluxes);
+    if (grid_.thread_blocks > 0) cuda::launch(variant_->code, grid_, bytes_.data(), launch_->kernel->name);
+  }
 
  private:
+  /// Returns the end.
+  template <class T>
+  std::size_t put(std::size_t at, std::span<T> parts) {
+    if (!parts.empty()) std::memcpy(&bytes_[at], parts.data(), parts.size_bytes());
+    return at + parts.size_bytes();
+  }
+
+  const Launch* launch_;
+  const cuda::Variant* variant_;
+  cuda::CellHead head_;
+  cuda::Grid grid_{0, cuda::kernel_threads};
   std::vector<std::byte> bytes_;
-  std::size_t used_ = 0;
 };
 
-std::size_t variant_for(const cuda::Kernel& kernel, const LevelGrid& grid) {
-  const std::size_t own = std::min<std::size_t>(grid.edge_log2 - 2, cuda::variant_edges.size() - 1);
-  return kernel.cells[own] != nullptr ? own : 0;
-}
-
-/// The blocks of one level, cut into tiles.
-struct Tiling {
-  Tiling(const KernelInfo& kernel, const CellWork& work)
-      : variant(variant_for(*kernel.cuda, *work.grid)),
-        shape(cuda::tile_shape(dimensions_of(*work.grid), cuda::variant_edges[variant])),
-        tiles_per_block(points_in(*work.grid, 0) / (shape.lanes * shape.steps)),
-        tiles(std::ssize(work.blocks) * tiles_per_block) {}
-
-  [[nodiscard]] std::int64_t pieces() const { return tiles * shape.pieces; }
-
-  std::size_t variant;
-  cuda::TileShape shape;
-  std::int64_t tiles_per_block;
-  std::int64_t tiles;
-};
-
-void run_cells(const Launch& launch, std::span<const std::byte> arguments, Partial* partials) {
-  const KernelInfo& kernel = *launch.kernel;
-  for (const CellWork& work : launch.cells) {
-    const Tiling tiling(*launch.kernel, work);
-    ParameterBytes bytes(arguments, kernel.cuda->cell_parameter_bytes);
-    bytes.append_one(cuda::CellHead{*work.grid, work.blocks.data(), tiling.tiles, partials});
-    for (const FieldBinding& field : launch.fields)
-      bytes.append_one(cuda::FieldArray{field.values, field.stride, field.offsets});
-    for (std::size_t number = 0; number < launch.fields.size(); ++number)
-      bytes.append(std::span(launch.fields[number].halos, kernel.fields[number].reads.size()));
-    bytes.append(launch.fluxes);
-    cuda::launch(kernel.cuda->cells[tiling.variant], groups_of(tiling.tiles, tiling.shape.tiles), tiling.shape.threads,
-                 bytes.data(), kernel.name);
-    partials += tiling.pieces() * kernel.result.element.components;
+/// One call, unless the mesh has very many levels, or the rims go apart from the cells.
+void run_way(const Launch& launch, int chosen, const cuda::CellHead& head, std::span<const std::byte> arguments) {
+  std::span<const CellWork> cells = launch.cells;
+  std::span<const RimWork> rims = launch.rims;
+  for (int first_block = 0; !cells.empty() || !rims.empty();) {
+    const int variant = cells.empty() ? 0 : chosen;
+    Portion portion(launch, launch.kernel->cuda->variants[variant], head);
+    portion.take_cells(cells, first_block);
+    if (variant == 0) portion.take_rims(rims);
+    portion.launch(arguments);
   }
-}
-
-void run_rims(const Launch& launch, std::span<const std::byte> arguments) {
-  const KernelInfo& kernel = *launch.kernel;
-  const std::size_t capacity = cuda::rim_capacity(launch.fields.size());
-  for (std::size_t first = 0; first < launch.rims.size(); first += capacity) {
-    ParameterBytes bytes(arguments, kernel.cuda->rim_parameter_bytes);
-    std::int64_t all_thread_blocks = 0;
-    for (const RimWork& work : launch.rims.subspan(first, std::min(capacity, launch.rims.size() - first))) {
-      const std::int64_t points = std::ssize(work.blocks) * points_in(*work.grid, work.sides);
-      const auto thread_blocks = static_cast<unsigned>(groups_of(points, cuda::rim_threads));
-      bytes.append_one(cuda::RimHead{*work.grid, work.blocks.data(), points, work.shift, work.sides, thread_blocks});
-      bytes.append(std::span(work.fields));
-      all_thread_blocks += thread_blocks;
-    }
-    cuda::launch(kernel.cuda->rims, all_thread_blocks, cuda::rim_threads, bytes.data(), kernel.name);
-  }
-}
-
-void fold_tags(const Launch& launch, const Partial* partials, int* tags) {
-  for (const CellWork& work : launch.cells) {
-    const Tiling tiling(*launch.kernel, work);
-    const int log2 = std::countr_zero(static_cast<std::uint64_t>(tiling.tiles_per_block * tiling.shape.pieces));
-    cuda::Tagging tagging{partials, tiling.pieces(), log2, tags};
-    cuda::launch(cuda::start_tagging, groups_of(tagging.pieces, cuda::small_kernel_threads), cuda::small_kernel_threads,
-                 &tagging, launch.kernel->name);
-    partials += tagging.pieces;
-    tags += work.blocks.size();
-  }
-}
-
-void fold_totals(const KernelInfo& kernel, std::span<const Partial> partials, Total* totals) {
-  const int components = kernel.result.element.components;
-  cuda::Folding folding{partials.data(), std::ssize(partials) / components, totals, kernel.reduction, kernel.result};
-  const std::int64_t each = std::min(most_folding_blocks, groups_of(folding.pieces, 4 * cuda::small_kernel_threads));
-  cuda::launch(cuda::start_folding, each * components, cuda::small_kernel_threads, &folding, kernel.name);
 }
 
 }  // namespace
@@ -145,32 +156,48 @@ void Gpu::check(const KernelInfo& kernel) {
 Outcome Gpu::run(const Launch& launch) {
   const KernelInfo& kernel = *launch.kernel;
   const std::lock_guard lock(guard_);
+  const cuda::Tuner::Case tuned = case_of(launch);
 
+  const std::size_t copies = std::bit_floor(std::clamp<std::uint64_t>(tuned.cells / cells_for_each_total, 1, most_totals));
+  const std::size_t components = kernel.result.element.components;
   Outcome outcome;
-  std::size_t partial_count = 0;
-  for (const CellWork& work : launch.cells) {
-    partial_count += Tiling(kernel, work).pieces() * kernel.result.element.components;
-    if (kernel.reduction == Reduction::tag) outcome.tags.resize(outcome.tags.size() + work.blocks.size());
-  }
-  if (kernel.reduction != Reduction::tag) outcome.totals.resize(kernel.result.element.components);
+  if (kernel.reduction == Reduction::tag)
+    for (const CellWork& work : launch.cells) outcome.tags.resize(outcome.tags.size() + work.blocks.size());
+  else
+    outcome.totals.resize(copies * components);
   const auto result = outcome.tags.empty() ? std::as_writable_bytes(std::span(outcome.totals))
                                            : std::as_writable_bytes(std::span(outcome.tags));
+  const bool has_result = tuned.cells > 0 && !result.empty();
   // All memory is claimed before any field is written.
-  auto* partials = reinterpret_cast<Partial*>(results_.reserve((partial_count * sizeof(Partial)) + result.size()));
+  std::byte* results = has_result ? results_.reserve(result.size()) : nullptr;
   const std::vector<std::byte> arguments = pack_arguments(launch);
+  if (has_result) cuda::zero(results, result.size());
 
-  run_cells(launch, arguments, partials);
-  run_rims(launch, arguments);
-  if (partial_count == 0) return outcome;
+  cuda::CellHead head{};
+  for (const FieldBinding& field : launch.fields) (field.pinned != 0 ? head.pins : head.fills_boundaries) |= field.walls != nullptr;
+  head.total_mask = static_cast<std::uint16_t>(copies - 1);
+  head.totals = reinterpret_cast<Total*>(results);
+  head.tags = reinterpret_cast<int*>(results);
+  tuner_.run(tuned, [&](int variant) {
+    run_way(launch, variant, head, arguments);
+    if (tuned.cells > 0) last_way_ = {variant, shared_bytes_of(*kernel.cuda, kernel.cuda->variants[variant].way, launch.cells)};
+  });
 
-  void* folded = partials + partial_count;
-  cuda::zero(folded, result.size());
-  if (kernel.reduction == Reduction::tag)
-    fold_tags(launch, partials, static_cast<int*>(folded));
-  else
-    fold_totals(kernel, {partials, partial_count}, static_cast<Total*>(folded));
-  cuda::copy_to_host(folded, result);
+  if (has_result) cuda::copy_to_host(results, result);
+  for (std::size_t number = components; number < outcome.totals.size(); ++number)
+    outcome.totals[number % components].merge(outcome.totals[number]);
+  outcome.totals.resize(std::min(outcome.totals.size(), components));
   return outcome;
+}
+
+std::optional<WayFacts> Gpu::last_way(const KernelInfo& kernel) {
+  const std::lock_guard lock(guard_);
+  const auto [number, shared_bytes] = last_way_;
+  if (number >= std::ssize(kernel.cuda->variants)) return std::nullopt;
+  const auto& [way, code] = kernel.cuda->variants[number];
+  WayFacts facts = cuda::facts_of(code, shared_bytes);
+  facts.way = text("march of ", way.steps, way.pack > 1 ? ", 16-byte loads" : "", way.shares ? ", shared memory" : ", registers");
+  return facts;
 }
 
 }  // namespace amr::detail

@@ -1,6 +1,7 @@
 #include "device/cuda/calls.hpp"
 #include "device/cuda/driver.hpp"
 #include "device/cuda/gpu.hpp"
+#include "device/cuda/stream.hpp"
 
 namespace amr::detail {
 
@@ -17,11 +18,7 @@ Mailbox Gpu::allocate_mailbox(std::size_t bytes, bool mpi_reaches_device) {
 
 std::size_t Gpu::available_bytes() { return cuda::available_bytes(); }
 
-Buffer Gpu::mirror(std::span<const std::byte> host) {
-  Buffer buffer = cuda::allocate(host.size());
-  cuda::copy_to_device(buffer.get(), host);
-  return buffer;
-}
+Buffer Gpu::mirror(std::span<const std::byte> host) { return cuda::upload(host); }
 
 Buffer Gpu::mirror_to_fetch(std::span<std::byte> host) { return cuda::allocate(host.size()); }
 
@@ -32,6 +29,10 @@ void Gpu::fetch(const void* from, std::span<std::byte> host) { cuda::copy_to_hos
 void Gpu::store(void* to, std::span<const std::byte> host) { cuda::copy_to_device(to, host); }
 
 void Gpu::synchronize() { cuda::synchronize(); }
+
+void Gpu::open_chain() { cuda::Stream::Locked()->open_chain(); }
+
+void Gpu::close_chain() { cuda::Stream::Locked()->close_chain(); }
 
 std::byte* Gpu::Workspace::reserve(std::size_t bytes) {
   if (bytes > bytes_) {

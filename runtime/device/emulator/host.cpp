@@ -43,6 +43,7 @@ class Connection {
   }
 
   [[nodiscard]] std::size_t free_bytes() const { return free_; }
+  [[nodiscard]] std::int64_t waits() const { return waits_; }
 
   cudaError_t order(const Order& order, const void* payload = nullptr) {
     if (lasting_error_ != cudaSuccess) return lasting_error_;
@@ -57,6 +58,7 @@ class Connection {
 
   cudaError_t read(void* to, const void* from, std::size_t bytes) {
     if (const cudaError_t error = order({Order::Kind::read, const_cast<void*>(from), bytes})) return error;
+    ++waits_;
     char end = 0;
     return note(flush() && receive_all(socket_, to, bytes) && receive_all(socket_, &end, 1));
   }
@@ -109,6 +111,7 @@ class Connection {
   cudaError_t lasting_error_ = cudaSuccess;
   std::vector<std::byte> queue_;
   std::size_t free_ = 0;
+  std::int64_t waits_ = 0;
   std::uintptr_t next_address_ = first_address;
   std::map<void*, Mapping> mappings_;
 };
@@ -129,12 +132,31 @@ class Locked {
 
 }  // namespace
 
-cudaError_t launch(const Call& call, dim3 blocks, dim3 threads, const void* parameters, std::size_t bytes) {
-  if (blocks.x == 0 || threads.x == 0 || threads.x > 1024) return cudaErrorInvalidConfiguration;
-  if (bytes > most_parameter_bytes) return cudaErrorInvalidValue;
-  return Locked()->order(
-      {.kind = Order::Kind::launch, .bytes = bytes, .call = call, .blocks = blocks, .threads = threads}, parameters);
+struct Queue {};
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
+  static Queue only;
+  *stream = &only;
+  return cudaSuccess;
 }
+
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments, std::size_t shared_bytes,
+                             cudaStream_t stream) {
+  const Call& call = *static_cast<const Call*>(kernel);
+  if (blocks.x == 0 || threads.x == 0 || threads.x > 1024) return cudaErrorInvalidConfiguration;
+  if (stream == nullptr || call.parameter_bytes > cuda::most_parameter_bytes || shared_bytes > cuda::most_shared_bytes)
+    return cudaErrorInvalidValue;
+  return Locked()->order({.kind = Order::Kind::launch, .bytes = call.parameter_bytes, .call = call, .blocks = blocks,
+                          .threads = threads, .shared_bytes = shared_bytes}, arguments[0]);
+}
+
+cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+  return stream == nullptr ? cudaErrorInvalidValue : amr_emulated_copy(to, from, bytes, kind);
+}
+
+cudaError_t order_clock(std::int64_t* place) { return Locked()->order({Order::Kind::clock, place}); }
+
+std::int64_t waits_so_far() { return Locked()->waits(); }
 
 cudaError_t amr_emulated_copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
   if (kind == cudaMemcpyDeviceToHost) return Locked()->read(to, from, bytes);
@@ -181,6 +203,8 @@ const char* cudaGetErrorName(cudaError_t error) {
       return "cudaErrorInitializationError";
     case cudaErrorInvalidConfiguration:
       return "cudaErrorInvalidConfiguration";
+    case cudaErrorNotReady:
+      return "cudaErrorNotReady";
     case cudaErrorIllegalAddress:
       return "cudaErrorIllegalAddress";
     case cudaErrorLaunchFailure:
@@ -198,13 +222,15 @@ const char* cudaGetErrorString(cudaError_t error) {
 
 namespace amr::detail::cuda {
 
-std::string open_device() {
-  return cudaStreamSynchronize(nullptr) == cudaSuccess ? "" : "the emulator's process could not be made";
+Lack open_device() {
+  return {cudaStreamSynchronize(nullptr) == cudaSuccess ? "" : "the emulator's process could not be made", false};
 }
 
 void use_own_device() {}
 
 bool is_hardware() { return false; }
+
+WayFacts facts_of(const Code& /*code*/, std::size_t /*shared_bytes*/) { return {}; }
 
 std::size_t available_bytes() { return emulated::Locked()->free_bytes(); }
 

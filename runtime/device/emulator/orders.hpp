@@ -17,6 +17,7 @@ struct Order {
     write,   ///< the bytes follow
     read,    ///< answered by the bytes, and then one more
     launch,  ///< the parameters follow
+    clock,   ///< stores the time, in nanoseconds
   };
 
   Kind kind;
@@ -26,9 +27,13 @@ struct Order {
   Call call{};
   dim3 blocks{};
   dim3 threads{};
+  std::size_t shared_bytes = 0;
 };
 
-inline constexpr std::size_t most_parameter_bytes = 32764;
+/// Has the device store its time at `place`.
+cudaError_t order_clock(std::int64_t* place);
+/// How often the host has waited for the device.
+std::int64_t waits_so_far();
 
 /// These return false if the other side has gone.
 bool send_all(int socket, const void* bytes, std::size_t count);

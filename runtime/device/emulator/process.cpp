@@ -6,8 +6,11 @@
 
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <cstring>
+
+#include <amr/detail/cuda/work.hpp>
 
 #include "device/emulator/orders.hpp"
 #include "device/float_mode.hpp"
@@ -28,7 +31,7 @@ bool move_all(Byte* bytes, std::size_t count, Move move) {
 }
 
 bool obey(const Order& order, int socket) {
-  alignas(256) static std::array<std::byte, most_parameter_bytes> parameters;
+  alignas(256) static std::array<std::byte, cuda::most_parameter_bytes> parameters;
   switch (order.kind) {
     case Order::Kind::map:
       if (mmap(order.address, order.bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE,
@@ -47,6 +50,9 @@ bool obey(const Order& order, int socket) {
     case Order::Kind::read:
       std::fflush(stdout);
       return send_all(socket, order.address, order.bytes) && send_all(socket, "", 1);
+    case Order::Kind::clock:
+      *static_cast<std::int64_t*>(order.address) = std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+      return true;
     case Order::Kind::launch:
       if (!receive_all(socket, parameters.data(), order.bytes)) return false;
       run_grid(order, parameters.data());

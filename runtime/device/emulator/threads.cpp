@@ -3,6 +3,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstdlib>
@@ -46,11 +47,20 @@ struct Fiber {
 
 class Scheduler {
  public:
-  Scheduler() { main_.started = true; }
+  Scheduler() {
+    main_.started = true;
+    constexpr std::size_t room = 65536;
+    auto* memory = static_cast<std::byte*>(mmap(nullptr, 2 * room, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    if (mprotect(memory, room, PROT_READ | PROT_WRITE) != 0) stop("no shared memory");
+    shared_end_ = memory + room;
+  }
+
+  [[nodiscard]] std::byte* shared() const { return shared_; }
 
   void run(const Order& launch, const void* parameters) {
     call_ = launch.call;
     parameters_ = parameters;
+    shared_ = shared_end_ - ((launch.shared_bytes + 15) / 16 * 16);
     gridDim = launch.blocks;
     blockDim = launch.threads;
     std::uint64_t step = 1 + below(gridDim.x);
@@ -92,6 +102,7 @@ class Scheduler {
   }
 
   void run_block() {
+    std::fill(shared_, shared_end_, std::byte{0xff});
     ready_.resize(blockDim.x);
     for (unsigned index = 0; index < blockDim.x; ++index) ready_[index] = {index, nullptr};
     unfinished_ = blockDim.x;
@@ -147,6 +158,8 @@ class Scheduler {
 
   Call call_{};
   const void* parameters_ = nullptr;
+  std::byte* shared_ = nullptr;
+  std::byte* shared_end_ = nullptr;
   std::uint64_t random_ = 1;
   Fiber main_;
   Fiber* running_ = &main_;
@@ -163,7 +176,7 @@ Scheduler* scheduler = nullptr;
 
 void Scheduler::work() {
   for (;;) {
-    scheduler->call_.invoke(scheduler->call_.kernel, scheduler->parameters_);
+    scheduler->call_.invoke(scheduler->parameters_);
     --scheduler->unfinished_;
     scheduler->pass_on(true);
   }
@@ -175,6 +188,8 @@ void run_grid(const Order& launch, const void* parameters) {
   if (scheduler == nullptr) scheduler = new Scheduler;
   scheduler->run(launch, parameters);
 }
+
+std::byte* shared_memory() { return scheduler->shared(); }
 
 void amr_emulated_barrier() { scheduler->barrier(); }
 

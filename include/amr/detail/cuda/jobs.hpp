@@ -1,7 +1,9 @@
 // Runs tasks of jobs. A thread block takes one task at a time, and shares out the points of each job.
 #pragma once
 
+#include <array>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 
 #include <amr/detail/cuda/api.hpp>
@@ -10,15 +12,16 @@
 
 namespace amr::detail::cuda {
 
-/// Calls `visit(point)` for this thread's share of a box. It divides once, and then carries.
+/// Calls `visit(point)` for the share of a box that falls to `thread`. It divides once, and then carries.
 template <class Visit>
-__device__ __forceinline__ void for_each_point(const Index& size, Visit visit) {
+__device__ __forceinline__ void for_each_point(int thread, const Index& size, Visit visit) {
+  if (thread >= std::int64_t{size[0]} * size[1] * size[2]) return;
   const auto split = [&](int number) {
     const int row = number / size[0];
     return Index{number - (row * size[0]), row % size[1], row / size[1]};
   };
   const Index step = split(static_cast<int>(blockDim.x));
-  for (Index point = split(static_cast<int>(threadIdx.x)); point[2] < size[2]; point[2] += step[2]) {
+  for (Index point = split(thread); point[2] < size[2]; point[2] += step[2]) {
     visit(point);
     point[0] += step[0];
     point[1] += step[1];
@@ -54,13 +57,11 @@ __device__ __forceinline__ T prolonged_at(const Job& job, const T* from, const I
   return *parent;
 }
 
-/// A built-in job's value at `point`, whose places are `from` and `to`.
+/// The value of a job that has no loop of its own, at `point`, whose places are `from` and `to`.
 template <class T>
 __device__ __forceinline__ T computed(const Job& job, const T* from, const T* to, const Index& point,
                                       const Wall& wall) {
   switch (job.operation) {
-    case Operation::copy:
-      return *from;
     case Operation::reflect: {
       const double distance = (job.detail[0] + (2 * pick(point, job.axis))) * job.factor;
       return wall.varies ? reflected(wall, *to, *from, distance)
@@ -70,12 +71,83 @@ __device__ __forceinline__ T computed(const Job& job, const T* from, const T* to
       return wall.varies ? *from : wall_value<T>(wall);
     case Operation::add:
       return added(*to, *from, job.factor);
-    case Operation::average:
-      if (job.detail[1] == 0) return averaged<1>(from, job.detail);
-      return job.detail[2] == 0 ? averaged<2>(from, job.detail) : averaged<3>(from, job.detail);
     default:
       return prolonged_at(job, from, point);
   }
+}
+
+/// A copy is the mean over no axes.
+template <int Axes, class T>
+__device__ __forceinline__ void restrict_box(int thread, const Job& job, const T* from, T* to) {
+  for_each_point(thread, job.size, [&](const Index& point) {
+    to[distance(job.to, point)] = averaged<Axes>(from + distance(job.from, point), job.detail);
+  });
+}
+
+/// The children of one cell, x fastest. All extents are constants, so the passes along the axes stay in registers.
+template <Operation Rule, int Axes, class T>
+__device__ __forceinline__ std::array<T, std::size_t{1} << Axes> children_of(const T* parent, const Index& stride) {
+  if constexpr (Axes == 0) {
+    return {*parent};
+  } else {
+    constexpr int reach = Rule == Operation::prolong_quartic ? 2 : (Rule == Operation::prolong_constant ? 0 : 1);
+    constexpr int half = 1 << (Axes - 1);
+    std::array<std::array<T, (2 * reach) + 1>, half> lines;
+#pragma unroll
+    for (int k = -reach; k <= reach; ++k) {
+      const auto layer = children_of<Rule, Axes - 1>(parent + (k * stride[Axes - 1]), stride);
+#pragma unroll
+      for (int child = 0; child < half; ++child) lines[child][k + reach] = layer[child];
+    }
+    std::array<T, std::size_t{1} << Axes> children;
+#pragma unroll
+    for (int child = 0; child < 2 * half; ++child)
+      children[child] = prolonged<Rule, const T*>(lines[child % half].data() + reach, 1, child >= half);
+    return children;
+  }
+}
+
+template <Operation Rule, int Axes, class T>
+__device__ __forceinline__ void prolong_box(int thread, const Job& job, const T* from, T* to) {
+  const auto parents = [&](int axis) { return (job.detail[axis] + job.size[axis] + 1) / 2; };
+  for_each_point(thread, {parents(0), parents(1), parents(2)}, [&](const Index& parent) AMR_DETAIL_INLINED_LAMBDA {
+    const auto children = children_of<Rule, Axes>(from + distance(job.from, parent), job.from.stride);
+#pragma unroll
+    for (int child = 0; child < (1 << Axes); ++child) {
+      const auto along = [&](int axis) { return (2 * parent[axis]) + ((child >> axis) & 1) - job.detail[axis]; };
+      const auto is_asked = [&](int axis) { return along(axis) >= 0 && along(axis) < job.size[axis]; };
+      if (is_asked(0) && is_asked(1) && is_asked(2))
+        to[distance(job.to, {along(0), along(1), along(2)})] = children[child];
+    }
+  });
+}
+
+template <int Axes, class T>
+__device__ __forceinline__ void prolong_box(int thread, const Job& job, const T* from, T* to) {
+  using enum Operation;
+  if constexpr (std::floating_point<T>) {
+    if (job.operation == prolong_quartic) return prolong_box<prolong_quartic, Axes>(thread, job, from, to);
+    if (job.operation == prolong_linear) return prolong_box<prolong_linear, Axes>(thread, job, from, to);
+    if (job.operation == prolong_limited) return prolong_box<prolong_limited, Axes>(thread, job, from, to);
+  }
+  prolong_box<prolong_constant, Axes>(thread, job, from, to);
+}
+
+/// Copies, restrictions and the prolongation of cells have compiled loops. The rarer jobs share one.
+template <class T>
+__device__ __forceinline__ void run_component(int thread, const Job& job, const T* from, T* to, const Wall& wall) {
+  if (job.operation == Operation::copy) return restrict_box<0>(thread, job, from, to);
+  if (job.operation == Operation::average) {
+    if (job.detail[1] == 0) return restrict_box<1>(thread, job, from, to);
+    return job.detail[2] == 0 ? restrict_box<2>(thread, job, from, to) : restrict_box<3>(thread, job, from, to);
+  }
+  if (job.at_once != 0)
+    return job.at_once == 2 ? prolong_box<2>(thread, job, from, to) : prolong_box<3>(thread, job, from, to);
+  if (job.operation == Operation::pin && !wall.dirichlet) return;
+  for_each_point(thread, job.size, [&](const Index& point) {
+    T* place = to + distance(job.to, point);
+    *place = computed(job, from + distance(job.from, point), place, point, wall);
+  });
 }
 
 /// One job's source and target, from their first points.
@@ -85,10 +157,11 @@ struct Operands {
   std::int64_t from_component;
   T* to;
   std::int64_t to_component;
+  int thread;
 };
 
 template <class T, class User>
-__device__ __forceinline__ void run_job(const JobSlice& slice, const Job& job, T* scratch, User user) {
+__device__ __forceinline__ void run_job(const JobSlice& slice, int thread, const Job& job, T* scratch, User user) {
   const auto array = [&](const View& view) {
     if (view.space == Space::scratch) return Array{scratch, slice.scratch.stride};
     if (view.space == Space::inbox) return slice.inbox;
@@ -98,32 +171,30 @@ __device__ __forceinline__ void run_job(const JobSlice& slice, const Job& job, T
   const Array source = array(job.from);
   const Array target = array(job.to);
   const Operands<T> operands{static_cast<const T*>(source.first) + job.from.offset, source.stride,
-                             static_cast<T*>(target.first) + job.to.offset, target.stride};
+                             static_cast<T*>(target.first) + job.to.offset, target.stride, thread};
   if (is_users(job.operation)) return user(job, operands);
-  for (int c = 0; c < slice.element.components; ++c) {
-    const Wall wall = slice.walls[(c * wall_count) + job.wall];
-    if (job.operation == Operation::pin && !wall.dirichlet) continue;
-    const T* from = operands.from + (c * operands.from_component);
-    T* to = operands.to + (c * operands.to_component);
-    for_each_point(job.size, [&](const Index& point) {
-      T* place = to + distance(job.to, point);
-      *place = computed(job, from + distance(job.from, point), place, point, wall);
-    });
-  }
+#pragma unroll 1
+  for (int c = 0; c < slice.element.components; ++c)
+    run_component(thread, job, operands.from + (c * operands.from_component), operands.to + (c * operands.to_component),
+                  slice.walls[(c * wall_count) + job.wall]);
 }
 
 /// Runs the share of thread block `worker`. `user(job, operands)` runs the user's transfers.
 template <class T, class User>
 __device__ __forceinline__ void run_tasks(const JobSlice& slice, unsigned worker, User user) {
-  T* scratch = static_cast<T*>(slice.scratch.first) + (worker * slice.scratch.stride * slice.element.components);
+  T* scratch = slice.scratch.first == nullptr
+                   ? reinterpret_cast<T*>(shared_memory())
+                   : static_cast<T*>(slice.scratch.first) + (worker * slice.scratch.stride * slice.element.components);
   bool must_wait = false;
   for (std::int64_t number = worker; number < slice.task_count; number += slice.thread_blocks) {
     const Task task = slice.tasks[number];
     for (std::int64_t at = task.first; at < task.last; ++at) {
       const Job job = slice.jobs[at];
       if (slice.turn >= 0 && job.turn != slice.turn) continue;
-      if (must_wait) __syncthreads();
-      run_job(slice, job, scratch, user);
+      if (must_wait && !job.is_independent) __syncthreads();
+      // Each job starts on the next warp, so that small ones run side by side.
+      const unsigned thread = (threadIdx.x - (static_cast<unsigned>(at - task.first) * warp_size)) & (blockDim.x - 1);
+      run_job(slice, static_cast<int>(thread), job, scratch, user);
       must_wait = task.last - task.first > 1;
     }
   }

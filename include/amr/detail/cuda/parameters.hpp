@@ -36,11 +36,11 @@ struct Parameters {
 
   struct RimGroup {
     RimHead head;
-    RimBinding fields[fields_held];
+    RimBinding fields[Fields + 1];
   };
 
-  struct alignas(alignment) Rims {
-    Arguments arguments;
+  struct WithRims {
+    Cells cells;
     RimGroup groups[rim_capacity(Fields)];
   };
 };

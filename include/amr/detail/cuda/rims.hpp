@@ -1,18 +1,19 @@
-// The points on the upper sides of blocks. One launch serves all levels, with a thread for each point.
+// The points on the upper sides of blocks. They follow the cells in a launch, with a thread for each point.
 #pragma once
 
 #include <cstdint>
 
-#include <amr/detail/cuda/columns.hpp>
+#include <amr/detail/cuda/fields.hpp>
 
 namespace amr::detail::cuda {
 
 template <int D, class Group>
 struct Rim {
-  __device__ explicit Rim(const Group* groups) : group(groups) {
-    unsigned thread_block = blockIdx.x;
-    for (; thread_block >= group->head.thread_blocks; ++group) thread_block -= group->head.thread_blocks;
-    point = (std::int64_t{thread_block} * rim_threads) + threadIdx.x;
+  static constexpr int dimensions = D;
+
+  __device__ __forceinline__ Rim(const Group* groups, unsigned first_thread_block, unsigned thread_block = blockIdx.x) : group(groups) {
+    for (; thread_block >= group->head.end_thread_block; ++group) first_thread_block = group->head.end_thread_block;
+    point = (std::int64_t{thread_block - first_thread_block} * kernel_threads) + threadIdx.x;
     number = point;
 #pragma unroll
     for (int axis = 0; axis < D; ++axis) {
@@ -26,7 +27,7 @@ struct Rim {
   [[nodiscard]] __device__ bool exists() const { return point < group->head.points; }
   [[nodiscard]] __device__ bool lies_beyond(int axis) const { return ((group->head.sides >> axis) & 1U) != 0; }
 
-  [[nodiscard]] __device__ Place place() const {
+  [[nodiscard]] __device__ __forceinline__ Place place() const {
     const RimHead& head = group->head;
     const auto index = [&](int axis) {
       return rim_origin(head.grid, head.blocks[number], head.sides, head.shift, axis) + local[axis];
@@ -36,19 +37,19 @@ struct Rim {
 
   /// The values of a field around the point, as they were before the launch.
   template <class T, Footprint F>
-  [[nodiscard]] __device__ __forceinline__ Strided<T, D> gathered(int field) const {
+  [[nodiscard]] __device__ __forceinline__ Reader<T, D> gathered(int field) const {
     constexpr Footprint footprint = F;
     const RimBinding& binding = group->fields[field];
-    Strided<T, D> reader{static_cast<const ScalarOf<T>*>(binding.gathered), {}, binding.gathered_stride};
+    const auto* centre = static_cast<const ScalarOf<T>*>(binding.gathered);
+    Index strides{};
     std::int64_t stride = 1;
 #pragma unroll
     for (int axis = 0; axis < D; ++axis) {
-      reader.stride[axis] = static_cast<int>(stride);
-      reader.centre += (local[axis] - footprint.lower[axis]) * stride;
+      strides[axis] = static_cast<int>(stride);
+      centre += (local[axis] - footprint.lower[axis]) * stride;
       stride *= size[axis] + footprint.upper[axis] - footprint.lower[axis];
     }
-    reader.centre += number * stride;
-    return reader;
+    return strided<T, D>(centre + (number * stride), strides, binding.gathered_stride);
   }
 
   [[nodiscard]] __device__ __forceinline__ std::int64_t stored_point(const RimBinding& binding) const {
@@ -67,8 +68,9 @@ struct Rim {
   template <class T, int... Written>
   __device__ __forceinline__ void store(int field, [[maybe_unused]] const T& value) const {
     const RimBinding& binding = group->fields[field];
-    if ([[maybe_unused]] auto* stored = static_cast<ScalarOf<T>*>(binding.stored))
-      ((stored[stored_point(binding) + (Written * binding.stored_stride)] = Components<T>::at(value, Written)), ...);
+    if (binding.stored == nullptr) return;
+    [[maybe_unused]] auto* stored = static_cast<ScalarOf<T>*>(binding.stored) + stored_point(binding);
+    ((stored[Written * binding.stored_stride] = Components<T>::at(value, Written)), ...);
   }
 
   const Group* group;
@@ -77,5 +79,15 @@ struct Rim {
   Index size{1, 1, 1};
   Index local{};
 };
+
+/// As `pin_cells`.
+template <class Rim, class Group>
+__device__ __forceinline__ void pin_rim(const Group* groups, const CellHead& head, const FieldArray* fields, int count) {
+  const Rim rim(groups, head.thread_blocks, disguised(blockIdx.x));
+#pragma unroll 1
+  for (int number = 0; number < count; ++number)
+    if (const RimBinding& binding = rim.group->fields[number]; binding.stored != nullptr)
+      pin<Rim::dimensions>(fields[number], rim.place(), {binding.stored, binding.stored_stride}, rim.stored_point(binding));
+}
 
 }  // namespace amr::detail::cuda

@@ -1,7 +1,7 @@
 // The jobs of a user's transfers.
 #pragma once
 
-#include <amr/detail/cuda/columns.hpp>
+#include <amr/detail/cuda/fields.hpp>
 #include <amr/detail/cuda/jobs.hpp>
 #include <amr/kernel.hpp>
 
@@ -11,12 +11,13 @@ namespace amr::detail::cuda {
 template <Operation Kind, class T, int D, class Function>
 __device__ __forceinline__ void transfer(const JobSlice& slice, Function function) {
   using S = ScalarOf<T>;
-  run_tasks<S>(slice, blockIdx.x, [&](const Job& job, const Operands<S>& operands) {
-    for_each_point(job.size, [&](const Index& point) {
+  run_tasks<S>(slice, blockIdx.x, [&](const Job& job, const Operands<S>& operands) AMR_DETAIL_INLINED_LAMBDA {
+    for_each_point(operands.thread, job.size, [&](const Index& point) AMR_DETAIL_INLINED_LAMBDA {
       const Index fine{job.detail[0] + point[0], job.detail[1] + point[1], job.detail[2] + point[2]};
       const Index centre = Kind == Operation::user_prolong ? Index{fine[0] / 2, fine[1] / 2, fine[2] / 2}
                                                            : Index{2 * point[0], 2 * point[1], 2 * point[2]};
-      const Strided<T, D> source{operands.from + distance(job.from, centre), job.from.stride, operands.from_component};
+      const auto source =
+          strided<T, D>(operands.from + distance(job.from, centre), job.from.stride, operands.from_component);
       const T value = function(source.in(), Child<D>(fine));
 #pragma unroll
       for (int c = 0; c < Components<T>::count; ++c)

@@ -11,6 +11,11 @@
 
 #ifdef __CUDACC__
 #pragma nv_diag_suppress 2803
+// nvcc defines this to register the copies of constants, and names them there, private ones included.
+static void __nv_cudaEntityRegisterCallback(void**);
+#define AMR_DETAIL_SHOWS_CONSTANTS friend void ::__nv_cudaEntityRegisterCallback(void**);
+#else
+#define AMR_DETAIL_SHOWS_CONSTANTS
 #endif
 
 // A constant that is computed when the program starts is copied to the device, into the bytes `mirror`.
@@ -80,6 +85,13 @@ __host__ __device__ constexpr const auto& on_device() {
 #else
   return Constant;
 #endif
+}
+
+/// The same for a template's argument of a class type, whose address nvcc cannot pass to the host's compiler.
+template <auto Argument>
+__host__ __device__ const auto& argument_on_device() {
+  static constexpr auto copy = Argument;
+  return copy;
 }
 
 /// Stands for std::hypot with three arguments.

@@ -2,79 +2,54 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
+#include <amr/detail/cuda/ways.hpp>
 #include <amr/detail/jobs.hpp>
+#include <amr/detail/total.hpp>
 #include <amr/detail/work.hpp>
 
 namespace amr::detail::cuda {
 
-inline constexpr int warp_size = 32;
-
-/// Edges 4, 8 and 16 have a variant each. The last serves all larger blocks.
-inline constexpr std::array variant_edges{4, 8, 16, 32};
-
-/// A tile has a thread for each point of its first slab, which is a row in 2D and a plane in 3D. The threads march
-/// through the other slabs, along the last axis.
-struct TileShape {
-  int width;
-  int height;
-  int steps;
-  int lanes;    ///< the threads of one tile
-  int threads;  ///< of a thread block, which small tiles share
-  int tiles;    ///< in a thread block
-  int pieces;   ///< of a tile, each of which one warp reduces
+/// A kernel with one parameter.
+struct Code {
+  const void* (*address)() = nullptr;
+  std::size_t parameter_bytes = 0;
 };
 
-constexpr TileShape tile_shape(int dimensions, int edge) {
-  const int height = dimensions == 2 ? 1 : std::min(edge, 256 / edge);
-  // A 2D mesh has few cells for a GPU, so its marches are short.
-  const int steps = dimensions == 2 ? std::min(edge, 8) : edge;
-  const int lanes = edge * height;
-  const int threads = std::max(lanes, 128);
-  return {edge, height, steps, lanes, threads, threads / lanes, std::max(1, lanes / warp_size)};
-}
+/// Places within a block are 32-bit numbers, which spares a thread a third of its instructions.
+inline constexpr std::int64_t most_block_cells = std::int64_t{1} << 30;
 
-/// The shared memory in which a thread block keeps what the block table says of its tiles. Where that would be much, it
-/// is 0, and each thread reads the table for itself.
-constexpr std::size_t survey_bytes(int dimensions, int edge, int halos) {
-  const std::size_t bytes = std::size_t{24} * halos * (dimensions == 2 ? 9 : 27) * tile_shape(dimensions, edge).tiles;
-  return bytes <= 8192 ? bytes : 0;
-}
+/// An entry of a GPU's block table, which has a column for every direction, the block's own included.
+struct Region {
+  std::int64_t origin;  ///< where the block's own first cell would lie, if the values went on that far
+  bool in_strip;
+  int row;   ///< the values in a row
+  int rows;  ///< in a plane, or 1 in 2D
 
-/// A tile's slab with the margins of a footprint.
-struct Margins {
-  int left;
-  int below;
-  int row;
-  int rows;
-  int slots;  ///< how many points of the margins a thread loads
+  static constexpr std::int64_t most_origin = std::int64_t{1} << 35;
+
+  [[nodiscard]] constexpr std::int64_t pack() const {
+    return (origin << 28) | (in_strip ? 1 << 27 : 0) | (rows << 16) | row;
+  }
+  AMR_DETAIL_ANYWHERE static constexpr Region unpack(std::int64_t entry) {
+    const auto low = static_cast<int>(entry);
+    return {entry >> 28, (low & (1 << 27)) != 0, low & 0xffff, (low >> 16) & 0x7ff};
+  }
 };
 
-constexpr Margins margins_of(const Footprint& footprint, int dimensions, int edge) {
-  const TileShape shape = tile_shape(dimensions, edge);
-  const int row = shape.width + footprint.upper[0] - footprint.lower[0];
-  const int rows = dimensions == 2 ? 1 : shape.height + footprint.upper[1] - footprint.lower[1];
-  return {-footprint.lower[0], dimensions == 2 ? 0 : -footprint.lower[1], row, rows, ((row * rows) - 1) / shape.lanes};
-}
+AMR_DETAIL_ANYWHERE constexpr int table_columns(int dimensions) { return dimensions == 2 ? 9 : direction_count; }
 
-/// The offsets that a kernel reads at one place of a slab, from `lower` to `upper` along the march. In 2D, `y` is 0.
-struct Column {
-  int x;
-  int y;
-  int lower;
-  int upper;
-};
+/// Halo buffers start at multiples of this many scalars, so that their rows take 16-byte loads.
+inline constexpr int strip_alignment = 4;
 
-/// Launches a kernel whose one parameter lies at `parameters`, and returns a cudaError_t.
-using Start = int (*)(unsigned blocks, unsigned threads, void* parameters);
+inline constexpr std::size_t most_parameter_bytes = 32764;
 
 /// The parameters of a kernel start with the user's arguments. More bytes than this lie in the device's memory, and
 /// their address stands in their place.
-inline constexpr std::size_t most_inline_bytes = 16384;
+inline constexpr std::size_t most_inline_bytes = 8192;
 constexpr std::size_t argument_room(std::size_t bytes) {
   return bytes > most_inline_bytes || bytes == 0 ? sizeof(void*) : (bytes + 7) / 8 * 8;
 }
@@ -85,37 +60,58 @@ struct ArgumentSlot {
   std::size_t entry_bytes = 0;  ///< if not 0, the argument is a TableView
 };
 
+/// Blocks of one level, and the thread blocks that work on them.
+struct Run {
+  LevelGrid grid;
+  const Block* blocks;
+  int block_count;
+  int first_block;  ///< within the launch
+  unsigned first_thread_block;
+  unsigned end_thread_block;
+  Index threads_log2;  ///< of a tile, along each axis
+  int lanes_log2;  ///< their sum
+};
+
+/// In the parameters of a kernel, a FieldArray for each field follows, and a HaloBinding for each Read and each flux.
+struct CellHead {
+  unsigned thread_blocks;  ///< of all runs. Any more work on rims.
+  bool fills_boundaries;
+  bool pins;
+  /// Thread blocks take turns among several totals for each component, so that their atomics do not queue.
+  std::uint16_t total_mask;
+  Total* totals;
+  int* tags;
+  std::array<Run, 12> runs;
+};
+
 /// A FieldBinding without its halos.
 struct FieldArray {
   void* first;
   std::int64_t stride;
   const std::int64_t* offsets;
+  const Wall* walls;
+  unsigned pinned;
+  Element element;
 };
 
-/// In the parameters of a kernel over cells, a FieldArray for each field follows, and a HaloBinding for each Read and
-/// each flux.
-struct CellHead {
-  LevelGrid grid;
-  const Block* blocks;
-  std::int64_t tiles;
-  Partial* partials;  ///< indexed by tile, piece and component
-};
-
-inline constexpr int rim_threads = 128;
-
-/// One group of rims, in the parameters of a kernel over rims. A RimBinding for each field follows.
+/// One group of rims. These end the parameters of a kernel's first way, each followed by its RimBindings.
 struct RimHead {
   LevelGrid grid;
   const Block* blocks;
   std::int64_t points;
   Index shift;
   unsigned sides;
-  unsigned thread_blocks;
+  unsigned end_thread_block;
+  int flux;
 };
 
+/// A flux on faces has one more field than its kernel may, for its results.
+constexpr std::size_t rim_group_bytes(std::size_t fields) {
+  return sizeof(RimHead) + ((fields + 1) * sizeof(RimBinding));
+}
 /// The groups that one launch takes.
-constexpr int rim_capacity(std::size_t fields) {
-  return static_cast<int>(std::max<std::size_t>(1, 8192 / (sizeof(RimHead) + (fields * sizeof(RimBinding)))));
+constexpr std::size_t rim_capacity(std::size_t fields) {
+  return std::clamp<std::size_t>(12288 / rim_group_bytes(fields), 1, 28);
 }
 
 inline constexpr int most_job_threads = 256;
@@ -129,7 +125,7 @@ struct JobSlice {
   Array target;
   Array wall_values;
   Array inbox;
-  Array scratch;
+  Array scratch;  ///< null if it lies in shared memory
   const Wall* walls;
   Element element;
   int turn;  ///< only jobs of this turn run, unless it is negative
@@ -139,21 +135,26 @@ struct JobSlice {
 /// What a point function needs before its first launch.
 struct Entry {
   const char* obstacle = nullptr;  ///< why a GPU cannot run it
-  int (*copy_constants)() = nullptr;
+  int (*copy_constants)(void* stream) = nullptr;
+};
+
+struct Variant {
+  Way way;
+  Code code;
 };
 
 struct Kernel {
   Entry entry;
   std::span<const ArgumentSlot> arguments{};
-  std::array<Start, variant_edges.size()> cells{};  ///< the first stands in for those that are null
-  std::size_t cell_parameter_bytes = 0;
-  Start rims = nullptr;
-  std::size_t rim_parameter_bytes = 0;
+  /// The first suits every mesh, and takes the rims too.
+  std::span<const Variant> variants{};
+  std::span<const SharedBox> shared{};
+  std::size_t rim_offset = 0;  ///< in the parameters
 };
 
 struct Transfer {
   Entry entry;
-  Start jobs = nullptr;  ///< takes one JobSlice, and runs the built-in jobs too
+  Code jobs{};  ///< takes one JobSlice, and runs the built-in jobs too
 };
 
 }  // namespace amr::detail::cuda

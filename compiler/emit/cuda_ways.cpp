@@ -1,0 +1,119 @@
+#include "emit/cuda_ways.hpp"
+
+#include <algorithm>
+
+#include "emit/footprints.hpp"
+
+namespace amrcc {
+namespace {
+
+namespace cuda = amr::detail::cuda;
+
+/// What a thread holds and does for one cell. Unrolling multiplies its registers, and nvcc's time.
+struct Weight {
+  std::size_t values = 0;  ///< read or written
+  std::size_t widest_scalar = sizeof(float);
+  std::size_t bytes = 0;
+  std::size_t halos = 0;
+  std::int64_t flops = 0;
+  bool has_constant_offsets = true;
+  bool has_stages = false;
+
+  [[nodiscard]] bool is_light() const { return values <= 10 && flops <= 30 && halos <= 1 && !has_stages; }
+  [[nodiscard]] bool is_moderate() const { return values <= 32 && flops <= 120; }
+};
+
+Weight weigh(const Function& function) {
+  Weight weight{.flops = function.flops_may_be_more ? INT64_MAX : function.flops, .has_stages = !function.stages.empty()};
+  for (const Parameter& field : function.parameters) {
+    weight.halos += reads_of(field).size();
+    for (const ComponentUse& use : field.components) {
+      const std::size_t values = std::max<std::size_t>(use.offsets.size(), use.written ? 1 : 0);
+      weight.values += values;
+      weight.bytes += values * field.size;
+      weight.has_constant_offsets &= !use.offset_varies;
+      weight.widest_scalar = std::max(weight.widest_scalar, field.size);
+    }
+  }
+  return weight;
+}
+
+/// These allow 48, 64, 96, 128, 168 and 255 registers. ptxas takes all that it is allowed to load early, and with too few
+/// it spills. A kernel without halos has little to load.
+int residents_for(const Weight& weight) {
+  if (weight.halos == 0 || weight.flops > 1000) return 2;
+  if (weight.is_light()) return 10;
+  if (weight.is_moderate()) return weight.halos <= 2 && weight.values <= 24 ? 8 : 5;
+  return weight.bytes <= 400 ? 4 : (weight.bytes <= 520 ? 3 : 2);
+}
+
+cuda::SharedBox box_of(const Footprint& footprint, std::size_t bytes) {
+  cuda::SharedBox box{{}, static_cast<int>(std::min(bytes, cuda::most_shared_bytes))};
+  for (int axis = 0; axis < 3; ++axis) box.margins[axis] = footprint.upper[axis] - footprint.lower[axis];
+  return box;
+}
+
+/// On blocks of 32 cells. The runtime leaves the way out on a mesh where it needs more than a GPU has.
+bool fits(const std::vector<cuda::SharedBox>& boxes, const cuda::Way& way, const Function& function) {
+  return cuda::shared_bytes(boxes, way, function.dimensions, 5) <= cuda::most_shared_bytes;
+}
+
+/// A stage is then computed at all points of a box, and only reads that amrcc has bounded are safe at every one.
+void share_stages(const Function& function, CudaWays& chosen) {
+  if (function.stated_reach) return;
+  std::vector<cuda::SharedBox> boxes;
+  boxes.reserve(function.stages.size());
+  for (const Stage& stage : function.stages) boxes.push_back(box_of(stage.calls, stage.numbers * stage.number_bytes));
+  for (const int steps : {cuda::reduction_steps, function.role == Role::kernel ? 2 : cuda::reduction_steps})
+    if (const cuda::Way way{.steps = steps, .shares = true}; fits(boxes, way, function)) {
+      chosen.shared = boxes;
+      return chosen.ways.push_back({way, chosen.ways.front().residents});
+    }
+}
+
+void share_fields(const Function& function, CudaWays& chosen) {
+  constexpr cuda::Way way{.steps = cuda::reduction_steps, .shares = true};
+  constexpr std::size_t least_reads = 5;
+  const auto is_read_often = [](const ComponentUse& use) { return use.offsets.size() >= least_reads; };
+  for (const Parameter& field : function.parameters) {
+    if (field.kind != Parameter::Kind::in || std::ranges::none_of(field.components, is_read_often)) continue;
+    chosen.shared.push_back(box_of(amr::detail::extent(reads_of(field)), field.size * field.components.size()));
+    if (fits(chosen.shared, way, function))
+      chosen.shared_fields.insert(&field);
+    else
+      chosen.shared.pop_back();
+  }
+  if (!chosen.shared.empty()) chosen.ways.push_back({way, chosen.ways.front().residents});
+}
+
+}  // namespace
+
+CudaWays choose_cuda_ways(const Function& function, bool compact) {
+  const Weight weight = weigh(function);
+  const int residents = residents_for(weight);
+  const bool reduces = function.role != Role::kernel;
+  CudaWays chosen;
+  chosen.ways = {{{.steps = reduces || weight.is_light() ? cuda::reduction_steps : 1, .unrolls = weight.is_light()}, residents}};
+  if (compact || function.runs_on_planes()) return chosen;
+
+  const int pack = static_cast<int>(16 / weight.widest_scalar);
+  const bool packs = weight.has_constant_offsets && !weight.has_stages;
+  if (reduces) {
+    if (packs && weight.is_light() && weight.values * pack <= 8)
+      chosen.ways.push_back({{.pack = pack, .steps = cuda::reduction_steps, .unrolls = true}, std::min(residents, 5)});
+  } else if (packs && weight.is_light()) {
+    chosen.ways.push_back({{.pack = pack, .steps = 2, .unrolls = true}, residents});
+  } else if (packs && weight.is_moderate() && weight.flops <= 60) {
+    chosen.ways.push_back({{.pack = pack, .unrolls = true}, std::min(residents, 5)});
+  } else if (weight.is_moderate()) {
+    chosen.ways.push_back({{.steps = 2, .unrolls = true}, weight.has_stages ? std::min(residents, 5) : residents});
+  }
+  // Shared memory spares loads of the fields that are read around the point, which are little of a heavy kernel's.
+  if (weight.has_stages)
+    share_stages(function, chosen);
+  else if (weight.bytes <= 280 || weight.halos == 1)
+    share_fields(function, chosen);
+  return chosen;
+}
+
+}  // namespace amrcc
