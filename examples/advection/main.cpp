@@ -7,6 +7,7 @@
 #include "support/command_line.hpp"
 #include "support/mesh_settings.hpp"
 #include "support/monitor.hpp"
+#include "support/time_step.hpp"
 
 namespace advection {
 namespace {
@@ -34,10 +35,12 @@ void run(const support::RunFile& file, const support::Destination& destination) 
   support::Monitor monitor(mesh, schedule, output,
                            {.views = {{u, {{0, 1}}}}, .total = [&] { return total(u); }, .state = {u}});
   for (std::int64_t n = monitor.steps_taken() + 1; n <= schedule.steps; ++n) {
-    stage(u, u, first, model, 1, schedule.dt);
-    stage(u, first, second, model, 1.0 / 4, schedule.dt);
-    stage(u, second, first, model, 2.0 / 3, schedule.dt);
-    swap(u, first);
+    support::time_step(mesh, [&] {
+      stage(u, u, first, model, 1, schedule.dt);
+      stage(u, first, second, model, 1.0 / 4, schedule.dt);
+      stage(u, second, first, model, 2.0 / 3, schedule.dt);
+      swap(u, first);
+    });
     if (grid.regrids_after(n)) {
       curved(u, grid.tolerance);
       mesh.regrid({.buffer = 1});

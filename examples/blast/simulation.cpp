@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "kernels.amr.hpp"
+#include "support/time_step.hpp"
 
 namespace blast {
 namespace {
@@ -56,8 +57,10 @@ void Simulation<D>::step_towards(double end, std::optional<double> longest) {
   // Rounding in the time must not add a step.
   const double steps_left = std::ceil((end - time_) / limit * (1 - 1e-9));
   const double dt = (end - time_) / steps_left;
-  stage<D>(q_, predicted_, settings_.gamma, 1, dt);
-  stage<D>(predicted_, q_, settings_.gamma, 0.5, dt);
+  support::time_step(mesh_, [&] {
+    stage<D>(q_, predicted_, settings_.gamma, 1, dt);
+    stage<D>(predicted_, q_, settings_.gamma, 0.5, dt);
+  });
   time_ = steps_left > 1 ? time_ + dt : end;
   if (settings_.grid.regrids_after(++steps_taken_)) {
     curved<D>(q_, settings_.grid.tolerance);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "kernels.amr.hpp"
+#include "support/time_step.hpp"
 
 namespace dendrite {
 
@@ -24,9 +25,11 @@ Simulation::Simulation(const Settings& settings)
 }
 
 void Simulation::step() {
-  grow(phi_, u_, next_phi_, next_u_, settings_.model, static_cast<std::uint32_t>(steps_taken_));
-  swap(phi_, next_phi_);
-  swap(u_, next_u_);
+  support::time_step(mesh_, [&] {
+    grow(phi_, u_, next_phi_, next_u_, settings_.model, static_cast<std::uint32_t>(steps_taken_));
+    swap(phi_, next_phi_);
+    swap(u_, next_u_);
+  });
   if (settings_.grid.regrids_after(++steps_taken_)) {
     curved(phi_, u_, static_cast<float>(settings_.grid.tolerance));
     mesh_.regrid();

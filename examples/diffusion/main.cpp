@@ -6,6 +6,7 @@
 #include "support/command_line.hpp"
 #include "support/mesh_settings.hpp"
 #include "support/monitor.hpp"
+#include "support/time_step.hpp"
 
 namespace diffusion {
 namespace {
@@ -30,8 +31,10 @@ void run(const support::RunFile& file, const support::Destination& destination) 
 
   support::Monitor monitor(mesh, schedule, output, {.views = {u}, .total = [&] { return total(u); }, .state = {u}});
   for (std::int64_t n = monitor.steps_taken() + 1; n <= schedule.steps; ++n) {
-    step(u, next, model, schedule.dt);
-    swap(u, next);
+    support::time_step(mesh, [&] {
+      step(u, next, model, schedule.dt);
+      swap(u, next);
+    });
     if (grid.regrids_after(n)) {
       curved(u, grid.tolerance);
       mesh.regrid();

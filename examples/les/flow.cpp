@@ -17,6 +17,7 @@
 #include "kernels/subgrid.amr.hpp"
 #include "kernels/totals.amr.hpp"
 #include "les/walls.hpp"
+#include "support/time_step.hpp"
 
 namespace les {
 namespace {
@@ -149,12 +150,14 @@ void Flow<D>::step() {
   const bool is_plain =
       D == 3 && settings_.scheme.order == 2 && grid.levels == 1 && roofs_.empty() && !settings_.sides.is_open();
   const double dt = next_step();
-  release_scalar(dt);
-  for (const int parts : {3, 2, 1}) {
-    is_plain ? take_stage<D == 3>(parts == 3, dt / parts) : take_stage<false>(parts == 3, dt / parts);
-    if (parts == 1 || settings_.scheme.corrects_every_stage) project(parts / dt);
-    close();
-  }
+  support::time_step(mesh_, [&] {
+    release_scalar(dt);
+    for (const int parts : {3, 2, 1}) {
+      is_plain ? take_stage<D == 3>(parts == 3, dt / parts) : take_stage<false>(parts == 3, dt / parts);
+      if (parts == 1 || settings_.scheme.corrects_every_stage) project(parts / dt);
+      close();
+    }
+  });
   time_ = dt == settings_.time.end - time_ ? settings_.time.end : time_ + dt;
   ++steps_taken_;
 

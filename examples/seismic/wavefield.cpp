@@ -7,6 +7,7 @@
 #include "bedrock.amr.hpp"
 #include "motion.amr.hpp"
 #include "setup.amr.hpp"
+#include "support/time_step.hpp"
 
 namespace seismic {
 namespace {
@@ -107,9 +108,11 @@ void Wavefield<T>::step(std::int64_t number) {
     reached_ = Zones(*settings_, box_, mesh_, settings_->schedule.time_after(reached_until_));
     if (reached_.all.block_count() == zones_.all.block_count()) reached_until_ = settings_->schedule.steps;
   }
-  advance_stress();
-  release_moment(settings_->schedule.time_after(number));
-  advance_velocity();
+  support::time_step(mesh_, [&] {
+    advance_stress();
+    release_moment(settings_->schedule.time_after(number));
+    advance_velocity();
+  });
 }
 
 template <class T>

@@ -126,7 +126,8 @@ void Monitor::record(bool draws, bool takes_snapshot) {
 
 void Monitor::print_summary() {
   snapshots_.wait();
-  print_row("steps", fmt::format("{} of {:.6g}, in {:.1f} s", now_.step, now_.time / static_cast<double>(now_.step),
+  print_row("device", device_ == amr::Device::cuda ? "cuda" : "cpu");
+  print_row("steps", fmt::format("{} of {:.6g}, in {:.2f} s", now_.step, now_.time / static_cast<double>(now_.step),
                                  progress_.elapsed_seconds()));
   print_row("cells", fmt::format("{} at the end, {:.3g}% of the finest grid", cells_(),
                                  100 * static_cast<double>(cells_()) / finest_cells_));

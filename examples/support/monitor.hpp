@@ -73,6 +73,7 @@ class Monitor {
         history_(mesh, output.history(), {"step", "time", "cells", "total"}, {output.overwrite}),
         snapshots_(mesh, output.folder / "snapshot", {output.overwrite}),
         signals_(mesh),
+        device_(mesh.device()),
         cells_([&mesh] { return mesh.leaf_cells(); }),
         save_([&mesh, this] { amr::save_checkpoint(output_.checkpoint(), mesh, subject_.state, {output_.overwrite}); }),
         height_(subject_.height.value_or((mesh.options().lower.back() + mesh.options().upper.back()) / 2)) {
@@ -112,6 +113,7 @@ class Monitor {
   amr::CsvLog history_;
   amr::Snapshots snapshots_;
   amr::StopSignals signals_;
+  amr::Device device_;
   std::function<std::int64_t()> cells_;
   std::function<void()> save_;
   double height_;
