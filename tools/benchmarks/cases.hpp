@@ -25,10 +25,17 @@ void drifting_shells(int cubes);
 
 /// Our side of the races with AMReX. Each needs a fresh process too.
 namespace peer {
+
+struct Size {
+  int cells;        ///< along each axis, at the finest level
+  int warm_up = 0;  ///< steps, regrids or solves that come before those that are timed
+};
+
 void uniform(int edge);
-void shell();
-void regrid();
-void poisson(int edge);
+void shell(Size size);
+void regrid(Size size);
+void poisson(Size size, int edge);
+
 }  // namespace peer
 
 }  // namespace bench

@@ -11,8 +11,8 @@ int main(int argc, char** argv) try {
   std::map<std::string, std::function<void()>> cases{{"diffusion", bench::diffusion},
                                                      {"wide-diffusion", bench::wide_diffusion},
                                                      {"chain", bench::chained_diffusion},
-                                                     {"peer-shell", bench::peer::shell},
-                                                     {"peer-regrid", bench::peer::regrid},
+                                                     {"peer-shell", [] { bench::peer::shell({256}); }},
+                                                     {"peer-regrid", [] { bench::peer::regrid({256}); }},
                                                      {"uniform-dendrite", bench::uniform_dendrite},
                                                      {"growing-dendrite", bench::growing_dendrite},
                                                      {"launch", bench::launch_time},
@@ -28,7 +28,7 @@ int main(int argc, char** argv) try {
                                                      {"memory-3d", bench::memory_3d}};
   for (const int edge : {8, 16, 32, 64, 128}) {
     cases["peer-uniform-" + std::to_string(edge)] = [edge] { bench::peer::uniform(edge); };
-    cases["peer-poisson-" + std::to_string(edge)] = [edge] { bench::peer::poisson(edge); };
+    cases["peer-poisson-" + std::to_string(edge)] = [edge] { bench::peer::poisson({128}, edge); };
   }
   for (const int cubes : {1, 10})
     for (const int edge : {4, 16})

@@ -1,6 +1,8 @@
 // Our side of the cases in amrex/README.md. Each prints a line of the same form as the peer's.
 #include <algorithm>
+#include <bit>
 #include <numeric>
+#include <optional>
 #include <stdexcept>
 #include <vector>
 
@@ -13,6 +15,7 @@
 #include "race.hpp"
 #include "resident.hpp"
 #include "stencils.amr.hpp"
+#include "support/time_step.hpp"
 
 namespace bench::peer {
 namespace {
@@ -21,10 +24,21 @@ using Scalars = amr::Field<double, 3>;
 
 constexpr int steps = 21;
 
+/// Until the device has finished.
 template <class Work>
-double median_ms(int count, Work work) {
+double ms_of(const amr::Mesh<3>& mesh, Work work) {
+  mesh.synchronize();
+  return 1e3 * seconds_of([&] {
+           work();
+           mesh.synchronize();
+         });
+}
+
+template <class Work>
+double median_ms(const amr::Mesh<3>& mesh, int warm_up, int count, Work work) {
+  for (int n = 0; n < warm_up; ++n) work();
   std::vector<double> samples(count);
-  for (double& sample : samples) sample = 1e3 * seconds_of(work);
+  for (double& sample : samples) sample = ms_of(mesh, work);
   return median(samples);
 }
 
@@ -32,8 +46,19 @@ void report(double ms, const Scalars& u) {
   fmt::print("ms={:.3f} rss_mib={} checksum={:.12e}\n", ms, peak_resident_kibibytes() / 1024, integral_of_square(u));
 }
 
+/// Sixteen blocks along each axis, or fewer where those would have less than four cells.
+amr::MeshOptions<3> shell_mesh(int cells) {
+  if (cells % 16 != 0 || !std::has_single_bit(static_cast<unsigned>(cells)))
+    throw std::runtime_error(fmt::format("the shell's cells must be a power of two from 16, not {}", cells));
+  const int blocks = std::min(16, cells / 16);
+  return {.blocks = {blocks, blocks, blocks},
+          .block_cells = cells / blocks / 4,
+          .levels = 3,
+          .periodic = {true, true, true}};
+}
+
 struct Shell {
-  Shell() {
+  explicit Shell(int cells) : mesh(shell_mesh(cells)), dt(0.1 / cells / cells) {
     do {
       meets_shell(mesh, {0.5, 0.5, 0.5});
     } while (mesh.regrid({.coarsen = false}));
@@ -41,8 +66,10 @@ struct Shell {
   }
 
   void step() {
-    heat(u, next, 0.1 / (256 * 256));
-    swap(u, next);
+    support::time_step(mesh, [&] {
+      heat(u, next, dt);
+      swap(u, next);
+    });
   }
 
   /// A block drops only once its finer neighbours have, so the peer's new mesh takes two regrids.
@@ -53,7 +80,8 @@ struct Shell {
     }
   }
 
-  amr::Mesh<3> mesh{{.blocks = {16, 16, 16}, .block_cells = 4, .levels = 3, .periodic = {true, true, true}}};
+  amr::Mesh<3> mesh;
+  double dt;
   Scalars u{mesh, "u"};
   Scalars next{mesh, "next"};
 };
@@ -70,46 +98,57 @@ void uniform(int edge) {
     diffuse(u, next);
     swap(u, next);
   };
-  report(median_ms(steps, step), u);
+  report(median_ms(mesh, 0, steps, step), u);
 }
 
-void shell() {
-  Shell shell;
-  report(median_ms(steps, [&] { shell.step(); }), shell.u);
+void shell(Size size) {
+  Shell shell(size.cells);
+  report(median_ms(shell.mesh, size.warm_up, steps, [&] { shell.step(); }), shell.u);
 }
 
-void regrid() {
-  Shell shell;
+void regrid(Size size) {
+  Shell shell(size.cells);
   std::vector<double> totals;
   std::vector<double> step_times;
-  for (int round = 0; round < 11; ++round) {
-    const double call = seconds_of([&] { shell.move_to(round % 2 == 0 ? 0.5 + (1.0 / 64) : 0.5); });
-    const double first_step = seconds_of([&] { shell.step(); });
-    step_times.push_back(seconds_of([&] { shell.step(); }));
-    totals.push_back(call + first_step - step_times.back());
+  for (int round = 0; round < size.warm_up + 11; ++round) {
+    const double call = ms_of(shell.mesh, [&] { shell.move_to(round % 2 == 0 ? 0.5 + (1.0 / 64) : 0.5); });
+    const double first_step = ms_of(shell.mesh, [&] { shell.step(); });
+    const double second_step = ms_of(shell.mesh, [&] { shell.step(); });
+    if (round < size.warm_up) continue;
+    step_times.push_back(second_step);
+    totals.push_back(call + first_step - second_step);
   }
-  fmt::print("step_ms={:.3f} mean_ms={:.3f} ", 1e3 * median(step_times),
-             1e3 * std::reduce(totals.begin(), totals.end()) / static_cast<double>(totals.size()));
-  report(1e3 * median(totals), shell.u);
+  fmt::print("step_ms={:.3f} mean_ms={:.3f} ", median(step_times),
+             std::reduce(totals.begin(), totals.end()) / static_cast<double>(totals.size()));
+  report(median(totals), shell.u);
 }
 
-void poisson(int edge) {
-  const int blocks = 128 / edge;
+void poisson(Size size, int edge) {
+  if (size.cells % edge != 0)
+    throw std::runtime_error(fmt::format("blocks of {}^3 do not tile {}^3", edge, size.cells));
+  const int blocks = size.cells / edge;
   const amr::Mesh<3> mesh({.blocks = {blocks, blocks, blocks}, .block_cells = edge});
   Scalars u(mesh, "u");
   Scalars f(mesh, "f");
   for (int axis = 0; axis < 3; ++axis)
     for (const amr::Side side : {amr::Side::lower, amr::Side::upper}) u.set_boundary(axis, side, amr::dirichlet(0));
   forcing(f);
-  amr::Poisson<double, 3> solver({.tolerance = 1e-10});
+  std::optional<amr::Poisson<double, 3>> solver;
   int iterations = 0;
-  const double ms = median_ms(5, [&] {
+  const auto solve = [&] {
     clear(u);
-    iterations = solver.solve(u, f).iterations;
-  });
-  // Our tolerance is for the root mean square, and the peer's for the largest residual.
-  const double residual = largest_residual(u, f) / largest(f);
-  if (residual > 1e-10) throw std::runtime_error(fmt::format("poisson: the largest residual is {:.2e}", residual));
+    iterations = solver->solve(u, f).iterations;
+  };
+  // Our tolerance is for the root mean square, and the peer's for the largest residual. Ours shrinks until both hold.
+  constexpr double wanted = 1e-10;
+  double residual = 1;
+  for (int halvings = 0; !(residual <= wanted); ++halvings) {
+    if (halvings == 8) throw std::runtime_error(fmt::format("poisson: the largest residual is {:.2e}", residual));
+    solver = amr::Poisson<double, 3>({.tolerance = wanted / (1 << halvings)});
+    solve();
+    residual = largest_residual(u, f) / largest(f);
+  }
+  const double ms = median_ms(mesh, size.warm_up, 5, solve);
   fmt::print("iterations={} residual={:.2e} ", iterations, residual);
   report(ms, u);
 }

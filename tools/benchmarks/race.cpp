@@ -14,8 +14,6 @@
 namespace bench {
 namespace {
 
-std::string hardware;
-
 struct Lap {
   double cells;
   double seconds;
@@ -34,14 +32,12 @@ std::array<double, 3> quartiles(std::vector<double> values) {
   return {values[last / 4], values[last / 2], values[last - (last / 4)]};
 }
 
-/// `shares` holds a low figure, the result and a high one.
-void report(const std::string& title, double target, const std::array<double, 3>& shares, double flat_speed,
-            const std::string& rival) {
-  const auto [low, share, high] = shares;
+void report(const std::string& title, double target, const Outcome& outcome, const std::string& rival) {
+  const auto [low, share, high] = outcome.shares;
   const int threads = omp_get_max_threads();
   fmt::print("{:<52} {:<10} {:5.2f} of {} ({:.2f} to {:.2f}; {} {:4.0f} Mcell/s){}\n", title,
-             hardware.empty() ? fmt::format("{:>2} thread{}", threads, threads > 1 ? "s" : "") : hardware, share, rival,
-             low, high, rival, flat_speed / 1e6,
+             fmt::format("{:>2} thread{}", threads, threads > 1 ? "s" : ""), share, rival, low, high, rival,
+             outcome.flat_speed / 1e6,
              target > 0 ? fmt::format("  target {:.2f}{}", target, share < target ? ", missed" : "") : "");
   std::fflush(stdout);
 }
@@ -52,8 +48,6 @@ std::vector<int> thread_counts() {
   static const int all = omp_get_max_threads();
   return all > 1 ? std::vector{1, all} : std::vector{1};
 }
-
-void name_the_hardware(const std::string& name) { hardware = name; }
 
 double seconds_of(const std::function<void()>& work) {
   const auto start = std::chrono::steady_clock::now();
@@ -69,23 +63,29 @@ double median_speed(int rounds, const Contestant& contestant) {
   return quartiles(speeds)[1];
 }
 
-Contestant fastest(const std::vector<Contestant>& tunings) {
+Contestant fastest(const std::vector<Contestant>& tunings) { return tunings[fastest_index(tunings)]; }
+
+std::size_t fastest_index(const std::vector<Contestant>& tunings) {
   std::vector<std::vector<double>> speeds(tunings.size());
   for (int round = 0; round < 5; ++round)
     for (std::size_t i = 0; i < tunings.size(); ++i) speeds[i].push_back(time_lap(tunings[i]).speed());
   const auto best = std::ranges::max_element(speeds, {}, [](const auto& runs) { return quartiles(runs)[1]; });
-  return tunings[best - speeds.begin()];
+  return best - speeds.begin();
 }
 
-void race(const std::string& title, double target, int rounds, const Contestant& product, const Contestant& flat,
-          const std::string& rival) {
+Outcome alternate(int rounds, const Contestant& product, const Contestant& flat) {
   std::vector<double> ratios;
   std::vector<double> flat_speeds;
   for (int round = 0; round < rounds; ++round) {
     flat_speeds.push_back(time_lap(flat).speed());
     ratios.push_back(time_lap(product).speed() / flat_speeds.back());
   }
-  report(title, target, quartiles(ratios), quartiles(flat_speeds)[1], rival);
+  return {quartiles(ratios), median(flat_speeds)};
+}
+
+void race(const std::string& title, double target, int rounds, const Contestant& product, const Contestant& flat,
+          const std::string& rival) {
+  report(title, target, alternate(rounds, product, flat), rival);
 }
 
 void require_agreement(bool agree, const std::string& title) {

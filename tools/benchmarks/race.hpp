@@ -1,6 +1,8 @@
 // Times two contestants in turn, so that whatever disturbs the machine disturbs both.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <functional>
 #include <string>
 #include <vector>
@@ -13,9 +15,6 @@ using Contestant = std::function<double()>;
 /// One thread, and all of them.
 std::vector<int> thread_counts();
 
-/// What reports say in place of the number of threads.
-void name_the_hardware(const std::string& name);
-
 double seconds_of(const std::function<void()>& work);
 
 double median(std::vector<double> values);
@@ -25,9 +24,16 @@ double median_speed(int rounds, const Contestant& contestant);
 
 /// Of several tunings of a flat loop, the fastest.
 Contestant fastest(const std::vector<Contestant>& tunings);
+std::size_t fastest_index(const std::vector<Contestant>& tunings);
 
-/// Prints the median and the quartiles of the product's speed per cell, as a share of the flat loop's.
-/// `rival` names what stands in for the flat loop.
+struct Outcome {
+  std::array<double, 3> shares;  ///< the quartiles of the product's speed per cell, over the flat loop's
+  double flat_speed;             ///< in cells a second
+};
+
+Outcome alternate(int rounds, const Contestant& product, const Contestant& flat);
+
+/// Prints the outcome of `alternate`. `rival` names what stands in for the flat loop.
 void race(const std::string& title, double target, int rounds, const Contestant& product, const Contestant& flat,
           const std::string& rival = "flat");
 

@@ -1,12 +1,15 @@
+#include <algorithm>
+
 #include <amr/detail/cuda/api.hpp>
 
 #include "gpu/flat.hpp"
-#include "seven_point.hpp"
+#include "gpu/stencils.hpp"
 
 namespace bench::gpu {
 namespace {
 
-using amr::detail::cuda::start;
+template <auto Kernel>
+constexpr Start start = amr::detail::cuda::start<Kernel>;
 
 template <class T, int N>
 struct alignas(N * sizeof(T)) Pack {
@@ -21,7 +24,7 @@ __device__ Pack<T, N> load(const T* __restrict__ first) {
 /// A thread's place in a tiling of a square or a cube, x fastest.
 struct Seat {
   __device__ Seat(int columns_log2, int rows_log2, int width_log2) {
-    const int height_log2 = 8 - width_log2;
+    const int height_log2 = threads_log2 - width_log2;
     const int across_log2 = columns_log2 - width_log2;
     const int down_log2 = rows_log2 - height_log2;
     const auto block = static_cast<int>(blockIdx.x);
@@ -40,34 +43,98 @@ __global__ void copy(const Copy work) {
   static_cast<Pack<int, 4>*>(work.to)[at] = static_cast<const Pack<int, 4>*>(work.from)[at];
 }
 
-template <class T, int N>
+__global__ void compare(const Comparison work) {
+  const std::int64_t at = (std::int64_t{blockIdx.x} * threads) + threadIdx.x;
+  if (at >= work.packs) return;
+  const Pack<int, 4> one = static_cast<const Pack<int, 4>*>(work.one)[at];
+  const Pack<int, 4> other = static_cast<const Pack<int, 4>*>(work.other)[at];
+  int bits = 0;
+  for (int i = 0; i < 4; ++i) bits |= one.values[i] ^ other.values[i];
+  if (bits != 0) atomicMax(work.differs, 1);
+}
+
+/// A thread's N cells of a row, and M more on each side. Loads whose values go unused are dropped by the compiler.
+template <class T, int N, int M>
+struct Row {
+  __device__ __forceinline__ void fill(const T* __restrict__ first) {
+    cells = load<N>(first);
+    if constexpr (M > 0) {
+      constexpr int width = M == N ? N : 1;  // of the loads that are aligned
+#pragma unroll
+      for (int i = 0; i < M; i += width) {
+        const Pack<T, width> lower = load<width>(first - M + i);
+        const Pack<T, width> upper = load<width>(first + N + i);
+#pragma unroll
+        for (int lane = 0; lane < width; ++lane)
+          left[i + lane] = lower.values[lane], right[i + lane] = upper.values[lane];
+      }
+    }
+  }
+  __device__ T operator[](int i) const { return i < 0 ? left[i + M] : (i < N ? cells.values[i] : right[i - N]); }
+  Pack<T, N> cells;
+  std::array<T, std::max(M, 1)> left;
+  std::array<T, std::max(M, 1)> right;
+};
+
+/// The same with M more rows on each side.
+template <class T, int N, int M>
+struct Plane {
+  __device__ __forceinline__ void fill(const T* __restrict__ first, int row) {
+#pragma unroll
+    for (int j = -M; j <= M; ++j) rows[j + M].fill(first + (j * row));
+  }
+  static constexpr bool holds(int i, int j) { return i >= -M && i < N + M && j >= -M && j <= M; }
+  __device__ T operator()(int i, int j) const { return rows[j + M][i]; }
+  std::array<Row<T, N, M>, 1 + (2 * M)> rows;
+};
+
+/// Each step loads one new plane, and passes the others down through registers. `Steps` is 0 for any number.
+template <class Stencil, int N, int Steps, class T>
 __device__ __forceinline__ void march(const T* __restrict__ u, T* __restrict__ next, const Diffusion<T>& work) {
-  Pack<T, N> below = load<N>(u - work.plane);
-  Pack<T, N> centre = load<N>(u);
-#pragma unroll 4
-  for (int step = 0; step < work.steps; ++step, u += work.plane, next += work.plane) {
-    const Pack<T, N> above = load<N>(u + work.plane);
-    const Pack<T, N> south = load<N>(u - work.row);
-    const Pack<T, N> north = load<N>(u + work.row);
+  constexpr int reach = Stencil::reach;
+  using Kept = Plane<T, N, Stencil::corner_reach>;
+  std::array<Kept, (2 * reach) + 1> planes;
+#pragma unroll
+  for (int k = -reach; k < reach; ++k) planes[k + reach].fill(u + (k * work.plane), work.row);
+  const int steps = Steps > 0 ? Steps : work.steps;
+#pragma unroll(Steps > 0 ? Steps : 4)
+  for (int step = 0; step < steps; ++step, u += work.plane, next += work.plane) {
+    planes.back().fill(u + (reach * work.plane), work.row);
+    Plane<T, N, reach> around;
+    around.fill(u, work.row);
     Pack<T, N> result;
 #pragma unroll
     for (int i = 0; i < N; ++i)
-      result.values[i] = seven_point([&](int dx, int dy, int dz) {
-        if (dz != 0) return (dz < 0 ? below : above).values[i];
-        if (dy != 0) return (dy < 0 ? south : north).values[i];
-        return i + dx < 0 || i + dx == N ? u[i + dx] : centre.values[i + dx];
+      result.values[i] = Stencil::apply([&](int dx, int dy, int dz) {
+        return Kept::holds(i + dx, dy) ? planes[dz + reach](i + dx, dy) : around(i + dx, dy);
       });
     *reinterpret_cast<Pack<T, N>*>(next) = result;
-    below = centre;
-    centre = above;
+#pragma unroll
+    for (int k = 0; k < 2 * reach; ++k) planes[k] = planes[k + 1];
   }
 }
 
-template <class T, int N>
+template <class Stencil, class T, int N, int Steps>
 __global__ void __launch_bounds__(threads) diffuse(const Diffusion<T> work) {
   const Seat seat(work.edge_log2 - (N / 2), work.edge_log2, work.width_log2);
-  const std::int64_t first = (seat.z * work.steps * work.plane) + (seat.y * work.row) + (seat.x * N);
-  march<T, N>(work.u + first, work.next + first, work);
+  const std::int64_t first = (std::int64_t{seat.z} * work.steps * work.plane) + (seat.y * work.row) + (seat.x * N);
+  march<Stencil, N, Steps>(work.u + first, work.next + first, work);
+}
+
+template <class Stencil, class T, int N>
+Start march_of(int steps) {
+  switch (steps) {
+    case 1:
+      return start<diffuse<Stencil, T, N, 1>>;
+    case 2:
+      return start<diffuse<Stencil, T, N, 2>>;
+    case 4:
+      return start<diffuse<Stencil, T, N, 4>>;
+    case 8:
+      return start<diffuse<Stencil, T, N, 8>>;
+    default:
+      return start<diffuse<Stencil, T, N, 0>>;
+  }
 }
 
 /// Three rows of three values, which move up a row at a time.
@@ -108,16 +175,18 @@ __global__ void __launch_bounds__(threads) grow(const Growth work) {
 
 }  // namespace
 
-int start_copy(unsigned blocks, unsigned block_threads, void* parameters) {
-  return start<copy>(blocks, block_threads, parameters);
-}
+Start copy_kernel() { return start<copy>; }
 
-template <class T>
-std::array<Start, 2> diffusion_kernels() {
-  return {start<diffuse<T, 1>>, start<diffuse<T, 16 / sizeof(T)>>};
+Start comparison_kernel() { return start<compare>; }
+
+template <class Stencil, class T>
+Start diffusion_kernel(bool is_packed, int steps) {
+  return is_packed ? march_of<Stencil, T, pack_bytes / sizeof(T)>(steps) : march_of<Stencil, T, 1>(steps);
 }
-template std::array<Start, 2> diffusion_kernels<float>();
-template std::array<Start, 2> diffusion_kernels<double>();
+template Start diffusion_kernel<SevenPoint, float>(bool, int);
+template Start diffusion_kernel<SevenPoint, double>(bool, int);
+template Start diffusion_kernel<Box, double>(bool, int);
+template Start diffusion_kernel<Star, double>(bool, int);
 
 std::array<Start, 4> growth_kernels() { return {start<grow<0>>, start<grow<1>>, start<grow<2>>, start<grow<3>>}; }
 

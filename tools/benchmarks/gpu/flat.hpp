@@ -1,4 +1,4 @@
-// Hand-tuned CUDA kernels on flat arrays. Each `Start` takes the parameters that are named above it.
+// Tuned CUDA kernels on flat arrays. Each `Start` takes the parameters that are named above it.
 #pragma once
 
 #include <array>
@@ -12,29 +12,40 @@ namespace bench::gpu {
 
 using amr::detail::cuda::Start;
 
-inline constexpr int threads = 256;
+inline constexpr int threads_log2 = 8;
+inline constexpr int threads = 1 << threads_log2;  ///< in a thread block
+inline constexpr int pack_bytes = 16;              ///< the widest load
 
-/// A thread moves 16 bytes.
+/// A thread moves one pack.
 struct Copy {
   const void* from;
   void* to;
 };
-int start_copy(unsigned blocks, unsigned block_threads, void* parameters);
+Start copy_kernel();
+
+/// A thread compares one pack, and raises `differs` to 1 unless the bits are equal.
+struct Comparison {
+  const void* one;
+  const void* other;
+  std::int64_t packs;
+  int* differs;
+};
+Start comparison_kernel();
 
 /// A cube with ghost cells, whose rows start on 128 bytes. The pointers are to the first cell.
 template <class T>
 struct Diffusion {
   const T* u;
   T* next;
-  std::int64_t row;
-  std::int64_t plane;
+  int row;
+  int plane;
   int edge_log2;
   int width_log2;  ///< of a thread block along x, in threads
   int steps;       ///< that a thread marches along z
 };
-/// With one cell to a thread, and with 16 bytes of them.
-template <class T>
-std::array<Start, 2> diffusion_kernels();
+/// A thread takes one cell along x, or a pack of them. Marches of 1, 2, 4 and 8 steps are unrolled in full.
+template <class Stencil, class T>
+Start diffusion_kernel(bool is_packed, int steps);
 
 /// A square without ghost cells, between insulating walls.
 struct Growth {
