@@ -51,7 +51,8 @@ class CudaEmitter : FunctionEmitter {
  private:
   [[nodiscard]] std::optional<std::string> obstacle() const {
     if (function->gpu_obstacle) return function->gpu_obstacle->place + ": " + function->gpu_obstacle->text;
-    const std::size_t bytes = cuda::most_inline_bytes + sizeof(cuda::CellHead) + (fields.size() * sizeof(cuda::FieldArray)) +
+    const std::size_t bytes = cuda::most_inline_bytes + sizeof(cuda::CellHead) +
+                              (fields.size() * sizeof(cuda::FieldArray)) +
                               (halo_count(*function) * sizeof(amr::detail::HaloBinding)) +
                               (cuda::rim_capacity(fields.size()) * cuda::rim_group_bytes(fields.size()));
     if (bytes <= cuda::most_parameter_bytes) return std::nullopt;
@@ -61,7 +62,8 @@ class CudaEmitter : FunctionEmitter {
 
   void emit_transfer() {
     out->line(
-        "__global__ void __launch_bounds__(cuda::most_job_threads, 1) jobs(const __grid_constant__ cuda::JobSlice slice) "
+        "__global__ void __launch_bounds__(cuda::most_job_threads, 1) jobs(const __grid_constant__ cuda::JobSlice "
+        "slice) "
         "{{");
     out->line(
         "cuda::transfer<detail::Operation::user_{}, {}, {}>(slice, [](auto source, auto child) "
@@ -95,8 +97,8 @@ class CudaEmitter : FunctionEmitter {
     for (const auto& [margins, bytes] : chosen.shared)
       boxes.push_back(fmt::format("{{{{{}}}, {}}}", fmt::join(margins, ", "), bytes));
     if (!boxes.empty()) out->line("constexpr cuda::SharedBox boxes[] = {{{}}};", fmt::join(boxes, ", "));
-    out->line("constexpr cuda::Kernel info{{{{nullptr, {}}}, {}, variants, {}, sizeof(Parameters::Cells)}};", copy_constants_,
-              values.empty() ? "{}" : "slots", boxes.empty() ? "{}" : "boxes");
+    out->line("constexpr cuda::Kernel info{{{{nullptr, {}}}, {}, variants, {}, sizeof(Parameters::Cells)}};",
+              copy_constants_, values.empty() ? "{}" : "slots", boxes.empty() ? "{}" : "boxes");
   }
 
   void emit_parameters() {
@@ -120,8 +122,10 @@ class CudaEmitter : FunctionEmitter {
     for (const Stage& stage : function->stages)
       if (stage.flux_axis >= 0) faces.push_back(file_->private_prefix + stage.symbol_on_faces);
     const bool takes_rims = number == 0 && (has_rims() || !faces.empty());
-    out->line("__global__ void __launch_bounds__(cuda::kernel_threads, {}) cells{}(const __grid_constant__ Parameters::{} work) {{",
-              residents, number, takes_rims ? "WithRims" : "Cells");
+    out->line(
+        "__global__ void __launch_bounds__(cuda::kernel_threads, {}) cells{}(const __grid_constant__ Parameters::{} "
+        "work) {{",
+        residents, number, takes_rims ? "WithRims" : "Cells");
     if (!takes_rims) {
       out->line("on_tile<way{}>(work);", number);
     } else {
@@ -132,7 +136,10 @@ class CudaEmitter : FunctionEmitter {
       out->line("if (!rim.exists()) return;");
       if (faces.empty()) out->line("on_rim(work.cells, rim);");
       if (faces.empty() && !function->runs_on_planes())
-        out->line("if (work.cells.head.pins) cuda::pin_rim<decltype(rim)>(work.groups, work.cells.head, work.cells.fields, {});", fields.size());
+        out->line(
+            "if (work.cells.head.pins) cuda::pin_rim<decltype(rim)>(work.groups, work.cells.head, work.cells.fields, "
+            "{});",
+            fields.size());
       for (std::size_t flux = 0; flux < faces.size(); ++flux)
         out->line("if (rim.group->head.flux == {}) {}::on_rim(work.cells, rim);", flux, faces[flux]);
     }
@@ -200,7 +207,8 @@ class CudaEmitter : FunctionEmitter {
     for (const Parameter* field : fields) {
       if (field->is_written()) continue;
       out->line("typename decltype({0}_input)::Registers {0}_registers;", field->name);
-      out->line("const auto {0}_field = {0}_input.template reader<{1}>(memory, {0}_registers);", field->name, chosen.shared_fields.contains(field));
+      out->line("const auto {0}_field = {0}_input.template reader<{1}>(memory, {0}_registers);", field->name,
+                chosen.shared_fields.contains(field));
     }
     return halos;
   }
@@ -214,26 +222,30 @@ class CudaEmitter : FunctionEmitter {
         out->line("const auto {0}_around = {0}_input.in_memory(Tile::shares);", function->parameters[field].name);
       out->line("return {};", stage_call(number, "tile.place({})", "_around.in()", "by"));
       out->line("}};");
-      out->line("cuda::Stage<{1}_result_{0}, Tile, detail::Footprint{2}, {3}> stage{0}(tile, {4}, memory, compute{0});  // {5}",
-                number, entry, spell(stage.calls), stage.flux_axis,
-                stage.flux_axis < 0 ? "nullptr" : fmt::format("work.halos + {}", next_flux++), stage.name);
+      out->line(
+          "cuda::Stage<{1}_result_{0}, Tile, detail::Footprint{2}, {3}> stage{0}(tile, {4}, memory, compute{0});  // "
+          "{5}",
+          number, entry, spell(stage.calls), stage.flux_axis,
+          stage.flux_axis < 0 ? "nullptr" : fmt::format("work.halos + {}", next_flux++), stage.name);
     }
   }
 
   void emit_cell() {
     out->line("const detail::Index by = Tile::shift(step, packed);");
     for (const Parameter* field : fields)
-      if (field->is_written()) out->line("{0} {1}_value = {1}_field.load(step, packed);", field->element_type, field->name);
+      if (field->is_written())
+        out->line("{0} {1}_value = {1}_field.load(step, packed);", field->element_type, field->name);
     std::vector<std::string> results;
     for (std::size_t number = 0; number < function->stages.size(); ++number) {
       out->line("const ::std::int64_t key{}[] = {{{}}};", number, stage_key(number));
-      results.push_back(fmt::format("stage{0}.results({1}, key{0}, by, compute{0})", number, function->stages[number].function));
+      results.push_back(
+          fmt::format("stage{0}.results({1}, key{0}, by, compute{0})", number, function->stages[number].function));
     }
     finds_stages = !results.empty();
     if (finds_stages) {
       out->line("const detail::StageResults results[] = {{{}}};", fmt::join(results, ", "));
-      out->line("const detail::Stages stages{{Tile::shares ? {}U : {}U, results, {}}};", staged_functions(), staged_functions(true),
-                results.size());
+      out->line("const detail::Stages stages{{Tile::shares ? {}U : {}U, results, {}}};", staged_functions(),
+                staged_functions(true), results.size());
     }
     if (reduces())
       out->line("accumulator.add({}, packed);", result("tile.place(by)", "_field.in(by)"));
@@ -260,7 +272,8 @@ class CudaEmitter : FunctionEmitter {
     out->line("{};", call("rim.place()", "_field.in()"));
     for (std::size_t number = 0; number < fields.size(); ++number)
       if (const Parameter& field = *fields[number]; field.is_written())
-        out->line("rim.template store<{}{}>({}, {}_value);", field.element_type, written_components(field), number, field.name);
+        out->line("rim.template store<{}{}>({}, {}_value);", field.element_type, written_components(field), number,
+                  field.name);
     out->line("}}");
     out->blank();
   }
@@ -281,8 +294,10 @@ void emit_constant_copies(SourceWriter& out, const KernelFile& file) {
   out.line("int {0}copy_constants(void* {0}stream) {{", file.private_prefix);
   out.line("static const int {}status = [&] {{", file.private_prefix);
   for (const Mirror& mirror : file.mirrors)
-    out.line("if (const int {0}error = cudaMemcpyToSymbolAsync({1}, &{2}, sizeof({1}), 0, cudaMemcpyHostToDevice, static_cast<cudaStream_t>({0}stream))) return {0}error;",
-             file.private_prefix, mirror.name, mirror.constant);
+    out.line(
+        "if (const int {0}error = cudaMemcpyToSymbolAsync({1}, &{2}, sizeof({1}), 0, cudaMemcpyHostToDevice, "
+        "static_cast<cudaStream_t>({0}stream))) return {0}error;",
+        file.private_prefix, mirror.name, mirror.constant);
   out.line("return 0;");
   out.line("}}();");
   out.line("return {}status;", file.private_prefix);

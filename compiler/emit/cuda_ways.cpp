@@ -24,7 +24,8 @@ struct Weight {
 };
 
 Weight weigh(const Function& function) {
-  Weight weight{.flops = function.flops_may_be_more ? INT64_MAX : function.flops, .has_stages = !function.stages.empty()};
+  Weight weight{.flops = function.flops_may_be_more ? INT64_MAX : function.flops,
+                .has_stages = !function.stages.empty()};
   for (const Parameter& field : function.parameters) {
     weight.halos += reads_of(field).size();
     for (const ComponentUse& use : field.components) {
@@ -38,8 +39,8 @@ Weight weigh(const Function& function) {
   return weight;
 }
 
-/// These allow 48, 64, 96, 128, 168 and 255 registers. ptxas takes all that it is allowed to load early, and with too few
-/// it spills. A kernel without halos has little to load.
+/// These allow 48, 64, 96, 128, 168 and 255 registers. ptxas takes all that it is allowed to load early, and with too
+/// few it spills. A kernel without halos has little to load.
 int residents_for(const Weight& weight) {
   if (weight.halos == 0 || weight.flops > 1000) return 2;
   if (weight.is_light()) return 10;
@@ -93,7 +94,8 @@ CudaWays choose_cuda_ways(const Function& function, bool compact) {
   const int residents = residents_for(weight);
   const bool reduces = function.role != Role::kernel;
   CudaWays chosen;
-  chosen.ways = {{{.steps = reduces || weight.is_light() ? cuda::reduction_steps : 1, .unrolls = weight.is_light()}, residents}};
+  chosen.ways = {
+      {{.steps = reduces || weight.is_light() ? cuda::reduction_steps : 1, .unrolls = weight.is_light()}, residents}};
   if (compact || function.runs_on_planes()) return chosen;
 
   const int pack = static_cast<int>(16 / weight.widest_scalar);

@@ -118,8 +118,8 @@ class DeviceEditor {
   void show_to_nvcc(ArrayRef<TemplateArgument> arguments) {
     for (const TemplateArgument& argument : arguments) {
       if (argument.getKind() == TemplateArgument::Pack) show_to_nvcc(argument.pack_elements());
-      const QualType type =
-          argument.getKind() == TemplateArgument::Type ? argument.getAsType() : argument.getNonTypeTemplateArgumentType();
+      const QualType type = argument.getKind() == TemplateArgument::Type ? argument.getAsType()
+                                                                         : argument.getNonTypeTemplateArgumentType();
       if (const TagDecl* tag = type.isNull() ? nullptr : type->getAsTagDecl()) show_to_nvcc(*tag);
     }
   }

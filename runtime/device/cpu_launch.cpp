@@ -97,8 +97,8 @@ Outcome Cpu::run(const Launch& launch) {
                  } else {
                    const RimWork& work = launch.rims[group - tilings.size()];
                    const KernelInfo& own = work.flux < 0 ? kernel : *kernel.fluxes[work.flux].on_faces;
-                   own.cpu_rims({work.grid, work.blocks.data(), work.sides, work.shift, first, last,
-                                    work.fields.data(), launch.arguments.data()});
+                   own.cpu_rims({work.grid, work.blocks.data(), work.sides, work.shift, first, last, work.fields.data(),
+                                 launch.arguments.data()});
                  }
                });
   });

@@ -68,12 +68,13 @@ void Bindings::bind_cells(const Selection& blocks) {
     const Array values = field.values().array();
     const std::int64_t* offsets =
         field.region() ? field.plans().storage().selection().offsets.device().data() : nullptr;
-    FieldBinding& bound = cells_.emplace_back(FieldBinding{values.first, values.stride, offsets, halos_.data() + halos_.size()});
+    FieldBinding& bound =
+        cells_.emplace_back(FieldBinding{values.first, values.stride, offsets, halos_.data() + halos_.size()});
     bound.element = field.element();
     bound.pinned = writes(use) && pins_in_kernel(field) ? field.pinned_axes() : 0;
     // A sweep would mirror cells that other threads are writing.
-    const bool mirrors = field.scheme().has_boundaries_in_kernels() && field.scheme().sampled == 0 && !kernel_->sweeps &&
-                         !use.reads.empty() && mesh_->domain().touches_wall({});
+    const bool mirrors = field.scheme().has_boundaries_in_kernels() && field.scheme().sampled == 0 &&
+                         !kernel_->sweeps && !use.reads.empty() && mesh_->domain().touches_wall({});
     if (mirrors || bound.pinned != 0) bound.walls = field.walls_on_device();
     for (const Read& read : use.reads) {
       HaloBinding& halo = halos_.emplace_back();
@@ -92,7 +93,8 @@ void Bindings::bind_fluxes() {
     const Values& results = mesh_->planned().flux_space(fluxes_.size(), flux.element, faces.size);
     for (const Plane& plane : faces.planes) {
       const Array stored = results.array(0, plane.offset);
-      add_rims(plane.group, static_cast<int>(fluxes_.size())).fields.back() = {.stored = stored.first, .stored_stride = stored.stride};
+      add_rims(plane.group, static_cast<int>(fluxes_.size())).fields.back() = {.stored = stored.first,
+                                                                               .stored_stride = stored.stride};
     }
     fluxes_.push_back({faces.table.device().data(), results.array().first, results.array().stride});
   }

@@ -26,7 +26,7 @@ struct Chain {
   std::vector<HeldCall> calls{};
   std::size_t field_count = 0;                         ///< over all calls
   std::vector<std::unique_ptr<FieldState>> retired{};  ///< with room for that many
-  Processor* gpu = nullptr;  ///< if it is gathering launches
+  Processor* gpu = nullptr;                            ///< if it is gathering launches
 };
 
 thread_local Chain* open_chain = nullptr;
@@ -78,7 +78,9 @@ bool hold_launch(const KernelInfo& kernel, Fields fields, std::span<const void* 
 
 // With other ranks, a launch that is held could not run while messages travel.
 void join_chain(MeshState& mesh) {
-  if (open_chain == nullptr || open_chain->gpu != nullptr || mesh.processor().kind() == Device::cpu || !mesh.team().is_alone()) return;
+  if (open_chain == nullptr || open_chain->gpu != nullptr || mesh.processor().kind() == Device::cpu ||
+      !mesh.team().is_alone())
+    return;
   mesh.processor().open_chain();
   open_chain->gpu = &mesh.processor();
 }

@@ -78,7 +78,8 @@ void FieldState::run_in_place(const Plan& plan, const Values& values) {
 void FieldState::settle(std::span<FieldState* const> fields) {
   std::vector<PlanRun> runs;
   for (auto field = fields.begin(); field != fields.end(); ++field)
-    if (FieldState& own = **field; !own.data_.settled && own.scheme_.sampled != 0 && std::find(fields.begin(), field, &own) == field)
+    if (FieldState& own = **field;
+        !own.data_.settled && own.scheme_.sampled != 0 && std::find(fields.begin(), field, &own) == field)
       runs.push_back(own.batch(own.plans().settle(), own.values().array(), own.values().array()));
   if (!runs.empty()) fields.front()->mesh_->exchange().run(runs);
   for (FieldState* field : fields) field->data_.settled = true;
@@ -149,7 +150,8 @@ void FieldState::changed(const BlockSet* blocks) {
 Axes FieldState::pinned_axes() const {
   Axes axes = 0;
   for (std::size_t number = 0; scheme_.sampled != 0 && number < walls_.size(); ++number)
-    if (const auto axis = static_cast<int>(number % wall_count / 2); walls_[number].dirichlet && mesh_->domain().has_walls(axis))
+    if (const auto axis = static_cast<int>(number % wall_count / 2);
+        walls_[number].dirichlet && mesh_->domain().has_walls(axis))
       axes |= 1U << axis;
   return axes & scheme_.sampled;
 }

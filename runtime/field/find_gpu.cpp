@@ -11,7 +11,8 @@ extern "C" amr::detail::Processor* amr_detail_find_gpu(bool required) {
   // Never destroyed, so that static fields may use them to the end.
   static const auto* const missing = new cuda::Lack(cuda::open_device());
   static auto* const gpu = new Gpu;
-  if (required && !missing->text.empty()) fail("the device 'cuda' was asked for, but CUDA cannot start: ", missing->text);
+  if (required && !missing->text.empty())
+    fail("the device 'cuda' was asked for, but CUDA cannot start: ", missing->text);
   if (required) return gpu;
 
   static const auto* const objection = new std::string(missing->text.empty() ? self_test(*gpu) : missing->text);

@@ -85,7 +85,8 @@ void run_on_planes(const KernelInfo& kernel, Fields fields, MeshState& mesh, Arg
 }
 
 /// A checked kernel runs one flux at a time, so that a fault names the right parameter.
-void run_fine_faces(const KernelInfo& kernel, Fields fields, MeshState& mesh, std::span<const RimWork> faces, Arguments arguments) {
+void run_fine_faces(const KernelInfo& kernel, Fields fields, MeshState& mesh, std::span<const RimWork> faces,
+                    Arguments arguments) {
   while (!faces.empty()) {
     const int number = faces.front().flux;
     const std::size_t count = kernel.checked ? std::ranges::count(faces, number, &RimWork::flux) : faces.size();

@@ -41,8 +41,8 @@ void print_way(const WayFacts& facts, double bandwidth) {
   const auto shown = [&](double figure, int digits) {
     return facts.registers > 0 ? text(std::fixed, std::setprecision(digits), figure) : "-";
   };
-  std::fprintf(stderr, way_columns, shown(bandwidth / facts.peak_bandwidth, 2).c_str(), shown(facts.registers, 0).c_str(),
-               shown(facts.occupancy, 2).c_str(), facts.way.c_str());
+  std::fprintf(stderr, way_columns, shown(bandwidth / facts.peak_bandwidth, 2).c_str(),
+               shown(facts.registers, 0).c_str(), shown(facts.occupancy, 2).c_str(), facts.way.c_str());
 }
 
 void print_profile() {

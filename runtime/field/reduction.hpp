@@ -4,8 +4,8 @@
 
 #include <amr/detail/kernel_info.hpp>
 
-#include "comm/team.hpp"
 #include <amr/detail/total.hpp>
+#include "comm/team.hpp"
 
 namespace amr::detail {
 

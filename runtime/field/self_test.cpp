@@ -16,15 +16,18 @@ namespace {
 
 /// Blocks of 4 and 8 cells, with a boundary of each kind.
 struct TrialScene {
-  static constexpr Domain domain{.dimensions = 3, .blocks = {2, 2, 1}, .block_cells_log2 = 2, .levels = 2, .periodic = {false, false, true}};
+  static constexpr Domain domain{
+      .dimensions = 3, .blocks = {2, 2, 1}, .block_cells_log2 = 2, .levels = 2, .periodic = {false, false, true}};
 
   explicit TrialScene(Processor& processor)
-      : mesh(Internals::mesh_of<3>(std::make_shared<MeshState>(processor, std::make_shared<Team>(), domain, std::vector<std::int8_t>{1, 0, 0, 0}))),
+      : mesh(Internals::mesh_of<3>(std::make_shared<MeshState>(processor, std::make_shared<Team>(), domain,
+                                                               std::vector<std::int8_t>{1, 0, 0, 0}))),
         u(mesh, "the self-test's field") {
     u.set_boundary(0, Side::lower, dirichlet(0.25));
     u.set_boundary(1, Side::upper, neumann(-1.5));
     std::vector<double> values(std::size_t{16} * 16 * 8);
-    for (std::size_t number = 0; number < values.size(); ++number) values[number] = static_cast<double>(number * 7919 % 101) / 97;
+    for (std::size_t number = 0; number < values.size(); ++number)
+      values[number] = static_cast<double>(number * 7919 % 101) / 97;
     u.from_array(values, 1);
   }
 
@@ -43,7 +46,8 @@ struct TrialScene {
       for (int k = 1; k <= size[2]; ++k)
         for (int j = 1; j <= size[1]; ++j)
           for (int i = 1; i <= size[0]; ++i)
-            sum += trial::summand(trial::stencil([&](int x, int y, int z) { return values[i + x + (row * (j + y + (row * (k + z))))]; }));
+            sum += trial::summand(
+                trial::stencil([&](int x, int y, int z) { return values[i + x + (row * (j + y + (row * (k + z))))]; }));
     }
     return sum;
   }
@@ -56,8 +60,13 @@ struct TrialScene {
 
 std::string self_test(Processor& gpu) try {
   static constexpr std::array uses{FieldUse{Access::in, {&trial::around, 1}}, FieldUse{Access::out}};
-  static const KernelInfo info{.name = "(self-test)", .fields = uses, .reduction = Reduction::sum,
-                               .result = result_type_of<std::int64_t>, .cpu_cells = {}, .cpu_rims = nullptr, .cuda = &trial::kernel};
+  static const KernelInfo info{.name = "(self-test)",
+                               .fields = uses,
+                               .reduction = Reduction::sum,
+                               .result = result_type_of<std::int64_t>,
+                               .cpu_cells = {},
+                               .cpu_rims = nullptr,
+                               .cuda = &trial::kernel};
   const TrialScene on_cpu(select_processor(Device::cpu));
   const TrialScene on_gpu(gpu);
   if (on_gpu.u.to_array(1) != on_cpu.u.to_array(1)) return "its self-test gave other values across levels than the CPU";
@@ -68,7 +77,8 @@ std::string self_test(Processor& gpu) try {
   for (std::size_t way = 0; way < trial::kernel.variants.size(); ++way) {
     const auto sum = reduce<std::int64_t>(info, {.fields = {Internals::of(on_gpu.u), Internals::of(result)}});
     if (way == 0) first = result.to_array(0);
-    if (sum != expected || result.to_array(0) != first) return "its self-test gave another result of a stencil than the CPU";
+    if (sum != expected || result.to_array(0) != first)
+      return "its self-test gave another result of a stencil than the CPU";
   }
   return {};
 } catch (const std::exception& error) {

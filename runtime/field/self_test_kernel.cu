@@ -6,9 +6,13 @@
 namespace amr::detail::trial {
 namespace {
 
-template <cuda::Way Way>
-__global__ void __launch_bounds__(cuda::kernel_threads, 2) cells(const __grid_constant__ cuda::Parameters<0, 1, 2, 1>::Cells work) {
-  using Tile = cuda::Tile<3, Way>;
+template <int Pack, bool Shares>
+constexpr cuda::Way way{Pack, cuda::reduction_steps, !Shares, Shares};
+
+template <int Pack, bool Shares>
+__global__ void __launch_bounds__(cuda::kernel_threads, 2)
+    cells(const __grid_constant__ cuda::Parameters<0, 1, 2, 1>::Cells work) {
+  using Tile = cuda::Tile<3, way<Pack, Shares>>;
   const Tile tile(work.head);
   const cuda::Input<double, Tile, 0, around> input(tile, work.fields[0], work.halos);
   input.fill_boundaries(work.head);
@@ -31,14 +35,12 @@ __global__ void __launch_bounds__(cuda::kernel_threads, 2) cells(const __grid_co
   sum.finish(tile, work.head);
 }
 
-template <cuda::Way Way>
+template <int Pack, bool Shares>
 constexpr cuda::Variant variant() {
-  return {Way, cuda::code_of<cells<Way>>()};
+  return {way<Pack, Shares>, cuda::code_of<cells<Pack, Shares>>()};
 }
 
-constexpr std::array variants{variant<cuda::Way{1, cuda::reduction_steps, true, false}>(),
-                              variant<cuda::Way{2, cuda::reduction_steps, true, false}>(),
-                              variant<cuda::Way{1, cuda::reduction_steps, false, true}>()};
+constexpr std::array variants{variant<1, false>(), variant<2, false>(), variant<1, true>()};
 constexpr std::array boxes{cuda::SharedBox{{2, 2, 2}, sizeof(double)}};
 
 }  // namespace

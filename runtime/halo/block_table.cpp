@@ -12,7 +12,8 @@ namespace {
 
 class TableBuilder {
  public:
-  TableBuilder(const BlockStorage& storage, const Selection& launch, const Footprint& footprint, Planner& planner, bool leaves_boundaries)
+  TableBuilder(const BlockStorage& storage, const Selection& launch, const Footprint& footprint, Planner& planner,
+               bool leaves_boundaries)
       : storage_(&storage),
         layout_(&storage.layout()),
         launch_(&launch),
@@ -74,7 +75,8 @@ class TableBuilder {
     if (!leaves_boundaries_ || layout_->domain().neighbour(block.position, step))
       planner_->evaluate(level, strip, packed(Space::target, made.offset, strip.size));
     table_.reads_far |= layout_->is_inner(block) && planner_->requests_made() > requests;
-    table_.strip_size += (volume(strip.size) + cuda::strip_alignment - 1) / cuda::strip_alignment * cuda::strip_alignment;
+    table_.strip_size +=
+        (volume(strip.size) + cuda::strip_alignment - 1) / cuda::strip_alignment * cuda::strip_alignment;
     return made;
   }
 
@@ -122,9 +124,12 @@ std::vector<std::int64_t> regions_of(std::span<const std::int64_t> entries, cons
       const std::int64_t entry = ((footprint.directions >> direction) & 1U) != 0
                                      ? entries[table_place(footprint.directions, block.slot, direction)]
                                      : storage.selection().offset_of(block);
-      const Box box = entry < 0 ? strip_beside(cells, footprint, step) : Box{{step[0] * edge, step[1] * edge, step[2] * edge}, cells.size};
-      const View view = view_of_strip(entry < 0 ? StripEntry::unpack(entry) : StripEntry{entry, true, true}, box.size, edge);
-      if (view.offset >= cuda::Region::most_origin / 2) fail("a field on a GPU may have 2^34 cells at most on each rank");
+      const Box box = entry < 0 ? strip_beside(cells, footprint, step)
+                                : Box{{step[0] * edge, step[1] * edge, step[2] * edge}, cells.size};
+      const View view =
+          view_of_strip(entry < 0 ? StripEntry::unpack(entry) : StripEntry{entry, true, true}, box.size, edge);
+      if (view.offset >= cuda::Region::most_origin / 2)
+        fail("a field on a GPU may have 2^34 cells at most on each rank");
       const cuda::Region region{view.moved(difference({}, box.lower)).offset, entry < 0, view.stride[1],
                                 domain.dimensions == 3 ? view.stride[2] / view.stride[1] : 1};
       regions[(std::int64_t{block.slot} * columns) + column] = region.pack();

@@ -15,7 +15,8 @@ struct BlockTable {
 };
 
 /// Says where each block of `launch` finds what `footprint` reads around it, and has `planner` fill the strips that
-/// this needs, unless they lie beyond the domain and it `leaves_boundaries`. Requires that `storage` holds those blocks.
+/// this needs, unless they lie beyond the domain and it `leaves_boundaries`. Requires that `storage` holds those
+/// blocks.
 BlockTable plan_block_table(const BlockStorage& storage, const Selection& launch, const Footprint& footprint,
                             Planner& planner, bool leaves_boundaries);
 

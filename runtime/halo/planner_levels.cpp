@@ -145,7 +145,9 @@ void Planner::prolong(int level, const Box& box, const View& to) {
     for (int axis = 0; axis < domain_.dimensions; ++axis) to_parent(axis);
     writer_->add({.operation = is_built_in ? prolongation(0) : Operation::user_prolong,
                   .at_once = static_cast<std::uint8_t>(is_built_in ? domain_.dimensions : 0),
-                  .size = box.size, .from = from, .to = to,
+                  .size = box.size,
+                  .from = from,
+                  .to = to,
                   .detail = {box.lower[0] & 1, box.lower[1] & 1, box.lower[2] & 1}});
   } else {
     Index size = coarse.size;

@@ -11,12 +11,15 @@ target_compile_options(amrcc_solver PRIVATE -fno-fast-math -ffp-contract=off $<$
 if(AMR_SANITIZE)
   list(APPEND _amr_own_kernel_options -O0)  # its tests then run on the emulator
 endif()
+if(BUILD_TESTING)
+  set(_amr_own_nvcc_options --keep)  # a test reads the PTX
+endif()
 amr_add_kernels(amrcc_solver stencils.cpp vectors.cpp)
 # The loops over the dense grids are kernels too, though amrcc does not write them.
 _amr_kernel_options(options ${AMR_PORTABLE} OFF)
 _amr_set_source_options(amrcc_solver "${CMAKE_CURRENT_SOURCE_DIR}/dense_cpu.cpp" ${options})
 if(NOT amr_cuda_mode STREQUAL "OFF")
-  _amr_add_cuda_source(amrcc_solver "${CMAKE_CURRENT_SOURCE_DIR}/dense_gpu.cu" "${CMAKE_CURRENT_BINARY_DIR}/dense_gpu.cu.ii"
+  _amr_add_cuda_source(amrcc_solver "${CMAKE_CURRENT_SOURCE_DIR}/dense_gpu.cu" "${CMAKE_CURRENT_BINARY_DIR}/dense_gpu.cu.o"
     OFF made "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/runtime")
   target_link_options(amrcc_solver INTERFACE "LINKER:--undefined=amr_detail_run_dense_on_gpu")
 endif()

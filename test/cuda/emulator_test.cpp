@@ -23,6 +23,12 @@ class Emulator : public testing::Test {
   void SetUp() override { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
 };
 
+cudaStream_t stream() {
+  cudaStream_t only = nullptr;
+  EXPECT_EQ(cudaStreamCreateWithFlags(&only, cudaStreamNonBlocking), cudaSuccess);
+  return only;
+}
+
 int* device_numbers() {
   void* memory = nullptr;
   EXPECT_EQ(cudaMallocAsync(&memory, sizeof(Numbers), nullptr), cudaSuccess);
@@ -31,8 +37,9 @@ int* device_numbers() {
 
 template <auto Kernel>
 cudaError_t run(int* numbers) {
-  amr::detail::cuda::start<Kernel>(1, threads, static_cast<void*>(&numbers));
-  return cudaStreamSynchronize(nullptr);
+  void* parameters = static_cast<void*>(&numbers);
+  cudaLaunchKernel(amr::detail::cuda::address_of<Kernel>(), {1}, {threads}, &parameters, sizeof(Numbers), stream());
+  return cudaStreamSynchronize(stream());
 }
 
 template <auto Kernel>
@@ -40,14 +47,14 @@ Numbers result_of() {
   int* numbers = device_numbers();
   EXPECT_EQ(run<Kernel>(numbers), cudaSuccess);
   Numbers copy{};
-  EXPECT_EQ(cudaMemcpy(copy.data(), numbers, sizeof copy, cudaMemcpyDeviceToHost), cudaSuccess);
+  EXPECT_EQ(cudaMemcpyAsync(copy.data(), numbers, sizeof copy, cudaMemcpyDeviceToHost, stream()), cudaSuccess);
   return copy;
 }
 
 /// Each thread takes the number of the one before it, which would be there already if threads ran in order.
 template <bool Waits>
 __global__ void pass_on(int* numbers) {
-  __shared__ Numbers given;
+  auto* given = reinterpret_cast<int*>(shared_memory());
   given[threadIdx.x] = static_cast<int>(threadIdx.x) + 1;
   if (Waits) __syncthreads();
   numbers[threadIdx.x] = threadIdx.x > 0 ? given[threadIdx.x - 1] : 0;
@@ -78,6 +85,14 @@ TEST_F(Emulator, TheDeviceCannotWriteTheHostsMemory) {
 
 TEST_F(Emulator, AnOverrunIsAnError) {
   EXPECT_EXIT(std::_Exit(run<write_beyond>(device_numbers()) != cudaSuccess ? 7 : 0), testing::ExitedWithCode(7), "");
+}
+
+__global__ void share_too_much(int* /*numbers*/) {
+  reinterpret_cast<volatile int*>(shared_memory())[threadIdx.x + 1] = 0;
+}
+
+TEST_F(Emulator, AnOverrunOfSharedMemoryIsAnError) {
+  EXPECT_EXIT(std::_Exit(run<share_too_much>(nullptr) != cudaSuccess ? 7 : 0), testing::ExitedWithCode(7), "");
 }
 
 TEST_F(Emulator, ABarrierThatSomeThreadsMissIsAnError) {

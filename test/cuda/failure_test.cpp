@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "device/cuda/calls.hpp"
 #include "expect_error.hpp"
 #include "kernels.amr.hpp"
 #include "scene.hpp"
@@ -45,6 +46,11 @@ void trap_a_kernel() {
 TEST(Failure, ATrapInAKernelIsReportedFromThenOn) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(trap_a_kernel(), testing::ExitedWithCode(0), "caught: CUDA failed.*data are lost.*caught: CUDA failed");
+}
+
+TEST(Failure, EveryStickyErrorSaysThatTheDataAreLost) {
+  for (const int sticky : {700, 702, 710, 714, 715, 716, 717, 718, 719})
+    expect_error({"data are lost"}, [&] { amr::detail::cuda::check(sticky, "testing"); });
 }
 
 void start_without_a_gpu() {

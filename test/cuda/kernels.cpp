@@ -55,6 +55,7 @@ using Results = std::array<double, 16>;
 [[amr::kernel]] void smooth(In u, Out v) { v() = (u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1)) / 4; }
 [[amr::sum]] double total(In u, Point p) { return u() * p.volume(); }
 
+[[amr::kernel]] void elevate(amr::InOut<double, 2> u, double height) { u() += height; }
 [[amr::kernel]] void lift(amr::InOut<double, 2> u, amr::Table<double> heights) { u() += heights[heights.size() - 1]; }
 
 /// Too large for the parameters of a launch.

@@ -20,13 +20,12 @@ nvcc = f'{shlex.quote(given["nvcc"])} -ccbin {cxx} {include} {given["nvcc_option
 ptxas = shlex.quote(os.path.join(os.path.dirname(given["nvcc"]), "ptxas"))
 config.substitutions += [
     (r"%summarise_ptx (\w+)",
-     r'cd "%t" && %nvcc -ptx \1.amr.cu && %ptxas -v \1.amr.ptx 2> report.txt && '
-     r'%python "%S/entries.py" \1.amr.ptx report.txt'),
+     r'cd "%t" && %nvcc -c --keep \1.amr.cu && %python "%S/entries.py" %ptxas \1.amr.ptx'),
     # GCC may copy a loop, so this lists the functions in its dump that have one.
     ("%vectorised_in",
      "awk '/^;; Function/ { fresh = 1 } /row_loop.hpp.*loop vectorized/ && fresh { print; fresh = 0 }'"),
     ("%nvcc", nvcc),
-    ("%ptxas", f"{ptxas} -arch=sm_90"),
+    ("%ptxas", ptxas),
     ("%examples", shlex.quote(given["examples"])),
     ("%amrcc", amrcc),
     ("%verify", f'{amrcc} "%s" --output "%t" -- -Xclang -verify'),

@@ -11,7 +11,7 @@ if(amr_cuda_mode)
   add_executable(gpu_benchmarks gpu/dendrite_races.cpp gpu/laps.cpp gpu/main.cpp gpu/stencil_races.cpp peer_cases.cpp)
   amr_add_kernels(gpu_benchmarks gpu/gpu_kernels.cpp peer_kernels.cpp)
   target_link_libraries(gpu_benchmarks PRIVATE benchmark_support amrcc::solver)
-  _amr_add_cuda_source(gpu_benchmarks "${CMAKE_CURRENT_SOURCE_DIR}/gpu/flat.cu" "${CMAKE_CURRENT_BINARY_DIR}/flat.cu.ii"
+  _amr_add_cuda_source(gpu_benchmarks "${CMAKE_CURRENT_SOURCE_DIR}/gpu/flat.cu" "${CMAKE_CURRENT_BINARY_DIR}/flat.cu.o"
     OFF made "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/examples" "-I${CMAKE_CURRENT_SOURCE_DIR}")
 endif()
 # The CPU's times would mean nothing.

@@ -63,7 +63,9 @@ struct StageRows {
   }
 
   template <class R, int... C>
-  void read(const Index& point, const Index& at, R& result, std::integer_sequence<int, C...> /*numbers*/) const {
+  void read(bool is_wanted, const Index& point, const Index& at, R& result,
+            std::integer_sequence<int, C...> /*numbers*/) const {
+    if (!is_wanted) return;
     const auto* row = static_cast<const typename Numbers<R>::Type*>(buffer) +
                       offset(point[1] + at[1], point[2] + at[2], sizeof...(C));
     (Numbers<R>::set(&result, C, row[(C * row_size) + point[0] + at[0]]), ...);
@@ -77,13 +79,24 @@ struct StageResults {
   const void* centre;
   Index stride;
   int number_stride;
+  int bytes;     ///< of a result
+  bool is_pair;  ///< whether they are the two faces of a cell, in registers
 
+  /// Leaves `result` alone unless it `is_wanted`. In a loop that is not unrolled, a branch or an index would move a
+  /// pair out of registers, so it reads both and chooses.
   template <class R, int... C>
-  AMR_DETAIL_INLINED AMR_DETAIL_ANYWHERE void read(const Index& /*point*/, const Index& at, R& result,
+  AMR_DETAIL_INLINED AMR_DETAIL_ANYWHERE void read(bool is_wanted, const Index& /*point*/, const Index& at, R& result,
                                                    std::integer_sequence<int, C...> /*numbers*/) const {
-    const auto* first = static_cast<const typename Numbers<R>::Type*>(centre) +
-                        ((at[0] * stride[0]) + (at[1] * stride[1]) + (at[2] * stride[2]));
-    (Numbers<R>::set(&result, C, first[C * number_stride]), ...);
+    if (bytes != sizeof(R)) return;
+    const int offset = is_wanted ? (at[0] * stride[0]) + (at[1] * stride[1]) + (at[2] * stride[2]) : 0;
+    const auto take = [&](int number) AMR_DETAIL_INLINED_LAMBDA {
+      const auto* first = static_cast<const typename Numbers<R>::Type*>(centre) + (number * number_stride);
+      const auto lower = first[is_pair ? 0 : offset];
+      const auto upper = first[is_pair ? 1 : offset];
+      const auto before = Numbers<R>::get(result, number);
+      Numbers<R>::set(&result, number, is_wanted ? (offset == 0 ? lower : upper) : before);
+    };
+    (take(C), ...);
   }
 };
 
@@ -99,12 +112,13 @@ struct AMR_DETAIL_VARIANT Stages {
   template <int Most, class R, std::size_t N>
   AMR_DETAIL_INLINED AMR_DETAIL_ANYWHERE void find(int function, const std::array<std::int64_t, N>& key,
                                                    const Index& at, R& result) const {
-    const auto matches = [&]<std::size_t... K>(const Entry& stage, std::index_sequence<K...>) AMR_DETAIL_INLINED_LAMBDA {
-      return stage.function == function && ((stage.key[K] == any_key || stage.key[K] == key[K]) && ...);
-    };
+    const auto matches =
+        [&]<std::size_t... K>(const Entry& stage, std::index_sequence<K...>)
+            AMR_DETAIL_INLINED_LAMBDA { return ((stage.key[K] == any_key || stage.key[K] == key[K]) && ...); };
     [&]<int... S>(std::integer_sequence<int, S...>) AMR_DETAIL_INLINED_LAMBDA {
-      ((S < count && matches(stages[S], std::make_index_sequence<N>{})
-            ? stages[S].read(point, at, result, std::make_integer_sequence<int, Numbers<R>::count>{})
+      ((S < count && stages[S].function == function
+            ? stages[S].read(matches(stages[S], std::make_index_sequence<N>{}), point, at, result,
+                             std::make_integer_sequence<int, Numbers<R>::count>{})
             : void()),
        ...);
     }(std::make_integer_sequence<int, Most>{});

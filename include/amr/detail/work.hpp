@@ -53,7 +53,8 @@ struct FieldBinding {
   std::int64_t stride;          ///< between components
   const std::int64_t* offsets;  ///< of the blocks of a confined field, by slot; otherwise null
   const HaloBinding* halos;
-  /// Unless null, the kernel applies these by itself: to the halos of cells that it reads, or to samples that it writes.
+  /// Unless null, the kernel applies these by itself: to the halos of cells that it reads, or to samples that it
+  /// writes.
   const Wall* walls = nullptr;
   unsigned pinned = 0;  ///< the axes whose Dirichlet boundaries hold samples that it writes
   Element element{};

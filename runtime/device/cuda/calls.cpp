@@ -44,13 +44,16 @@ void check(int status, std::string_view doing) {
   if (error == cudaSuccess) return;
   cudaGetLastError();
   fail("CUDA failed while ", doing, ": ", cudaGetErrorString(error), " (", cudaGetErrorName(error), ")",
-       std::ranges::count(sticky_errors, status) > 0 ? ". The fault lies in an earlier launch, and the GPU's data are lost" : "");
+       std::ranges::count(sticky_errors, status) > 0
+           ? ". The fault lies in an earlier launch, and the GPU's data are lost"
+           : "");
 }
 
 Buffer allocate(std::size_t bytes) {
   if (bytes == 0) return {};
-  return {allocate_with(bytes, [&](void** memory) { return cudaMallocAsync(memory, bytes, Stream::Locked()->handle()); }),
-          [](std::byte* freed) { Stream::Locked()->free(freed); }};
+  return {
+      allocate_with(bytes, [&](void** memory) { return cudaMallocAsync(memory, bytes, Stream::Locked()->handle()); }),
+      [](std::byte* freed) { Stream::Locked()->free(freed); }};
 }
 
 Buffer allocate_outside_pool(std::size_t bytes) {

@@ -33,7 +33,7 @@ Lack missing_piece() {
   const cudaError_t counted = cudaGetDeviceCount(&devices);
   if (counted == cudaErrorInsufficientDriver)
     return {text("the driver supports CUDA ", version_text(driver), ", but the program needs ",
-                version_text(CUDART_VERSION))};
+                 version_text(CUDART_VERSION))};
   if (counted == cudaErrorNoDevice || (counted == cudaSuccess && devices == 0)) return {"there is no GPU", false};
   if (counted != cudaSuccess) return {text("there is no GPU that answers: ", cudaGetErrorString(counted))};
   own_device = rank_on_node() % devices;
@@ -82,11 +82,13 @@ WayFacts facts_of(const Code& code, std::size_t shared_bytes) {
     return static_cast<double>(value);
   };
   // Memory moves a word on both edges of its clock, which is given in kHz.
-  static const double bandwidth = 2e3 * attribute(cudaDevAttrMemoryClockRate) * attribute(cudaDevAttrGlobalMemoryBusWidth) / 8;
+  static const double bandwidth =
+      2e3 * attribute(cudaDevAttrMemoryClockRate) * attribute(cudaDevAttrGlobalMemoryBusWidth) / 8;
   cudaFuncAttributes kernel{};
   int residents = 0;
   check(cudaFuncGetAttributes(&kernel, code.address()), "asking about a kernel");
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&residents, code.address(), kernel_threads, shared_bytes), "asking about a kernel");
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&residents, code.address(), kernel_threads, shared_bytes),
+        "asking about a kernel");
   WayFacts facts;
   facts.registers = kernel.numRegs;
   facts.occupancy = residents * kernel_threads / attribute(cudaDevAttrMaxThreadsPerMultiProcessor);

@@ -11,7 +11,7 @@
 namespace amr::detail::cuda {
 
 struct Lack {
-  std::string text;       ///< empty if the device is ready
+  std::string text;  ///< empty if the device is ready
   bool has_gpu = true;
 };
 

@@ -34,7 +34,8 @@ std::size_t differences(const std::vector<KernelCall>& a, const std::vector<Kern
 void KernelCall::launch(cudaStream_t stream) {
   void* bytes = parameters.data();
   const cudaKernelNodeParams node = node_for(*this, &bytes);
-  if (const cudaError_t status = cudaLaunchKernel(kernel, node.gridDim, node.blockDim, &bytes, grid.shared_bytes, stream))
+  if (const cudaError_t status =
+          cudaLaunchKernel(kernel, node.gridDim, node.blockDim, &bytes, grid.shared_bytes, stream))
     check(status, text("launching ", name));
 }
 
@@ -47,7 +48,8 @@ void Graphs::Recording::record() {
   for (std::size_t number = 0; number < calls.size(); ++number) {
     void* bytes = calls[number].parameters.data();
     const cudaKernelNodeParams node = node_for(calls[number], &bytes);
-    check(cudaGraphAddKernelNode(&nodes[number], made, number > 0 ? &nodes[number - 1] : nullptr, number > 0 ? 1 : 0, &node),
+    check(cudaGraphAddKernelNode(&nodes[number], made, number > 0 ? &nodes[number - 1] : nullptr, number > 0 ? 1 : 0,
+                                 &node),
           text("recording ", calls[number].name));
   }
   cudaGraphExec_t ready = nullptr;

@@ -69,7 +69,8 @@ void Gpu::run_built_in(std::span<const JobBatch* const> batches) {
   for (std::size_t number = 0; const JobBatch* batch : batches) {
     const std::size_t each = scratch_per_worker(*batch);
     const bool is_shared = each <= most_shared_scratch;
-    cuda::JobSlice& slice = work.slices[number++] = slice_of(*batch, is_shared ? SIZE_MAX / 2 : scratch_budget / batches.size());
+    cuda::JobSlice& slice = work.slices[number++] =
+        slice_of(*batch, is_shared ? SIZE_MAX / 2 : scratch_budget / batches.size());
     if (is_shared)
       grid.shared_bytes = std::max(grid.shared_bytes, each);
     else

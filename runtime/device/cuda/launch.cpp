@@ -40,7 +40,8 @@ cuda::Tuner::Case case_of(const Launch& launch) {
   if (made.cells == 0 || (!launch.rims.empty() && made.cells < least_cells_apart_from_rims)) return made;
   made.edge_log2 = std::ranges::max(launch.cells, {}, cells_of).grid->edge_log2;
   for (std::size_t number = 1; number < kernel.variants.size(); ++number)
-    if (shared_bytes_of(kernel, kernel.variants[number].way, launch.cells) <= cuda::most_shared_bytes) made.suitable |= 1U << number;
+    if (shared_bytes_of(kernel, kernel.variants[number].way, launch.cells) <= cuda::most_shared_bytes)
+      made.suitable |= 1U << number;
   return made;
 }
 
@@ -61,9 +62,10 @@ class Portion {
       grid_.thread_blocks += groups_of(cells_of(work), std::int64_t{cuda::kernel_threads} * way.pack * way.steps);
       const auto count = static_cast<int>(work.blocks.size());
       const Index threads = cuda::tile_threads_log2(way, dimensions_of(*work.grid), work.grid->edge_log2);
-      head_.runs[number++] = {*work.grid, work.blocks.data(), count, std::exchange(first_block, first_block + count), first,
-                              static_cast<unsigned>(grid_.thread_blocks),
-                              threads, threads[0] + threads[1] + threads[2]};
+      head_.runs[number++] = {*work.grid, work.blocks.data(),
+                              count,      std::exchange(first_block, first_block + count),
+                              first,      static_cast<unsigned>(grid_.thread_blocks),
+                              threads,    threads[0] + threads[1] + threads[2]};
     }
     head_.thread_blocks = static_cast<unsigned>(grid_.thread_blocks);
   }
@@ -75,8 +77,9 @@ class Portion {
     for (std::size_t at = launch_->kernel->cuda->rim_offset; const RimWork& work : taken) {
       const std::int64_t points = std::ssize(work.blocks) * points_in(*work.grid, work.sides);
       grid_.thread_blocks += groups_of(points, cuda::kernel_threads);
-      const cuda::RimHead head{*work.grid, work.blocks.data(), points, work.shift, work.sides,
-                               static_cast<unsigned>(grid_.thread_blocks), work.flux};
+      const cuda::RimHead head{*work.grid, work.blocks.data(), points,
+                               work.shift, work.sides,         static_cast<unsigned>(grid_.thread_blocks),
+                               work.flux};
       put(put(at, std::span(&head, 1)), std::span(work.fields));
       at += cuda::rim_group_bytes(fields);
     }
@@ -158,7 +161,8 @@ Outcome Gpu::run(const Launch& launch) {
   const std::lock_guard lock(guard_);
   const cuda::Tuner::Case tuned = case_of(launch);
 
-  const std::size_t copies = std::bit_floor(std::clamp<std::uint64_t>(tuned.cells / cells_for_each_total, 1, most_totals));
+  const std::size_t copies =
+      std::bit_floor(std::clamp<std::uint64_t>(tuned.cells / cells_for_each_total, 1, most_totals));
   const std::size_t components = kernel.result.element.components;
   Outcome outcome;
   if (kernel.reduction == Reduction::tag)
@@ -174,13 +178,15 @@ Outcome Gpu::run(const Launch& launch) {
   if (has_result) cuda::zero(results, result.size());
 
   cuda::CellHead head{};
-  for (const FieldBinding& field : launch.fields) (field.pinned != 0 ? head.pins : head.fills_boundaries) |= field.walls != nullptr;
+  for (const FieldBinding& field : launch.fields)
+    (field.pinned != 0 ? head.pins : head.fills_boundaries) |= field.walls != nullptr;
   head.total_mask = static_cast<std::uint16_t>(copies - 1);
   head.totals = reinterpret_cast<Total*>(results);
   head.tags = reinterpret_cast<int*>(results);
   tuner_.run(tuned, [&](int variant) {
     run_way(launch, variant, head, arguments);
-    if (tuned.cells > 0) last_way_ = {variant, shared_bytes_of(*kernel.cuda, kernel.cuda->variants[variant].way, launch.cells)};
+    if (tuned.cells > 0)
+      last_way_ = {variant, shared_bytes_of(*kernel.cuda, kernel.cuda->variants[variant].way, launch.cells)};
   });
 
   if (has_result) cuda::copy_to_host(results, result);
@@ -196,7 +202,8 @@ std::optional<WayFacts> Gpu::last_way(const KernelInfo& kernel) {
   if (number >= std::ssize(kernel.cuda->variants)) return std::nullopt;
   const auto& [way, code] = kernel.cuda->variants[number];
   WayFacts facts = cuda::facts_of(code, shared_bytes);
-  facts.way = text("march of ", way.steps, way.pack > 1 ? ", 16-byte loads" : "", way.shares ? ", shared memory" : ", registers");
+  facts.way = text("march of ", way.steps, way.pack > 1 ? ", 16-byte loads" : "",
+                   way.shares ? ", shared memory" : ", registers");
   return facts;
 }
 

@@ -55,7 +55,8 @@ int Tuner::choose(Trials& trials) {
   for (const Trial& trial : std::exchange(trials.running, {})) {
     float milliseconds = 0;
     check(cudaEventElapsedTime(&milliseconds, trial.start.get(), trial.end.get()), "asking for the time of a kernel");
-    if (const double each = milliseconds / static_cast<double>(trial.cells); each < least) least = each, trials.chosen = trial.variant;
+    if (const double each = milliseconds / static_cast<double>(trial.cells); each < least)
+      least = each, trials.chosen = trial.variant;
   }
   return trials.chosen;
 }

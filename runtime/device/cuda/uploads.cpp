@@ -42,7 +42,9 @@ std::byte* Uploads::reserve_pinned(std::size_t bytes, cudaStream_t stream) {
 
 void Uploads::send(cudaStream_t stream) {
   if (waiting_.empty()) return;
-  const auto padded = [](std::size_t bytes) { return (bytes + sizeof(Piece::Word) - 1) / sizeof(Piece::Word) * sizeof(Piece::Word); };
+  const auto padded = [](std::size_t bytes) {
+    return (bytes + sizeof(Piece::Word) - 1) / sizeof(Piece::Word) * sizeof(Piece::Word);
+  };
   std::vector<Piece> pieces;
   std::size_t end = 0;
   for (const auto& [to, bytes] : waiting_) {

@@ -35,7 +35,8 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
   std::array<std::int64_t, 2> times{};
   for (std::size_t number = 0; cudaEvent_t event : {start, end}) {
     if (const cudaError_t status = cudaEventQuery(event)) return status;
-    if (const cudaError_t status = amr_emulated_copy(&times[number++], event->time, sizeof(std::int64_t), cudaMemcpyDeviceToHost))
+    if (const cudaError_t status =
+            amr_emulated_copy(&times[number++], event->time, sizeof(std::int64_t), cudaMemcpyDeviceToHost))
       return status;
   }
   *milliseconds = static_cast<float>(times[1] - times[0]) / 1e6F;

@@ -47,7 +47,8 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) { return cudaGraphDestroy(executable); }
 
-cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node, const cudaKernelNodeParams* launch) {
+cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                             const cudaKernelNodeParams* launch) {
   executable->nodes.at(node->number) = {node->number, *launch};
   return cudaSuccess;
 }
@@ -55,7 +56,8 @@ cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGra
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
   for (auto& [number, launch, parameters] : executable->nodes) {
     void* bytes = parameters.data();
-    if (const cudaError_t status = cudaLaunchKernel(launch.func, launch.gridDim, launch.blockDim, &bytes, launch.sharedMemBytes, stream))
+    if (const cudaError_t status =
+            cudaLaunchKernel(launch.func, launch.gridDim, launch.blockDim, &bytes, launch.sharedMemBytes, stream))
       return status;
   }
   return cudaSuccess;

@@ -146,8 +146,13 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void
   if (blocks.x == 0 || threads.x == 0 || threads.x > 1024) return cudaErrorInvalidConfiguration;
   if (stream == nullptr || call.parameter_bytes > cuda::most_parameter_bytes || shared_bytes > cuda::most_shared_bytes)
     return cudaErrorInvalidValue;
-  return Locked()->order({.kind = Order::Kind::launch, .bytes = call.parameter_bytes, .call = call, .blocks = blocks,
-                          .threads = threads, .shared_bytes = shared_bytes}, arguments[0]);
+  return Locked()->order({.kind = Order::Kind::launch,
+                          .bytes = call.parameter_bytes,
+                          .call = call,
+                          .blocks = blocks,
+                          .threads = threads,
+                          .shared_bytes = shared_bytes},
+                         arguments[0]);
 }
 
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {

@@ -51,7 +51,8 @@ bool obey(const Order& order, int socket) {
       std::fflush(stdout);
       return send_all(socket, order.address, order.bytes) && send_all(socket, "", 1);
     case Order::Kind::clock:
-      *static_cast<std::int64_t*>(order.address) = std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+      *static_cast<std::int64_t*>(order.address) =
+          std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
       return true;
     case Order::Kind::launch:
       if (!receive_all(socket, parameters.data(), order.bytes)) return false;

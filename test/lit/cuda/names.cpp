@@ -1,7 +1,6 @@
 // CUDA's global names and overloads do not capture the user's.
 // REQUIRES: nvcc
-// RUN: %generate --cuda && cd "%t" && %nvcc --cuda names.amr.cu -o names.ii --keep
-// RUN: %cxx -std=c++20 -w -fsyntax-only names.ii
+// RUN: %generate --cuda && cd "%t" && %nvcc -c names.amr.cu --keep
 // RUN: FileCheck "%s" --implicit-check-not="{{(min|max)\.f64|WARP_SZ|rsqrt|sqrt\.rn\.ftz\.f32}}" < names.amr.ptx
 // CHECK: sqrt.rn.f64
 #include <algorithm>

@@ -1,6 +1,10 @@
 // nvcc keeps every store, folds every accessor away, and finds no integer division.
 // REQUIRES: nvcc
-// RUN: %generate --cuda && %summarise_ptx stores | FileCheck "%s" --implicit-check-not="{{(divisions|calls|stack|spills)=[1-9]}}"
+// RUN: %generate --cuda && %summarise_ptx stores > all.txt
+// RUN: FileCheck "%s" --implicit-check-not="{{(divisions|indirect|stack|spills)=[1-9]}}" < all.txt
+//
+// The file's kernels are registered before any constructor of the user's runs.
+// RUN: llvm-readelf --sections stores.amr.o | grep -F .init_array.00200
 #include <algorithm>
 #include <array>
 #include <numbers>
@@ -27,12 +31,8 @@ double chosen(int k) {
   return Given.numbers[k];
 }
 
-// A box goes through shared memory. The march is not unrolled, so each component is stored once.
-// CHECK: box<16> stores=2 divisions=0 staged=27
-// CHECK: box<32> stores=2 divisions=0 staged=27
-// CHECK: box<4> stores=2
-// CHECK: box<8> stores=2
-// CHECK: box<rims> stores=2
+// One way of a box goes through shared memory.
+// CHECK: box<2> {{.*}} staged=27
 [[amr::kernel]] void box(amr::In<float, 3> u, amr::Out<std::array<float, 3>, 3> v) {
   float sum = 0;
   for (int k = -1; k <= 1; ++k)
@@ -43,21 +43,15 @@ double chosen(int k) {
 }
 
 // A helper that reads a host's table loses its store unless both are on the device.
-// CHECK: constants<16> stores=16
-// CHECK: constants<32> stores=16
-// CHECK: constants<4> stores=16
-// CHECK: constants<8> stores=16
-// CHECK: constants<rims> stores=4
+// CHECK: constants<1> stores=16
 [[amr::kernel]] void constants(amr::InOut<std::array<double, 4>, 2> v, int k) {
   v() = {factor(k), Scheme::weight(k), std::min(v()[2], std::numbers::pi), chosen<Pair{7, 11}>(k)};
 }
 
-// A star stays in registers, even with its offsets in a table, and its march is unrolled four times.
-// CHECK: star<16> stores=4 divisions=0 staged=0
-// CHECK: star<32> stores=4 divisions=0 staged=0
-// CHECK: star<4> stores=4 divisions=0 staged=0
-// CHECK: star<8> stores=4 divisions=0 staged=0
-// CHECK: star<rims> stores=1
+// A star folds even with its offsets in a table. One way loads each of 8 rows with one instruction.
+// CHECK: star<0> {{.*}} staged=0 {{.*}} registers={{([1-3][0-9]|4[0-8])$}}
+// CHECK: star<1> {{.*}} wide=8 staged=0 {{.*}} registers={{([1-3][0-9]|4[0-8])$}}
+// CHECK: star<2> {{.*}} staged=7 {{.*}} registers={{([1-3][0-9]|4[0-8])$}}
 [[amr::kernel]] void star(amr::In<double, 3> u, amr::Out<double, 3> v) {
   double sum = 0;
   for (int axis = 0; axis < 3; ++axis)
@@ -65,12 +59,8 @@ double chosen(int k) {
   v() = sum - 6 * u();
 }
 
-// A wide star shares one plane, and keeps its column in registers.
-// CHECK: wide<16> stores=1 divisions=0 staged=17
-// CHECK: wide<32> stores=1 divisions=0 staged=17
-[[amr::kernel]] void wide(amr::In<double, 3> u, amr::Out<double, 3> v) {
-  double sum = u();
-  for (int axis = 0; axis < 3; ++axis)
-    for (int k = 1; k <= 4; ++k) sum += u.along(axis, k) + u.along(axis, -k);
-  v() = sum;
+// Offsets that are chosen at run time need no call and no frame.
+// CHECK: varying<0>
+[[amr::kernel]] void varying(amr::In<double, 3> u, amr::Out<double, 3> v, int axis) {
+  v() = u.along(axis, u() > 0 ? -1 : 1) + u.along(axis, 2);
 }

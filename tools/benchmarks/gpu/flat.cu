@@ -9,7 +9,7 @@ namespace bench::gpu {
 namespace {
 
 template <auto Kernel>
-constexpr Start start = amr::detail::cuda::start<Kernel>;
+constexpr Code code = amr::detail::cuda::code_of<Kernel>();
 
 template <class T, int N>
 struct alignas(N * sizeof(T)) Pack {
@@ -122,18 +122,18 @@ __global__ void __launch_bounds__(threads) diffuse(const Diffusion<T> work) {
 }
 
 template <class Stencil, class T, int N>
-Start march_of(int steps) {
+Code march_of(int steps) {
   switch (steps) {
     case 1:
-      return start<diffuse<Stencil, T, N, 1>>;
+      return code<diffuse<Stencil, T, N, 1>>;
     case 2:
-      return start<diffuse<Stencil, T, N, 2>>;
+      return code<diffuse<Stencil, T, N, 2>>;
     case 4:
-      return start<diffuse<Stencil, T, N, 4>>;
+      return code<diffuse<Stencil, T, N, 4>>;
     case 8:
-      return start<diffuse<Stencil, T, N, 8>>;
+      return code<diffuse<Stencil, T, N, 8>>;
     default:
-      return start<diffuse<Stencil, T, N, 0>>;
+      return code<diffuse<Stencil, T, N, 0>>;
   }
 }
 
@@ -175,19 +175,19 @@ __global__ void __launch_bounds__(threads) grow(const Growth work) {
 
 }  // namespace
 
-Start copy_kernel() { return start<copy>; }
+Code copy_kernel() { return code<copy>; }
 
-Start comparison_kernel() { return start<compare>; }
+Code comparison_kernel() { return code<compare>; }
 
 template <class Stencil, class T>
-Start diffusion_kernel(bool is_packed, int steps) {
+Code diffusion_kernel(bool is_packed, int steps) {
   return is_packed ? march_of<Stencil, T, pack_bytes / sizeof(T)>(steps) : march_of<Stencil, T, 1>(steps);
 }
-template Start diffusion_kernel<SevenPoint, float>(bool, int);
-template Start diffusion_kernel<SevenPoint, double>(bool, int);
-template Start diffusion_kernel<Box, double>(bool, int);
-template Start diffusion_kernel<Star, double>(bool, int);
+template Code diffusion_kernel<SevenPoint, float>(bool, int);
+template Code diffusion_kernel<SevenPoint, double>(bool, int);
+template Code diffusion_kernel<Box, double>(bool, int);
+template Code diffusion_kernel<Star, double>(bool, int);
 
-std::array<Start, 4> growth_kernels() { return {start<grow<0>>, start<grow<1>>, start<grow<2>>, start<grow<3>>}; }
+std::array<Code, 4> growth_kernels() { return {code<grow<0>>, code<grow<1>>, code<grow<2>>, code<grow<3>>}; }
 
 }  // namespace bench::gpu

@@ -1,4 +1,4 @@
-// Tuned CUDA kernels on flat arrays. Each `Start` takes the parameters that are named above it.
+// Tuned CUDA kernels on flat arrays. Each `Code` takes the parameters that are named above it.
 #pragma once
 
 #include <array>
@@ -10,7 +10,7 @@
 
 namespace bench::gpu {
 
-using amr::detail::cuda::Start;
+using amr::detail::cuda::Code;
 
 inline constexpr int threads_log2 = 8;
 inline constexpr int threads = 1 << threads_log2;  ///< in a thread block
@@ -21,7 +21,7 @@ struct Copy {
   const void* from;
   void* to;
 };
-Start copy_kernel();
+Code copy_kernel();
 
 /// A thread compares one pack, and raises `differs` to 1 unless the bits are equal.
 struct Comparison {
@@ -30,7 +30,7 @@ struct Comparison {
   std::int64_t packs;
   int* differs;
 };
-Start comparison_kernel();
+Code comparison_kernel();
 
 /// A cube with ghost cells, whose rows start on 128 bytes. The pointers are to the first cell.
 template <class T>
@@ -45,7 +45,7 @@ struct Diffusion {
 };
 /// A thread takes one cell along x, or a pack of them. Marches of 1, 2, 4 and 8 steps are unrolled in full.
 template <class Stencil, class T>
-Start diffusion_kernel(bool is_packed, int steps);
+Code diffusion_kernel(bool is_packed, int steps);
 
 /// A square without ghost cells, between insulating walls.
 struct Growth {
@@ -60,6 +60,6 @@ struct Growth {
   std::uint32_t step;
 };
 /// Kernel `n` gives a thread 2^n rows.
-std::array<Start, 4> growth_kernels();
+std::array<Code, 4> growth_kernels();
 
 }  // namespace bench::gpu

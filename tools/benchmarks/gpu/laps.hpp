@@ -44,8 +44,8 @@ std::vector<T> on_host(const Buffer& buffer, std::size_t count) {
 
 /// Starts a flat kernel with at least that many threads in all.
 template <class Work>
-void launch_flat(Start kernel, std::int64_t count, Work work) {
-  cuda::launch(kernel, (count + threads - 1) / threads, threads, &work, "flat");
+void launch_flat(Code kernel, std::int64_t count, Work work) {
+  cuda::launch(kernel, {(count + threads - 1) / threads, threads}, &work, "flat");
 }
 
 void run_steps(int steps, const std::function<void()>& step);

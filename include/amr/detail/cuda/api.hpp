@@ -27,7 +27,7 @@ constexpr std::size_t parameter_bytes_of(void (* /*kernel*/)(Parameters)) {
 template <auto Kernel>
 const void* address_of() {
 #ifdef AMR_DETAIL_EMULATE_CUDA
-  static constexpr Call call{invoke<Kernel>, parameter_bytes_of(Kernel)};
+  static constexpr emulated::Call call{emulated::invoke<Kernel>, parameter_bytes_of(Kernel)};
   return &call;
 #else
   return reinterpret_cast<const void*>(Kernel);
@@ -45,6 +45,8 @@ __device__ inline std::byte* shared_memory() {
   extern __shared__ double amr_shared_memory[];
   return reinterpret_cast<std::byte*>(amr_shared_memory);
 }
+#elif defined(AMR_DETAIL_EMULATE_CUDA)
+using emulated::shared_memory;
 #endif
 
 }  // namespace amr::detail::cuda

@@ -12,11 +12,12 @@ namespace amr::detail::cuda {
 /// Sets the halo cell at `cell` of the block from its mirror image. `sides` has a bit for each boundary that it may lie
 /// beyond.
 template <class Tile, class S>
-__device__ __forceinline__ void reflect_into(const Tile& tile, unsigned sides, const Index& cell, const Source<S>& source,
-                                             const Wall* walls) {
+__device__ __forceinline__ void reflect_into(const Tile& tile, unsigned sides, const Index& cell,
+                                             const Source<S>& source, const Wall* walls) {
   const auto distance = [&](int axis) {
     const int beyond = cell[axis] < 0 ? cell[axis] : cell[axis] - tile.edge();
-    const bool is_outside = (cell[axis] >> tile.edge_log2) != 0 && ((sides >> (2 * axis)) & (cell[axis] < 0 ? 1 : 2)) != 0;
+    const bool is_outside =
+        (cell[axis] >> tile.edge_log2) != 0 && ((sides >> (2 * axis)) & (cell[axis] < 0 ? 1 : 2)) != 0;
     return is_outside ? (2 * beyond) + 1 : 0;
   };
   const Index distances{distance(0), distance(1), Tile::dimensions == 3 ? distance(2) : 0};
@@ -51,8 +52,8 @@ __device__ __forceinline__ unsigned crossed_boundaries(const Tile& tile, const F
 /// Fills what the tile reads beyond the domain, of a cell field. Tiles that read the same cell write the same bits. A
 /// barrier must follow.
 template <class S, class Tile>
-__device__ __forceinline__ void fill_boundaries(const CellHead& head, const FieldArray& field,
-                                                       const HaloBinding& halo, const Read& read) {
+__device__ __forceinline__ void fill_boundaries(const CellHead& head, const FieldArray& field, const HaloBinding& halo,
+                                                const Read& read) {
   const Footprint& footprint = read.footprint;
   const unsigned crossed = crossed_boundaries(Tile::anew(head), footprint);
 #pragma unroll 1

@@ -69,7 +69,8 @@ class Preloaded {
     for (int c = 0; c < count; ++c)
 #pragma unroll
       for (int line = 0; line < rows * planes; ++line)
-        load(memory.of[c], memory.frame, (line % rows) - below, (line / rows) - behind, values_ + left + (((c * rows * planes) + line) * row));
+        load(memory.of[c], memory.frame, (line % rows) - below, (line / rows) - behind,
+             values_ + left + (((c * rows * planes) + line) * row));
     return strided<T, Tile::dimensions>(values_ + left + (row * (below + (rows * behind))), {1, row, row * rows},
                                         row * rows * planes);
   }
@@ -86,7 +87,7 @@ class Preloaded {
         to[x] = *from.locate(frame, x, y, z);
   }
 
-  S values_[Tile::pack > 1 ? count * row * rows * planes : 1]{};
+  S values_[Tile::pack > 1 ? count* row* rows* planes : 1]{};
 };
 
 /// A field that a kernel reads. Its Reads have the kernel's halos from number `Halo` on, if any of them has one.
@@ -131,7 +132,8 @@ class Input {
 
   /// As the tile's way would have it. If the field `MayShare` and the way does, a barrier must follow.
   template <bool MayShare>
-  [[nodiscard]] __device__ __forceinline__ Reader<T, D> reader([[maybe_unused]] std::byte*& memory, [[maybe_unused]] Registers& registers) const {
+  [[nodiscard]] __device__ __forceinline__ Reader<T, D> reader([[maybe_unused]] std::byte*& memory,
+                                                               [[maybe_unused]] Registers& registers) const {
     if constexpr (MayShare && Tile::shares)
       return in_shared_memory(memory);
     else if constexpr (Tile::pack > 1)
@@ -170,10 +172,10 @@ class Input {
   }
 
   template <Read R>
-  __device__ __forceinline__ void fill_boundaries([[maybe_unused]] const CellHead& head, [[maybe_unused]] int number) const {
+  __device__ __forceinline__ void fill_boundaries([[maybe_unused]] const CellHead& head,
+                                                  [[maybe_unused]] int number) const {
     [[maybe_unused]] constexpr Read read = R;
-    if constexpr (R.footprint.directions != 0)
-      cuda::fill_boundaries<S, Tile>(head, *field_, halos_[number], read);
+    if constexpr (R.footprint.directions != 0) cuda::fill_boundaries<S, Tile>(head, *field_, halos_[number], read);
   }
 
   template <Read R>

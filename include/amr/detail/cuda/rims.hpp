@@ -11,7 +11,8 @@ template <int D, class Group>
 struct Rim {
   static constexpr int dimensions = D;
 
-  __device__ __forceinline__ Rim(const Group* groups, unsigned first_thread_block, unsigned thread_block = blockIdx.x) : group(groups) {
+  __device__ __forceinline__ Rim(const Group* groups, unsigned first_thread_block, unsigned thread_block = blockIdx.x)
+      : group(groups) {
     for (; thread_block >= group->head.end_thread_block; ++group) first_thread_block = group->head.end_thread_block;
     point = (std::int64_t{thread_block - first_thread_block} * kernel_threads) + threadIdx.x;
     number = point;
@@ -82,12 +83,14 @@ struct Rim {
 
 /// As `pin_cells`.
 template <class Rim, class Group>
-__device__ __forceinline__ void pin_rim(const Group* groups, const CellHead& head, const FieldArray* fields, int count) {
+__device__ __forceinline__ void pin_rim(const Group* groups, const CellHead& head, const FieldArray* fields,
+                                        int count) {
   const Rim rim(groups, head.thread_blocks, disguised(blockIdx.x));
 #pragma unroll 1
   for (int number = 0; number < count; ++number)
     if (const RimBinding& binding = rim.group->fields[number]; binding.stored != nullptr)
-      pin<Rim::dimensions>(fields[number], rim.place(), {binding.stored, binding.stored_stride}, rim.stored_point(binding));
+      pin<Rim::dimensions>(fields[number], rim.place(), {binding.stored, binding.stored_stride},
+                           rim.stored_point(binding));
 }
 
 }  // namespace amr::detail::cuda

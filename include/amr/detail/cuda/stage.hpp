@@ -40,15 +40,16 @@ class Stage {
                                                   [[maybe_unused]] const Compute& compute) {
     if constexpr (Tile::shares) {
       const Index stride = box_.stride();
-      return {function, key, box_.own() + (by[0] + (by[1] * stride[1]) + (by[2] * stride[2])), stride, box_.points()};
+      return {function,  key,  box_.own() + (by[0] + (by[1] * stride[1]) + (by[2] * stride[2])), stride, box_.points(),
+              sizeof(R), false};
     } else if constexpr (FluxAxis >= 0) {
       Index step{};
       step[FluxAxis] = 1;
       store(by, compute, faces_, 2);
       store({by[0] + step[0], by[1] + step[1], by[2] + step[2]}, compute, faces_ + 1, 2);
-      return {function, key, faces_, step, 2};
+      return {function, key, faces_, step, 2, sizeof(R), true};
     } else {
-      return {-1, key, nullptr, {}, 0};
+      return {-1, key, nullptr, {}, 0, 0, false};
     }
   }
 

@@ -30,7 +30,8 @@ struct Tile {
   static constexpr bool unrolls = W.unrolls;
   static constexpr bool shares = W.shares;
 
-  __device__ __forceinline__ explicit Tile(const CellHead& head, unsigned thread_block = blockIdx.x) : run(head.runs.data()) {
+  __device__ __forceinline__ explicit Tile(const CellHead& head, unsigned thread_block = blockIdx.x)
+      : run(head.runs.data()) {
     while (thread_block >= run->end_thread_block) ++run;
     edge_log2 = run->grid.edge_log2;
     lanes_log2 = run->lanes_log2;
@@ -42,7 +43,8 @@ struct Tile {
       const int threads_log2 = run->threads_log2[axis];
       const int tiles_log2 = edge_log2 - threads_log2 - span_log2;
       size[axis] = 1 << (threads_log2 + span_log2);
-      const unsigned place = ((left & ((1U << tiles_log2) - 1)) << threads_log2) | (thread & ((1U << threads_log2) - 1));
+      const unsigned place =
+          ((left & ((1U << tiles_log2) - 1)) << threads_log2) | (thread & ((1U << threads_log2) - 1));
       cell[axis] = static_cast<int>(place << span_log2);
       left >>= tiles_log2;
       thread >>= threads_log2;
@@ -75,7 +77,8 @@ struct Tile {
     // A branch for each field would keep ptxas from moving loads to where they are needed.
     const std::int64_t* confined = field.offsets + (field.offsets != nullptr ? block.slot : 0);
     const std::int64_t* whole = &stored->offset;
-    return *(field.offsets != nullptr ? confined : whole) + (cell[0] + ((cell[1] + (cell[2] << edge_log2)) << edge_log2));
+    return *(field.offsets != nullptr ? confined : whole) +
+           (cell[0] + ((cell[1] + (cell[2] << edge_log2)) << edge_log2));
   }
 
   /// At the block's own direction.

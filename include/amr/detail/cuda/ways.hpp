@@ -16,8 +16,8 @@ inline constexpr int kernel_threads = 1 << kernel_threads_log2;
 /// Every GPU grants a thread block this much.
 inline constexpr std::size_t most_shared_bytes = 48 << 10;
 
-/// A thread takes `pack` cells along x, and marches `steps` cells along the last axis. Neither is more than the smallest
-/// block's edge. No result depends on the way.
+/// A thread takes `pack` cells along x, and marches `steps` cells along the last axis. Neither is more than the
+/// smallest block's edge. No result depends on the way.
 struct Way {
   int pack = 1;
   int steps = 1;

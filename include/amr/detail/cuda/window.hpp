@@ -60,7 +60,8 @@ struct Source {
     const S* in_strips = strips;
     const S* in_values = values;
     const int cell = frame.cell[0] + (region.row * (frame.cell[1] + (region.rows * frame.cell[2])));
-    const S* far = (region.in_strip ? in_strips : in_values) + region.origin + cell + (region.row * (y + (region.rows * z))) + x;
+    const S* far =
+        (region.in_strip ? in_strips : in_values) + region.origin + cell + (region.row * (y + (region.rows * z))) + x;
     const S* near = own + ((y * stride[1]) + (z * stride[2])) + (x * stride[0]);
     return ((whole_x | whole_y | whole_z | frame.roams) & beyond) == 0 ? near : far;
   }

@@ -69,7 +69,7 @@ struct Run {
   unsigned first_thread_block;
   unsigned end_thread_block;
   Index threads_log2;  ///< of a tile, along each axis
-  int lanes_log2;  ///< their sum
+  int lanes_log2;      ///< their sum
 };
 
 /// In the parameters of a kernel, a FieldArray for each field follows, and a HaloBinding for each Read and each flux.
