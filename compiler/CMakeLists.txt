@@ -9,9 +9,11 @@ set(frontend
   frontend/advice.cpp
   frontend/attributes.cpp
   frontend/copies.cpp
+  frontend/copy_check.cpp
   frontend/describe.cpp
   frontend/device_code.cpp
   frontend/device_library.cpp
+  frontend/meaning.cpp
   frontend/outline.cpp
   frontend/parse.cpp
   frontend/reached.cpp
@@ -20,6 +22,7 @@ set(frontend
   frontend/token_log.cpp
   frontend/types.cpp
   frontend/uses.cpp
+  frontend/value_bytes.cpp
   frontend/vector_maths.cpp)
 set(analysis
   analysis/calls.cpp
@@ -28,6 +31,7 @@ set(analysis
   analysis/costs.cpp
   analysis/expressions.cpp
   analysis/footprints.cpp
+  analysis/hazards.cpp
   analysis/interval.cpp
   analysis/memory.cpp
   analysis/operators.cpp

@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include <amr/detail/kernel_info.hpp>
@@ -47,8 +48,10 @@ struct Parameter {
   std::string default_value;
   std::size_t size = 0;  ///< of a value, or of a field's scalar
   std::size_t alignment = 0;
-  std::size_t entry_bytes = 0;           ///< not 0 for an amr::Table, whose value is a TableView
-  std::vector<ComponentUse> components;  ///< of a field
+  std::size_t entry_bytes = 0;                       ///< not 0 for an amr::Table, whose value is a TableView
+  std::vector<ComponentUse> components;              ///< of a field
+  std::vector<amr::detail::ValueBytes> value_bytes;  ///< of a value, or of a table's entry
+  bool is_unproved = false;  ///< whether it may be used with an offset, an axis or an index that is out of range
 
   [[nodiscard]] bool is_field() const { return kind <= Kind::in_out; }
   [[nodiscard]] bool is_written() const { return kind == Kind::out || kind == Kind::in_out; }
@@ -97,6 +100,10 @@ struct Stage {
   std::size_t numbers = 0;
   Footprint calls;  ///< the box of their offsets, which need not hold the centre
   int flux_axis = -1;
+  /// These two are set for a flux that is computed even where a branch skips its call. Its guards must then be silent,
+  /// and its integer divisors, whose first and last places these are, must not be zero.
+  bool defers_checks = false;
+  std::set<std::pair<std::uint32_t, std::uint32_t>> divisors;
   std::set<int> fields;                            ///< the kernel's parameters that it is given
   std::map<int, std::vector<ComponentUse>> reads;  ///< of those, around that point
 
@@ -123,10 +130,16 @@ struct Function {
   std::vector<Stage> stages;
   std::size_t result_number_bytes = 0;  ///< these two describe the result of a sweep or a wall's function
   std::size_t result_numbers = 0;
+  std::size_t reduced_numbers = 0;  ///< these two describe that of a minimum or a maximum
+  bool reduces_reals = false;
+  std::vector<Finding> meaning;  ///< as `trace_meaning` gives it
 
   Form form = Form::plain;
-  std::size_t declared_count = 0;  ///< of the parameters that the user wrote
-  std::string statement;           ///< calls the user's function, with each parameter's name and `_given`
+  bool defers_checks = false;  ///< as in `Stage`
+  std::string symbol_on_upper_points;
+  std::vector<unsigned> unseen_axes;  ///< as in `KernelInfo`
+  std::size_t declared_count = 0;     ///< of the parameters that the user wrote
+  std::string statement;              ///< calls the user's function, with each parameter's name and `_given`
 
   [[nodiscard]] bool runs_on_planes() const { return form == Form::on_wall || form == Form::on_faces; }
 };
@@ -167,6 +180,7 @@ struct KernelFile {
   std::vector<Function> functions;
   /// The file itself, made fit to be included many times.
   std::vector<Snippet> host_code;
+  CodeCopy plain_code;  ///< what the next two are made from, before the edits for a back end
   CodeCopy cpu_code;
   CodeCopy cuda_code;
   std::vector<Mirror> mirrors;

@@ -1,8 +1,11 @@
 #include "lower.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
+
+#include "emit/footprints.hpp"
 
 namespace amrcc {
 namespace {
@@ -20,6 +23,7 @@ class Lowering {
     function.statement = fmt::format("return {};", invocation);
 
     for (std::size_t number = 0; number < function.stages.size(); ++number) add_stage(function, number);
+    if (function.role == Role::min || function.role == Role::max) add_upper_points(function);
     if (function.role == Role::red_black) {
       Parameter colour;
       colour.name = prefix_ + "colour";
@@ -73,6 +77,9 @@ class Lowering {
       own.components.resize(parameter.components.size());
     }
     stage.parameters.push_back(point(kernel));
+    stage.parameters.back().is_unproved = std::ranges::any_of(kernel.parameters, [](const Parameter& parameter) {
+      return parameter.kind == Parameter::Kind::point && parameter.is_unproved;
+    });
     for (std::size_t at = 0; (at = stage.invocation.find(Stage::point, at)) != std::string::npos;)
       stage.invocation.replace(at, 1, prefix_ + "point_given");
     if (stage.flux_axis < 0) return;
@@ -85,10 +92,48 @@ class Lowering {
     faces.parameters = stage.parameters;
     faces.gpu_obstacle = kernel.gpu_obstacle;
     faces.stated_reach = kernel.stated_reach;
+    faces.defers_checks = stage.defers_checks;
     const std::string numbers = fmt::format("::std::array<{}, {}>", stage.number_type, stage.numbers);
     add_result(faces, numbers, stage.number_bytes, stage.numbers);
     faces.statement = fmt::format("{}result_given() = ::std::bit_cast<{}>({});", prefix_, numbers, stage.invocation);
     functions_.push_back(std::move(faces));
+  }
+
+  /// A kernel that stores the terms of a minimum or a maximum on upper nodes and faces. It drops all that is written.
+  void add_upper_points(Function& kernel) {
+    for (const Parameter& field : kernel.parameters) {
+      if (!field.is_field()) continue;
+      const std::vector<amr::detail::Read> reads = component_groups(field);
+      unsigned& unseen = kernel.unseen_axes.emplace_back();
+      for (int axis = 0; axis < kernel.dimensions && !reads.empty(); ++axis)
+        if (amr::detail::extent(reads).upper[axis] == 0) unseen |= 1U << axis;
+    }
+    if (std::ranges::count(kernel.unseen_axes, 0U) == std::ssize(kernel.unseen_axes)) return;
+
+    Function upper;
+    upper.form = Form::on_faces;
+    upper.full_name = kernel.full_name;
+    upper.symbol = kernel.symbol_on_upper_points = kernel.symbol + "_upper";
+    upper.dimensions = kernel.dimensions;
+    upper.parameters = kernel.parameters;
+    upper.gpu_obstacle = kernel.gpu_obstacle;
+    upper.stated_reach = kernel.stated_reach;
+    std::vector<std::string> arguments;
+    for (Parameter& parameter : upper.parameters) {
+      arguments.push_back(parameter.name + "_given");
+      if (!parameter.is_written()) continue;
+      upper.statement += fmt::format("{0} {1}_own = {2}; ", parameter.element_type, parameter.name,
+                                     parameter.kind == Parameter::Kind::out ? "{}" : arguments.back() + "()");
+      arguments.back() = fmt::format("{}(&{}_own)", parameter.type, parameter.name);
+      parameter.kind = Parameter::Kind::in;
+      parameter.type = fmt::format("amr::In<{}, {}>", parameter.element_type, kernel.dimensions);
+      for (ComponentUse& use : parameter.components) use.written = false;
+    }
+    const char* wide = kernel.reduces_reals ? "double" : "::std::int64_t";
+    add_result(upper, fmt::format("::std::array<{}, {}>", wide, kernel.reduced_numbers), 8, kernel.reduced_numbers);
+    upper.statement += fmt::format("{}result_given() = ::amr::detail::widened<{}>(({})({}));", prefix_, wide,
+                                   kernel.full_name, fmt::join(arguments, ", "));
+    functions_.push_back(std::move(upper));
   }
 
   std::string prefix_;

@@ -35,7 +35,8 @@ int run(std::span<char*> words) {
   const cl::opt<bool> cuda("cuda", cl::desc("Also write NAME.amr.cu, and NAME.amr.flags for nvcc's host compiler"),
                            cl::cat(ours));
   const cl::opt<bool> checked(
-      "checked", cl::desc("Catch reads beyond a stated reach or a table, and the first NaN written"), cl::cat(ours));
+      "checked", cl::desc("Catch the first NaN written, and name the point of a read that is out of range"),
+      cl::cat(ours));
   const cl::opt<bool> compact(
       "compact", cl::desc("Write one loop for all sizes of block, which builds faster and runs slower"), cl::cat(ours));
   const cl::list<int> edges("edges", cl::CommaSeparated, cl::value_desc("cells,..."),

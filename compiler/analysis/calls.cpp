@@ -85,6 +85,9 @@ Value Interpreter::call(const CallExpr& expression) {
     if (is_std_array(method->getParent()) &&
         (method->getOverloadedOperator() == OO_Subscript || is_named(*method, {"at"})))
       return array_element(*object, *arguments[0], addressed_ == &expression);
+    if (method->getOverloadedOperator() == OO_Subscript && method->getParent()->getIdentifier() != nullptr &&
+        method->getParent()->getName() == "Table" && in_library(method->getLocation()))
+      distrust_all([](const Parameter& parameter) { return parameter.entry_bytes > 0; }, place);
     if (method->isVirtual())
       refuse(place, fmt::format("a kernel cannot call the virtual function '{}'", method->getNameAsString()),
              "remove 'virtual', and choose between classes with a template parameter or a 'switch'");
@@ -183,7 +186,10 @@ Value Interpreter::call_external(const FunctionDecl& function, const CallExpr& e
         is_constant && (layout_.range(type) ? as_interval(value, type).is_exact() : as_real(value).is_constant);
   }
   count_call(function, expression, is_constant);
-  if (function.isNoReturn()) state_ = State::unreached();
+  if (function.isNoReturn()) {
+    note_hazard(place, "this may stop the program");
+    state_ = State::unreached();
+  }
   if (expression.isGLValue()) return Value(1);
   const Real result =
       real_result(bare_name(function), as_real(values.empty() ? Cell() : values[0].front()), is_constant);
@@ -264,6 +270,7 @@ Value Interpreter::invoke(const FunctionDecl& function, Cell self, std::vector<V
   }
   for (unsigned i = 0; i < definition->getNumParams(); ++i) {
     const ParmVarDecl* parameter = definition->getParamDecl(i);
+    count_local(parameter, parameter->getType(), place);
     frame().places[parameter] =
         parameter->getType()->isReferenceType() ? arguments[i].front() : create(std::move(arguments[i]));
   }

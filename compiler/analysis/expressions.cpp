@@ -112,7 +112,10 @@ Value Interpreter::evaluate_kind(const Expr& expression) {
   if (const auto* e = dyn_cast<ConditionalOperator>(&expression)) return choice(*e);
   if (const auto* e = dyn_cast<CXXConstructExpr>(&expression)) return construct(*e);
   if (const auto* e = dyn_cast<CXXInheritedCtorInitExpr>(&expression)) return construct_inherited(*e);
-  if (const auto* e = dyn_cast<MaterializeTemporaryExpr>(&expression)) return {create(evaluate(*e->getSubExpr()))};
+  if (const auto* e = dyn_cast<MaterializeTemporaryExpr>(&expression)) {
+    count_local(e, e->getType(), e->getExprLoc());
+    return {create(evaluate(*e->getSubExpr()))};
+  }
   if (const auto* e = dyn_cast<InitListExpr>(&expression)) return aggregate(*e, e->inits(), e->getArrayFiller());
   if (const auto* e = dyn_cast<CXXParenListInitExpr>(&expression))
     return aggregate(*e, e->getInitExprs(), e->getArrayFiller());
@@ -189,6 +192,8 @@ Value Interpreter::subscript(const ArraySubscriptExpr& expression) {
   const Interval index = array != nullptr && std::holds_alternative<Pointer>(first)
                              ? checked_index(*expression.getIdx(), array->getSExtSize(), first, may_be_address)
                              : integer(*expression.getIdx());
+  if (array == nullptr && !index.is_exact() && !in_library(expression.getExprLoc()))
+    note_hazard(expression.getExprLoc(), "this index may be out of range");
   return {element(first, index, layout_.size(expression.getType()))};
 }
 

@@ -54,6 +54,25 @@ llvm::StringRef name_of(const CXXMethodDecl& method) {
   return method.getIdentifier() != nullptr ? method.getName() : "()";
 }
 
+/// Whether a point's index or position enters the expression through sums, products and local variables alone.
+bool grows_with_position(const Expr& expression, int depth = 16) {
+  const Expr* bare = expression.IgnoreParenCasts()->IgnoreImplicit();
+  const auto grows = [&](const Expr* part) {
+    return part != nullptr && depth > 0 && grows_with_position(*part, depth - 1);
+  };
+  if (const auto* e = dyn_cast<BinaryOperator>(bare))
+    return (e->isAdditiveOp() || e->getOpcode() == BO_Mul) ? grows(e->getLHS()) != grows(e->getRHS())
+                                                           : e->getOpcode() == BO_Div && grows(e->getLHS());
+  if (const auto* e = dyn_cast<UnaryOperator>(bare)) return e->getOpcode() == UO_Minus && grows(e->getSubExpr());
+  if (const auto* e = dyn_cast<CXXOperatorCallExpr>(bare))
+    return e->getOperator() == OO_Subscript && grows(e->getArg(0));
+  if (const auto* e = dyn_cast<DeclRefExpr>(bare))
+    return isa<VarDecl>(e->getDecl()) && grows(cast<VarDecl>(e->getDecl())->getInit());
+  const auto* call = dyn_cast<CXXMemberCallExpr>(bare);
+  return call != nullptr && as_library_class(call->getRecordDecl()) &&
+         llvm::is_contained({"index", "position"}, name_of(*call->getMethodDecl()));
+}
+
 }  // namespace
 
 void include(ComponentUse& use, const Offsets& offsets) {
@@ -122,13 +141,16 @@ Value Interpreter::call_library(const LibraryClass& type, const MethodCall& call
 
 Accessor Interpreter::shift(const MethodCall& call, SourceLocation place) {
   const Cell object = scalar(*call.object);
-  const std::vector<Offsets> steps = offsets_of(call);
+  bool is_proved = true;
+  const std::vector<Offsets> steps = offsets_of(call, is_proved);
   if (!state_.reached()) return {};
   const Cell self = load(object, context_->getRecordType(call.method->getParent()), place).front();
   const auto* accessor = std::get_if<Accessor>(&self);
   if (accessor == nullptr)
     refuse(place, "cannot tell which field is read here",
            "keep the amr::In in a variable, a struct or an array, and not in a union or behind a cast");
+  for (const Accessor::Choice& choice : accessor->choices)
+    if (!is_proved) distrust(choice.field, place);
   Accessor shifted;
   for (const auto& [field, shift] : accessor->choices)
     for (const Offsets& step : steps) {
@@ -147,7 +169,12 @@ Value Interpreter::call_point(const MethodCall& call, const Expr& expression) {
   for (unsigned i = 0; i < values.size(); ++i) {
     const Expr& argument = *call.arguments[i];
     const Interval value = as_interval(values[i].front(), argument.getType());
-    if (call.method->getParamDecl(i)->getName() == "axis") check_axis(argument, value);
+    if (call.method->getParamDecl(i)->getName() == "axis" && !check_axis(argument, value))
+      distrust_all(
+          [](const Parameter& each) {
+            return each.kind == Parameter::Kind::point || each.kind == Parameter::Kind::child;
+          },
+          argument.getExprLoc());
     if (method == "near_level_jump" && value.lower > max_reach)
       refuse(argument.getExprLoc(), fmt::format("near_level_jump looks at most {} cells away", max_reach),
              "ask about a smaller distance");
@@ -156,9 +183,11 @@ Value Interpreter::call_point(const MethodCall& call, const Expr& expression) {
   return unknown(expression.getType(), expression.getExprLoc());
 }
 
-void Interpreter::check_axis(const Expr& axis, const Interval& value) {
-  if (!state_.reached() || !intersection(value, {0, function_->dimensions - 1}).is_empty()) return;
-  if (loop_that_may_have_ended() != nullptr && !axis.isIntegerConstantExpr(*context_)) return;
+bool Interpreter::check_axis(const Expr& axis, const Interval& value) {
+  const Interval axes{0, function_->dimensions - 1};
+  if (!state_.reached() || axes.contains(value)) return true;
+  if (!intersection(value, axes).is_empty()) return false;
+  if (loop_that_may_have_ended() != nullptr && !axis.isIntegerConstantExpr(*context_)) return false;
   refuse(axis.getExprLoc(),
          fmt::format("there is no axis {} in {} dimensions", static_cast<std::int64_t>(value.lower),
                      function_->dimensions),
@@ -166,7 +195,7 @@ void Interpreter::check_axis(const Expr& axis, const Interval& value) {
 }
 
 /// The boxes by which a method of In may step.
-std::vector<Offsets> Interpreter::offsets_of(const MethodCall& call) {
+std::vector<Offsets> Interpreter::offsets_of(const MethodCall& call, bool& is_proved) {
   for (const Expr* argument : call.arguments)
     if (const auto* cut = dyn_cast<ImplicitCastExpr>(argument);
         cut != nullptr && cut->getCastKind() == CK_FloatingToIntegral)
@@ -179,7 +208,7 @@ std::vector<Offsets> Interpreter::offsets_of(const MethodCall& call) {
   if (!name_of(*call.method).ends_with("along")) return {given};
   const Interval axes = given[0];
   const Interval distance = given[1];
-  check_axis(*call.arguments[0], axes);
+  is_proved = check_axis(*call.arguments[0], axes);
   std::vector<Offsets> steps;
   for (int axis = 0; axis < function_->dimensions; ++axis)
     if (axes.contains(axis)) steps.emplace_back()[axis] = distance;
@@ -237,6 +266,8 @@ std::optional<Offsets> Interpreter::checked_offsets(const Accessor::Choice& read
     if (!stated_reach_ || (offsets[axis].is_empty() && loop == nullptr))
       throw beyond_limit(read, axis, loop == nullptr && (found.is_exact() || intersection(found, allowed).is_empty()),
                          place);
+    distrust(read.field, place);
+    if (in_stage_ != nullptr) in_stage_->has_unproved_offset = true;
     if (offsets[axis].is_empty()) {
       if (!loop->read_beyond) loop->read_beyond = beyond_limit(read, axis, false, place);
       return std::nullopt;
@@ -253,10 +284,16 @@ std::optional<Offsets> Interpreter::checked_offsets(const Accessor::Choice& read
 void Interpreter::refuse_unbounded(const Accessor::Choice& read, int axis, const MethodCall& call,
                                    SourceLocation place) const {
   std::string spelling;
+  Refusal::Remark fix{declaration_->getBeginLoc(),
+                      fmt::format("add [[amr::reach(n)]] to state how far '{}' reads", function_->name)};
   if (!call.arguments.empty()) {
     const Expr& argument = *call.arguments[name_of(*call.method) == "along" ? 1 : axis];
     if (!argument.isIntegerConstantExpr(*context_)) {
       place = argument.getBeginLoc();
+      if (grows_with_position(argument))
+        fix = {place,
+               "an offset counts from the point, and this one grows with the point's position. For values that lie far "
+               "away, take a slice or an array on the host, and pass it as an amr::Table"};
       spelling = Lexer::getSourceText(CharSourceRange::getTokenRange(argument.getSourceRange()),
                                       context_->getSourceManager(), context_->getLangOpts());
     }
@@ -264,8 +301,7 @@ void Interpreter::refuse_unbounded(const Accessor::Choice& read, int axis, const
   refuse(place,
          fmt::format("cannot bound the offset {}at which '{}' is read", spelling.empty() ? "" : "'" + spelling + "' ",
                      function_->parameters[read.field].name),
-         {{declaration_->getBeginLoc(),
-           fmt::format("add [[amr::reach(n)]] to state how far '{}' reads", function_->name)}});
+         {std::move(fix)});
 }
 
 /// Unless it `is_sure`, the offset may only be one that the analysis could not rule out.

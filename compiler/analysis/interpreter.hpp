@@ -47,6 +47,8 @@ class Interpreter {
   static constexpr std::int64_t patient_work = 50'000'000;
   static constexpr std::int64_t most_work = 200'000'000;
   static constexpr std::size_t deepest_call = 128;
+  /// Half of the least stack that a thread gets by default.
+  static constexpr std::int64_t most_local_bytes = 1 << 20;
 
   struct Frame {
     const clang::FunctionDecl* function = nullptr;
@@ -168,8 +170,9 @@ class Interpreter {
   static std::optional<MethodCall> as_method_call(const clang::Expr& expression);
   Value call_library(const LibraryClass& type, const MethodCall& call, const clang::Expr& expression);
   Value call_point(const MethodCall& call, const clang::Expr& expression);
-  void check_axis(const clang::Expr& axis, const Interval& value);
-  std::vector<Offsets> offsets_of(const MethodCall& call);
+  /// Returns whether it is sure to exist.
+  bool check_axis(const clang::Expr& axis, const Interval& value);
+  std::vector<Offsets> offsets_of(const MethodCall& call, bool& is_proved);
   /// The In that a method of In gives, or whose centre it reads.
   Accessor shift(const MethodCall& call, clang::SourceLocation place);
   void record_reads(const Accessor& reads, const std::optional<Interval>& components, const MethodCall& call,
@@ -189,6 +192,11 @@ class Interpreter {
     std::set<amr::detail::Index> offsets{};
     std::set<std::uint32_t> inner{};  ///< the definitions of the stages that it calls
     std::optional<Refusal> obstacle{};
+    // What decides whether it may be computed where it is not called.
+    bool may_be_skipped = false;
+    bool has_checks = false;
+    bool has_unproved_offset = false;
+    std::optional<Refusal> hazard{};  ///< the first that nothing can make harmless
   };
   Value call_stage(const clang::FunctionDecl& function, const clang::CallExpr& expression,
                    std::vector<Value> arguments);
@@ -200,6 +208,17 @@ class Interpreter {
   void check_stage(StageCalls& calls);
   void finish_stages();
   void adopt_stage(StageCalls& calls);
+
+  // hazards.cpp
+  /// Has the uses of a parameter checked as they run.
+  void distrust(int parameter, clang::SourceLocation place);
+  void distrust_all(bool (*is_meant)(const Parameter&), clang::SourceLocation place);
+  /// Notes what could crash or hang a stage at a point where it is not called.
+  void note_hazard(clang::SourceLocation place, const char* what);
+  void note_division(const clang::BinaryOperator& division, const Cell& divisor);
+  /// Returns whether the calls can still share their results, and refuses a flux that cannot.
+  bool defuse(StageCalls& calls);
+  void count_local(const void* object, clang::QualType type, clang::SourceLocation place);
 
   // costs.cpp
   [[nodiscard]] bool computes_in_float() const;
@@ -252,6 +271,8 @@ class Interpreter {
   const clang::Expr* addressed_ = nullptr;  ///< the operand of the latest `&`
   bool has_made_integer_of_pointer_ = false;
   std::int64_t steps_ = 0;
+  llvm::DenseSet<const void*> locals_;
+  std::int64_t local_bytes_ = 0;
 
   bool computes_in_float_ = computes_in_float();
   llvm::DenseSet<const clang::Expr*> excused_;

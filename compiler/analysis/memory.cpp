@@ -149,6 +149,7 @@ Interval Interpreter::checked_index(const Expr& index, std::int64_t count, const
   const Interval value = integer(index);
   const bool may_be_end = may_be_address && Interval{count - 1, count}.contains(value);
   const Interval within = may_be_end ? value : intersection(value, {0, count - 1});
+  if (within != value) note_hazard(index.getExprLoc(), "this index may be out of range");
   if (!within.is_empty() || !state_.reached() || count == 0 || may_be_address) return within;
   const auto* known = std::get_if<Pointer>(&array);
   const bool is_field = known == nullptr || !field_components(known->targets.front(), 1).empty();

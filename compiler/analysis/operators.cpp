@@ -96,6 +96,7 @@ Value Interpreter::binary(const BinaryOperator& expression) {
     const std::vector<Value> operands = evaluate_all({&left, &right});
     const Cell& a = operands[0].front();
     const Cell& b = operands[1].front();
+    note_division(expression, b);
     if (expression.getOpcode() == BO_Cmp) return unknown(expression.getType(), expression.getExprLoc());
     return {arithmetic(expression.getOpcode(), a, left.getType(), b, right.getType(), expression.getType())};
   }
@@ -103,6 +104,7 @@ Value Interpreter::binary(const BinaryOperator& expression) {
   Value value = evaluate(right);
   const Cell place = scalar(left);
   if (const auto* compound = dyn_cast<CompoundAssignOperator>(&expression)) {
+    note_division(expression, value.front());
     const QualType type = left.getType();
     const QualType common = compound->getComputationResultType();
     const BinaryOperatorKind kind = BinaryOperator::getOpForCompoundAssignment(expression.getOpcode());

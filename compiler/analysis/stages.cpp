@@ -61,6 +61,10 @@ std::optional<std::int64_t> find_part(const ASTContext& context, CellLayout& lay
   return std::nullopt;
 }
 
+bool is_mutable_reference(QualType type) {
+  return type->isLValueReferenceType() && !type.getNonReferenceType().isConstQualified();
+}
+
 /// Whether two uses of one function can be told apart by the numbers of their keys that are constants.
 bool differ(const Stage& a, const Stage& b) {
   return !std::ranges::equal(a.key, b.key, [](const auto& x, const auto& y) { return !x || !y || *x == *y; });
@@ -80,9 +84,20 @@ Value Interpreter::call_stage(const FunctionDecl& function, const CallExpr& expr
     return invoke(function, Unknown{}, std::move(arguments), place);
 
   StageCalls& calls = find_stage_calls(function, expression, arguments);
+  calls.may_be_skipped |= !is_certain();
+  const auto referred = [&] {
+    std::vector<Value> values;
+    for (unsigned number = 0; number < function.getNumParams(); ++number)
+      if (const QualType type = function.getParamDecl(number)->getType(); is_mutable_reference(type))
+        values.push_back(load(arguments[number].front(), type.getNonReferenceType(), place));
+    return values;
+  };
+  const std::vector<Value> before = calls.obstacle ? std::vector<Value>() : referred();
   in_stage_ = &calls;
-  Value result = invoke(function, Unknown{}, std::move(arguments), place);
+  Value result = invoke(function, Unknown{}, arguments, place);
   in_stage_ = nullptr;
+  if (!calls.obstacle && state_.reached() && referred() != before)
+    calls.obstacle = remark(place, "it changes an argument", {{SourceLocation(), "take its arguments by value"}});
   return result;
 }
 
@@ -103,6 +118,15 @@ Interpreter::StageCalls& Interpreter::find_stage_calls(const FunctionDecl& funct
     std::optional<std::int64_t> key;
     spelt.push_back(spell_stage_argument(parameter, value_of(number), *expression.getArg(number), calls.stage, key));
     if (!parameter.getName().empty()) calls.stage.key.push_back(key);
+    if (parameter.getType()->isRValueReferenceType() && !spelt.back().empty())
+      spelt.back() = fmt::format("static_cast<{}>({})",
+                                 spell_type(parameter.getType().getNonReferenceType(), *context_), spelt.back());
+    // Only the name of an accessor can be bound to it.
+    const bool is_accessor =
+        as_library_class(parameter.getType().getNonReferenceType()->getAsCXXRecordDecl()).has_value();
+    if (is_mutable_reference(parameter.getType()) && (!is_accessor || spelt.back().ends_with(')')) && !calls.obstacle)
+      calls.obstacle = remark(expression.getArg(number)->getBeginLoc(), "it may change this argument",
+                              {{parameter.getLocation(), "take it by value, or by const reference"}});
     if (spelt.back().empty() && !calls.obstacle)
       calls.obstacle = remark(expression.getArg(number)->getBeginLoc(), "this argument may differ from point to point",
                               {{SourceLocation(),
@@ -145,7 +169,7 @@ std::string Interpreter::spell_stage_argument(const ParmVarDecl& parameter, cons
   if (llvm::APFloat real(0.0); is_real(type) && written.EvaluateAsFloat(real, *context_) && real.isFinite())
     return fmt::format("static_cast<{}>({:a})", type_name, real.convertToDouble());
   if (const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-      record != nullptr && record->isEmpty() && !record->isLambda())
+      record != nullptr && record->isEmpty() && !record->isLambda() && record->isAggregate())
     return type_name + "{}";
 
   const auto* given = std::get_if<Given>(&value.front());
@@ -216,6 +240,14 @@ void Interpreter::finish_stages() {
     warn(std::move(obstacle));
     plain.insert(calls.stage.definition);
   }
+  bool may_rerun_a_flux = false;
+  for (StageCalls& calls : stages_) {
+    if (!calls.obstacle && !defuse(calls)) plain.insert(calls.stage.definition);
+    if (!calls.has_checks || helper_role(*calls.function) != HelperRole::flux) continue;
+    // If any kernel of the file defers the checks of this flux, its body runs at each call in all of them.
+    may_rerun_a_flux = true;
+    plain.insert(calls.inner.begin(), calls.inner.end());
+  }
   // A function whose results are never shared is best called as it is.
   for (const StageCalls& calls : stages_)
     if (std::ranges::none_of(stages_, [&](const StageCalls& other) {
@@ -232,7 +264,7 @@ void Interpreter::finish_stages() {
     if (!plain.contains(calls.stage.definition)) adopt_stage(calls);
   for (Parameter& field : function_->parameters)
     for (ComponentUse& use : field.components)
-      if (!plain.empty() || stages_.empty()) use.direct_offsets = use.offsets;
+      if (!plain.empty() || stages_.empty() || may_rerun_a_flux) use.direct_offsets = use.offsets;
 }
 
 /// It is computed at every point of the box of its calls, so the footprints grow to that.

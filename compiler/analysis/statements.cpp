@@ -93,6 +93,7 @@ void Interpreter::declare(const VarDecl& declaration) {
   if (type->isVariableArrayType())
     refuse(declaration.getLocation(), "an array in a kernel must have a constant size",
            "give it the greatest size that it needs, or make the size a template parameter");
+  count_local(&declaration, type, declaration.getLocation());
   const Expr* initialiser = declaration.getInit();
   const bool has_value = initialiser != nullptr && !(type->isArrayType() && isa<StringLiteral>(initialiser));
   // What the compiler works out is no part of the kernel, and may recurse or allocate.
@@ -234,6 +235,7 @@ void Interpreter::execute_loop(const Loop& loop) {
 
   const bool unrolls = counted && loop.condition != nullptr && turns <= most_unrolled_turns &&
                        steps_ - first_step <= most_unrolled_steps;
+  if (!counted && loop.increment == nullptr) note_hazard(loop.statement->getBeginLoc(), "this loop may not end");
   function_->flops_may_be_more |= !counted;
   if (!unrolls && (turns > 1 || !counted))
     block_vectorisation(loop.statement->getBeginLoc(),

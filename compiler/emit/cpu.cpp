@@ -87,27 +87,49 @@ class CpuEmitter : FunctionEmitter {
     out->blank();
     if (!function->runs_on_planes()) emit_cells();
     if (has_rims()) emit_rims();
-    std::vector<std::string> guards;
-    for (const Parameter* parameter : guarded())
-      guards.push_back(fmt::format("{{{}, {}}}", string_literal(parameter->name),
-                                   parameter->is_field() ? std::ranges::find(fields, parameter) - fields.begin() : -1));
-    if (!guards.empty()) out->line("constexpr detail::GuardedParameter guarded[] = {{{}}};", fmt::join(guards, ", "));
+    const bool has_guards = emit_guarded();
     const bool has_fluxes = emit_fluxes();
-    std::vector<std::string> sizes;
-    sizes.reserve(values.size());
-    for (const Parameter* value : values)
-      sizes.push_back(fmt::format("{{sizeof({}_type), {}}}", value->name, value->entry_bytes));
-    if (!sizes.empty()) out->line("constexpr detail::ArgumentSize arguments[] = {{{}}};", fmt::join(sizes, ", "));
+    emit_argument_sizes();
+    std::string upper_points;
+    if (!function->symbol_on_upper_points.empty()) {
+      out->line("constexpr unsigned unseen_axes[] = {{{}}};", fmt::join(function->unseen_axes, ", "));
+      upper_points = fmt::format(", &detail::generated::{}, unseen_axes", function->symbol_on_upper_points);
+    }
     const std::string variants =
         fast_edges == all_edges ? "cpu::variants<Cells>" : fmt::format("cpu::variants<Cells, {}>", fast_edges);
     const Traffic traffic = traffic_of(*function);
     out->line("constexpr detail::KernelInfo info{{{}, fields, {}, {}, {}, {},", string_literal(function->full_name),
               reduction(), reduces() ? fmt::format("detail::result_type_of<{}>", result_type()) : "{}",
               function->runs_on_planes() ? "{}" : variants, has_rims() ? "rims" : "nullptr");
-    out->line("    {}, {}, {}, {}, {}, {}, {}}};", cuda_address(), traffic.read + traffic.written,
-              function->form == Form::sweep, checked, guards.empty() ? "{}" : "guarded", has_fluxes ? "fluxes" : "{}",
-              sizes.empty() ? "{}" : "arguments");
+    out->line("    {}, {}, {}, {}, {}, {}, {}{}}};", cuda_address(), traffic.read + traffic.written,
+              function->form == Form::sweep, checked, has_guards ? "guarded" : "{}", has_fluxes ? "fluxes" : "{}",
+              values.empty() ? "{}" : "arguments", upper_points);
     emit_export("KernelInfo", function->symbol);
+  }
+
+  bool emit_guarded() {
+    std::vector<std::string> entries;
+    for (const Parameter* parameter : guarded())
+      entries.push_back(fmt::format("{{{}, {}, {}, {}}}", string_literal(parameter->name),
+                                    parameter->is_field() ? std::ranges::find(fields, parameter) - fields.begin() : -1,
+                                    tag_of(std::ssize(entries)), parameter->entry_bytes > 0));
+    if (!entries.empty()) out->line("constexpr detail::GuardedParameter guarded[] = {{{}}};", fmt::join(entries, ", "));
+    return !entries.empty();
+  }
+
+  void emit_argument_sizes() {
+    std::vector<std::string> sizes;
+    for (const Parameter* value : values) {
+      std::vector<std::string> runs;
+      runs.reserve(value->value_bytes.size());
+      for (const auto& [first, count, mask] : value->value_bytes)
+        runs.push_back(fmt::format("{{{}, {}, {:#x}}}", first, count, mask));
+      if (!runs.empty())
+        out->line("constexpr detail::ValueBytes {}_bytes[] = {{{}}};", value->name, fmt::join(runs, ", "));
+      sizes.push_back(fmt::format("{{sizeof({}_type), {}, {}}}", value->name, value->entry_bytes,
+                                  runs.empty() ? "{}" : value->name + "_bytes"));
+    }
+    if (!sizes.empty()) out->line("constexpr detail::ArgumentSize arguments[] = {{{}}};", fmt::join(sizes, ", "));
   }
 
   bool emit_fluxes() {
@@ -218,12 +240,10 @@ class CpuEmitter : FunctionEmitter {
     if (!rows.empty()) out->line("const detail::StageRows stage_rows[] = {{{}}};", fmt::join(rows, ", "));
     std::size_t narrowest = sizeof(double);
     for (const Parameter* field : fields) narrowest = std::min(narrowest, field->size);
-    out->line("cpu::tile_row_loop<{}>(tile, j, k, [&](int i) {{", narrowest);
-    for (const Parameter* field : fields)
-      if (field->is_written()) out->line("{0} {1}_value = {1}_row.at(i)();", field->element_type, field->name);
     finds_stages = !rows.empty();
-    if (finds_stages)
-      out->line("const detail::Stages stages{{{}, stage_rows, {}, {{i, j, k}}}};", staged_functions(), rows.size());
+    if (!checked && !guarded().empty()) emit_trial(place);
+    out->line("cpu::tile_row_loop<{}>(tile, j, k, [&](int i) {{", narrowest);
+    emit_point_values();
     if (reduces())
       out->line("lanes.add(i, {});", result(place, "_row.at(i)"));
     else
@@ -235,6 +255,32 @@ class CpuEmitter : FunctionEmitter {
     out->line("}}{});", readers);
     for (const Parameter* field : fields)
       if (field->is_written()) out->line("{0}_field.store({0}_results, j, k);", field->name);
+    guards = Guards::report;
+  }
+
+  void emit_point_values() {
+    for (const Parameter* field : fields)
+      if (field->is_written()) out->line("{0} {1}_value = {1}_row.at(i)();", field->element_type, field->name);
+    if (finds_stages)
+      out->line("const detail::Stages stages{{{}, stage_rows, {}, {{i, j, k}}}};", staged_functions(),
+                function->stages.size());
+  }
+
+  /// A guard in the loop over points would keep it from vectorising. So the row is first run under its guards with the
+  /// results dropped, which leaves little but the comparisons, and then without them.
+  void emit_trial(const std::string& place) {
+    out->line("int noted = 0;");
+    out->line("#pragma GCC unroll 1");
+    out->line("for (int i = 0; i < Shape::width; ++i) {{");
+    emit_point_values();
+    guards = Guards::note;
+    out->line("{};", call(place, "_row.at(i)"));
+    guards = Guards::none;
+    out->line("}}");
+    out->line("if (noted != 0) [[unlikely]] {{");
+    out->line("detail::report_fault(tile.place(grid, 0, j, k), noted, detail::Fault::somewhere, {{}});");
+    out->line("continue;");
+    out->line("}}");
   }
 
   void emit_rims() {

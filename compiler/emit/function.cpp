@@ -4,6 +4,7 @@
 #include <array>
 
 #include <fmt/format.h>
+#include <llvm/Support/xxhash.h>
 
 #include "emit/footprints.hpp"
 
@@ -24,7 +25,11 @@ std::string written_components(const Parameter& field) { return components_where
 std::string used_components(const Parameter& field) { return components_where(field, true); }
 
 void emit_settings(SourceWriter& out, const KernelFile& file) {
-  if (file.checked) out.line("#define AMR_DETAIL_CHECKED");
+  const auto guards_an_accessor = [](const Function& function) {
+    return std::ranges::any_of(function.parameters,
+                               [](const Parameter& each) { return each.is_unproved && each.entry_bytes == 0; });
+  };
+  if (std::ranges::any_of(file.functions, guards_an_accessor)) out.line("#define AMR_DETAIL_CHECKED");
   if (std::ranges::any_of(file.functions, [](const Function& function) { return !function.stages.empty(); }))
     out.line("#define AMR_DETAIL_STAGES");
 }
@@ -100,18 +105,27 @@ void FunctionEmitter::emit_export(const std::string& type, const std::string& sy
 }
 
 std::string FunctionEmitter::watched(const Parameter& parameter, std::string reader, const std::string& place,
-                                     const Footprint& uses) const {
+                                     const Footprint& uses, bool is_silent) const {
   if (parameter.entry_bytes > 0) reader = fmt::format("{}({})", parameter.type, reader);
+  if (!parameter.is_unproved || guards == Guards::none) return reader;
   const std::vector<const Parameter*> all = guarded();
-  const auto found = std::ranges::find(all, parameter.name, &Parameter::name);
-  if (found == all.end()) return reader;
+  // A stage's point stands for the kernel's.
+  const auto found = std::ranges::find_if(all, [&](const Parameter* each) {
+    return parameter.kind == Parameter::Kind::point ? each->kind == parameter.kind : each->name == parameter.name;
+  });
+  const int reach = function->stated_reach.value_or(amr::detail::max_reach);
   Footprint allowed;
   for (int axis = 0; axis < 3; ++axis) {
-    allowed.lower[axis] = -function->stated_reach.value_or(0) - uses.lower[axis];
-    allowed.upper[axis] = function->stated_reach.value_or(0) - uses.upper[axis];
+    allowed.lower[axis] = -reach - uses.lower[axis];
+    allowed.upper[axis] = reach - uses.upper[axis];
   }
-  return fmt::format("detail::Guarded::by({{{}, {}, {{{}}}, {{{}}}}}, {})", place, found - all.begin(),
-                     fmt::join(allowed.lower, ", "), fmt::join(allowed.upper, ", "), reader);
+  return fmt::format("detail::Guarded::by({{{}, {}, {{{}}}, {{{}}}{}}}, {})", place,
+                     is_silent ? 0 : tag_of(found - all.begin()), fmt::join(allowed.lower, ", "),
+                     fmt::join(allowed.upper, ", "), guards == Guards::note ? ", &noted" : "", reader);
+}
+
+int FunctionEmitter::tag_of(std::ptrdiff_t number) const {
+  return static_cast<int>((llvm::xxHash64(function->symbol) >> 34) + number + 1);
 }
 
 std::string FunctionEmitter::call(const std::string& place, const std::string& input) const {
@@ -123,7 +137,7 @@ std::string FunctionEmitter::call(const std::string& place, const std::string& i
       argument = fmt::format("detail::Staging::attach(stages, {}, {})", arguments.size(), argument);
     if (parameter.is_written()) argument = fmt::format("{}(&{})", parameter.type, argument);
     if (parameter.kind == Kind::point) argument = fmt::format("{}({})", parameter.type, place);
-    arguments.push_back(watched(parameter, argument, place, {}));
+    arguments.push_back(watched(parameter, argument, place, {}, function->defers_checks));
   }
   return fmt::format("{}({})", entry, fmt::join(arguments, ", "));
 }
@@ -139,7 +153,7 @@ std::string FunctionEmitter::stage_call(std::size_t number, const std::string& p
     if (parameter.kind == Kind::in)
       argument = fmt::format("detail::Staging::moved({}{}, {})", parameter.name, input, by);
     if (parameter.kind == Kind::point) argument = fmt::format("{}({})", parameter.type, there);
-    arguments.push_back(watched(parameter, argument, there, stage.calls));
+    arguments.push_back(watched(parameter, argument, there, stage.calls, stage.defers_checks));
   }
   return fmt::format("{}_stage_{}({})", entry, number, fmt::join(arguments, ", "));
 }
@@ -157,8 +171,7 @@ std::string FunctionEmitter::result(const std::string& place, const std::string&
 std::vector<const Parameter*> FunctionEmitter::guarded() const {
   std::vector<const Parameter*> watched;
   for (const Parameter& parameter : function->parameters)
-    if (checked && (parameter.entry_bytes > 0 || (parameter.kind == Parameter::Kind::in && function->stated_reach)))
-      watched.push_back(&parameter);
+    if (parameter.is_unproved) watched.push_back(&parameter);
   return watched;
 }
 

@@ -37,14 +37,19 @@ class FunctionEmitter {
   [[nodiscard]] std::string staged_functions() const;
   /// The same as `call`, as a value to reduce.
   [[nodiscard]] std::string result(const std::string& place, const std::string& input) const;
-  /// In a checked build: the tables, and the Ins of a function that states its reach. The others are proved.
+  /// Those whose uses are checked as they run.
   [[nodiscard]] std::vector<const Parameter*> guarded() const;
+  /// By which a fault names guarded parameter `number`.
+  [[nodiscard]] int tag_of(std::ptrdiff_t number) const;
   [[nodiscard]] bool reduces() const { return function->role != Role::kernel; }
   /// A kernel with a flux writes only cell fields, which have none.
   [[nodiscard]] bool has_rims() const;
   [[nodiscard]] std::string reduction() const;
   [[nodiscard]] std::string result_type() const { return function->role == Role::tag ? "int" : function->result_type; }
 
+  /// What the guards in `call` do: report a fault, only note it in the variable `noted`, or be left out.
+  enum class Guards : std::uint8_t { report, note, none };
+  Guards guards = Guards::report;
   bool finds_stages = false;  ///< whether `stages` is in scope, for `call` to lead each In to
   SourceWriter* out;
   const Function* function;
@@ -60,7 +65,7 @@ class FunctionEmitter {
                   const std::string& statement);
   /// `reader` under its guard, if it has one. It may be used at each offset in the box of `uses`.
   [[nodiscard]] std::string watched(const Parameter& parameter, std::string reader, const std::string& place,
-                                    const Footprint& uses) const;
+                                    const Footprint& uses, bool is_silent) const;
 };
 
 /// The numbers of the components that are written, each after a comma.

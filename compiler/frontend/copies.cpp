@@ -119,17 +119,23 @@ std::string private_prefix(const TokenLog& tokens) {
 
 CodeCopy copy_reached(const TokenLog& tokens, const Outline& outline, std::span<const FunctionDecl* const> roots,
                       const TokenLog::Edits& edits) {
-  const std::vector<bool> reached = find_reached(outline, roots);
+  const std::vector<Need> reached = find_reached(outline, roots);
   CodeCopy code;
   std::set<std::string> overloaded;
   for (std::size_t number = 0; number < reached.size(); ++number) {
-    if (!reached[number]) continue;
+    if (reached[number] == Need::none) continue;
     const Section& section = outline.sections()[number];
     const Decl& declaration = *section.declarations.front();
     declare_named_namespace(declaration, tokens, code.snippets);
     find_overloaded_names(declaration, tokens, overloaded);
-    code.snippets.push_back({scope_of(*section.context), tokens.copy(section.first, section.last, edits),
-                             extends_library(*section.context, declaration, tokens)});
+    const FunctionDecl* function = declaration.getAsFunction();
+    const auto body = reached[number] == Need::declaration && function->doesThisDeclarationHaveABody()
+                          ? tokens.find(function->getBody()->getBeginLoc())
+                          : std::nullopt;
+    code.snippets.push_back(
+        {scope_of(*section.context),
+         body ? tokens.copy(section.first, *body - 1, edits) + "\n;" : tokens.copy(section.first, section.last, edits),
+         extends_library(*section.context, declaration, tokens)});
   }
   code.overloaded_names.assign(overloaded.begin(), overloaded.end());
   return code;
@@ -159,6 +165,7 @@ void copy_user_code(const TokenLog& tokens, const Outline& outline, std::span<co
   file.system_includes = tokens.system_includes();
   file.private_prefix = private_prefix(tokens);
   file.host_code = host_code(tokens, outline, edits);
+  file.plain_code = copy_reached(tokens, outline, declarations, edits);
 
   std::vector<Uses> uses;
   for (const FunctionDecl* declaration : declarations) uses.push_back(find_uses(*declaration, tokens));

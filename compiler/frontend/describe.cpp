@@ -9,6 +9,7 @@
 #include "analysis/footprints.hpp"
 #include "frontend/attributes.hpp"
 #include "frontend/copies.hpp"
+#include "frontend/meaning.hpp"
 #include "frontend/outline.hpp"
 #include "frontend/signatures.hpp"
 #include "frontend/types.hpp"
@@ -55,6 +56,7 @@ KernelFile describe(clang::ASTContext& context, const TokenLog& tokens) {
       Function function = describe_signature(*declaration, attributes.role, tokens);
       function.stated_reach = attributes.reach;
       warner.give(context.getDiagnostics(), infer_footprints(*declaration, attributes.reach, function, loops));
+      function.meaning = trace_meaning(*declaration);
       file.functions.push_back(std::move(function));
     } catch (const Refusal& refusal) {
       report(context.getDiagnostics(), refusal);

@@ -20,6 +20,7 @@
 
 #include "frontend/advice.hpp"
 #include "frontend/attributes.hpp"
+#include "frontend/copy_check.hpp"
 #include "frontend/describe.hpp"
 #include "frontend/token_log.hpp"
 
@@ -120,7 +121,10 @@ ParseResult parse(const std::string& path, const std::vector<std::string>& flags
   ParseResult result;
   const auto files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions{});
   result.succeeded = tooling::ToolInvocation(command, std::make_unique<Action>(result.file), files.get()).run();
-  if (result.file) result.file->path = path;
+  if (!result.file) return result;
+  result.file->path = path;
+  std::erase_if(command, [](const std::string& word) { return word == "-Xclang" || word.starts_with("-verify"); });
+  result.succeeded = result.succeeded && check_copy(*result.file, {command.begin() + 1, command.end() - 1});
   return result;
 }
 

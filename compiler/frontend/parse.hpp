@@ -14,7 +14,7 @@ struct ParseResult {
   std::optional<KernelFile> file;
 };
 
-/// Parses and describes a kernel file, with Clang's `flags`. Prints its diagnostics.
+/// Parses and describes a kernel file, with Clang's `flags`. Checks its copy, and prints its diagnostics.
 ParseResult parse(const std::string& path, const std::vector<std::string>& flags);
 
 }  // namespace amrcc

@@ -1,12 +1,37 @@
 #include "frontend/reached.hpp"
 
+#include <utility>
+
 #include <clang/AST/RecursiveASTVisitor.h>
+#include <clang/Basic/SourceManager.h>
 
 namespace amrcc {
 
 using namespace clang;
 
 namespace {
+
+/// Whether a template of a library could call the function, by argument-dependent look-up.
+bool library_may_name(const FunctionDecl& function) {
+  if (function.getIdentifier() == nullptr) return function.isOverloadedOperator();
+  const SourceManager& sources = function.getASTContext().getSourceManager();
+  const llvm::StringRef name = function.getName();
+  for (unsigned number = 1; number < sources.local_sloc_entry_size(); ++number) {
+    const SrcMgr::SLocEntry& entry = sources.getLocalSLocEntry(number);
+    if (!entry.isFile() || !SrcMgr::isSystem(entry.getFile().getFileCharacteristic())) continue;
+    const llvm::StringRef text = entry.getFile().getContentCache().getBufferDataIfLoaded().value_or("");
+    for (std::size_t at = 0; (at = text.find(name, at + 1)) != llvm::StringRef::npos;)
+      if (!isAsciiIdentifierContinue(text[at - 1]) && text.substr(at + name.size()).ltrim().find_first_of("(<") == 0)
+        return true;
+  }
+  return false;
+}
+
+/// Whether a constant expression, or the type of a call, may depend on its body.
+bool body_matters(const FunctionDecl& function) {
+  return function.isConstexpr() || function.isDefaulted() || function.isDeleted() ||
+         function.getDeclaredReturnType()->getContainedDeducedType() != nullptr;
+}
 
 // NOLINTBEGIN(readability-identifier-naming): the visitor's names are Clang's
 class Reach : public RecursiveASTVisitor<Reach> {
@@ -27,8 +52,8 @@ class Reach : public RecursiveASTVisitor<Reach> {
         !needed_.insert(declaration->getCanonicalDecl()).second)
       return;
     for (const Decl* written : declaration->redecls())
-      if (const auto number = outline_->find(*written); number && !reached_[*number]) {
-        reached_[*number] = true;
+      if (const auto number = outline_->find(*written); number && reached_[*number] != Need::whole) {
+        reached_[*number] = Need::whole;
         for (const Decl* member : outline_->sections()[*number].declarations) {
           pending_.push_back(member);
           need(member);
@@ -37,10 +62,15 @@ class Reach : public RecursiveASTVisitor<Reach> {
     need_relatives(*declaration);
   }
 
-  std::vector<bool> finish() {
-    while (!pending_.empty()) TraverseDecl(const_cast<Decl*>(pending_.pop_back_val()));
+  std::vector<Need> finish() {
+    for (std::vector<Need> before; std::exchange(before, reached_) != reached_ || !pending_.empty();) {
+      while (!pending_.empty()) TraverseDecl(const_cast<Decl*>(pending_.pop_back_val()));
+      for (std::size_t number = 0; number < reached_.size(); ++number) keep_for_lookup(number);
+    }
     return reached_;
   }
+
+  bool dataTraverseStmtPre(Stmt* statement) const { return statement != skipped_body_; }
 
   static bool shouldVisitTemplateInstantiations() { return true; }
   static bool shouldVisitImplicitCode() { return true; }
@@ -82,9 +112,59 @@ class Reach : public RecursiveASTVisitor<Reach> {
     for (const Decl* function : functions_.lookup(name)) need(function);
   }
 
+  /// Whether a value of some type that the copy has could be an argument of this type.
+  [[nodiscard]] bool is_of_copy(QualType type) const {
+    type = type.getNonReferenceType().getCanonicalType();
+    const Type* bare = type->getPointeeOrArrayElementType();
+    const Decl* named = bare->getAsTagDecl();
+    llvm::ArrayRef<TemplateArgument> arguments;
+    if (const auto* special = dyn_cast_or_null<ClassTemplateSpecializationDecl>(named)) {
+      named = special->getSpecializedTemplate();
+      arguments = special->getTemplateArgs().asArray();
+    } else if (const auto* generic = bare->getAs<TemplateSpecializationType>()) {
+      named = generic->getTemplateName().getAsTemplateDecl();
+      arguments = generic->template_arguments();
+    }
+    if (named == nullptr || isa<TemplateTemplateParmDecl>(named)) return bare->isDependentType();
+    if (const auto number = outline_->find(*named)) return reached_[*number] == Need::whole;
+    return llvm::any_of(arguments, [&](const TemplateArgument& argument) {
+      return argument.getKind() == TemplateArgument::Pack ||
+             (argument.getKind() == TemplateArgument::Type && is_of_copy(argument.getAsType()));
+    });
+  }
+
+  /// A concept or a trait that finds a function leaves no trace of it. The body stays out if it can, since it may
+  /// reach objects of the host's, which must not be made twice.
+  void keep_for_lookup(std::size_t number) {
+    if (reached_[number] != Need::none) return;
+    const std::vector<const Decl*>& declarations = outline_->sections()[number].declarations;
+    for (const Decl* declaration : declarations) {
+      const FunctionDecl* function = declaration->getAsFunction();
+      if (function == nullptr || function->getQualifier() != nullptr || function->isFunctionTemplateSpecialization() ||
+          llvm::none_of(function->parameters(), [&](const ParmVarDecl* each) { return is_of_copy(each->getType()); }) ||
+          unnamed_.contains(function))
+        continue;
+      if (!library_may_name(*function)) {
+        unnamed_.insert(function);
+        continue;
+      }
+      if (body_matters(*function) || declarations.size() > 1) return need(declaration);
+      reached_[number] = Need::declaration;
+      if (const auto* generic = dyn_cast<FunctionTemplateDecl>(declaration)) {
+        for (NamedDecl* parameter : *generic->getTemplateParameters()) TraverseDecl(parameter);
+        TraverseStmt(generic->getTemplateParameters()->getRequiresClause());
+      }
+      skipped_body_ = function->getBody();
+      TraverseDecl(const_cast<FunctionDecl*>(function));
+      skipped_body_ = nullptr;
+    }
+  }
+
   /// Declarations that count without being named.
   [[nodiscard]] bool changes_lookup(const Decl& declaration) const {
     if (isa<UsingDirectiveDecl, BaseUsingDecl, NamespaceAliasDecl>(declaration)) return true;
+    if (const auto* variable = dyn_cast<VarTemplateSpecializationDecl>(&declaration))
+      return variable->isExplicitSpecialization() && !outline_->find(*variable->getSpecializedTemplate());
     const auto* special = dyn_cast<ClassTemplateSpecializationDecl>(&declaration);
     return special != nullptr && special->isExplicitSpecialization() &&
            !outline_->find(*special->getSpecializedTemplate());
@@ -118,7 +198,9 @@ class Reach : public RecursiveASTVisitor<Reach> {
     if (const auto* record = dyn_cast<CXXRecordDecl>(&declaration); record != nullptr && record->hasDefinition()) {
       need(record->getDestructor());
       for (const CXXMethodDecl* method : record->getDefinition()->methods())
-        if (method->isVirtual()) need(method);
+        if (method->isVirtual() || body_matters(*method->getMostRecentDecl())) need(method);
+      for (const Decl* member : record->getDefinition()->decls())
+        if (isa<TagDecl>(member) && !member->isImplicit()) need(member);
     }
   }
 
@@ -132,7 +214,9 @@ class Reach : public RecursiveASTVisitor<Reach> {
   }
 
   const Outline* outline_;
-  std::vector<bool> reached_;
+  std::vector<Need> reached_;
+  llvm::DenseSet<const FunctionDecl*> unnamed_;  ///< by any library
+  const Stmt* skipped_body_ = nullptr;
   llvm::DenseMap<DeclarationName, llvm::SmallVector<const Decl*, 1>> functions_;
   llvm::DenseSet<const Decl*> needed_;
   llvm::SmallVector<const Decl*> pending_;
@@ -141,7 +225,7 @@ class Reach : public RecursiveASTVisitor<Reach> {
 
 }  // namespace
 
-std::vector<bool> find_reached(const Outline& outline, std::span<const FunctionDecl* const> roots) {
+std::vector<Need> find_reached(const Outline& outline, std::span<const FunctionDecl* const> roots) {
   Reach reach(outline);
   for (const FunctionDecl* root : roots) {
     reach.need(root);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -11,7 +12,10 @@ class FunctionDecl;
 
 namespace amrcc {
 
-/// For each section, whether a copy of `roots` needs it in order to compile, and to mean the same.
-std::vector<bool> find_reached(const Outline& outline, std::span<const clang::FunctionDecl* const> roots);
+/// `declaration` is for a function that is never called, but that a concept or a trait may find.
+enum class Need : std::uint8_t { none, declaration, whole };
+
+/// For each section, what a copy of `roots` needs of it in order to compile, and to mean the same.
+std::vector<Need> find_reached(const Outline& outline, std::span<const clang::FunctionDecl* const> roots);
 
 }  // namespace amrcc

@@ -12,6 +12,7 @@
 #include "analysis/cell_layout.hpp"
 #include "frontend/attributes.hpp"
 #include "frontend/types.hpp"
+#include "frontend/value_bytes.hpp"
 
 namespace amrcc {
 
@@ -92,6 +93,7 @@ void describe_table(const ParmVarDecl& declared, QualType entry, Parameter& para
   parameter.host_type =
       fmt::format("::std::span<const {}{}>", entry->getAsTagDecl() != nullptr ? "::" : "", parameter.element_type);
   parameter.entry_bytes = context.getTypeSizeInChars(entry).getQuantity();
+  parameter.value_bytes = find_value_bytes(entry, context);
   parameter.size = sizeof(amr::detail::TableView);
   parameter.alignment = alignof(amr::detail::TableView);
 }
@@ -130,6 +132,7 @@ Parameter describe_parameter(const FunctionDecl& function, unsigned number, int&
   parameter.host_type = (type->getAsTagDecl() != nullptr ? "::" : "") + parameter.type;
   parameter.size = context.getTypeSizeInChars(type).getQuantity();
   parameter.alignment = context.getTypeAlignInChars(type).getQuantity();
+  parameter.value_bytes = find_value_bytes(type, context);
   parameter.default_value = default_value(function, number, tokens);
   return parameter;
 }
@@ -291,6 +294,11 @@ Function describe_signature(const FunctionDecl& declaration, Role role, const To
     const auto [scalar, count] = array_shape(declaration.getReturnType());
     function.result_number_bytes = context.getTypeSizeInChars(scalar).getQuantity();
     function.result_numbers = count;
+  }
+  if (role == Role::min || role == Role::max) {
+    const auto [scalar, count] = array_shape(declaration.getReturnType());
+    function.reduced_numbers = count;
+    function.reduces_reals = scalar->isRealFloatingType();
   }
   return function;
 }

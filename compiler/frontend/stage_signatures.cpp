@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
@@ -99,11 +100,23 @@ Stage describe_stage(const FunctionDecl& function) {
 
 void open_stages(const TokenLog& tokens, std::span<const Uses> uses, KernelFile& file, TokenLog::Edits& edits) {
   std::map<std::uint32_t, int> numbers;
+  std::set<std::uint32_t> deferring;
+  std::set<std::pair<std::uint32_t, std::uint32_t>> divisors;
   std::size_t most = 0;
   for (Function& function : file.functions) {
     most = std::max(most, function.stages.size());
-    for (Stage& stage : function.stages)
+    for (Stage& stage : function.stages) {
       stage.function = numbers.try_emplace(stage.definition, numbers.size()).first->second;
+      if (stage.defers_checks) deferring.insert(stage.definition);
+      divisors.insert(stage.divisors.begin(), stage.divisors.end());
+    }
+  }
+  for (const auto& [first, last] : divisors) {
+    const auto opening = tokens.find(SourceLocation::getFromRawEncoding(first));
+    const auto closing = tokens.find(SourceLocation::getFromRawEncoding(last));
+    if (!opening || !closing) continue;
+    edits[*opening].before += " ::amr::detail::nonzero(";
+    edits[*closing].after += ")";
   }
 
   for (const Uses& of_one : uses)
@@ -119,13 +132,21 @@ void open_stages(const TokenLog& tokens, std::span<const Uses> uses, KernelFile&
         if (!parameter->getName().empty()) key.push_back(parameter->getName());
       for (const unsigned position : integer_template_parameters(written))
         key.push_back(written.getDescribedFunctionTemplate()->getTemplateParameters()->getParam(position)->getName());
-      edits[*tokens.find(written.getBody()->getBeginLoc())].after = fmt::format(
-          " if (::amr::detail::Staging::is_staged({0}, {1})) return ::amr::detail::Staging::result<{2}, {4}>({0}, {1}, "
-          "{3});",
-          number->second, written.getParamDecl(first_input(*function))->getName().str(),
-          written.isTemplated() ? tokens.spell(written.getFunctionTypeLoc().getReturnLoc().getSourceRange())
-                                : spell_type(written.getReturnType(), written.getASTContext()),
-          llvm::join(key, ", "), most);
+      const std::string type = written.isTemplated()
+                                   ? tokens.spell(written.getFunctionTypeLoc().getReturnLoc().getSourceRange())
+                                   : spell_type(written.getReturnType(), written.getASTContext());
+      const std::string first = written.getParamDecl(first_input(*function))->getName().str();
+      const std::string is_staged = fmt::format("::amr::detail::Staging::is_staged({}, {})", number->second, first);
+      const std::string result = fmt::format("::amr::detail::Staging::result<{}, {}>({}, {}, {})", type, most,
+                                             number->second, first, llvm::join(key, ", "));
+      std::string& opening = edits[*tokens.find(written.getBody()->getBeginLoc())].after;
+      opening = fmt::format(" if ({}) return {};", is_staged, result);
+      if (!deferring.contains(number->first)) continue;
+      // Where it is really called, the body runs again. All but its checks folds away.
+      opening = fmt::format(" const auto {}body = [&]() -> {} {{", file.private_prefix, type);
+      edits[*tokens.find(written.getBody()->getEndLoc())].before =
+          fmt::format("}}; if (!{1}) return {0}body(); const auto {0}found = {2}; {0}body(); return {0}found; ",
+                      file.private_prefix, is_staged, result);
     }
 }
 

@@ -69,7 +69,8 @@ class AMR_DETAIL_VARIANT In : detail::CheckedFieldType<T, D> {
     return moved(dx, dy, dz);
   }
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr In shifted_along(int axis, int k) const {
-    return moved(axis == 0 ? k : 0, axis == 1 ? k : 0, D == 3 && axis == 2 ? k : 0);
+    const int step = watch_.checked_axis(axis, D) == axis ? k : 0;
+    return moved(axis == 0 ? step : 0, axis == 1 ? step : 0, D == 3 && axis == 2 ? step : 0);
   }
 
  private:

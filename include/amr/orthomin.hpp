@@ -16,7 +16,7 @@ class Iteration;
 
 /// Residuals are root mean squares over the volume. A solve ends once either tolerance is met.
 struct OrthominOptions {
-  double tolerance = 1e-8;  ///< as a share of the residual that a solution of zeros would have
+  double tolerance = 1e-8;  ///< as a share of the residual that a constant would have
   double absolute_tolerance = 0;
   int max_iterations = 100;
   int directions = 2;  ///< the m of Orthomin(m): each new direction is made orthogonal to that many before it

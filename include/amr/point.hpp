@@ -4,12 +4,13 @@
 
 #include <amr/centring.hpp>
 #include <amr/detail/geometry.hpp>
+#include <amr/detail/watch.hpp>
 
 namespace amr {
 
 /// Where a point function is running. The host does not pass it.
 template <int D>
-class Point {
+class AMR_DETAIL_VARIANT Point {
   static_assert(D == 2 || D == 3, "a mesh has 2 or 3 dimensions");
 
  public:
@@ -27,16 +28,17 @@ class Point {
       return {along(0), along(1), along(2)};
   }
 
-  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr double spacing(int axis) const { return grid().spacing[axis]; }
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr double spacing(int axis) const { return grid().spacing[checked(axis)]; }
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr double volume() const {
     return spacing(0) * spacing(1) * (D == 3 ? spacing(2) : 1.0);
   }
   /// Counted across the whole domain, at this level.
-  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr int index(int axis) const { return place_.index[axis]; }
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr int index(int axis) const { return place_.index[checked(axis)]; }
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr int level() const { return grid().level; }
 
   /// Whether this is the cell beside a wall or, where `centring` is sampled along `axis`, the sample on it.
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr bool at_boundary(int axis, Side side, Centring centring = cell) const {
+    axis = checked(axis);
     const int last = grid().cells[axis] - (detail::is_sampled(centring, axis) ? 0 : 1);
     // No index is that low. GCC would not vectorise a test of the flag itself.
     return index(axis) == (side == Side::lower ? 0 : last) - (static_cast<int>(grid().periodic[axis]) << 30);
@@ -47,7 +49,9 @@ class Point {
     if (!place_.in_own_block || n < 0 || n > detail::max_reach)
       return n >= 0 && detail::search_level_jump(grid(), place_.index, n);
     const int edge = 1 << grid().edge_log2;
-    const auto within = [&](int axis) { return detail::directions_within(axis, index(axis) & (edge - 1), edge, n); };
+    const auto within = [&](int axis) {
+      return detail::directions_within(axis, place_.index[axis] & (edge - 1), edge, n);
+    };
     return (place_.jumps & within(0) & within(1) & within(2)) != 0;
   }
 
@@ -63,16 +67,23 @@ class Point {
     return moved(dx, dy, dz);
   }
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Point shifted_along(int axis, int k) const {
+    axis = checked(axis);
     return moved(axis == 0 ? k : 0, axis == 1 ? k : 0, D == 3 && axis == 2 ? k : 0);
   }
 
  private:
+  friend struct detail::Guarded;
+
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr int checked(int axis) const { return watch_.checked_axis(axis, D); }
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr const detail::LevelGrid& grid() const { return *place_.grid; }
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Point moved(int dx, int dy, int dz) const {
-    return Point({.grid = place_.grid, .index = {index(0) + dx, index(1) + dy, index(2) + dz}});
+    Point other({.grid = place_.grid, .index = {place_.index[0] + dx, place_.index[1] + dy, place_.index[2] + dz}});
+    other.watch_ = watch_;
+    return other;
   }
 
   detail::Place place_;
+  [[no_unique_address]] detail::Guarding watch_;
 };
 
 }  // namespace amr

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <functional>
+#include <string>
 #include <type_traits>
 
 namespace amr {
@@ -16,6 +18,14 @@ struct CommunicatorBits;
 /// first call starts MPI unless it has been started.
 int rank();
 int ranks();
+
+/// Within `body`, the arguments, tables, amounts and arrays of a call may differ between ranks, and each rank uses its
+/// own on its own blocks. All ranks call this together.
+void with_values_of_each_rank(const std::function<void()>& body);
+
+/// Prints the message as a line on standard error, and ends the job with status 1. If all ranks come here with the same
+/// message, it is printed once.
+[[noreturn]] void exit_with_error(const std::string& message);
 
 /// An `MPI_Comm` converts to this, so that no header here needs MPI's.
 class Communicator {

@@ -19,7 +19,7 @@ struct TableView {
 
 /// A read-only list whose length is known only at run time. The host passes a std::vector, or any contiguous range.
 template <class T>
-class AMR_DETAIL_VARIANT Table {
+class Table {
   static_assert(std::is_trivially_copyable_v<T>, "a table's entries must be trivially copyable");
 
  public:
@@ -28,10 +28,10 @@ class AMR_DETAIL_VARIANT Table {
 
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr int size() const { return size_; }
 
-  /// Requires an index from 0 to `size() - 1`.
+  /// An index beyond the table makes the launch throw.
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr const T operator[](
       int index) const {  // NOLINT(readability-const-return-type)
-#ifdef AMR_DETAIL_CHECKED
+#ifndef AMRCC
     if (watch_.stops_index(index, size_)) return std::bit_cast<T>(std::array<char, sizeof(T)>{});
 #endif
     return values_[index];
@@ -45,7 +45,7 @@ class AMR_DETAIL_VARIANT Table {
 
   const T* values_;
   int size_;
-  [[no_unique_address]] detail::Watch watch_;
+  detail::MayBeGuarded watch_;
 };
 
 }  // namespace amr

@@ -10,7 +10,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/flags.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/generate.cmake")
 
 option(AMR_PORTABLE "Compile kernels for any CPU of this family, not only for this machine's" OFF)
-option(AMR_CHECKED "Make kernels catch reads beyond their reach, and the first NaN written" OFF)
+option(AMR_CHECKED "Make kernels catch the first NaN written, and name the point of a read that is out of range" OFF)
 option(AMR_COMPACT "Give each kernel one loop for all sizes of block, which builds faster and runs slower" OFF)
 
 # A target that is never built, but gives a kernel file its entry in compile_commands.json.

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include <amr/detail/cpu/direct.hpp>
+#include <amr/detail/cpu/instruction_sets.hpp>
 #include <amr/detail/cpu/lanes.hpp>
 #include <amr/detail/cpu/rims.hpp>
 #include <amr/detail/cpu/row_loop.hpp>

@@ -46,6 +46,14 @@ AMR_DETAIL_ANYWHERE constexpr T load(const ScalarOf<T>* first, std::ptrdiff_t st
   }(std::make_integer_sequence<std::ptrdiff_t, Components<T>::count>{});
 }
 
+/// The numbers of a reduction's result, as a field of `Wide` holds them.
+template <class Wide, class T>
+AMR_DETAIL_ANYWHERE constexpr std::array<Wide, Components<T>::count> widened(const T& result) {
+  std::array<Wide, Components<T>::count> wide{};
+  for (int c = 0; c < Components<T>::count; ++c) wide[c] = static_cast<Wide>(Components<T>::at(result, c));
+  return wide;
+}
+
 /// A field's element type, as a run-time value.
 struct Element {
   bool integer = false;

@@ -37,7 +37,7 @@ struct LevelGrid {
   std::array<double, 3> lower;
   std::array<double, 3> spacing;
   const std::int8_t* block_levels;  ///< of every block of the mesh, x fastest
-  Fault* fault;                     ///< where a checked kernel reports
+  Fault* fault;                     ///< where a guard reports
 };
 
 /// Whether a block of another level holds a cell within `n` of `index`, found from the table of levels.

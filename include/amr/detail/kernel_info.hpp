@@ -92,15 +92,25 @@ struct CpuVariant {
 /// Edges 4, 8, 16 and 32 have a variant each. The last serves all larger blocks.
 inline constexpr int cpu_variant_count = 5;
 
-/// A parameter whose reads a checked build watches.
+/// A parameter whose reads are checked as the kernel runs.
 struct GuardedParameter {
   const char* name;
-  int field;  ///< its number among the fields, or -1 for a table
+  int field;  ///< its number among the fields, or -1 for a table or a point
+  int tag;    ///< positive, and the same for no other parameter of the program
+  bool is_table;
+};
+
+/// Some bytes of an argument, of which the bits of `mask` hold a value and are not padding.
+struct ValueBytes {
+  std::size_t first;
+  std::size_t count;
+  unsigned char mask;
 };
 
 struct ArgumentSize {
   std::size_t bytes;
-  std::size_t entry_bytes;  ///< if not 0, the argument is a TableView
+  std::size_t entry_bytes;               ///< if not 0, the argument is a TableView
+  std::span<const ValueBytes> values{};  ///< of the argument, or of each entry
 };
 
 struct KernelInfo;
@@ -127,6 +137,10 @@ struct KernelInfo {
   std::span<const GuardedParameter> guarded{};
   std::span<const FluxUse> fluxes{};
   std::span<const ArgumentSize> arguments{};
+  /// Computes a minimum's or a maximum's terms on upper nodes and faces, as doubles or 64-bit integers.
+  const KernelInfo* on_upper_points = nullptr;
+  /// For each field, a bit for each axis along which it is read, but at no positive offset.
+  std::span<const unsigned> unseen_axes{};
 };
 
 struct UserTransfer {

@@ -1,6 +1,8 @@
-// What an In or a Table carries besides its values: a guard in a checked build, and the way to a kernel's stages. In
-// other sources it is empty.
+// What a parameter carries besides its values: a guard on the reads that amrcc has not proved, and the way to a
+// kernel's stages. In a source that needs neither, an In and a Point carry nothing.
 #pragma once
+
+#include <type_traits>
 
 #include <amr/detail/anywhere.hpp>
 #include <amr/detail/geometry.hpp>
@@ -23,67 +25,88 @@
 
 namespace amr::detail {
 
-/// A read that a checked kernel was stopped from making. Of many, it holds the first to arrive.
+/// A read that a kernel was stopped from making. Of many, it holds the first to arrive.
 struct Fault {
-  int happened;
-  int parameter;
+  /// `somewhere` is any of the others, in the row of `point`.
+  enum Kind : int { somewhere, offset, index, axis };  // NOLINT(performance-enum-size): it leaves no padding
+
+  int guard;  ///< the tag of a `GuardedParameter`, or 0 if there was no fault
+  Kind kind;
   int level;
   Index point;
-  Index offset;  ///< or a table's index, and then its size
+  Index numbers;  ///< the offset, or the axis, or a table's index and size
 };
+
+AMR_DETAIL_ANYWHERE inline void report_fault(const Place& place, int guard, Fault::Kind kind, const Index& numbers) {
+  Fault& fault = *place.grid->fault;
+#ifdef __CUDA_ARCH__
+  if (atomicCAS(&fault.guard, 0, guard) != 0) return;
+#else
+  if (!__sync_bool_compare_and_swap(&fault.guard, 0, guard)) return;
+#endif
+  fault.kind = kind;
+  fault.level = place.grid->level;
+  fault.point = place.index;
+  fault.numbers = numbers;
+}
 
 /// One parameter of a kernel, at one point.
 struct Guard {
   Place place;
-  int parameter;
+  int tag;      ///< 0 where the result may go unused, so that a read is stopped but is no fault
   Index lower;  ///< of the offsets that it may read
   Index upper;
+  /// If not null, a fault only raises this to the tag. That takes no branch, so the loop vectorises.
+  int* noted = nullptr;
 
-  AMR_DETAIL_ANYWHERE void report(const Index& offset) const {
-    Fault& fault = *place.grid->fault;
-#ifdef __CUDA_ARCH__
-    if (atomicExch(&fault.happened, 1) != 0) return;
-#else
-    if (__atomic_exchange_n(&fault.happened, 1, __ATOMIC_RELAXED) != 0) return;
-#endif
-    fault.parameter = parameter;
-    fault.level = place.grid->level;
-    fault.point = place.index;
-    fault.offset = offset;
+  [[nodiscard]] AMR_DETAIL_ANYWHERE bool stops(bool is_fault, Fault::Kind kind, const Index& numbers) const {
+    if (noted != nullptr) {
+      const int raised = is_fault ? tag : 0;
+      *noted = *noted > raised ? *noted : raised;
+    } else if (is_fault && tag != 0) {
+      report_fault(place, tag, kind, numbers);
+    }
+    return is_fault;
   }
 };
 
 struct AMR_DETAIL_VARIANT Stages;
 struct Staging;
 
-#ifdef AMR_DETAIL_CHECKED
-
-/// The guard of an accessor, if it has one.
-struct AMR_DETAIL_VARIANT Guarding {
+/// The guard of a parameter, if it has one.
+struct MayBeGuarded {
   const Guard* guard = nullptr;
 
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr bool stops_read_at(const Index& offset) const {
     const auto beyond = [&](int axis) {
       return offset[axis] < guard->lower[axis] || offset[axis] > guard->upper[axis];
     };
-    if (guard == nullptr || !(beyond(0) || beyond(1) || beyond(2))) return false;
-    guard->report(offset);
-    return true;
+    return guard != nullptr && guard->stops(beyond(0) || beyond(1) || beyond(2), Fault::offset, offset);
   }
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr bool stops_index(int index, int size) const {
-    if (guard == nullptr || (index >= 0 && index < size)) return false;
-    guard->report({index, size, 0});
-    return true;
+    return guard != nullptr &&
+           guard->stops(static_cast<unsigned>(index) >= static_cast<unsigned>(size), Fault::index, {index, size, 0});
+  }
+  /// 0 in place of one that does not exist.
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr int checked_axis(int axis, unsigned dimensions) const {
+    return guard != nullptr && guard->stops(static_cast<unsigned>(axis) >= dimensions, Fault::axis, {axis, 0, 0})
+               ? 0
+               : axis;
   }
 };
+
+#ifdef AMR_DETAIL_CHECKED
+
+using Guarding = MayBeGuarded;
 
 #else
 
 /// A null guard would cost nothing at run time, but GCC takes long to prove it null.
-struct Guarding {
+struct Unguarded {
   AMR_DETAIL_ANYWHERE static constexpr bool stops_read_at(const Index& /*offset*/) { return false; }
-  AMR_DETAIL_ANYWHERE static constexpr bool stops_index(int /*index*/, int /*size*/) { return false; }
+  AMR_DETAIL_ANYWHERE static constexpr int checked_axis(int axis, unsigned /*dimensions*/) { return axis; }
 };
+using Guarding = Unguarded;
 
 #endif
 #ifdef AMR_DETAIL_WATCH_TAG
@@ -108,7 +131,7 @@ struct Watch : Guarding {
 
 #endif
 
-/// Generated code's way to put an In or a Table under a guard, which must outlive it.
+/// Generated code's way to put an In, a Point or a Table under a guard, which must outlive it.
 struct Guarded {
   template <class Reader>
   AMR_DETAIL_ANYWHERE static constexpr Reader by(const Guard& guard, Reader reader) {
@@ -116,5 +139,14 @@ struct Guarded {
     return reader;
   }
 };
+
+/// Stands around a divisor in a flux that is computed even where a branch skips its call.
+template <class T>
+AMR_DETAIL_ANYWHERE constexpr T nonzero(T divisor) {
+  if constexpr (std::is_integral_v<T>)
+    return divisor == 0 ? T{1} : divisor;
+  else
+    return divisor;
+}
 
 }  // namespace amr::detail

@@ -34,8 +34,8 @@ class Snapshots {
 
   /// Copies the fields, and writes them while the program goes on. It first does what `wait` does.
   void write(double time, const std::vector<FieldRef>& fields);
-  /// Returns once the last snapshot is on the disk, or throws if it could not be written. The destructor waits too,
-  /// but can only print.
+  /// Returns once the last snapshot is on the disk, or throws if it could not be written. The destructor waits too.
+  /// It prints a failure, and makes the program's status 1.
   void wait();
 
   Snapshots(Snapshots&&) noexcept;

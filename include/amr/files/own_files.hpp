@@ -1,0 +1,32 @@
+// Files of your own making.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string_view>
+
+#include <amr/field.hpp>
+#include <amr/files/options.hpp>
+
+namespace amr {
+
+namespace detail {
+void on_first_rank(const MeshState& mesh, const std::function<void()>& work);
+void write_file(const MeshState& mesh, const std::filesystem::path& file, std::string_view bytes,
+                const FileOptions& options);
+}  // namespace detail
+
+/// Runs `work` on the mesh's first rank, while the others wait. If it throws, all ranks throw with its message.
+template <int D>
+void on_first_rank(const Mesh<D>& mesh, const std::function<void()>& work) {
+  detail::on_first_rank(*detail::Internals::of(mesh), work);
+}
+
+/// Writes the first rank's bytes, whole or not at all.
+template <int D>
+void write_file(const Mesh<D>& mesh, const std::filesystem::path& file, std::string_view bytes,
+                const FileOptions& options = {}) {
+  detail::write_file(*detail::Internals::of(mesh), file, bytes, options);
+}
+
+}  // namespace amr
