@@ -5,6 +5,7 @@ add_library(amrcc_runtime STATIC
   device/cpu_launch.cpp
   device/cpu_memory.cpp
   device/cpu_threads.cpp
+  device/crowding.cpp
   device/device.cpp
   device/host_memory.cpp
   device/launcher.cpp
@@ -46,6 +47,7 @@ add_library(amrcc_runtime STATIC
   field/sources.cpp
   field/stations.cpp
   field/sweep.cpp
+  field/upper_points.cpp
   field/wave.cpp
   field/wave_bindings.cpp
   field/wavefront.cpp)
@@ -77,6 +79,7 @@ set(io_sources
   io/csv.cpp
   io/disk.cpp
   io/listing.cpp
+  io/own_files.cpp
   io/picture.cpp
   io/series.cpp
   io/shared_file.cpp
@@ -96,7 +99,7 @@ target_sources(amrcc_runtime PRIVATE ${io_sources})
 set_source_files_properties(${io_sources} PROPERTIES UNITY_GROUP io)
 
 if(amr_has_mpi)
-  set(mpi_sources comm/mpi_life.cpp comm/mpi_team.cpp)
+  set(mpi_sources comm/mpi_file.cpp comm/mpi_life.cpp comm/mpi_ring.cpp comm/mpi_team.cpp)
   target_sources(amrcc_runtime PRIVATE ${mpi_sources})
   set_source_files_properties(${mpi_sources} PROPERTIES UNITY_GROUP mpi)
   target_link_libraries(amrcc_runtime PRIVATE MPI::MPI_CXX)

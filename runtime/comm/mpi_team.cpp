@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "comm/mpi_file.hpp"
 #include "fail.hpp"
 
 namespace amr::detail {
@@ -17,12 +18,14 @@ namespace {
 
 // MPI promises tags up to 32767.
 constexpr int exchange_tags = 32749;
+constexpr int abort_tag = 32765;
 constexpr int parcel_tag = 32766;
-constexpr int position_tag = 32767;
 
 /// MPI counts in an int.
 constexpr std::size_t largest_transfer = std::size_t{1} << 28;
 constexpr std::chrono::milliseconds patience{500};
+/// For the other ranks to meet the same error.
+constexpr std::chrono::seconds patience_after_error{2};
 
 int rank_in(MPI_Comm communicator) {
   int rank = 0;
@@ -56,9 +59,11 @@ void for_each_transfer(std::span<std::byte> bytes, Visit visit) {
 
 }  // namespace
 
-MpiTeam::MpiTeam(MPI_Comm communicator) : Team(rank_in(communicator), size_of(communicator)) {
-  MPI_Comm_dup(communicator, &comm_);
-  MPI_Comm_set_errhandler(comm_, MPI_ERRORS_ARE_FATAL);
+MpiTeam::MpiTeam(MPI_Comm communicator)
+    : Team(rank_in(communicator), size_of(communicator)),
+      ring_(Ring::open(communicator)),
+      comm_(ring_->communicator()) {
+  static_assert(sizeof(Position) <= Ring::longest_note);
   MPI_Type_contiguous(message_unit, MPI_BYTE, &unit_);
   MPI_Type_commit(&unit_);
 }
@@ -66,7 +71,7 @@ MpiTeam::MpiTeam(MPI_Comm communicator) : Team(rank_in(communicator), size_of(co
 MpiTeam::~MpiTeam() {
   if (is_finalized()) return;
   MPI_Type_free(&unit_);
-  MPI_Comm_free(&comm_);
+  ring_->close();
 }
 
 void MpiTeam::record(const char* name, std::uint64_t signature) {
@@ -82,14 +87,47 @@ void MpiTeam::finish(std::span<MpiTeam* const> teams) {
     team->agree();
     team->also_heard_ = {};
   }
+  Ring::finish_all();
 }
 
 void MpiTeam::abort(const std::string& message) {
+  print_and_abort(text("error on rank ", rank(), " of ", size(), ": ", message));
+}
+
+void MpiTeam::print_and_abort(const std::string& line) {
   std::fflush(stdout);
-  std::fprintf(stderr, "error on rank %d of %d: %s\n", rank(), size(), message.c_str());
+  // Ranks take turns, and the first tells the others.
+  const auto turn = std::chrono::steady_clock::now() + std::chrono::milliseconds(std::min(50 * rank(), 400 + rank()));
+  int is_told = 0;
+  do {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    MPI_Iprobe(MPI_ANY_SOURCE, abort_tag, comm_, &is_told, MPI_STATUS_IGNORE);
+  } while (is_told == 0 && std::chrono::steady_clock::now() < turn);
+  if (is_told != 0) {
+    std::this_thread::sleep_for(2 * patience_after_error);
+  } else {
+    std::fprintf(stderr, "%s\n", line.c_str());
+    std::vector<MPI_Request> notices(size(), MPI_REQUEST_NULL);
+    for (int other = 0; other < size(); ++other)
+      if (other != rank()) MPI_Isend(nullptr, 0, MPI_BYTE, other, abort_tag, comm_, &notices[other]);
+    for (int tries = 0; tries < 100 && !are_done(notices); ++tries)
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
   MPI_Abort(comm_, EXIT_FAILURE);
   std::_Exit(EXIT_FAILURE);
 }
+
+void MpiTeam::exit_with_error(const std::string& line) {
+  begin("an error", line);
+  last_words_ = line;
+  agree();
+  last_words_.reset();
+  if (rank() == 0) std::fprintf(stderr, "%s\n", line.c_str());
+  MPI_Finalize();
+  std::exit(EXIT_FAILURE);
+}
+
+std::unique_ptr<TeamFile> MpiTeam::open(const std::string& path) { return std::make_unique<MpiFile>(comm_, path); }
 
 int MpiTeam::agree(bool has_failed) {
   // Some libraries take the maximum of unsigned numbers as if they were signed.
@@ -99,6 +137,7 @@ int MpiTeam::agree(bool has_failed) {
   MPI_Iallreduce(MPI_IN_PLACE, greatest.data(), greatest.size(), MPI_INT64_T, MPI_MAX, comm_, request.data());
   wait(request, true);
   if (greatest[0] != ~greatest[1]) {
+    if (last_words_) print_and_abort(*last_words_);
     const Position own = position(true);
     std::vector<Position> all(size());
     MPI_Gather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, 0, comm_);
@@ -117,13 +156,16 @@ void MpiTeam::wait(std::vector<MPI_Request>& requests, bool needs_all) {
       std::this_thread::yield();
       continue;
     }
-    // The last position must have left its buffer.
-    if (!has_told && are_done(telling_)) {
-      tell_neighbours(needs_all);
-      has_told = true;
+    if (last_words_) {
+      if (std::chrono::steady_clock::now() - start > patience_after_error) print_and_abort(*last_words_);
+    } else {
+      if (!has_told) {
+        const Position own = position(needs_all);
+        has_told = ring_->tell(std::as_bytes(std::span(&own, 1)));
+      }
+      hear_neighbours();
+      for (MpiTeam* team : also_heard_) team->hear_neighbours();
     }
-    hear_neighbours();
-    for (MpiTeam* team : also_heard_) team->hear_neighbours();
     std::this_thread::sleep_for(std::chrono::microseconds(100));
   }
   requests.clear();
@@ -139,26 +181,16 @@ MpiTeam::Position MpiTeam::position(bool needs_all) const {
   return here;
 }
 
-void MpiTeam::tell_neighbours(bool needs_all) {
-  told_ = position(needs_all);
-  for (const int side : {0, 1})
-    MPI_Isend(&told_, sizeof told_, MPI_BYTE, (rank() + size() + (2 * side) - 1) % size(), position_tag, comm_,
-              &telling_[side]);
-}
-
 void MpiTeam::hear_neighbours() {
-  int has_come = 0;
-  MPI_Status status;
-  MPI_Iprobe(MPI_ANY_SOURCE, position_tag, comm_, &has_come, &status);
-  if (has_come == 0) return;
   Position theirs{};
-  MPI_Recv(&theirs, sizeof theirs, MPI_BYTE, status.MPI_SOURCE, position_tag, comm_, MPI_STATUS_IGNORE);
+  const std::optional<int> other = ring_->hear(std::as_writable_bytes(std::span(&theirs, 1)));
+  if (!other) return;
   // Of two ranks, the one that is further on compares.
   if (theirs.call > call_) return;
   const bool is_remembered = call_ - theirs.call < std::ssize(calls_);
   if (is_remembered ? call(theirs.call).history != theirs.past[0].history
                     : theirs.needs_all != 0 && theirs.call > agreed_call_)
-    report_difference(status.MPI_SOURCE, theirs);
+    report_difference(*other, theirs);
 }
 
 void MpiTeam::report_difference(int other, const Position& theirs) {

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "comm/mpi_ring.hpp"
 #include "comm/team.hpp"
 
 namespace amr::detail {
@@ -26,6 +27,7 @@ class MpiTeam final : public Team {
 
   void combine(std::span<std::byte> values, Combination how) override;
   Parcels deliver(Parcels parcels) override;
+  std::unique_ptr<TeamFile> open(const std::string& path) override;
   void start(std::span<const Message> sends, std::span<const Message> receives) override;
   void nudge() override;
   void await_receives() override;
@@ -34,6 +36,8 @@ class MpiTeam final : public Team {
 
   /// The last call of all teams, as MPI shuts down. It finds the ranks that still wait for this one.
   static void finish(std::span<MpiTeam* const> teams);
+  /// Prints the line once if all ranks come with it, and else ends the job by itself.
+  [[noreturn]] void exit_with_error(const std::string& line);
 
  private:
   struct Call {
@@ -60,11 +64,13 @@ class MpiTeam final : public Team {
   /// Waits for all ranks to reach this call, and returns the first that has failed, or `size()`.
   int agree(bool has_failed = false);
   void wait(std::vector<MPI_Request>& requests, bool needs_all);
-  void tell_neighbours(bool needs_all);
+  /// Unless another rank has just done so.
+  [[noreturn]] void print_and_abort(const std::string& line);
   void hear_neighbours();
   [[noreturn]] void report_difference(int other, const Position& theirs);
 
-  MPI_Comm comm_ = MPI_COMM_NULL;
+  std::shared_ptr<Ring> ring_;
+  MPI_Comm comm_;
   MPI_Datatype unit_ = MPI_DATATYPE_NULL;
   std::vector<MPI_Request> sends_;
   std::vector<MPI_Request> receives_;
@@ -72,8 +78,7 @@ class MpiTeam final : public Team {
   std::vector<Call> calls_ = std::vector<Call>(1024);  ///< the latest, in a ring
   std::int64_t call_ = 0;
   std::int64_t agreed_call_ = 0;
-  Position told_{};
-  std::array<MPI_Request, 2> telling_{MPI_REQUEST_NULL, MPI_REQUEST_NULL};
+  std::optional<std::string> last_words_;  ///< of a rank that waits to end with an error
   std::span<MpiTeam* const> also_heard_;
 };
 

@@ -41,6 +41,16 @@ class Signature {
       value_ ^= value_ >> 29U;
     }
   }
+  /// Of each byte, only the bits of `mask` count.
+  void add_bytes(std::span<const std::byte> bytes, unsigned char mask = 0xff) {
+    const std::uint64_t masks = mask * 0x0101010101010101U;
+    for (; bytes.size() >= sizeof masks; bytes = bytes.subspan(sizeof masks)) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, bytes.data(), sizeof word);
+      add(word & masks);
+    }
+    for (const std::byte byte : bytes) add(byte & std::byte{mask});
+  }
   [[nodiscard]] std::uint64_t value() const { return value_; }
 
  private:
@@ -64,6 +74,25 @@ inline constexpr std::size_t message_unit = 64;
 /// Bytes for each of some ranks, or from each.
 using Parcels = std::map<int, std::vector<std::byte>>;
 
+/// Whether this thread is within `with_values_of_each_rank`.
+bool ranks_may_differ();
+
+/// A file that all ranks of a team have open. Its errors tell only the cause.
+class TeamFile {
+ public:
+  TeamFile() = default;
+  TeamFile(const TeamFile&) = delete;
+  TeamFile& operator=(const TeamFile&) = delete;
+  TeamFile(TeamFile&&) = delete;
+  TeamFile& operator=(TeamFile&&) = delete;
+  /// Collective, unless it is closed.
+  virtual ~TeamFile() = default;
+
+  virtual void write(std::int64_t offset, std::span<const std::byte> bytes) = 0;
+  /// Returns once the disk has it all. Collective.
+  virtual void close() = 0;
+};
+
 /// This class is a team of one. All ranks of a team make the same calls in the same order, and if they do not, the job
 /// ends with a message.
 class Team {
@@ -83,6 +112,13 @@ class Team {
   template <class... Parts>
   void begin(const char* name, const Parts&... arguments) {
     if (!is_alone()) record(name, Signature(name, arguments...).value());
+  }
+
+  /// Of a user's numbers, for `begin`.
+  [[nodiscard]] std::uint64_t signature_of(std::span<const std::byte> numbers) const {
+    Signature signature;
+    if (!is_alone() && !ranks_may_differ()) signature.add_bytes(numbers);
+    return signature.value();
   }
 
   /// Runs `work`, which makes no collective call. If it throws on any rank, all throw with the first one's message.
@@ -115,6 +151,8 @@ class Team {
   // Every rank takes part in these.
   virtual void combine(std::span<std::byte> /*values*/, Combination /*how*/) {}
   virtual Parcels deliver(Parcels parcels) { return parcels; }
+  /// Opens a file that exists, for writing. Requires several ranks.
+  virtual std::unique_ptr<TeamFile> open(const std::string& /*path*/) { return nullptr; }
 
   // Only the ranks that the messages name take part in these. One exchange ends before the next starts.
   virtual void start(std::span<const Message> /*sends*/, std::span<const Message> /*receives*/) {}
@@ -146,6 +184,8 @@ struct MpiEntry {
   std::shared_ptr<Team> (*find_team)(const std::optional<Communicator>& communicator);
   int (*rank)();
   int (*ranks)();
+  /// Returns only if MPI does not run.
+  void (*exit_with_error)(const std::string& message);
 };
 
 }  // namespace amr::detail

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <vector>
 
+#include "device/crowding.hpp"
 #include "device/float_mode.hpp"
 
 namespace amr::detail {
@@ -24,6 +25,7 @@ struct alignas(64) CacheLine {
 struct alignas(64) Share {
   std::atomic<std::size_t> next;
   std::size_t end = 0;
+  Crowding::Clock::duration busy{};  ///< of the thread whose share it is
 };
 
 struct Chunk {
@@ -69,7 +71,9 @@ class ScratchMemory {
 void share_work(std::span<const WorkGroup> groups, std::size_t scratch_bytes, const WorkFunction& work) {
   std::int64_t cost = 0;
   for (const WorkGroup& group : groups) cost += group.items * group.cost_per_item;
-  const int threads = cost < least_shared_cost ? 1 : omp_get_max_threads();
+  static thread_local Crowding crowding;
+  const int wanted = cost < least_shared_cost ? 1 : omp_get_max_threads();
+  const int threads = wanted == 1 ? 1 : crowding.threads(wanted, Crowding::Clock::now());
   // The gap keeps one thread's hardware prefetcher out of the next thread's scratch.
   const std::size_t scratch_lines = (scratch_bytes / sizeof(CacheLine)) + 65;
   ScratchMemory scratch(threads * scratch_lines);
@@ -86,10 +90,12 @@ void share_work(std::span<const WorkGroup> groups, std::size_t scratch_bytes, co
     shares[thread].next = chunks.size() * thread / threads;
     shares[thread].end = chunks.size() * (thread + 1) / threads;
   }
+  const auto start = Crowding::Clock::now();
 #pragma omp parallel num_threads(threads)
   {
     const KernelFloatMode mode;
     const int self = omp_get_thread_num();
+    const auto own_start = Crowding::Clock::now();
     for (int turn = 0; turn < threads; ++turn) {
       Share& share = shares[(self + turn) % threads];
       while (share.next.load(std::memory_order_relaxed) < share.end) {
@@ -98,7 +104,9 @@ void share_work(std::span<const WorkGroup> groups, std::size_t scratch_bytes, co
         work(chunks[taken].group, chunks[taken].first, chunks[taken].last, scratch.at(self * scratch_lines));
       }
     }
+    shares[self].busy = Crowding::Clock::now() - own_start;
   }
+  crowding.note(threads, start, Crowding::Clock::now(), std::ranges::max_element(shares, {}, &Share::busy)->busy);
 }
 
 }  // namespace amr::detail

@@ -5,7 +5,7 @@
 
 namespace amr::detail {
 
-/// The ranks of the job, if a launcher started this process. It is 1 if the launcher does not say.
+/// The ranks of the job, if a launcher started this process. If it does not say, the least that there can be.
 std::optional<int> launched_ranks();
 /// This process's number among those on its machine, and how many they are.
 int rank_on_node();

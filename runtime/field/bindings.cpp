@@ -52,6 +52,18 @@ Bindings::Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, std
   gather();
 }
 
+Bindings::Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, std::span<const RimGroup* const> groups,
+                   const Values& results)
+    : kernel_(&kernel), fields_(fields), mesh_(&mesh) {
+  for (FieldState* field : fields) field->settle();
+  for (std::int64_t offset = 0; const RimGroup* group : groups) {
+    RimWork& work = add_rims(*group);
+    work.fields.back() = {.stored = results.array(0, offset).first, .stored_stride = results.array().stride};
+    offset += std::ssize(work.blocks) * points_in(*work.grid, work.sides);
+  }
+  gather();
+}
+
 void Bindings::bind_cells(const Selection& blocks) {
   std::size_t halo_count = 0;
   for (const FieldUse& use : kernel_->fields) halo_count += use.reads.size();

@@ -24,6 +24,9 @@ class Bindings {
   /// For some planes alone. The kernel has one more field than is given, which is `results`.
   Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, std::span<const Plane> planes,
            const Values& results, int first_component);
+  /// The same for whole groups of rims, whose results follow each other.
+  Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, std::span<const RimGroup* const> groups,
+           const Values& results);
 
   [[nodiscard]] std::span<const PlanRun> jobs() const { return jobs_; }
   [[nodiscard]] std::span<const FieldBinding> cells() const { return cells_; }

@@ -58,7 +58,7 @@ bool hold_launch(const KernelInfo& kernel, Fields fields, std::span<const void* 
   bool waits = !is_confined && may_wait(kernel, fields);
   HeldCall call{&kernel, {fields.begin(), fields.end()}};
   for (std::size_t number = 0; waits && number < arguments.size(); ++number) {
-    const auto [bytes, entry_bytes] = kernel.arguments[number];
+    const auto& [bytes, entry_bytes, values] = kernel.arguments[number];
     const void* argument = arguments[number];
     TableView table{};
     if (entry_bytes > 0) {
@@ -87,6 +87,7 @@ void run_held_calls() {
   const auto calls = std::exchange(open_chain->calls, {});
   open_chain->field_count = 0;
   run_in_waves(calls, open_chain->options.cache_bytes);
+  calls[0].fields[0]->mesh()->check_reads(false);
 }
 
 void retire(std::unique_ptr<FieldState> field) noexcept {

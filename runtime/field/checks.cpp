@@ -30,15 +30,55 @@ std::string in_brackets(const Index& index, int dimensions) {
   return text('(', index[0], ", ", index[1], dimensions == 3 ? text(", ", index[2]) : "", ')');
 }
 
-std::string whereabouts(const Domain& domain, int level, const Index& point) {
+std::string whereabouts(const Domain& domain, int level, const Index& point, const char* how = "at") {
   Index block{};
   for (int axis = 0; axis < 3; ++axis)
     block[axis] = std::min(point[axis] >> domain.edge_log2(axis, level), domain.blocks[axis] - 1);
-  return text("at point ", in_brackets(point, domain.dimensions), " of level ", level, ", in block ",
+  return text(how, " point ", in_brackets(point, domain.dimensions), " of level ", level, ", in block ",
               in_brackets(block, domain.dimensions));
 }
 
+std::string misuse(const GuardedParameter& parameter, const Fault& fault, int dimensions) {
+  if (fault.kind == Fault::index)
+    return text("is read at index ", fault.numbers[0], ", but has ", fault.numbers[1], " entries");
+  if (fault.kind == Fault::axis) return text("is used with axis ", fault.numbers[0], ", which does not exist");
+  if (fault.kind == Fault::offset)
+    return text("is read at offset ", in_brackets(fault.numbers, dimensions), ", beyond the stated reach");
+  if (parameter.is_table) return "is read at an index that it does not have";
+  return parameter.field < 0 ? "is used with an axis that does not exist"
+                             : "is read beyond the stated reach, or along an axis that does not exist";
+}
+
 }  // namespace
+
+void MeshState::watch(const KernelInfo& kernel) {
+  if (kernel.guarded.empty()) return;
+  may_have_fault_ = true;
+  if (!watched_.insert(&kernel).second) return;
+  for (const FluxUse& flux : kernel.fluxes) watched_.insert(flux.on_faces);
+  if (kernel.on_upper_points != nullptr) watched_.insert(kernel.on_upper_points);
+}
+
+void MeshState::check_reads(bool waits) {
+  if (!may_have_fault_ || (!waits && processor_->kind() != Device::cpu)) return;
+  may_have_fault_ = false;
+  team_->or_abort([&] { throw_for_fault(); });
+}
+
+void MeshState::throw_for_fault(const KernelInfo* kernel, std::span<FieldState* const> fields) {
+  const Fault fault = layout().take_fault(*processor_);
+  if (fault.guard == 0) return;
+  const bool is_exact = fault.kind != Fault::somewhere;
+  for (const KernelInfo* each : watched_)
+    for (const GuardedParameter& parameter : each->guarded)
+      if (parameter.tag == fault.guard)
+        fail(each->name, ": ",
+             each == kernel && parameter.field >= 0 ? fields[parameter.field]->label()
+                                                    : text(parameter.is_table ? "table '" : "'", parameter.name, "'"),
+             ' ', misuse(parameter, fault, domain().dimensions), ", ",
+             whereabouts(domain(), fault.level, fault.point, is_exact ? "at" : "in the row from"),
+             is_exact ? "" : ". A CHECKED build names the point and the number");
+}
 
 LaunchChecks::LaunchChecks(const KernelInfo& kernel, std::span<FieldState* const> fields, MeshState& mesh)
     : kernel_(&kernel), fields_(fields), mesh_(&mesh), was_nan_(fields.size()) {
@@ -50,7 +90,7 @@ LaunchChecks::LaunchChecks(const KernelInfo& kernel, std::span<FieldState* const
 void LaunchChecks::finish() const {
   settle_outputs();
   mesh_->team().together([&] {
-    check_reads();
+    mesh_->throw_for_fault(kernel_, fields_);
     for (std::size_t field = 0; field < fields_.size(); ++field)
       if (!was_nan_[field].empty()) check_values(field);
   });
@@ -60,18 +100,6 @@ void LaunchChecks::finish() const {
 void LaunchChecks::settle_outputs() const {
   for (std::size_t field = 0; field < fields_.size(); ++field)
     if (kernel_->fields[field].access != Access::in) fields_[field]->settle();
-}
-
-void LaunchChecks::check_reads() const {
-  const Fault fault = mesh_->layout().take_fault(mesh_->processor());
-  if (fault.happened == 0) return;
-  const GuardedParameter& parameter = kernel_->guarded[fault.parameter];
-  const std::string where = whereabouts(mesh_->domain(), fault.level, fault.point);
-  if (parameter.field < 0)
-    fail(kernel_->name, ": table '", parameter.name, "' is read at index ", fault.offset[0], ", but has ",
-         fault.offset[1], " entries, ", where);
-  fail(kernel_->name, ": ", fields_[parameter.field]->label(), " is read at offset ",
-       in_brackets(fault.offset, mesh_->domain().dimensions), ", beyond the stated reach, ", where);
 }
 
 void LaunchChecks::check_values(std::size_t number) const {

@@ -19,7 +19,6 @@ class LaunchChecks {
 
  private:
   void settle_outputs() const;
-  void check_reads() const;
   void check_values(std::size_t number) const;
 
   const KernelInfo* kernel_;

@@ -161,7 +161,8 @@ void FieldHandle::from_array(const void* elements, std::size_t count, int level)
   const auto out_of_memory = [&] {
     return text(field.label(), ": out of memory while reading an array of ", memory_size(static_cast<double>(bytes)));
   };
-  mesh.team().begin("from_array", field.number(), level);
+  mesh.team().begin("from_array", field.number(), level,
+                    mesh.team().signature_of({static_cast<const std::byte*>(elements), bytes}));
   mesh.team().or_abort(explained(out_of_memory, [&] {
     const Plan plan = field.plans().fill_from(storage, field.plans().walls());
     const Buffer mirror = mesh.processor().mirror({static_cast<const std::byte*>(elements), bytes});

@@ -122,6 +122,7 @@ void FieldState::forget_strips_of(const BlockSet& launch) {
 }
 
 void FieldState::extract(std::span<const Excerpt> excerpts, std::span<std::byte> host, bool covers_all, int wall) {
+  mesh_->check_reads();
   settle();
   Processor& processor = mesh_->processor();
   const Plan plan = plans().extract(excerpts, wall);
@@ -174,6 +175,12 @@ void FieldState::replace_walls(const std::vector<Wall>& walls) {
   std::ranges::copy(walls, walls_.begin());
   mesh_->processor().refresh(walls_on_device_, std::as_bytes(std::span(walls_)));
   scheme_.varying_walls = varying_walls(walls_);
+}
+
+void FieldState::set_sharp_cells(const std::shared_ptr<const SharpCells>& cells) {
+  if (scheme_.sharp == cells) return;
+  scheme_.sharp = cells;
+  changed_within_walls();
 }
 
 void FieldState::swap_data(FieldState& other) {

@@ -71,6 +71,8 @@ class FieldState {
   const WallStorage& prepare_wall(int wall);
   void copy_wall_values(const FieldState& like);
   void set_wall(int wall, const Wall& condition, int first_component, int count);
+  /// They hold until the layout changes.
+  void set_sharp_cells(const std::shared_ptr<const SharpCells>& cells);
   void swap_data(FieldState& other);
   /// Takes other walls, for which `adopt` must bring the values.
   void replace_walls(const std::vector<Wall>& walls);
@@ -78,6 +80,7 @@ class FieldState {
   void adopt(std::optional<Values> values, Values wall_values) {
     if (values) data_ = {.values = std::move(*values)};
     forget_strips();
+    scheme_.sharp.reset();
     wall_values_ = std::move(wall_values);
   }
 

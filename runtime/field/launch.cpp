@@ -15,6 +15,7 @@
 #include "field/checks.hpp"
 #include "field/profile.hpp"
 #include "field/reduction.hpp"
+#include "field/upper_points.hpp"
 
 namespace amr::detail {
 namespace {
@@ -54,10 +55,33 @@ void check_region(const KernelInfo& kernel, Fields fields, const RegionState* re
 
 void begin(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Signature& more = Signature()) {
   mesh.processor().check(kernel);
+  mesh.watch(kernel);
   if (mesh.team().is_alone()) return;
   Signature signature = more;
   for (const FieldState* field : fields) signature.add(field->number());
   mesh.team().begin(kernel.name, signature.value());
+}
+
+/// Makes ranks compare the values, as they are at the call.
+void note_arguments(const KernelInfo& kernel, Arguments arguments, Team& team) {
+  if (team.is_alone() || arguments.empty() || ranks_may_differ()) return;
+  Signature signature;
+  for (std::size_t number = 0; number < arguments.size(); ++number) {
+    const auto& [bytes, entry_bytes, values] = kernel.arguments[number];
+    const TableView table =
+        entry_bytes > 0 ? *static_cast<const TableView*>(arguments[number]) : TableView{arguments[number], 1};
+    const std::span all(static_cast<const std::byte*>(table.values),
+                        table.size * (entry_bytes > 0 ? entry_bytes : bytes));
+    signature.add(table.size);
+    if (values.size() == 1 && values[0].count == entry_bytes && values[0].mask == 0xff) {
+      signature.add_bytes(all);
+      continue;
+    }
+    for (std::size_t entry = 0; entry < static_cast<std::size_t>(table.size); ++entry)
+      for (const auto& [first, count, mask] : values)
+        signature.add_bytes(all.subspan((entry * entry_bytes) + first, count), mask);
+  }
+  team.begin(kernel.name, signature.value());
 }
 
 /// Turns a lack of memory into an error, and leaves no strip that is marked as filled but is not.
@@ -163,18 +187,23 @@ void launch(const KernelInfo& kernel, const Call& call, void* result) {
   const Fields fields(call.fields.begin(), call.fields.size());
   check_fields(kernel, fields);
   check_region(kernel, fields, call.region);
-  if (hold_launch(kernel, fields, call.arguments, call.region != nullptr)) return;
   MeshState& mesh = call.region != nullptr ? *call.region->mesh() : (fields.empty() ? *call.mesh : *fields[0]->mesh());
+  note_arguments(kernel, call.arguments, mesh.team());
+  if (hold_launch(kernel, fields, call.arguments, call.region != nullptr)) return;
   const BlockSet* region = blocks_of(call.region);
   begin(kernel, fields, mesh, call.region != nullptr ? Signature(call.region->number()) : Signature());
   Outcome outcome = mesh.team().or_abort([&] {
     std::optional<LaunchChecks> checks;
     if (kernel.checked) checks.emplace(kernel, fields, mesh);
-    Outcome own = attempt(kernel, fields, [&] { return run(kernel, fields, mesh, region, call.arguments); });
+    Outcome own = attempt(kernel, fields, [&] {
+      const Outcome upper{reduce_upper_points(kernel, fields, mesh, region, call.arguments), {}};
+      return joined(run(kernel, fields, mesh, region, call.arguments), upper);
+    });
     note_writes(kernel, fields, region);
     if (checks) checks->finish();
     return own;
   });
+  mesh.check_reads(kernel.reduction != Reduction::none);
 
   if (kernel.reduction == Reduction::tag) {
     mark_blocks(mesh, region, outcome.tags);
@@ -206,6 +235,7 @@ void launch_on_wall(const KernelInfo& kernel, const WallTarget& target, const Ca
   FieldState& field = *target.field;
   for (const FieldState* read : fields) check_mesh(kernel, field, *read);
   MeshState& mesh = *field.mesh();
+  note_arguments(kernel, call.arguments, mesh.team());
   begin(kernel, fields, mesh, Signature(field.number(), target.wall, target.dirichlet, target.first_component));
   mesh.team().or_abort([&] {
     const Timed timed(mesh.processor(), kernel.name);
@@ -217,6 +247,7 @@ void launch_on_wall(const KernelInfo& kernel, const WallTarget& target, const Ca
     });
     if (kernel.checked) LaunchChecks(kernel, fields, mesh).finish();
   });
+  mesh.check_reads(false);
 }
 
 }  // namespace amr::detail

@@ -170,6 +170,7 @@ Device Mesh<D>::device() const {
 template <int D>
 void Mesh<D>::synchronize() const {
   state()->processor().synchronize();
+  state()->check_reads();
 }
 
 template class Mesh<2>;

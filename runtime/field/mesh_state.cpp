@@ -32,6 +32,11 @@ void PlannedLayout::forget(const BlockSet& set) {
   selections_.erase(found);
 }
 
+void PlannedLayout::forget_sharp_cells_except(const std::set<const SharpCells*>& used) {
+  std::erase_if(plans_,
+                [&](const auto& entry) { return entry.first.sharp && !used.contains(entry.first.sharp.get()); });
+}
+
 std::byte* PlannedLayout::gather_space(std::size_t bytes) {
   if (bytes > gather_bytes_) {
     gather_space_ = processor_->allocate(bytes);
@@ -69,6 +74,12 @@ std::unique_ptr<PlannedLayout> MeshState::lay_out(const Domain& domain, std::vec
     assignment.owners = choose_owners(domain, curve_, assignment.levels, team_->size(),
                                       planned_ ? layout().owners() : std::span<const int>());
   return std::make_unique<PlannedLayout>(*processor_, *team_, domain, std::move(assignment), earlier);
+}
+
+void MeshState::forget_unused_sharp_cells() {
+  std::set<const SharpCells*> used;
+  for (const FieldState* field : fields_) used.insert(field->scheme().sharp.get());
+  planned_->forget_sharp_cells_except(used);
 }
 
 const std::vector<int>& MeshState::curve() {

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,7 @@
 namespace amr::detail {
 
 class FieldState;
+class StationsState;
 
 /// A layout with the plans made for it. A regrid replaces it as a whole.
 class PlannedLayout {
@@ -32,6 +34,7 @@ class PlannedLayout {
   /// `set` must live until it is forgotten.
   const Selection& selection(const BlockSet* set);
   void forget(const BlockSet& set);
+  void forget_sharp_cells_except(const std::set<const SharpCells*>& used);
   /// Memory for what the rims of one launch read, or for the strips of one sweep. It holds until the next call.
   std::byte* gather_space(std::size_t bytes);
   /// As `block_depths` gives them.
@@ -83,6 +86,22 @@ class MeshState {
   /// Drops all that was planned for a region, and nothing else, since ranks need not do so at the same time.
   void forget(const BlockSet& set);
 
+  /// Drops the plans for sharp cells that no field has any more.
+  void forget_unused_sharp_cells();
+
+  /// To be called before a launch, so that its faults can be named.
+  void watch(const KernelInfo& kernel);
+  /// Throws if a kernel has read out of range, or with several ranks ends the job. A GPU is asked only by a call that
+  /// `waits` for it anyway.
+  void check_reads(bool waits = true);
+  /// Throws on this rank alone, and always asks. `fields` are those of `kernel`, if it is the one that has just run.
+  void throw_for_fault(const KernelInfo* kernel = nullptr, std::span<FieldState* const> fields = {});
+
+  /// Those whose rows a checkpoint holds until they are taken.
+  std::vector<StationsState*>& stations() { return stations_; }
+  /// Rows from a checkpoint, by the name of stations that are not made yet.
+  std::map<std::string, std::vector<std::byte>>& rows_for_stations() { return rows_for_stations_; }
+
   void mark(const Index& block, Mark mark);
   /// The strongest that each block has on any rank, by its number. Collective.
   const std::vector<Mark>& gather_marks();
@@ -114,6 +133,10 @@ class MeshState {
   std::unique_ptr<PlannedLayout> planned_;
   std::vector<Mark> marks_;  ///< by block number
   std::vector<FieldState*> fields_;
+  std::set<const KernelInfo*> watched_;
+  bool may_have_fault_ = false;
+  std::vector<StationsState*> stations_;
+  std::map<std::string, std::vector<std::byte>> rows_for_stations_;
   std::int64_t numbers_given_ = 0;
   std::int64_t layouts_made_ = 0;
 };

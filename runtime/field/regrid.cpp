@@ -49,6 +49,7 @@ class Move {
 bool MeshState::regrid(const RegridOptions& options) {
   if (options.buffer < 0) fail("regrid: the buffer is ", options.buffer, ", but must not be negative");
   run_held_calls();
+  check_reads();
   Signature signature(options.buffer, options.coarsen);
   for (const FieldState* field : fields_) signature.add(field->number());
   team_->begin("regrid", signature.value());

@@ -1,4 +1,6 @@
 // Each point that sources reach is a task, which adds them in their order. So neither threads nor ranks change a bit.
+#include <cmath>
+#include <cstring>
 #include <map>
 #include <tuple>
 
@@ -46,6 +48,17 @@ Plan plan_sources(const FieldState& field, std::span<const double> coordinates) 
   return field.plans().add(additions);
 }
 
+void check_amounts(const FieldState& field, std::span<const std::byte> amounts) {
+  with_scalar_type(field.element(), [&]<class S>(S amount) {
+    for (std::size_t at = 0; at < amounts.size(); at += sizeof(S)) {
+      std::memcpy(&amount, &amounts[at], sizeof(S));
+      if (!std::isfinite(amount))
+        fail("sources, number ", at / field.element().bytes(), ": its amount for ", field.label(), " is ",
+             std::isnan(amount) ? "NaN" : "infinite");
+    }
+  });
+}
+
 }  // namespace
 
 class SourcesState {
@@ -61,6 +74,8 @@ class SourcesState {
     const Plan& plan =
         *sites_.planned_for(field, [&](const FieldState& like) { return plan_sources(like, sites_.coordinates()); });
     if (amounts.empty()) return;
+    mesh.team().begin("sources.add", mesh.team().signature_of(amounts));
+    check_amounts(field, amounts);
     mesh.team().or_abort(explained([] { return "sources: out of memory for their amounts"; },
                                    [&] {
                                      if (amounts.size() > capacity_) {

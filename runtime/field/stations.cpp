@@ -1,4 +1,6 @@
 // Stations copy the points around them to a buffer on the device. The host interpolates when it fetches that.
+#include "field/stations.hpp"
+
 #include <algorithm>
 
 #include <amr/detail/sites.hpp>
@@ -11,7 +13,28 @@ namespace amr::detail {
 class StationsState {
  public:
   StationsState(std::shared_ptr<MeshState> mesh, std::vector<double> coordinates, Element element)
-      : sites_("stations", std::move(mesh), std::move(coordinates)), element_(element) {}
+      : sites_("stations", std::move(mesh), std::move(coordinates)), element_(element) {
+    std::vector<StationsState*>& all = sites_.mesh().stations();
+    const Signature kind(sites_.coordinates(), element.integer, element.scalar_bytes, element.components);
+    for (int twin = 0; name_.empty() || std::ranges::count(all, name_, &StationsState::name) > 0; ++twin)
+      name_ = text(std::hex, kind.value(), '-', twin);
+    all.push_back(this);
+    adopt_saved_rows();
+  }
+  StationsState(const StationsState&) = delete;
+  StationsState& operator=(const StationsState&) = delete;
+  StationsState(StationsState&&) = delete;
+  StationsState& operator=(StationsState&&) = delete;
+  ~StationsState() { std::erase(sites_.mesh().stations(), this); }
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  void adopt_saved_rows() {
+    waiting_.clear();
+    used_ = 0;
+    auto saved = sites_.mesh().rows_for_stations().extract(name_);
+    rows_ = saved ? std::move(saved.mapped()) : std::vector<std::byte>();
+  }
 
   void record(FieldState& field) {
     MeshState& mesh = sites_.mesh();
@@ -31,11 +54,18 @@ class StationsState {
   }
 
   std::vector<std::byte> take() {
+    complete_rows();
+    return std::exchange(rows_, {});
+  }
+
+  /// Gives every rank those of all stations. Doing so again changes none.
+  const std::vector<std::byte>& complete_rows() {
     Team& team = sites_.mesh().team();
     team.begin("take", sites_.number());
+    sites_.mesh().check_reads();
     team.together(explained(out_of_memory, [&] { fetch(); }));
     team.combine(rows_, Combination::or_of_bytes);
-    return std::exchange(rows_, {});
+    return rows_;
   }
 
  private:
@@ -75,12 +105,25 @@ class StationsState {
 
   Sites<Reading> sites_;
   Element element_;
+  std::string name_;
   Buffer corners_;
   std::size_t capacity_ = 0;
   std::size_t used_ = 0;
   std::vector<std::shared_ptr<const Reading>> waiting_;  ///< how each row in `corners_` was read
   std::vector<std::byte> rows_;                          ///< with zeros for the stations of other ranks
 };
+
+UntakenRows untaken_rows(MeshState& mesh) {
+  UntakenRows all = mesh.rows_for_stations();
+  for (StationsState* stations : mesh.stations())
+    if (const std::vector<std::byte>& rows = stations->complete_rows(); !rows.empty()) all[stations->name()] = rows;
+  return all;
+}
+
+void restore_untaken_rows(MeshState& mesh, UntakenRows rows) {
+  mesh.rows_for_stations() = std::move(rows);
+  for (StationsState* stations : mesh.stations()) stations->adopt_saved_rows();
+}
 
 Owned<StationsState> make_stations(std::shared_ptr<MeshState> mesh, std::vector<double> coordinates, Element element) {
   return {std::make_unique<StationsState>(std::move(mesh), std::move(coordinates), element).release(),

@@ -52,6 +52,7 @@ class Planner {
   void take(int level, const Piece& piece, const View& to);
   void restrict(View children, const Index& size, const View& to);
   void prolong(int level, const Box& box, const View& to);
+  void copy_sharp_cells(int level, const Box& box, const View& parents, const View& to);
   [[nodiscard]] Operation prolongation(int axis) const;
   [[nodiscard]] Box parents(const Box& box) const;
 

@@ -137,6 +137,8 @@ void Planner::prolong(int level, const Box& box, const View& to) {
   const int inner = inner_axis(box.size);
   const Box coarse = parents(box);
   View from = gather(level - 1, coarse, inner);
+  const View first_parent =
+      from.moved(difference({box.lower[0] >> 1, box.lower[1] >> 1, box.lower[2] >> 1}, coarse.lower));
   const auto to_parent = [&](int axis) { from = from.moved(axis, (box.lower[axis] >> 1) - coarse.lower[axis]); };
 
   if (scheme_.prolong != nullptr) {
@@ -158,7 +160,26 @@ void Planner::prolong(int level, const Box& box, const View& to) {
       from = result;
     }
   }
+  if (scheme_.sharp) copy_sharp_cells(level, box, first_parent, to);
   writer_->release_scratch(used);
+}
+
+/// `parents` starts at that of the box's first point.
+void Planner::copy_sharp_cells(int level, const Box& box, const View& parents, const View& to) {
+  const Index first{box.lower[0] >> 1, box.lower[1] >> 1, box.lower[2] >> 1};
+  const auto end = scheme_.sharp->lower_bound({level - 1, {(box.upper(0) + 1) >> 1}});
+  for (auto cell = scheme_.sharp->lower_bound({level - 1, first}); cell != end; ++cell) {
+    const Index& parent = cell->second;
+    Box children = box;
+    for (int axis = 0; axis < domain_.dimensions; ++axis) {
+      const int lower = std::max(2 * parent[axis], box.lower[axis]);
+      children = children.with(axis, lower, std::max(0, std::min((2 * parent[axis]) + 2, box.upper(axis)) - lower));
+    }
+    if (volume(children.size) == 0) continue;
+    View same = parents.moved(difference(parent, first));
+    same.stride = {};
+    writer_->add({.size = children.size, .from = same, .to = to.moved(difference(children.lower, box.lower))});
+  }
 }
 
 }  // namespace amr::detail

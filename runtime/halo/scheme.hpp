@@ -1,6 +1,9 @@
 #pragma once
 
 #include <compare>
+#include <memory>
+#include <set>
+#include <utility>
 
 #include <amr/detail/kernel_info.hpp>
 #include <amr/field_options.hpp>
@@ -8,6 +11,10 @@
 #include "mesh/selection.hpp"
 
 namespace amr::detail {
+
+/// Cells, each with its level, whose children take their value unchanged. The values around them are too unlike
+/// theirs to interpolate from, as they are across a solid.
+using SharpCells = std::set<std::pair<int, Index>>;
 
 /// All that a plan depends on, of a field. Its walls' values are looked up when the plan runs, so they may change
 /// freely.
@@ -20,6 +27,7 @@ struct Scheme {
   unsigned varying_walls = 0;  ///< a bit for each that holds values of a boundary kernel
   int wall = -1;               ///< if these are such values, their wall. They are mirrored at its own ends.
   const BlockSet* region = nullptr;
+  std::shared_ptr<const SharpCells> sharp{};  ///< only of a cell field
 
   [[nodiscard]] bool is_wall() const { return wall >= 0; }
   /// A user's transfer computes all components of a point together.

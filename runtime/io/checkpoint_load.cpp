@@ -5,6 +5,7 @@
 
 #include "fail.hpp"
 #include "field/profile.hpp"
+#include "field/stations.hpp"
 #include "io/checkpoint_format.hpp"
 
 namespace amr::detail {
@@ -278,12 +279,16 @@ void load(const Path& file, MeshState* mesh, std::span<const Kept> kept) {
   std::optional<Archive> archive;
   SavedMesh saved;
   std::vector<std::vector<std::byte>> values;
+  UntakenRows rows;
   team.together([&] {
     reading([&] {
       archive.emplace(file);
       if (mesh != nullptr) saved = SavedMesh(*archive, mesh->domain());
       for (const auto& part : parts.fields) read_walls(*archive, part);
       for (const auto& part : parts.values) values.push_back(read_value(*archive, part));
+      if (mesh == nullptr || !archive->reader().has("/stations")) return;
+      for (const std::string& name : archive->reader().members("/stations"))
+        rows[name] = archive->dataset("/stations/" + name).contents;
     });
   });
   if (mesh != nullptr) {
@@ -295,6 +300,7 @@ void load(const Path& file, MeshState* mesh, std::span<const Kept> kept) {
       });
       return read;
     });
+    restore_untaken_rows(*mesh, std::move(rows));
     adopt(file);
   }
   for (std::size_t number = 0; number < values.size(); ++number) parts.values[number].value->set(values[number]);

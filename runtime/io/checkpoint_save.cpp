@@ -3,6 +3,7 @@
 
 #include "fail.hpp"
 #include "field/profile.hpp"
+#include "field/stations.hpp"
 #include "io/checkpoint_format.hpp"
 #include "io/listing.hpp"
 #include "io/shared_file.hpp"
@@ -84,6 +85,9 @@ void save(const Path& file, MeshState& mesh, std::span<const Kept> kept, const F
   Team& team = mesh.team();
   team.begin("save_checkpoint", file.native(), parts.signature.value());
   outline_mesh(outline, mesh);
+  for (auto& [name, rows] : untaken_rows(mesh))
+    add_with_checksum(outline,
+                      {"/stations/" + name, number_type_of<std::uint8_t>, {std::ssize(rows)}, std::move(rows)});
 
   std::vector<SheetWriter> writers;
   for (const auto& [name, path, field] : parts.fields) {
@@ -100,13 +104,7 @@ void save(const Path& file, MeshState& mesh, std::span<const Kept> kept, const F
 
   SharedFile shared(team, file, outline, options);
   for (const SheetWriter& writer : writers) writer.write(shared);
-  // The first rank comes last, so that another's error is the one reported.
-  team.together([&] {
-    if (team.rank() != 0) shared.complete();
-  });
-  team.together([&] {
-    if (team.rank() == 0 && !shared.complete()) fail("cannot write '", file.string(), "': its draft was removed");
-  });
+  shared.complete();
 }
 
 }  // namespace amr::detail

@@ -100,6 +100,7 @@ class GrowingTable {
 
   void open() {
     claim(path_, options_);
+    create_claimed(path_);
     file_.emplace(path_, O_RDWR | O_CREAT, path_);
     file_->resize(written_.bytes);
   }

@@ -9,11 +9,16 @@
 #include <cerrno>
 #include <charconv>
 #include <cmath>
+#include <csignal>
+#include <cstdio>
 #include <fstream>
+#include <map>
 #include <mutex>
+#include <random>
 #include <set>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 #include "fail.hpp"
 
@@ -30,6 +35,7 @@ Path real_path(const Path& file) {
 struct OwnFiles {
   std::mutex guard;
   std::set<Path> paths;
+  std::map<Path, std::vector<std::string>> drafts;  ///< by folder, as they were when it was first used
 };
 
 /// Never destroyed, so that static objects may write to the end.
@@ -40,6 +46,55 @@ OwnFiles& own_files() {
 
 [[noreturn]] void refuse_writing(const Path& file, const std::string& cause) {
   fail("cannot write '", file.string(), "': ", cause);
+}
+
+[[noreturn]] void refuse_foreign(const Path& file) {
+  fail("'", file.string(), "' exists already, and this run did not write it. Choose another name, or pass ",
+       "{.overwrite = true}");
+}
+
+bool is_own(const Path& real) {
+  const std::lock_guard lock(own_files().guard);
+  return own_files().paths.contains(real);
+}
+
+// A mark holds the process's number, then bits for its machine, and then some by chance.
+constexpr int process_bits = 24;
+constexpr int machine_bits = 20;
+
+bool is_of_running_process(std::int64_t mark) {
+  const auto process = static_cast<pid_t>(mark % (1 << process_bits));
+  const bool is_here = ((mark ^ own_draft_mark()) >> process_bits) % (1 << machine_bits) == 0;
+  return is_here && process != 0 && (process == getpid() ? mark == own_draft_mark() : kill(process, 0) == 0);
+}
+
+/// A run on another machine that loses its draft fails with an error, as one of two that write one file must.
+void remove_stale_drafts(const Path& real) {
+  const std::lock_guard lock(own_files().guard);
+  const auto [folder, is_new] = own_files().drafts.try_emplace(real.parent_path());
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry = is_new ? std::filesystem::directory_iterator(folder->first, error)
+                                                          : std::filesystem::directory_iterator();
+       entry != std::filesystem::directory_iterator(); entry.increment(error))
+    if (entry->path().extension() == ".partial") folder->second.push_back(entry->path().filename());
+  const std::string start = real.filename().string() + '.';
+  std::erase_if(folder->second, [&](const std::string& name) {
+    std::int64_t mark = 0;
+    if (!name.starts_with(start)) return false;
+    std::from_chars(&name[start.size()], name.data() + name.size(), mark, 16);
+    if (draft_of(real, mark).filename() != name || is_of_running_process(mark)) return false;
+    std::filesystem::remove(folder->first / name, error);
+    return true;
+  });
+}
+
+/// Returns 0 or an error number.
+int rename_unless_there(const Path& from, const Path& to) {
+  if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return 0;
+  // NFS cannot do that, but has links. Some file systems have neither.
+  if (link(from.c_str(), to.c_str()) == 0) return unlink(from.c_str()) == 0 ? 0 : errno;
+  if (errno == EEXIST || access(to.c_str(), F_OK) == 0) return EEXIST;
+  return std::rename(from.c_str(), to.c_str()) == 0 ? 0 : errno;
 }
 
 }  // namespace
@@ -86,13 +141,22 @@ void claim(const Path& file, const FileOptions& options) {
   const Path real = real_path(file);
   std::filesystem::create_directories(real.parent_path(), error);
   if (error) fail("cannot create the folder '", file.parent_path().string(), "': ", error.message());
-  if (!std::filesystem::exists(real, error)) return adopt(file);
-  if (!std::filesystem::is_regular_file(real, error)) refuse_writing(file, "it exists, and is not a plain file");
-  if (options.overwrite) return adopt(file);
-  const std::lock_guard lock(own_files().guard);
-  if (!own_files().paths.contains(real))
-    fail("'", file.string(), "' exists already, and this run did not write it. Choose another name, or pass ",
-         "{.overwrite = true}");
+  const bool is_there = std::filesystem::exists(real, error);
+  if (is_there && !std::filesystem::is_regular_file(real, error))
+    refuse_writing(file, "it exists, and is not a plain file");
+  if (options.overwrite) adopt(file);
+  if (is_there && !is_own(real)) refuse_foreign(file);
+  remove_stale_drafts(real);
+}
+
+void create_claimed(const Path& file) {
+  const Path real = real_path(file);
+  if (is_own(real)) return;
+  const int descriptor = open(real.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (descriptor < 0 && errno == EEXIST) refuse_foreign(file);
+  if (descriptor < 0) refuse_writing(file, std::generic_category().message(errno));
+  close(descriptor);
+  adopt(file);
 }
 
 void adopt(const Path& file) {
@@ -100,13 +164,28 @@ void adopt(const Path& file) {
   own_files().paths.insert(real_path(file));
 }
 
-Path draft_of(const Path& file) { return real_path(file) += ".partial"; }
+std::int64_t own_draft_mark() {
+  static const std::int64_t upper = [] {
+    std::array<char, 256> name{};
+    gethostname(name.data(), name.size() - 1);
+    return (std::int64_t{std::random_device()() % (1U << 16U)} << machine_bits) +
+           (checksum(bytes_of(name)) % (1U << machine_bits));
+  }();
+  return (upper << process_bits) + getpid();
+}
+
+Path draft_of(const Path& file, std::int64_t mark) { return real_path(file) += text('.', std::hex, mark, ".partial"); }
 
 void publish_draft(const Path& file) {
   const Path real = real_path(file);
-  std::error_code error;
-  std::filesystem::rename(draft_of(file), real, error);
-  if (error) refuse_writing(file, error.message());
+  int error = 0;
+  if (!is_own(real))
+    error = rename_unless_there(draft_of(file), real);
+  else if (std::rename(draft_of(file).c_str(), real.c_str()) != 0)
+    error = errno;
+  if (error == EEXIST) refuse_foreign(file);
+  if (error != 0) refuse_writing(file, std::generic_category().message(error));
+  adopt(file);
   OpenFile(real.parent_path(), O_RDONLY, file).sync();
 }
 

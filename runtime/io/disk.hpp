@@ -40,13 +40,18 @@ class OpenFile {
   Path known_as_;
 };
 
-/// Makes the file's folder, and throws unless this process may write the file.
+/// Makes the file's folder, and throws unless this process may write the file. It removes the drafts of killed runs.
 void claim(const Path& file, const FileOptions& options);
 /// Lets this process replace the file.
 void adopt(const Path& file);
+/// Makes it empty if it is not there. Throws if another run has made it since it was claimed.
+void create_claimed(const Path& file);
 
-/// Where a file is written, before it takes its name.
-Path draft_of(const Path& file);
+/// The same for no other process.
+std::int64_t own_draft_mark();
+/// Where the process with that mark writes a file, before it takes its name.
+Path draft_of(const Path& file, std::int64_t mark = own_draft_mark());
+/// Throws if another run has made the file since it was claimed.
 void publish_draft(const Path& file);
 void discard_draft(const Path& file);
 void replace_file(const Path& file, std::span<const std::byte> bytes);

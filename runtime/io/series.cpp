@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <future>
@@ -71,6 +72,10 @@ class Series {
       if (writing_.valid()) writing_.get();
     } catch (const std::exception& error) {
       std::fprintf(stderr, "error: the last snapshot is lost: %s\n", error.what());
+      std::atexit([] {
+        std::fflush(nullptr);
+        std::_Exit(EXIT_FAILURE);
+      });
     }
   }
 
@@ -96,31 +101,28 @@ class Series {
     has_begun_ = true;
     auto file = std::make_unique<SharedFile>(team, file_of(times_.size()), outline, options_);
     times_.push_back(time);
-    writing_ = std::async(std::launch::async, [this, held = std::move(file)]() mutable {
-      // A failure must remove the draft at once, since the first rank waits on it.
+    auto finish = [this, &team, held = std::move(file)]() mutable {
       const auto own = std::move(held);
-      snapshot_.write(*own);
-      const bool is_published = own->complete();
-      if (is_published) write_index();
-      return is_published;
-    });
+      try {
+        team.together([&] { snapshot_.write(*own); });
+        own->complete();
+        team.together([&] {
+          if (team.rank() == 0) write_index();
+        });
+      } catch (const std::exception&) {
+        times_.pop_back();
+        throw;
+      }
+    };
+    // Only the thread that calls the mesh may call MPI.
+    if (team.is_alone())
+      writing_ = std::async(std::launch::async, std::move(finish));
+    else
+      finish();
   }
 
   void wait() {
-    if (!writing_.valid()) return;
-    Team& team = mesh_->team();
-    team.begin("the wait for a snapshot");
-    try {
-      bool is_published = false;
-      team.together([&] { is_published = writing_.get(); });
-      team.together([&] {
-        if (team.rank() == 0 && !is_published)
-          fail("cannot write '", file_of(times_.size() - 1).string(), "': its draft was removed");
-      });
-    } catch (const std::exception&) {
-      times_.pop_back();
-      throw;
-    }
+    if (writing_.valid()) writing_.get();
   }
 
   StoredValue progress() {
@@ -206,7 +208,7 @@ class Series {
   // The writing thread has these to itself until it ends.
   std::vector<double> times_;
   Snapshot snapshot_;
-  std::future<bool> writing_;
+  std::future<void> writing_;
 };
 
 }  // namespace detail

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -12,8 +13,8 @@
 namespace amr::detail {
 
 /// An HDF5 file that all ranks write. The first has HDF5 lay it out, and then each writes its own bytes straight into
-/// the datasets. So writing needs neither MPI nor HDF5, and any thread can do it. The file keeps a draft's name until
-/// it is whole.
+/// the datasets, through MPI-IO. One rank alone needs neither MPI nor HDF5 for that, so any thread can do it. The file
+/// keeps a draft's name until it is whole.
 class SharedFile {
  public:
   /// Collective. All ranks list the same datasets, but only the first one's shapes and contents count.
@@ -22,24 +23,23 @@ class SharedFile {
   SharedFile& operator=(const SharedFile&) = delete;
   SharedFile(SharedFile&&) = delete;
   SharedFile& operator=(SharedFile&&) = delete;
-  /// Removes the draft, unless this rank has completed its part.
+  /// Removes the draft, unless it is complete. Collective until then.
   ~SharedFile();
 
   /// `first` counts bytes from the start of the dataset.
   void write(std::size_t dataset, std::int64_t first, std::span<const std::byte> bytes) const;
-  /// Says that this rank has written all. The first rank then waits for the others, and gives the file its name. It
-  /// returns whether it did, which it does not if another has given up.
-  bool complete();
+  /// Gives the file its name, once the disk has it all. Collective.
+  void complete();
 
  private:
   void create_draft(const hdf5::Outline& outline);
+  void open_on_all_ranks();
 
   Path path_;
-  int rank_;
-  int ranks_;
-  /// Of each dataset, and last of the file's end. Beyond that, the draft has a byte for each rank to set.
-  std::vector<std::int64_t> offsets_;
-  std::optional<OpenFile> draft_;
+  Team* team_;
+  std::vector<std::int64_t> offsets_;  ///< of each dataset
+  std::optional<OpenFile> draft_;      ///< on the first rank, until the others open it
+  std::unique_ptr<TeamFile> shared_;   ///< if there are several
   bool is_complete_ = false;
 };
 

@@ -34,7 +34,7 @@ Fault Layout::take_fault(Processor& processor) const {
   Fault fault{};
   processor.fetch(fault_.get(), std::as_writable_bytes(std::span(&fault, 1)));
   const Fault none{};
-  if (fault.happened != 0) processor.refresh(fault_, std::as_bytes(std::span(&none, 1)));
+  if (fault.guard != 0) processor.refresh(fault_, std::as_bytes(std::span(&none, 1)));
   return fault;
 }
 

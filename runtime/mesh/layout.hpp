@@ -70,7 +70,7 @@ class Layout {
   /// Whether the block has a rim there, in a field that is sampled along every axis.
   [[nodiscard]] bool has_rim(const Index& block, Axes sides) const;
 
-  /// What a checked kernel has reported since the last call.
+  /// What a guard has reported since the last call.
   [[nodiscard]] Fault take_fault(Processor& processor) const;
 
  private:

@@ -50,13 +50,18 @@ struct Surroundings {
   int finest = 0;
 };
 
-/// The children or the parents of a point.
-Box relatives(const Domain& domain, Axes sampled, const Index& point, bool finer) {
-  Box box{{}, {1, 1, 1}};
-  for (int axis = 0; axis < domain.dimensions; ++axis)
-    box = finer ? box.with(axis, 2 * point[axis], has(sampled, axis) ? 1 : 2)
-                : box.with(axis, point[axis] / 2, has(sampled, axis) ? 1 + (point[axis] % 2) : 1);
-  return box;
+/// Two neighbouring points of another level, and the share of an amount that the second takes.
+struct Relatives {
+  int first = 0;
+  double share = 0;
+};
+
+/// Along one axis. Their centroid is the point itself, so that a pair of opposite amounts keeps its moment.
+Relatives relatives(int point, bool is_sampled, bool finer) {
+  if (finer) return {2 * point, is_sampled ? 0 : 0.5};
+  const bool is_odd = point % 2 != 0;
+  if (is_sampled) return {point / 2, is_odd ? 0.5 : 0};
+  return is_odd ? Relatives{point / 2, 0.25} : Relatives{(point / 2) - 1, 0.75};
 }
 
 }  // namespace
@@ -71,12 +76,16 @@ void spread(const Layout& layout, Axes sampled, int level, Index point, double a
   const Surroundings around(layout, sampled, level, point);
   if (around.finest != level) {
     const bool finer = around.finest > level;
-    const Box box = relatives(domain, sampled, point, finer);
-    for (int k = box.lower[2]; k < box.upper(2); ++k)
-      for (int j = box.lower[1]; j < box.upper(1); ++j)
-        for (int i = box.lower[0]; i < box.upper(0); ++i)
-          spread(layout, sampled, level + (finer ? 1 : -1), {i, j, k}, amount / static_cast<double>(volume(box.size)),
-                 portions);
+    for (Axes corner = 0; corner < 1U << domain.dimensions; ++corner) {
+      Index other{};
+      double part = amount;
+      for (int axis = 0; axis < domain.dimensions; ++axis) {
+        const auto [first, share] = relatives(point[axis], has(sampled, axis), finer);
+        other[axis] = first + (has(corner, axis) ? 1 : 0);
+        part *= has(corner, axis) ? share : 1 - share;
+      }
+      if (part != 0) spread(layout, sampled, level + (finer ? 1 : -1), other, part, portions);
+    }
     return;
   }
   double density = amount;

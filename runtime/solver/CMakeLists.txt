@@ -1,6 +1,6 @@
 # A library of its own, since its kernels need amrcc and the rest of the runtime does not.
-add_library(amrcc_solver STATIC coarsening.cpp dense_cpu.cpp dense_grids.cpp iteration.cpp
-  multigrid.cpp orthomin.cpp poisson.cpp)
+add_library(amrcc_solver STATIC algebraic.cpp coarsening.cpp dense_cpu.cpp dense_grids.cpp iteration.cpp
+  leaf_equations.cpp multigrid.cpp orthomin.cpp poisson.cpp sharp_cells.cpp)
 add_library(amrcc::solver ALIAS amrcc_solver)
 set_target_properties(amrcc_solver PROPERTIES EXPORT_NAME solver POSITION_INDEPENDENT_CODE ON)
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT AMR_INSTALL)

@@ -99,6 +99,7 @@ Coarsening coarsen(MeshState& fine, const stencils::Extent& extent) {
 Plans& plans_between_grids(const FieldState& field) {
   Scheme scheme = field.scheme();
   scheme.transfer = Transfer::constant;
+  scheme.sharp.reset();
   return field.mesh()->planned().plans(scheme);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -9,8 +10,12 @@
 
 namespace amr::detail {
 
-/// Gives `work` the kinds of wall that `like` has, with values of zero.
+/// Gives `work` the kinds of wall that `like` has, with values of zero, and on its mesh its sharp cells.
 void make_walls_homogeneous(FieldState& work, const FieldState& like);
+
+/// Subnormals count, and a NaN gives NaN.
+template <int D>
+double largest_magnitude(const Field<double, D>& x);
 
 template <int D>
 class Iteration {
@@ -32,6 +37,16 @@ class Iteration {
   Scale measure(Vector& x, const Operator& residual);
   [[nodiscard]] double target(double scale) const;
 
+  /// Whether `run` can take the equations as they are: no wall of x brings an offset, and no square leaves the range.
+  [[nodiscard]] bool is_normal(const Vector& x, const Scale& scale) const;
+  /// Has `solve(y, c)` solve A y = c with walls of zero, where y is x less a constant, and times a power of two. The
+  /// constant leaves the least residual, and the power brings that near 1. No residual below `least_target` is asked
+  /// for. Requires that `measure` has just been called.
+  Convergence solve_normalised(Vector& x, const Vector& b, const Operator& residual, const Operator& apply,
+                               double least_target, const std::function<Convergence(Vector&, const Vector&)>& solve);
+  /// That power of two, and 1 outside that call.
+  [[nodiscard]] double factor() const { return factor_; }
+
   struct Problem {
     Operator residual;
     Operator apply;
@@ -40,6 +55,10 @@ class Iteration {
     double remainder = 0;  ///< the size of a part of the residual that `residual` leaves out
     /// Whether the preconditioner converges by itself. It then takes a step alone where Orthomin has stalled.
     bool trusts_preconditioner = false;
+    /// If set, it is called once, when too many iterations seem to be needed.
+    std::function<void()> strengthen{};
+    /// If set, it takes from x what the operator does not see, whose rounding would hide the residual.
+    std::function<void(Vector&)> recentre{};
     const char* advice = "";  ///< ends the message if it does not converge
   };
   Convergence run(Vector& x, const Problem& problem);
@@ -60,12 +79,20 @@ class Iteration {
   void orthogonalise(Direction& next, const Direction& old);
   void take_plain_step(Vector& x, const Problem& problem);
   [[nodiscard]] double size_of(double square) const;
+  /// Of the true residual, which it leaves in `residual_`.
+  double size_of_residual(Vector& x, const Problem& problem, bool is_first_guess);
+  void take_residual_of_constant(Vector& x, double constant, const Operator& residual);
+  /// It leaves its residual in `residual_`.
+  double fit_constant(Vector& x, const Operator& residual, const Operator& apply);
 
   std::string who_;
   OrthominOptions options_;
   double volume_ = 1;
+  double factor_ = 1;
+  double least_target_ = 0;
   std::optional<Vector> residual_;
-  std::deque<Direction> directions_;  ///< a ring
+  std::optional<Direction> normalised_;  ///< the solution and the right-hand side
+  std::deque<Direction> directions_;     ///< a ring
 };
 
 extern template class Iteration<2>;

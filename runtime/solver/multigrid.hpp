@@ -26,6 +26,7 @@ class Multigrid {
   void set_coefficients(const Coefficients& beta);
   /// The same fields, which may have been moved.
   void refer_to(const Coefficients& beta) { grids_.front().beta = beta; }
+  [[nodiscard]] const Coefficients& coefficients() const { return grids_.front().beta; }
   /// On the finest grid.
   void relax(const Vector& p, const Vector& f, Vector& out, const stencils::Step& step) const {
     grids_.front().relax(p, f, out, step);

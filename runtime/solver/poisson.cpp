@@ -6,7 +6,9 @@
 
 #include "fail.hpp"
 #include "solver/iteration.hpp"
+#include "solver/leaf_equations.hpp"
 #include "solver/multigrid.hpp"
+#include "solver/sharp_cells.hpp"
 #include "vectors.amr.hpp"
 
 namespace amr {
@@ -30,35 +32,66 @@ class PoissonSolver {
   /// `beta` is empty, a field of cells, or one for the faces of each axis.
   Convergence solve(Vector& p, const Vector& f, const Coefficients& beta) {
     prepare(p, f, beta);
-    double mean = 0;
-    typename Iteration<D>::Problem problem{
-        .residual = [&](const Vector& x, Vector& out) { multigrid_->relax(x, f, out, {.offset = -mean}); },
-        .apply = [&](const Vector& x, Vector& out) { multigrid_->relax(x, x, out, {.source = 0, .image = 1}); },
-        .precondition = [&](const Vector& in, Vector& out) { multigrid_->cycle(in, out); },
-        .scale = 0,
-        .trusts_preconditioner = true,
-        .advice = beta.empty() ? "Allow more iterations or sweeps"
-                               : "Allow more iterations or sweeps. If solids enclose a pocket, there is a solution "
-                                 "only if the right-hand side adds up to zero there"};
-    const auto [scale, integral] = iteration_.measure(p, problem.residual);
-    problem.scale = scale;
-    if (!is_singular_ || fluid_volume_ == 0) return iteration_.run(p, problem);
-
-    mean = integral / fluid_volume_;
-    problem.remainder = options_.remove_mean ? 0 : std::abs(mean) * std::sqrt(fluid_volume_ / iteration_.volume());
-    if (problem.remainder > iteration_.target(scale) / 2)
-      fail("Poisson: there is no solution for field '", f.name(), "'. With no Dirichlet wall, its integral must equal ",
-           "the flux through the walls, but is off by ", std::setprecision(3), integral, ", a mean of ", mean,
-           ". If that is an error of rounding or of the scheme, set remove_mean or absolute_tolerance");
-    const Convergence convergence = iteration_.run(p, problem);
-    Vector& work = iteration_.spare(0);
-    vectors::combine<D>(work, p, p, 1, 0, -fluid_integral(p, 1, 0) / fluid_volume_);
-    swap(p, work);
-    return convergence;
+    const auto scale = iteration_.measure(p, residual_for(f));
+    if (iteration_.is_normal(p, scale)) return iterate(p, f, f.name(), scale);
+    return iteration_.solve_normalised(p, f, residual_for(f), apply(), 0, [&](Vector& y, const Vector& c) {
+      return iterate(y, c, f.name(), iteration_.measure(y, residual_for(c)));
+    });
   }
 
  private:
+  using Operator = Iteration<D>::Operator;
   static constexpr int most_sweeps = 32;
+
+  Operator residual_for(const Vector& f, double mean = 0) {
+    return [this, &f, mean](const Vector& x, Vector& out) { multigrid_->relax(x, f, out, {.offset = -mean}); };
+  }
+  Operator apply() {
+    return [this](const Vector& x, Vector& out) { multigrid_->relax(x, x, out, {.source = 0, .image = 1}); };
+  }
+
+  Convergence iterate(Vector& p, const Vector& f, const std::string& name_of_f, const Iteration<D>::Scale& scale) {
+    const double mean = is_singular_ ? scale.integral / fluid_volume_ : 0;
+    // Every solve starts with the geometric grids, so that its result does not depend on the solves before it.
+    bool is_algebraic = false;
+    typename Iteration<D>::Problem problem{
+        .residual = residual_for(f, mean),
+        .apply = apply(),
+        .precondition =
+            [&](const Vector& in, Vector& out) {
+              is_algebraic ? leaves_->solve(*Internals::of(in), *Internals::of(out)) : multigrid_->cycle(in, out);
+            },
+        .scale = scale.size,
+        .remainder = options_.remove_mean ? 0 : std::abs(mean) * std::sqrt(fluid_volume_ / iteration_.volume()),
+        .trusts_preconditioner = true,
+        .advice = multigrid_->coefficients().empty()
+                      ? "Allow more iterations or sweeps"
+                      : "Allow more iterations or sweeps. If solids enclose a pocket, there is a solution "
+                        "only if the right-hand side adds up to zero there"};
+    if (problem.remainder > iteration_.target(scale.size) / 2)
+      fail("Poisson: there is no solution for field '", name_of_f,
+           "'. With no Dirichlet wall, its integral must equal ", "the flux through the walls, but is off by ",
+           std::setprecision(3), scale.integral / iteration_.factor(), ", a mean of ", mean / iteration_.factor(),
+           ". If that is an error of rounding or of the scheme, set remove_mean or absolute_tolerance");
+    if (has_contrast_ && LeafEquations::can_hold(*Internals::of(p)->mesh()))
+      problem.strengthen = [&] {
+        if (!leaves_) leaves_.emplace(*Internals::of(p), states_of(multigrid_->coefficients()));
+        is_algebraic = true;
+      };
+    if (is_singular_)
+      problem.recentre = [&](Vector& x) {
+        Vector& work = iteration_.spare(0);
+        vectors::combine<D>(work, x, x, 1, 0, -fluid_integral(x, 1, 0) / fluid_volume_);
+        swap(x, work);
+      };
+    return iteration_.run(p, problem);
+  }
+
+  static std::vector<FieldState*> states_of(const Coefficients& beta) {
+    std::vector<FieldState*> states;
+    for (const Vector* field : beta) states.push_back(&*Internals::of(*field));
+    return states;
+  }
 
   void check_fields(const FieldState& p, const Coefficients& beta) const {
     if (p.options().transfer == Transfer::limited || p.scheme().couples_components())
@@ -75,8 +108,8 @@ class PoissonSolver {
     }
   }
 
-  void prepare(const Vector& p, const Vector& f, const Coefficients& beta) {
-    const FieldState& unknown = *Internals::of(p);
+  void prepare(Vector& p, const Vector& f, const Coefficients& beta) {
+    FieldState& unknown = *Internals::of(p);
     check_fields(unknown, beta);
     if (iteration_.prepare(p, f)) {
       multigrid_.reset();
@@ -93,23 +126,44 @@ class PoissonSolver {
     for (const Vector* field : beta)
       versions.insert(versions.end(), {Internals::of(*field)->number(), Internals::of(*field)->version()});
     if (versions == versions_ && beta.size() == D) multigrid_->refer_to(beta);
-    if (versions == versions_) return;
-    versions_.reset();
-    take_coefficients(unknown, beta);
-    versions_ = versions;
+    if (versions != versions_) {
+      versions_.reset();
+      take_coefficients(unknown, beta);
+      versions_ = versions;
+    }
+    if (unknown.scheme().sharp == sharp_) return;
+    unknown.set_sharp_cells(sharp_);
+    iteration_.prepare(p, f);
+    unknown.mesh()->forget_unused_sharp_cells();
   }
 
   void take_coefficients(const FieldState& unknown, Coefficients beta) {
-    for (int axis = 0; axis < std::ssize(beta); ++axis)
-      if (const double least = stencils::least<D>(*beta[axis], axis, beta.size() > 1); !(least >= 0))
-        fail("Poisson: beta must be finite and not negative, but field '", beta[axis]->name(), "' holds ",
+    double lowest = HUGE_VAL;
+    double greatest = 0;
+    for (const Vector* field : beta) {
+      const auto [least, minus_most] = stencils::extremes<D>(*field);
+      if (!(least >= 0))
+        fail("Poisson: beta must be finite and not negative, but field '", field->name(), "' holds ",
              std::isnan(least) ? "a NaN or an infinity" : text(least));
+      lowest = std::min(lowest, least);
+      greatest = std::max(greatest, -minus_most);
+    }
+    const std::string name = beta.empty() ? "" : beta[0]->name();
     if (beta.size() == 1) beta = faces_between(*beta[0]);
     multigrid_->set_coefficients(beta);
+    leaves_.reset();
+    has_contrast_ = greatest > 2 * lowest;
+    SharpCells sharp = greatest > sharp_contrast * lowest ? find_sharp_cells(states_of(beta)) : SharpCells();
+    if (sharp.empty())
+      sharp_.reset();
+    else if (!sharp_ || *sharp_ != sharp)
+      sharp_ = std::make_shared<const SharpCells>(std::move(sharp));
 
     Vector& ones = iteration_.spare(1);
     vectors::assign<D>(ones, 1);
     fluid_volume_ = fluid_integral(ones, 1, 0);
+    if (fluid_volume_ == 0 && !beta.empty())
+      fail("Poisson: beta, from field '", name, "', is 0 on every face, so all cells are solid. Was it filled?");
     // Solids may cover every Dirichlet wall. Otherwise a constant has a flux through it.
     const bool has_dirichlet = std::ranges::any_of(unknown.walls(), &Wall::dirichlet);
     is_singular_ = !has_dirichlet || fluid_integral(ones, 0, 1) == 0;
@@ -143,6 +197,9 @@ class PoissonSolver {
   // What the grids and their coefficients were made for.
   std::vector<std::int64_t> shape_;
   std::optional<std::vector<std::int64_t>> versions_;
+  std::shared_ptr<const SharpCells> sharp_;
+  std::optional<LeafEquations> leaves_;  ///< made when they are first needed
+  bool has_contrast_ = false;
   double fluid_volume_ = 0;
   bool is_singular_ = false;
 };

@@ -145,7 +145,8 @@ template <int D>
 
 /// Closes the faces of unused cells. The last face is repeated, so that the next grid finds it at an even index.
 template <int D>
-[[amr::kernel]] void trim(In<double, D> beta, Out<double, D> trimmed, Point<D> at, int axis, Extent extent) {
+[[amr::kernel]] void trim(In<double, D> beta, Out<double, D> trimmed, Point<D> at, int face_axis, Extent extent) {
+  const int axis = std::clamp(face_axis, 0, D - 1);
   bool is_used = true;
   for (int other = 0; other < D; ++other) is_used = is_used && (other == axis || at.index(other) < extent.cells[other]);
   trimmed() = !is_used ? 0 : (at.index(axis) > extent.cells[axis] ? beta.along(axis, -1) : beta());
@@ -153,15 +154,16 @@ template <int D>
 
 template <int D>
 [[amr::kernel]] void harmonic_mean(In<double, D> cells, Out<double, D> faces, int axis) {
-  const double lower = cells.along(axis, -1);
-  faces() = lower > 0 && cells() > 0 ? 2 * lower * cells() / (lower + cells()) : 0;
+  const double lower = cells.along(std::clamp(axis, 0, D - 1), -1);
+  const double less = std::min(lower, cells());
+  // No product of the two, which could leave the range of a double.
+  faces() = less > 0 ? less * (2 / (1 + (less / std::max(lower, cells())))) : 0;
 }
 
-/// Of a cell, and of its neighbour or its upper face at `offset`. It is NaN if one is not finite.
+/// The least value, which is NaN if one is not finite, and minus the greatest.
 template <int D>
-[[amr::min]] double least(In<double, D> beta, int axis, bool offset) {
-  const double other = beta.along(axis, offset ? 1 : 0);
-  return std::min(beta(), other) + (0 * beta()) + (0 * other);
+[[amr::min]] std::array<double, 2> extremes(In<double, D> beta) {
+  return {beta() + (0 * beta()), -beta()};
 }
 
 using In2 = In<double, 2>;
@@ -180,7 +182,7 @@ template void trim(In2, Out<double, 2>, Point<2>, int, Extent);
 template void trim(In3, Out<double, 3>, Point<3>, int, Extent);
 template void harmonic_mean(In2, Out<double, 2>, int);
 template void harmonic_mean(In3, Out<double, 3>, int);
-template double least<2>(In2, int, bool);
-template double least<3>(In3, int, bool);
+template std::array<double, 2> extremes<2>(In2);
+template std::array<double, 2> extremes<3>(In3);
 
 }  // namespace amr::detail::stencils

@@ -1,5 +1,7 @@
 // Fields as vectors. Their product is the integral over the volume.
 #include <array>
+#include <bit>
+#include <cstdint>
 
 #include <amr/kernel.hpp>
 
@@ -14,6 +16,12 @@ template <int D>
 template <int D>
 [[amr::kernel]] void combine(Out<double, D> x, In<double, D> y, In<double, D> z, double a, double b, double c) {
   x() = (a * y()) + (b * z()) + c;
+}
+
+/// The bits of the greatest magnitude. As a real, a subnormal would count as zero.
+template <int D>
+[[amr::max]] std::int64_t largest_bits(In<double, D> x) {
+  return std::bit_cast<std::int64_t>(x()) & INT64_MAX;
 }
 
 /// x y, y y, and y alone
@@ -63,6 +71,8 @@ template void assign(Out<double, 2>, double);
 template void assign(Out<double, 3>, double);
 template void combine(Out<double, 2>, In2, In2, double, double, double);
 template void combine(Out<double, 3>, In3, In3, double, double, double);
+template std::int64_t largest_bits(In2);
+template std::int64_t largest_bits(In3);
 template std::array<double, 3> products(In2, In2, Point<2>);
 template std::array<double, 3> products(In3, In3, Point<3>);
 template std::array<double, 10> gram(In2, In2, In2, In2, Point<2>);

@@ -1,0 +1,138 @@
+#include "solver/leaf_equations.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "fail.hpp"
+#include "field/profile.hpp"
+
+namespace amr::detail {
+namespace {
+
+const char* no_room_for_matrix() { return "Poisson: out of memory for the algebraic grids that this beta needs"; }
+
+/// Cell `number` of a block, with x fastest.
+Index cell_in(const Index& size, int number) {
+  return {number % size[0], number / size[0] % size[1], number / size[0] / size[1]};
+}
+int number_in(const Index& size, const Index& cell) { return cell[0] + (size[0] * (cell[1] + (size[1] * cell[2]))); }
+
+}  // namespace
+
+LeafEquations::LeafEquations(const FieldState& like, std::span<FieldState* const> beta)
+    : mesh_(like.mesh().get()), first_cells_{0} {
+  const Timed timed(mesh_->processor(), "(algebraic grids)");
+  for (const int level : mesh_->layout().levels())
+    first_cells_.push_back(first_cells_.back() + static_cast<int>(volume(mesh_->domain().region({}, level).size)));
+  Team& team = mesh_->team();
+  team.begin("the algebraic grids");
+  std::vector<double> diagonal;
+  std::vector<SparseMatrix::Triplet> triplets;
+  for (int axis = 0; axis < std::ssize(beta); ++axis) {
+    const std::vector<double> faces =
+        team.or_abort(explained(no_room_for_matrix, [&] { return gather_faces(*beta[axis], axis); }));
+    team.together(explained(no_room_for_matrix, [&] {
+      if (team.rank() == 0) add_faces(like, axis, faces, diagonal, triplets);
+    }));
+  }
+  team.together(explained(no_room_for_matrix, [&] {
+    if (team.rank() != 0) return;
+    for (int row = 0; row < std::ssize(diagonal); ++row) triplets.push_back({row, {row, diagonal[row]}});
+    SparseMatrix matrix(first_cells_.back(), std::exchange(triplets, {}));
+    multigrid_.emplace(std::move(matrix));
+  }));
+}
+
+/// In cells of level 0.
+double LeafEquations::cell_volume(int level) const { return std::ldexp(1, -level * mesh_->domain().dimensions); }
+
+std::vector<double> LeafEquations::gather_faces(FieldState& beta, int axis) const {
+  const Domain& domain = mesh_->domain();
+  const std::int64_t cells = first_cells_.back();
+  std::vector<Excerpt> excerpts;
+  for (const Block& block : mesh_->layout().blocks())
+    for (const int side : {0, 1}) {
+      const int level = mesh_->layout().level(block.position);
+      Box box = domain.region(block.position, level);
+      box.lower[axis] += side;
+      excerpts.push_back(
+          {level, box, packed(Space::target, (side * cells) + first_cells_[domain.number(block.position)], box.size)});
+    }
+  std::vector<double> faces(2 * cells);
+  beta.extract(excerpts, std::as_writable_bytes(std::span(faces)), mesh_->team().is_alone());
+  mesh_->team().combine(std::as_writable_bytes(std::span(faces)), Combination::or_of_bytes);
+  return faces;
+}
+
+/// Each row is minus a cell's equation, times its volume. A face at a coarse-fine interface joins just two cells.
+void LeafEquations::add_faces(const FieldState& like, int axis, std::span<const double> faces,
+                              std::vector<double>& diagonal, std::vector<SparseMatrix::Triplet>& triplets) const {
+  const Domain& domain = mesh_->domain();
+  const Layout& layout = mesh_->layout();
+  diagonal.resize(first_cells_.back());
+  for (int number = 0; number < domain.block_count(); ++number) {
+    const Index block = domain.position(number);
+    const int level = layout.level(block);
+    const Index size = domain.region(block, level).size;
+    const double coupling = cell_volume(level) / std::pow(domain.spacing(axis, level), 2);
+    for (int at = 0; at < 2 * volume(size); ++at) {
+      const int side = at % 2;
+      const int row = first_cells_[number] + (at / 2);
+      double conductance = faces[(side * diagonal.size()) + row] * coupling;
+      Index cell = cell_in(size, at / 2);
+      Index step{};
+      cell[axis] += (2 * side) - 1;
+      step[axis] = cell[axis] < 0 ? -1 : cell[axis] / size[axis];
+      const std::optional<Index> beyond = domain.neighbour(block, step);
+      if (!beyond) {
+        if (like.walls()[(2 * axis) + side].dirichlet) diagonal[row] += 2 * conductance;
+        continue;
+      }
+      // The upper or the finer cell adds the face for both.
+      const int other_level = layout.level(*beyond);
+      if (conductance == 0 || other_level > level || (other_level == level && side == 1)) continue;
+      const Box other = domain.region(*beyond, other_level);
+      cell[axis] -= step[axis] * size[axis];
+      for (int& index : cell) index >>= level - other_level;
+      const Index parent{other.lower[0] + cell[0], other.lower[1] + cell[1], other.lower[2] + cell[2]};
+      if (other_level < level && !(like.scheme().sharp && like.scheme().sharp->contains({other_level, parent})))
+        conductance /= 1.5;
+      const int column = first_cells_[domain.number(*beyond)] + number_in(other.size, cell);
+      triplets.insert(triplets.end(), {{row, {column, -conductance}}, {column, {row, -conductance}}});
+      diagonal[row] += conductance;
+      diagonal[column] += conductance;
+    }
+  }
+}
+
+void LeafEquations::solve(FieldState& f, FieldState& p) const {
+  const Timed timed(mesh_->processor(), "(algebraic grids)");
+  const Layout& layout = mesh_->layout();
+  Team& team = mesh_->team();
+  team.begin("a cycle on the algebraic grids");
+  team.or_abort(explained(no_room_for_matrix, [&] {
+    std::vector<double> stored(layout.whole().room);
+    std::vector<double> all(first_cells_.back());
+    const auto for_each_own_cell = [&](auto visit) {
+      for (const Block& block : layout.blocks()) {
+        const int number = layout.domain().number(block.position);
+        const double weight = cell_volume(layout.levels()[number]);
+        for (int at = 0; at < first_cells_[number + 1] - first_cells_[number]; ++at)
+          visit(stored[block.offset + at], all[first_cells_[number] + at], weight);
+      }
+    };
+    if (!stored.empty()) mesh_->processor().fetch(f.values().array().first, std::as_writable_bytes(std::span(stored)));
+    for_each_own_cell([](double own, double& shared, double weight) { shared = -weight * own; });
+    team.combine(std::as_writable_bytes(std::span(all)), Combination::or_of_bytes);
+    if (multigrid_)
+      multigrid_->cycle(all);
+    else
+      std::ranges::fill(all, 0);
+    team.combine(std::as_writable_bytes(std::span(all)), Combination::or_of_bytes);
+    for_each_own_cell([](double& own, double shared, double /*weight*/) { own = shared; });
+    if (!stored.empty()) mesh_->processor().store(p.values().array().first, std::as_bytes(std::span(stored)));
+    p.changed();
+  }));
+}
+
+}  // namespace amr::detail
