@@ -71,7 +71,9 @@ class MeaningTracer {
     std::string text = expression.getStmtClassName();
     if (const auto* type = expression.getType().isNull() ? nullptr : expression.getType()->getAs<BuiltinType>())
       text += " " + type->getName(context_->getPrintingPolicy()).str();
-    if (named != nullptr && named->getIdentifier() != nullptr) text += " " + named->getName().str();
+    // Clang numbers the variables of a range-for by their depth.
+    if (named != nullptr && named->getIdentifier() != nullptr && !named->isImplicit())
+      text += " " + named->getName().str();
     if (const auto* constant = dyn_cast_or_null<VarDecl>(named); constant != nullptr && constant->hasGlobalStorage())
       text += value_of(*constant);
     if (Expr::EvalResult result;

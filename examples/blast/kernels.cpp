@@ -9,7 +9,7 @@
 
 namespace blast {
 
-using amr::In, amr::InOut, amr::Out, amr::Point;
+using amr::In, amr::Out, amr::Point;
 
 /// The ball is widened to a cell, so that it cannot hide on a coarse level.
 template <int D>
@@ -29,10 +29,10 @@ template <int D>
   return hll_flux<D>(q, axis, gamma);
 }
 
-/// One Runge-Kutta stage: moves `next` by the share `weight` towards an Euler step from `q`.
+/// One Runge-Kutta stage: moves `start` by the share `weight` towards an Euler step from `q`.
 template <int D>
-[[amr::kernel]] void stage(In<State<D>, D> q, InOut<State<D>, D> next, Point<D> p, double gamma, double weight,
-                           double dt) {
+[[amr::kernel]] void stage(In<State<D>, D> q, In<State<D>, D> start, Out<State<D>, D> next, Point<D> p, double gamma,
+                           double weight, double dt) {
   State<D> outflow{};
   for (int axis = 0; axis < D; ++axis) {
     const State<D> lower = flux<D>(q, axis, gamma);
@@ -40,7 +40,7 @@ template <int D>
     for (int k = 0; k < D + 2; ++k) outflow[k] += upper[k] - lower[k];
   }
   for (int k = 0; k < D + 2; ++k)
-    next()[k] = (1 - weight) * next()[k] + weight * (q()[k] - dt / p.spacing(0) * outflow[k]);
+    next()[k] = (1 - weight) * start()[k] + weight * (q()[k] - dt / p.spacing(0) * outflow[k]);
 }
 
 /// Linear, and a mean of D states of positive pressure. Limiting each component alone would not keep it positive.
@@ -90,8 +90,8 @@ using In2 = In<State<2>, 2>;
 using In3 = In<State<3>, 3>;
 template void fill(Out<State<2>, 2>, Point<2>, Start, double);
 template void fill(Out<State<3>, 3>, Point<3>, Start, double);
-template void stage(In2, InOut<State<2>, 2>, Point<2>, double, double, double);
-template void stage(In3, InOut<State<3>, 3>, Point<3>, double, double, double);
+template void stage(In2, In2, Out<State<2>, 2>, Point<2>, double, double, double);
+template void stage(In3, In3, Out<State<3>, 3>, Point<3>, double, double, double);
 template State<2> positive(In2, amr::Child<2>);
 template State<3> positive(In3, amr::Child<3>);
 template amr::Tag curved<2>(In2, double);

@@ -16,7 +16,8 @@ template <int D>
 void run_in(const Settings& settings, const support::RunFile& file, const support::OutputSettings& output) {
   Simulation<D> gas(settings);
   const auto schedule = support::read_schedule(file, gas.stable_step());
-  const std::optional<double> longest = file.real_or("auto", "time.step", {0, HUGE_VAL});
+  const std::optional<double> fixed = file.real_or("auto", "time.step", {0, HUGE_VAL});
+  const double between_snapshots = support::time_between_snapshots(file);
   const State<D> first = gas.totals();
 
   // A strong shock compresses by this much. Its echoes go far beyond, and would leave the rest of a picture dark.
@@ -28,7 +29,7 @@ void run_in(const Settings& settings, const support::RunFile& file, const suppor
                             .total = [&] { return gas.totals().back(); },
                             .state = gas.kept()});
   while (gas.time() < schedule.end) {
-    gas.step_towards(schedule.end, longest);
+    gas.step_towards(schedule.end, fixed, between_snapshots);
     monitor.after_step(gas.steps_taken(), gas.time());
   }
 
@@ -52,9 +53,11 @@ void run(const support::RunFile& file, const support::Destination& destination) 
 }  // namespace blast
 
 int main(int argc, char** argv) {
-  return support::run_from_command_line(argc, argv,
-                                        {.name = "blast",
-                                         .description = "Sets off a blast, or a shock tube, between reflecting walls.",
-                                         .default_run_file = blast::default_run_file,
-                                         .run = blast::run});
+  return support::run_from_command_line(
+      argc, argv,
+      {.name = "blast",
+       .description = "Sets off a blast, or a shock tube, between reflecting walls.",
+       .default_run_file = blast::default_run_file,
+       .run = blast::run,
+       .changeable = {"time.", "output.", "mesh.tolerance", "mesh.regrid_interval", "model.gamma"}});
 }

@@ -14,6 +14,8 @@ namespace {
 /// Of dt Σ(|v| + c) / h. A cell is the mean of its two face states, and each must outlast the step.
 constexpr double courant_limit = 0.5;
 constexpr double automatic_share = 0.9;
+/// The limit is known only for the first stage, and only from the cells' means, so a step may still be too long.
+constexpr int most_halvings = 20;
 
 /// The normal momentum is odd about a wall, and all else is even.
 template <int D>
@@ -31,11 +33,13 @@ Simulation<D>::Simulation(const Settings& settings)
       mesh_(settings.grid.box<D>(1, settings.periodic)),
       q_(mesh_, "q", {.prolong = positive<D>}),
       predicted_(q_, "predicted"),
+      next_(q_, "next"),
       density_(mesh_, "density", {.transfer = amr::Transfer::limited}),
       pressure_(density_, "pressure") {
   if (!settings.periodic) {
     reflect_at_walls<D>(q_);
     reflect_at_walls<D>(predicted_);
+    reflect_at_walls<D>(next_);
   }
   do {
     Start start = settings.start;
@@ -47,23 +51,29 @@ Simulation<D>::Simulation(const Settings& settings)
     fill<D>(q_, start, settings.gamma);
     curved<D>(q_, settings.grid.tolerance);
   } while (mesh_.regrid({.buffer = 1, .coarsen = false}));
-  inspect();
+  if (!accept(q_)) give_up();
 }
 
 template <int D>
-void Simulation<D>::step_towards(double end, std::optional<double> longest) {
-  const double limit = longest ? std::min(*longest, stable_step_) : automatic_share * stable_step_;
-  // Rounding in the time must not add a step.
-  const double steps_left = std::ceil((end - time_) / limit * (1 - 1e-9));
-  const double dt = (end - time_) / steps_left;
-  stage<D>(q_, predicted_, settings_.gamma, 1, dt);
-  stage<D>(predicted_, q_, settings_.gamma, 0.5, dt);
-  time_ = steps_left > 1 ? time_ + dt : end;
-  if (settings_.grid.regrids_after(++steps_taken_)) {
-    curved<D>(q_, settings_.grid.tolerance);
-    mesh_.regrid({.buffer = 1});
+void Simulation<D>::step_towards(double end, std::optional<double> longest, double most) {
+  double limit = std::min(longest ? std::min(*longest, stable_step_) : automatic_share * stable_step_, most);
+  for (int halvings = 0;; ++halvings) {
+    // Rounding in the time must not add a step.
+    const double steps_left = std::ceil((end - time_) / limit * (1 - 1e-9));
+    const double dt = (end - time_) / steps_left;
+    stage<D>(q_, q_, predicted_, settings_.gamma, 1, dt);
+    stage<D>(predicted_, q_, next_, settings_.gamma, 0.5, dt);
+    if (accept(next_)) {
+      time_ = steps_left > 1 ? time_ + dt : end;
+      break;
+    }
+    if (halvings == most_halvings) give_up();
+    limit = dt / 2;
   }
-  inspect();
+  swap(q_, next_);
+  if (!settings_.grid.regrids_after(++steps_taken_)) return;
+  curved<D>(q_, settings_.grid.tolerance);
+  if (mesh_.regrid({.buffer = 1}) && !accept(q_)) give_up();
 }
 
 template <int D>
@@ -72,15 +82,20 @@ State<D> Simulation<D>::totals() {
 }
 
 template <int D>
-void Simulation<D>::inspect() {
-  const auto [speed, minus_density, minus_pressure] = extremes<D>(q_, settings_.gamma);
-  if (!(minus_density < 0 && minus_pressure < 0 && std::isfinite(speed)))
-    throw std::runtime_error(
-        fmt::format("the density or the pressure is not positive and finite at step {} (time {:.6g}); try a shorter "
-                    "'time.step'",
-                    steps_taken_, time_));
+bool Simulation<D>::accept(const Field& q) {
+  const auto [speed, minus_density, minus_pressure] = extremes<D>(q, settings_.gamma);
+  if (!(minus_density < 0 && minus_pressure < 0 && std::isfinite(speed))) return false;
   stable_step_ = courant_limit / (settings_.grid.cells * speed);
-  least_pressure_ = steps_taken_ == 0 ? -minus_pressure : std::min(least_pressure_, -minus_pressure);
+  least_pressure_ = std::min(least_pressure_, -minus_pressure);
+  return true;
+}
+
+template <int D>
+void Simulation<D>::give_up() const {
+  throw std::runtime_error(
+      fmt::format("the density or the pressure is not positive and finite at step {} (time {:.6g}), however short the "
+                  "step. The pressure may be lost in the rounding of the energy",
+                  steps_taken_, time_));
 }
 
 template class Simulation<2>;

@@ -1,6 +1,7 @@
 // The gas on its mesh, one step at a time.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -22,8 +23,9 @@ class Simulation {
   explicit Simulation(const Settings& settings);
 
   /// Takes 0.9 of the stable step, or else `longest` if that is stable, and shortens it to arrive exactly at `end`.
-  /// Throws if a density or a pressure is no longer positive.
-  void step_towards(double end, std::optional<double> longest = std::nullopt);
+  /// It never exceeds `most`. A step that leaves a density or a pressure that is not positive is taken again at half
+  /// the length.
+  void step_towards(double end, std::optional<double> longest = std::nullopt, double most = HUGE_VAL);
 
   /// Integrates the state over the box, and brings `density()` and `pressure()` up to date.
   State<D> totals();
@@ -49,18 +51,21 @@ class Simulation {
   }
 
  private:
-  void inspect();
+  /// Returns whether the state is physical, and then takes the next step's limit from it.
+  bool accept(const Field& q);
+  [[noreturn]] void give_up() const;
 
   Settings settings_;
   amr::Mesh<D> mesh_;
   Field q_;
   Field predicted_;
+  Field next_;
   amr::Field<double, D> density_;
   amr::Field<double, D> pressure_;
   double time_ = 0;
   std::int64_t steps_taken_ = 0;
   double stable_step_ = 0;
-  double least_pressure_ = 0;
+  double least_pressure_ = HUGE_VAL;
 };
 
 }  // namespace blast

@@ -52,5 +52,7 @@ int main(int argc, char** argv) {
                                         {.name = "dendrite",
                                          .description = "Grows a crystal into an undercooled melt.",
                                          .default_run_file = dendrite::default_run_file,
-                                         .run = dendrite::run});
+                                         .run = dendrite::run,
+                                         .changeable = {"time.", "output.", "mesh.tolerance", "mesh.regrid_interval",
+                                                        "model.anisotropy", "model.diffusivity", "model.noise"}});
 }

@@ -12,6 +12,7 @@ target_link_libraries(les_simulation PUBLIC example_support amrcc::solver)
 target_compile_options(les_simulation PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)  # the time is in the kernels
 amr_add_kernels(les_simulation kernels/correction.cpp kernels/ground.cpp kernels/momentum.cpp kernels/open_sides.cpp
                                kernels/scalars.cpp kernels/subgrid.cpp kernels/totals.cpp)
+amr_add_kernels(les_simulation EDGES 8,16,32 kernels/positive.cpp)
 amr_add_kernels(les_simulation COMPACT kernels/samples.cpp kernels/setup.cpp)
 embed_default_run_file(les_simulation les)
 embed_text(les_simulation les built_in_map city.asc)

@@ -1,5 +1,7 @@
 #include "les/averages.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -43,12 +45,26 @@ amr::Slice Averages<D>::street_of(const Field<D>& field) const {
 }
 
 template <int D>
+void Averages<D>::resume(const support::RunFile& file) {
+  const double from = flow_->settings().time.average_from;
+  const double begun = last_time_ - duration_;
+  // The message gives ten digits.
+  if (std::abs(from - begun) <= 1e-9 * last_time_) return;
+  if (from < last_time_)
+    file.reject({"output.average_from", "time.end"},
+                fmt::format("the means would begin at {:.10g}, but those of the checkpoint begin at {:.10g}. Set "
+                            "'output.average_from' to that, or to {:.10g} or later",
+                            from, begun, last_time_ * (1 + 1e-9)));
+  duration_ = 0;
+  for (std::vector<double>* sums : {&means_, &variances_, &map_, &heat_flux_}) sums->clear();
+}
+
+template <int D>
 void Averages<D>::after_step() {
   const Timing& timing = flow_->settings().time;
   const double time = flow_->time();
   if (time < timing.end && flow_->steps_taken() % steps_between_samples != 0) return;
-  // A restart with a later end must leave no gap in means that have begun.
-  const double since = duration_ > 0 ? last_time_ : std::max(last_time_, timing.average_from);
+  const double since = std::max(last_time_, timing.average_from);
   if (time > since) add_sample(time - since);
   last_time_ = time;
 }
@@ -56,7 +72,15 @@ void Averages<D>::after_step() {
 template <int D>
 void Averages<D>::add_sample(double weight) {
   Fields<D>& f = flow_->fields();
-  const std::vector<double> centres = heights(0.5, 0);
+  // Those of the cells of each level in turn, so the finest come last.
+  const Grid& grid = flow_->settings().grid;
+  const int coarsest_planes = grid.cells[D - 1] >> (grid.levels - 1);
+  std::vector<double> centres;
+  for (int planes = coarsest_planes; planes <= grid.cells[D - 1]; planes *= 2)
+    for (int at = 0; at < planes; ++at) centres.push_back(grid.height() * ((at + 0.5) / planes));
+  const auto finest = [&](const std::vector<double>& all) {
+    return std::vector(all.end() - grid.cells[D - 1], all.end());
+  };
   const auto profile = [&](const Field<D>& field) { return amr::plane_averages(field, D - 1, centres).values; };
   const auto add = [&](std::vector<double>& sums, const std::vector<double>& values, int quantity, int stride) {
     sums.resize(values.size() * stride);
@@ -67,17 +91,17 @@ void Averages<D>::add_sample(double weight) {
   for (int quantity = 0; quantity < quantities; ++quantity) {
     const int axis = quantity < D ? quantity : -1;
     const Field<D>& field = axis >= 0 ? f.velocity[axis] : (quantity == D ? f.theta : f.scalar).now;
-    sample<D>(field, f.stencil, f.spare, axis, true);
-    std::vector<double> variance = profile(f.spare);
-    sample<D>(field, f.stencil, f.spare, axis, false);
-    std::vector<double> mean = profile(f.spare);
-    for (std::size_t at = 0; at < mean.size(); ++at) {
-      mean[at] /= air[at];
-      variance[at] = std::max((variance[at] / air[at]) - (mean[at] * mean[at]), 0.0);
-    }
-    add(means_, mean, quantity, quantities);
-    add(variances_, variance, quantity, quantities);
+    const auto profile_of_air = [&] {
+      std::vector<double> values = profile(f.spare);
+      for (std::size_t at = 0; at < values.size(); ++at) values[at] /= air[at];
+      return values;
+    };
+    sample<D>(field, f.stencil, f.spare, axis);
+    const std::vector<double> mean = profile_of_air();
+    add(means_, finest(mean), quantity, quantities);
     add(map_, street_of(f.spare).values, quantity, quantities);
+    sample_square<D>(field, f.stencil, f.spare, axis, mean, coarsest_planes);
+    add(variances_, finest(profile_of_air()), quantity, quantities);
   }
   rising_heat<D>(f.theta.now, f.velocity[D - 1], f.kh, f.stencil, f.next[D - 1], flow_->settings().heat);
   add(heat_flux_, amr::plane_averages(f.next[D - 1], D - 1, heights(0, 1)).values, 0, 1);

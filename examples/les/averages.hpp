@@ -16,6 +16,8 @@ class Averages {
  public:
   explicit Averages(Flow<D>& flow) : flow_(&flow) {}
 
+  /// After a restart. If the means are to begin at another time, it starts them anew, or refuses if that has passed.
+  void resume(const support::RunFile& file);
   /// Takes a sample now and then, once the time of averaging has begun, and at the end.
   void after_step();
   /// Writes profiles.csv, heat_flux.csv, map.csv and map.png. Requires a sample.

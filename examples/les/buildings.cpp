@@ -81,6 +81,21 @@ Roofs read_roofs(const support::RunFile& file, const Grid& grid) {
         fmt::format("a building of '{}' is {} high, and reaches the top of the domain at {}. Heights count from "
                     "the ground, not from the sea",
                     name, highest, grid.height()));
+  // One stepped building has no ground in its map either, but covers little of the domain.
+  const auto [lowest, tallest] = std::ranges::minmax(map.heights);
+  if (grid.dimensions == 3 && lowest > 0 && lowest < tallest &&
+      4 * std::ranges::count(roofs, 0) < 3 * std::ssize(roofs))
+    file.reject({"buildings.map"},
+                fmt::format("the lowest point of '{}' is {} high, so it has no ground. Heights must be in metres above "
+                            "the ground, not above the sea",
+                            name, lowest));
+  for (int y = 0; y < grid.cells[1] && file.text("sides.x") == "inflow-outflow"; ++y)
+    if (roofs[static_cast<std::size_t>(y) * grid.cells[0]] > 0)
+      file.reject(
+          {"buildings.map", "buildings.origin", "mesh.size", "sides.x"},
+          fmt::format("the inflow at x = 0 cuts a building of '{}', at y = {:.6g}. Leave open ground there, with "
+                      "'buildings.origin' or a longer 'mesh.size'",
+                      name, (y + 0.5) * grid.spacing(1)));
   return highest == 0 ? Roofs() : roofs;
 }
 
@@ -105,7 +120,10 @@ std::vector<std::array<int, 3>> finest_blocks(const Roofs& roofs, const Settings
         const bool touches_the_ground = settings.sides.is_periodic(2) && (layers - 1 - z) * edge < margin;
         const bool is_near =
             roof > 0 && (z == 0 || touches_the_ground || (z * edge) - margin + 0.5 < roof / grid.spacing(2));
-        if (is_near || meets_box(grid, {x, y, z})) blocks.push_back({x, y, z});
+        // The ground's law and the street map both hang on the height of the lowest cells.
+        const bool is_in_street =
+            settings.heat.is_over_rough_ground && z * edge * grid.spacing(2) <= settings.street_height;
+        if (is_near || is_in_street || meets_box(grid, {x, y, z})) blocks.push_back({x, y, z});
       }
     }
   return blocks;

@@ -27,7 +27,7 @@ Fields<D>::Fields(const amr::Mesh<D>& mesh, Subgrid subgrid)
       start(make_velocity(mesh, " at the start", Transfer::constant)),
       next(make_velocity(mesh, " next", Transfer::constant)),
       theta(make_scalar(mesh, "temperature", Transfer::high_order)),
-      scalar(make_scalar(mesh, "scalar", Transfer::high_order)),
+      scalar(make_scalar(mesh, "scalar", Transfer::limited)),
       spare(mesh, "spare", {.transfer = Transfer::constant}),
       pressure(mesh, "pressure"),
       potential(mesh, "potential"),

@@ -12,6 +12,7 @@
 #include "kernels/correction.amr.hpp"
 #include "kernels/momentum.amr.hpp"
 #include "kernels/open_sides.amr.hpp"
+#include "kernels/positive.amr.hpp"
 #include "kernels/scalars.amr.hpp"
 #include "kernels/setup.amr.hpp"
 #include "kernels/subgrid.amr.hpp"
@@ -59,6 +60,7 @@ Flow<D>::Flow(const Settings& settings, Roofs roofs)
       fields_(mesh_, settings.scheme.subgrid),
       poisson_({.tolerance = 1e-12, .absolute_tolerance = settings.scheme.divergence, .remove_mean = true}) {
   set_walls(fields_, settings_);
+  if (settings_.source) affordable_.emplace(fields_.spare, "affordable share");
   do {
     fit_to_mesh();
     set_first_state();
@@ -130,6 +132,7 @@ double Flow<D>::next_step() const {
                     "less than {:.3g}, "
                     "or \"auto\"",
                     dt, steps_taken_, time_, dt * courant, automatic_share / instability));
+  dt = std::min(dt, time.between_snapshots);
   // A very short step would turn the divergence that the solver has left into a false pressure.
   const double steps_left = (time.end - time_) / dt;
   if (steps_left < 2 - 1e-6) dt = (time.end - time_) / (steps_left < 1 + 1e-6 ? 1 : 2);
@@ -151,7 +154,8 @@ void Flow<D>::step() {
   const double dt = next_step();
   release_scalar(dt);
   for (const int parts : {3, 2, 1}) {
-    is_plain ? take_stage<D == 3>(parts == 3, dt / parts) : take_stage<false>(parts == 3, dt / parts);
+    is_plain ? take_stage<D == 3>(parts == 3, dt / parts, parts == 1)
+             : take_stage<false>(parts == 3, dt / parts, parts == 1);
     if (parts == 1 || settings_.scheme.corrects_every_stage) project(parts / dt);
     close();
   }
@@ -167,7 +171,7 @@ void Flow<D>::step() {
 
 template <int D>
 template <bool Plain>
-void Flow<D>::take_stage(bool is_first, double dt) {
+void Flow<D>::take_stage(bool is_first, double dt, bool is_last) {
   Fields<D>& f = fields_;
   Velocity<D>& now = f.velocity;
   const Velocity<D>& start = is_first ? now : f.start;
@@ -183,7 +187,8 @@ void Flow<D>::take_stage(bool is_first, double dt) {
   accelerate<D, Plain>(now[0], now[1], now[2], f.theta.now, f.pressure, f.km, f.stencil, start[0], start[1], start[2],
                        f.next[0], f.next[1], f.next[2], settings_.forces, dt);
   if (settings_.is_thermal()) carry(f.theta, f.kh, settings_.heat);
-  if (settings_.source) carry(f.scalar, f.kh, {.diffusivity = settings_.heat.diffusivity});
+  if (const Transport rules{.diffusivity = settings_.heat.diffusivity}; settings_.source)
+    is_last&& settings_.source->rate >= 0 ? take_last_stage_of_scalar(rules, dt) : carry(f.scalar, f.kh, rules);
   if constexpr (D == 3) {
     if (f.tke) {
       carry(*f.tke, f.km, {.diffusivity = settings_.forces.viscosity, .eddy_share = 2});
@@ -194,6 +199,15 @@ void Flow<D>::take_stage(bool is_first, double dt) {
   if (settings_.sides.is_open())
     flow_out<D>(amr::dirichlet(now[0], 0, amr::Side::upper), f.start[0], is_first ? f.start[0] : f.next[0], f.stencil,
                 dt * outlet_[1] / outlet_[0], 0);
+}
+
+template <int D>
+void Flow<D>::take_last_stage_of_scalar(const Transport& rules, double dt) {
+  Fields<D>& f = fields_;
+  const auto& [u, v, w] = f.velocity;
+  afford<D>(f.scalar.now, u, v, w, f.kh, f.stencil, f.scalar.start, *affordable_, rules, dt);
+  transport_positive<D>(f.scalar.now, u, v, w, f.kh, f.stencil, f.scalar.start, *affordable_, f.spare, rules, dt);
+  swap(f.scalar.now, f.spare);
 }
 
 template <int D>
@@ -235,8 +249,11 @@ template <int D>
 void Flow<D>::release_scalar(double dt) {
   if (!settings_.source) return;
   const Source& source = *settings_.source;
+  std::array<double, 3> periods{};
+  for (int axis = 0; axis < D; ++axis)
+    periods[axis] = settings_.sides.is_periodic(axis) ? settings_.grid.size[axis] : 0;
   const auto add = [&](double peak) {
-    return release<D>(fields_.scalar.now, fields_.stencil, source.centre, source.radius, peak);
+    return release<D>(fields_.scalar.now, fields_.stencil, source.centre, periods, source.radius, peak);
   };
   if (!source_volume_) source_volume_ = add(0);
   if (source_volume_ == 0)

@@ -45,7 +45,8 @@ class Flow {
   void set_first_state();
   [[nodiscard]] double next_step() const;
   template <bool Plain>
-  void take_stage(bool is_first, double dt);
+  void take_stage(bool is_first, double dt, bool is_last);
+  void take_last_stage_of_scalar(const Transport& rules, double dt);
   void project(double per_second);
   void close();
   void release_scalar(double dt);
@@ -55,7 +56,8 @@ class Flow {
   amr::Mesh<D> mesh_;
   Fields<D> fields_;
   amr::Poisson<double, D> poisson_;
-  std::array<double, 2> outlet_{};  ///< its area, and the volume that passes it in a second
+  std::array<double, 2> outlet_{};      ///< its area, and the volume that passes it in a second
+  std::optional<Field<D>> affordable_;  ///< the share of its outflows that a cell's scalar lasts for
   std::optional<double> source_volume_;
   double time_ = 0;
   std::int64_t steps_taken_ = 0;

@@ -81,6 +81,7 @@ void run_in(const Settings& settings, const support::RunFile& file, const suppor
   support::Subject subject = subject_of(flow);
   for (const auto& kept : {series.kept(), averages.kept()})
     subject.state.insert(subject.state.end(), kept.begin(), kept.end());
+  subject.after_loading = [&] { averages.resume(file); };
   support::Monitor monitor(flow.mesh(), {.steps = 0, .dt = 0, .end = settings.time.end}, output, subject);
   if (!output.restart) series.add_row();
 
@@ -116,6 +117,7 @@ int main(int argc, char** argv) {
        .description = "Blows wind and heat through a city, by large-eddy simulation.",
        .default_run_file = les::default_run_file,
        .run = les::run,
-       .fixed = {"mesh.", "air.", "wind.", "sides.", "ground.", "top.", "buildings.", "start.", "scheme.advection",
-                 "scheme.subgrid", "output.street_height", "output.average_from"}});
+       .changeable = {"time.", "scalar.", "scheme.smagorinsky", "scheme.correction", "scheme.divergence",
+                      "output.pictures", "output.pixels", "output.snapshots", "output.checkpoints",
+                      "output.average_from"}});
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "support/mesh_settings.hpp"
+#include "support/schedule.hpp"
 
 namespace les {
 namespace {
@@ -185,7 +186,8 @@ Timing read_timing(const RunFile& file, double courant_limit) {
   const Timing time{.end = end,
                     .step = file.real_or("auto", "time.step", {1e-30, 1e30}),
                     .cfl = file.real("time.cfl", {1e-3, 10}),
-                    .average_from = file.real_or("auto", "output.average_from", {0, 1e30}).value_or(end / 2)};
+                    .average_from = file.real_or("auto", "output.average_from", {0, 1e30}).value_or(end / 2),
+                    .between_snapshots = support::time_between_snapshots(file)};
   if (time.average_from >= end)
     file.reject({"output.average_from", "time.end"},
                 fmt::format("'output.average_from' = {} must lie before 'time.end' = {}", time.average_from, end));
@@ -194,6 +196,46 @@ Timing read_timing(const RunFile& file, double courant_limit) {
         {"time.cfl", "scheme.advection"},
         fmt::format("'time.cfl' = {} is unstable with this advection; use at most {}", time.cfl, courant_limit));
   return time;
+}
+
+/// A case without dimensions has another gravity than the Earth's, and may have any numbers.
+void check_units(const RunFile& file, const Settings& settings) {
+  constexpr double coldest_air = 150;
+  constexpr double greatest_flux = 2;  // 2,400 W/m2
+  const Sounding& air = settings.forces.temperature;
+  const Ground& ground = settings.sides.ground;
+  if (std::abs(file.real("air.gravity", from_zero) - 9.8) > 0.25) return;
+  constexpr const char* kelvins = "kelvins, not degrees Celsius: add 273.15";
+  if (air.base < coldest_air) file.reject_unit("air.temperature", kelvins);
+  if (ground.has_temperature && ground.value < coldest_air) file.reject_unit("ground.temperature", kelvins);
+  if (std::ranges::any_of(settings.sides.temperatures, [](double wall) { return wall < coldest_air; }))
+    file.reject_unit("sides.temperatures", kelvins);
+  constexpr const char* kinematic = "K m/s, not W/m2: divide by about 1,200";
+  if (!ground.has_temperature && std::abs(ground.value) > greatest_flux)
+    file.reject_unit("ground.heat_flux", kinematic);
+  if (std::abs(settings.heat.building_flux) > greatest_flux) file.reject_unit("buildings.heat_flux", kinematic);
+  if (std::abs(air.lapse_rate) > 0.2 && std::abs(air.lapse_rate) * settings.grid.height() > 30)
+    file.reject_unit("air.lapse_rate", "K/m, not K/km: divide by 1,000");
+  if (std::abs(settings.forces.coriolis) > 5 && settings.grid.height() > 10)
+    file.reject_unit("wind.coriolis", "1/s, not degrees of latitude: it is 1.46e-4 times their sine");
+}
+
+void check_effects(const RunFile& file, const Settings& settings) {
+  const Grid& grid = settings.grid;
+  if (file.text("buildings.map") == "none") {
+    file.reject_idle({"buildings.origin"}, "buildings.map");
+    if (file.real_or("none", "buildings.roughness", any)) file.reject_idle({"buildings.roughness"}, "buildings.map");
+    if (file.real("buildings.heat_flux", any) != 0) file.reject_idle({"buildings.heat_flux"}, "buildings.map");
+  }
+  if (!settings.source) file.reject_idle({"scalar.radius", "scalar.rate"}, "scalar.source");
+  if (!settings.heat.is_over_rough_ground) file.reject_idle({"ground.roughness"}, "ground.kind");
+  if (settings.scheme.subgrid != Subgrid::smagorinsky) file.reject_idle({"scheme.smagorinsky"}, "scheme.subgrid");
+  if (settings.time.step) file.reject_idle({"time.cfl"}, "time.step");
+  if (grid.levels == 1) file.reject_idle({"mesh.refine", "mesh.tolerance"}, "mesh.levels");
+  if (!grid.tolerance) file.reject_idle({"mesh.regrid_interval"}, "mesh.tolerance");
+  if (file.real("top.damping_depth", any) == 0 && file.real("top.damping_rate", any) != 0)
+    file.reject_idle({"top.damping_rate"}, "top.damping_depth");
+  if (grid.dimensions == 2) file.reject_idle({"output.street_height"}, "mesh.size");
 }
 
 }  // namespace
@@ -214,7 +256,8 @@ Settings read_settings(const RunFile& file) {
   settings.heat = {.diffusivity = file.real("air.diffusivity", from_zero),
                    .building_flux = file.text("buildings.map") == "none" ? 0 : building_flux,
                    .background = forces.temperature,
-                   .damping = forces.damping};
+                   .damping = forces.damping,
+                   .is_over_rough_ground = settings.sides.walls[grid.vertical()][0] == Wall::similarity};
   settings.limits = limits_of(settings);
   settings.start = {.exponent = file.real("wind.exponent", {0, 2}),
                     .vortex = file.real("start.vortex", any),
@@ -224,6 +267,8 @@ Settings read_settings(const RunFile& file) {
   settings.source = read_source(file, grid);
   settings.time = read_timing(file, courant_limits.at(settings.scheme.order - 2));
   settings.street_height = file.real("output.street_height", grid.dimensions == 3 ? Range{0, grid.height()} : any);
+  check_units(file, settings);
+  check_effects(file, settings);
   return settings;
 }
 

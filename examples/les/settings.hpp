@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -68,6 +69,7 @@ struct Timing {
   std::optional<double> step;
   double cfl = 0;
   double average_from = 0;
+  double between_snapshots = HUGE_VAL;
 };
 
 struct Settings {

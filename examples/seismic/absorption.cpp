@@ -24,18 +24,26 @@ Absorption<T>::Absorption(const Settings& settings, const Box& box) {
     const double metres = thickness * (box.options.upper[axis] - box.options.lower[axis]) / cells;
     const double greatest_rate = half_step * -1.5 * std::log(echo) * fastest / metres;
     const double shift = std::min(greatest_rate / 13, half_step * std::numbers::pi * frequency / 2);
+    const auto depth_at = [&](double at) {
+      const double beyond = std::max(first - at, at - end) / thickness;
+      // Past the back lies the opposite side's layer.
+      return std::max(std::min(beyond, 2 - beyond), 0.0);
+    };
+    const auto damping_at = [&](double depth) {
+      return atof(getenv("FP")) * greatest_rate * std::pow(depth, atof(getenv("FN")));
+    };
+    profiles.lasting[axis] = static_cast<int>(table.size());
+    for (int index = 0; index <= cells; ++index)
+      table.push_back(static_cast<T>(std::exp(-2 * damping_at(depth_at(index + 0.5)))));
     for (int centred = 0; centred < 2; ++centred) {
       const int keep = profiles.keep[axis][centred] = static_cast<int>(table.size());
       const int take = profiles.take[axis][centred] = keep + cells + 1;
       table.resize(take + cells + 1);
       for (int index = 0; index <= cells; ++index) {
-        const double at = index + (0.5 * centred);
-        const double beyond = std::max(first - at, at - end) / thickness;
-        // Past the back lies the opposite side's layer.
-        const double depth = std::min(beyond, 2 - beyond);
+        const double depth = depth_at(index + (0.5 * centred));
         if (depth <= 0) continue;
         const double rate = greatest_rate * depth * depth;
-        const double kept = 1 / (1 + rate + shift);
+        const double kept = 1 / (1 + rate + shift + damping_at(depth));
         table[keep + index] = static_cast<T>(kept);
         table[take + index] = static_cast<T>(kept * rate);
       }

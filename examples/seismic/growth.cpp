@@ -21,8 +21,8 @@ double GrowthCheck::checked(std::int64_t step, double mean_square) {
   if (mean_square > 100 * least_)
     throw std::runtime_error(
         fmt::format("the run is unstable: at time {:.6g}, the mean square of the speed has grown a hundredfold with no "
-                    "source. Try a "
-                    "thicker absorber, a lower Q in the slowest layer, or beside a basin a greater 'scheme.filter'",
+                    "source. "
+                    "Beside a basin, try a greater 'scheme.filter'",
                     time));
   return mean_square;
 }

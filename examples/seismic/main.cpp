@@ -18,6 +18,16 @@ namespace seismic {
 namespace {
 
 constexpr const char* map_file = "peak_velocity.png";
+constexpr const char* refinement_mark = "refines sources";
+
+/// A checkpoint without the mark has only the basin's blocks refined, and its regions hold to that mesh.
+bool has_refined_sources(const std::filesystem::path& checkpoint) try {
+  std::int32_t mark = 0;
+  amr::load_checkpoint(checkpoint, {{refinement_mark, mark}});
+  return mark != 0;
+} catch (const amr::Error&) {
+  return false;
+}
 
 void warn(const std::string& text) {
   if (amr::rank() == 0) fmt::print(stderr, "seismic: warning: {}\n", text);
@@ -68,6 +78,8 @@ void run_in(const Settings& settings, const support::OutputSettings& output) {
                            .before_saving = collect,
                            .transposed = true};
   subject.state.emplace_back("seismograms", seismograms.values);
+  std::int32_t refines_sources = 1;
+  if (settings.refines_sources) subject.state.emplace_back(refinement_mark, refines_sources);
   subject.files.emplace_back(map_file);
   support::Monitor monitor(waves.mesh(), settings.schedule, output, subject);
 
@@ -95,7 +107,8 @@ void run_in(const Settings& settings, const support::OutputSettings& output) {
 }
 
 void run(const support::RunFile& file, const support::Destination& destination) {
-  const Settings settings = read_settings(file);
+  Settings settings = read_settings(file);
+  if (destination.restart) settings.refines_sources = has_refined_sources(*destination.restart);
   const auto output = support::read_output_settings(file, destination);
   if (settings.grid.absorber == 0) refuse_a_grown_box(file, settings);
   warn_of_doubts(settings);
@@ -115,6 +128,5 @@ int main(int argc, char** argv) {
        .description = "Shakes layered ground and a basin with an earthquake, and records seismograms.",
        .default_run_file = seismic::default_run_file,
        .run = seismic::run,
-       .fixed = {"grid.", "mesh.", "time.record_every", "absorber.", "attenuation.", "scheme.", "start.", "layer",
-                 "basin", "source", "station"}});
+       .changeable = {"time.step", "output."}});
 }

@@ -57,6 +57,34 @@ Zener<double> Attenuation::zener(double dt) const {
   return made;
 }
 
+Laminate laminate(const std::array<Strata, 2>& halves) {
+  Laminate made{};
+  for (double Stiffness::* part : {&Stiffness::relaxed, &Stiffness::unrelaxed}) {
+    double compliance = 0;
+    double ratio = 0;  // of lambda to lambda + 2 mu
+    double plate = 0;  // the modulus of a sheet that is free to thicken
+    for (int half = 0; half < 2; ++half) {
+      double shear_compliance = 0;
+      made.density[half] = 0;
+      for (const auto& [rock, share] : halves[half]) {
+        const double p = rock.p.*part;
+        const double lambda = p - (2 * rock.s.*part);
+        made.density[half] += share * rock.density;
+        shear_compliance += share / rock.s.*part;
+        made.s.*part += share / 2 * rock.s.*part;
+        compliance += share / 2 / p;
+        ratio += share / 2 * lambda / p;
+        plate += share / 2 * (p - (lambda * lambda / p));
+      }
+      made.across[half].*part = 1 / shear_compliance;
+    }
+    made.vertical.*part = 1 / compliance;
+    made.coupling.*part = ratio / compliance;
+    made.p.*part = plate + (ratio * ratio / compliance);
+  }
+  return made;
+}
+
 Rock lossless(const Material& material) {
   const double p = material.density * material.vp * material.vp;
   const double s = material.density * material.vs * material.vs;

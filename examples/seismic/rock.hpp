@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <utility>
+#include <vector>
 
 #include "seismic/kernels/medium.hpp"
 
@@ -33,6 +35,12 @@ class Attenuation {
   double reference_;
   double strength_;  ///< times Q
 };
+
+/// A rock with the share of some thickness that it fills.
+using Strata = std::vector<std::pair<Rock, double>>;
+
+/// Of a cell whose upper and lower halves hold these.
+Laminate laminate(const std::array<Strata, 2>& halves);
 
 /// With the same speeds at every frequency.
 Rock lossless(const Material& material);

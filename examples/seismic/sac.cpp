@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <numeric>
+#include <set>
 #include <vector>
 
 namespace seismic {
@@ -47,18 +48,36 @@ void append(std::string& bytes, const auto& numbers) {
 }
 
 /// The station comes first, the event takes two words of 8, and the component is the 21st.
-std::string words(const Station& station, int axis) {
-  std::string name = station.name.substr(0, 8);
-  std::ranges::replace_if(name, [](unsigned char letter) { return letter < ' ' || letter > '~'; }, '_');
+std::string words(const std::string& name, int axis) {
   std::string all = fmt::format("{:8}{:<16}", name, undefined);
   for (int word = 3; word < 24; ++word)
-    all += word == 20 ? fmt::format("V{:7}", "xyz"[axis]) : fmt::format("{:<8}", undefined);
+    all += word == 20 ? fmt::format("V{:7}", "NEZ"[axis]) : fmt::format("{:<8}", undefined);
   return all;
 }
 
 }  // namespace
 
-std::string as_sac(const Station& station, int axis, double interval, std::span<const double> velocity) {
+std::vector<std::string> sac_names(std::span<const Station> stations) {
+  constexpr std::size_t longest = 8;
+  std::vector<std::string> names;
+  for (const Station& station : stations) {
+    names.push_back(station.name.substr(0, longest));
+    // A reader drops the spaces that pad a name.
+    std::ranges::replace_if(names.back(), [](unsigned char letter) { return letter <= ' ' || letter > '~'; }, '_');
+  }
+  std::set<std::string> used(names.begin(), names.end());
+  std::set<std::string> given;
+  for (std::string& name : names) {
+    if (given.insert(name).second) continue;
+    const std::string start = name;
+    for (int number = 2; !used.insert(name).second; ++number)
+      name = fmt::format("{:.{}}~{}", start, longest - 1 - std::to_string(number).size(), number);
+  }
+  return names;
+}
+
+std::string as_sac(const Station& station, const std::string& name, int axis, double interval,
+                   std::span<const double> velocity) {
   std::vector<float> samples(velocity.size());
   std::ranges::transform(velocity, samples.begin(),
                          [&](double v) { return static_cast<float>((axis == 2 ? -1e9 : 1e9) * v); });
@@ -103,7 +122,7 @@ std::string as_sac(const Station& station, int axis, double interval, std::span<
   std::string bytes;
   append(bytes, reals);
   append(bytes, integers);
-  bytes += words(station, axis);
+  bytes += words(name, axis);
   append(bytes, samples);
   return bytes;
 }

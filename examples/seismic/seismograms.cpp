@@ -2,11 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
-#include <fstream>
-#include <stdexcept>
-#include <system_error>
-
 #include <amr/files.hpp>
 
 #include "seismic/plot.hpp"
@@ -27,15 +22,6 @@ std::string sac_file(const Station& station, int axis) {
     else
       name += static_cast<char>(letter);
   return fmt::format("{}.V{}.sac", name, "xyz"[axis]);
-}
-
-void write_bytes(const std::filesystem::path& file, const std::string& bytes) {
-  std::ofstream stream(file, std::ios::binary);
-  stream << bytes;
-  stream.close();
-  if (!stream)
-    throw std::runtime_error(
-        fmt::format("cannot write '{}': {}", file.string(), std::generic_category().message(errno)));
 }
 
 void write_table(const Seismograms& seismograms, const amr::Mesh<3>& mesh, const support::OutputSettings& output) {
@@ -69,14 +55,15 @@ std::vector<std::string> files_of(const Seismograms& seismograms) {
 void write_files(const Seismograms& seismograms, const amr::Mesh<3>& mesh, const support::OutputSettings& output) {
   if (seismograms.rows() == 0) return;
   write_table(seismograms, mesh, output);
-  if (amr::rank() != 0) return;
+  const std::vector<std::string> names = sac_names(seismograms.stations);
   for (std::size_t number = 0; const Station& station : seismograms.stations) {
     for (int axis = 0; axis < 3; ++axis)
-      write_bytes(output.folder / sac_file(station, axis),
-                  as_sac(station, axis, seismograms.interval, seismograms.trace(number, axis)));
+      amr::write_file(mesh, output.folder / sac_file(station, axis),
+                      as_sac(station, names[number], axis, seismograms.interval, seismograms.trace(number, axis)),
+                      {output.overwrite});
     ++number;
   }
-  write_bytes(output.folder / plot_file, as_svg(seismograms));
+  amr::write_file(mesh, output.folder / plot_file, as_svg(seismograms), {output.overwrite});
 }
 
 }  // namespace seismic

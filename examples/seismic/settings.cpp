@@ -15,7 +15,6 @@ namespace {
 using support::RunFile;
 
 constexpr support::Range any_length{-1e12, 1e12};
-/// The least is there to catch km/s.
 constexpr support::Range speeds{20, 1e5};
 constexpr support::Range frequencies{1e-9, 1e12};
 
@@ -50,6 +49,13 @@ Attenuation read_attenuation(const RunFile& file) {
 Material read_material(const RunFile& file, const std::string& table, const Attenuation& attenuation) {
   const std::string vp = table + "vp";
   const std::string vs = table + "vs";
+  const auto is_below = [&](const std::string& key, double least) {
+    const double value = file.real(key, {-1e300, 1e300});
+    return value > 0 && value < least;
+  };
+  for (const std::string& speed : {vp, vs})
+    if (is_below(speed, 15)) file.reject_unit(speed, "m/s, not km/s");
+  if (is_below(table + "density", 25)) file.reject_unit(table + "density", "kg/m3, not g/cm3");
   const Material material{file.real(vp, speeds), file.real(vs, speeds), file.real(table + "density", {100, 1e5}),
                           file.real(table + "qp", {1, 1e30}), file.real(table + "qs", {1, 1e30})};
   if (3 * material.vp * material.vp <= 4 * material.vs * material.vs)
@@ -119,6 +125,12 @@ std::optional<Basin> read_basin(const RunFile& file, const Grid& grid, const Att
 std::vector<Earthquake> read_sources(const RunFile& file, const Grid& grid, double dt) {
   std::vector<Earthquake> sources;
   for (const std::string& table : file.tables("source")) {
+    // A moment of 1 gives a Green's function. No earthquake has had 3e23.
+    const double moment = file.real(table + "moment", {-1e300, 1e300});
+    if (moment > 1 && moment <= 10)
+      file.reject_unit(table + "moment", fmt::format("N m. A magnitude of {} is a moment of {:.3g}", moment,
+                                                     std::pow(10, (1.5 * moment) + 9.1)));
+    if (moment > 1e24 && moment <= 1e28) file.reject_unit(table + "moment", "N m, not dyne cm: divide by 1e7");
     sources.push_back(
         {read_position(file, grid, table, fmt::format("source {}", sources.size() + 1)),
          double_couple(file.real(table + "moment", {0, 1e28}), file.real(table + "strike", {-360, 360}),
@@ -168,18 +180,14 @@ std::vector<std::pair<Material, double>> Settings::layers_in(double top, double 
   return parts;
 }
 
-Rock Settings::mean_rock(double top, double bottom, bool attenuates) const {
-  Rock sum{};
-  const auto add = [](Stiffness& compliance, const Stiffness& m, double share) {
-    compliance = {compliance.relaxed + (share / m.relaxed), compliance.unrelaxed + (share / m.unrelaxed)};
+Laminate Settings::mean_rock(double top, double bottom, bool attenuates) const {
+  const auto strata = [&](double from, double to) {
+    Strata all;
+    for (const auto& [material, share] : layers_in(from, to))
+      all.emplace_back(attenuates ? attenuation.rock(material) : lossless(material), share);
+    return all;
   };
-  for (const auto& [material, share] : layers_in(top, bottom)) {
-    const Rock rock = attenuates ? attenuation.rock(material) : lossless(material);
-    sum.density += share * rock.density;
-    add(sum.p, rock.p, share);
-    add(sum.s, rock.s, share);
-  }
-  return {sum.density, {1 / sum.p.relaxed, 1 / sum.p.unrelaxed}, {1 / sum.s.relaxed, 1 / sum.s.unrelaxed}};
+  return laminate({strata(top, (top + bottom) / 2), strata((top + bottom) / 2, bottom)});
 }
 
 double Settings::fastest_speed() const {
@@ -216,6 +224,13 @@ Settings read_settings(const RunFile& file) {
   settings.record_every = file.integer("time.record_every", {1, 1e9});
   settings.sources = read_sources(file, settings.grid, dt);
   settings.stations = read_stations(file, settings.grid);
+  if (!settings.basin) {
+    file.reject_idle({"scheme.filter"}, "basin");
+    if (file.integer("mesh.levels", {1, 4}) > 1) file.reject_idle({"mesh.levels"}, "basin");
+  }
+  if (const int snapshots = file.integer("output.snapshots", {0, 9999}); snapshots > steps)
+    file.reject({"output.snapshots", "time.steps"},
+                fmt::format("'output.snapshots' = {} needs at least as many 'time.steps'", snapshots));
   if (settings.sources.empty() && settings.noise == 0)
     file.reject({"source"}, "there is no [[source]] and no 'start.noise', so nothing would move");
   return settings;

@@ -64,11 +64,13 @@ struct Settings {
   bool is_double = false;
   double filter = 0;
   double noise = 0;
+  /// Whether the finest blocks take in the sources near them. A restart keeps the mesh of its checkpoint.
+  bool refines_sources = true;
 
   /// Those between two depths, each with its share of the way. The first also stands above the surface.
   [[nodiscard]] std::vector<std::pair<Material, double>> layers_in(double top, double bottom) const;
-  /// They act as springs in a row.
-  [[nodiscard]] Rock mean_rock(double top, double bottom, bool attenuates = true) const;
+  /// Of a cell between those depths.
+  [[nodiscard]] Laminate mean_rock(double top, double bottom, bool attenuates = true) const;
   /// Of the shortest waves, for which no body relaxes.
   [[nodiscard]] double fastest_speed() const;
   /// Of the sources, or without any the reference frequency.

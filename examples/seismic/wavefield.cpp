@@ -6,6 +6,7 @@
 #include "basin.amr.hpp"
 #include "bedrock.amr.hpp"
 #include "motion.amr.hpp"
+#include "seismic/moments.hpp"
 #include "setup.amr.hpp"
 
 namespace seismic {
@@ -58,14 +59,15 @@ template <class T>
 Wavefield<T>::Wavefield(const Settings& settings)
     : settings_(&settings),
       box_(settings),
-      mesh_(refined_mesh(settings, box_)),
+      mesh_(refined_mesh(box_)),
       zones_(settings, box_, mesh_),
       reached_(zones_),
       zener_(rounded<T>(settings.attenuation.zener(settings.schedule.dt))),
       absorber_(settings, box_),
       planes_(planes_of<T>(settings, mesh_, true)),
       lossless_planes_(planes_of<T>(settings, mesh_, false)),
-      sources_(mesh_, positions_of(settings.sources)),
+      earthquakes_(sources_on_grid(settings, mesh_)),
+      sources_(mesh_, positions_of(earthquakes_)),
       velocity_(three<T>(mesh_, "v", amr::face)),
       normal_(three<T>(mesh_, "stress ", [](int) { return amr::cell; })),
       shear_(three<T>(mesh_, "stress ", amr::edge)),
@@ -75,7 +77,9 @@ Wavefield<T>::Wavefield(const Settings& settings)
       in_corners_{{{zones_.corners.all, "corners, for velocity"}, {zones_.corners.all, "corners, for stress"}}},
       faces_(three<std::array<T, 2>>(zones_.basin, "face ", amr::face, Transfer::constant)),
       moduli_{{{zones_.basin, "P modulus", {.transfer = Transfer::constant}},
-               {zones_.basin, "S modulus", {.transfer = Transfer::constant}}}},
+               {zones_.basin, "S modulus", {.transfer = Transfer::constant}},
+               {zones_.basin, "coupling modulus", {.transfer = Transfer::constant}},
+               {zones_.basin, "vertical modulus", {.transfer = Transfer::constant}}}},
       shear_moduli_(three<Modulus<T>>(zones_.basin, "modulus ", amr::edge, Transfer::constant)),
       peak_(zones_.surface, "peak speed", {.transfer = Transfer::limited}) {
   // The surface mirrors the traction with the other sign. The bottom is rigid, but has no friction.
@@ -86,16 +90,16 @@ Wavefield<T>::Wavefield(const Settings& settings)
   if (settings.noise > 0)
     for (int axis = 0; axis < 3; ++axis) shake(velocity_[axis], axis, settings.noise);
   if (!settings.basin) return;
-  std::vector<Rock> rocks;
+  const Strata sediment{{settings.attenuation.rock(settings.basin->material), 1}};
+  std::vector<Laminate> rocks;
   for (int level = 0; level < mesh_.options().levels; ++level) {
     const double h = mesh_.spacing(2, level);
     for (int plane = 0; plane < mesh_.cells(level)[2]; ++plane)
       rocks.push_back(settings.mean_rock(plane * h, (plane + 1) * h));
   }
-  fill_basin(zones_.basin, faces_[0], faces_[1], faces_[2], moduli_[0], moduli_[1], shear_moduli_[0], shear_moduli_[1],
-             shear_moduli_[2], rocks, mesh_.cells(0)[2], settings.basin->bowl,
-             settings.attenuation.rock(settings.basin->material), settings.attenuation.zener(settings.schedule.dt),
-             settings.schedule.dt);
+  fill_basin(zones_.basin, faces_[0], faces_[1], faces_[2], moduli_[0], moduli_[1], moduli_[2], moduli_[3],
+             shear_moduli_[0], shear_moduli_[1], shear_moduli_[2], rocks, mesh_.cells(0)[2], settings.basin->bowl,
+             laminate({sediment, sediment}), settings.attenuation.zener(settings.schedule.dt), settings.schedule.dt);
 }
 
 template <class T>
@@ -123,8 +127,8 @@ void Wavefield<T>::advance_stress() {
   advance_stress_in(reached_.corners, in_corners_[1]);
   if (settings_->basin)
     strain_basin(reached_.basin, vx, vy, vz, xx, yy, zz, yz, xz, xy, past_normal_, past_shear_[0], past_shear_[1],
-                 past_shear_[2], moduli_[0], moduli_[1], shear_moduli_[0], shear_moduli_[1], shear_moduli_[2],
-                 faces_[0], faces_[1], faces_[2], zener_, static_cast<T>(settings_->filter));
+                 past_shear_[2], moduli_[0], moduli_[1], moduli_[2], moduli_[3], shear_moduli_[0], shear_moduli_[1],
+                 shear_moduli_[2], faces_[0], faces_[1], faces_[2], zener_, static_cast<T>(settings_->filter));
 }
 
 template <class T>
@@ -141,7 +145,7 @@ void Wavefield<T>::advance_stress_in(const Absorbing& blocks, Field<Variables>& 
 
 template <class T>
 void Wavefield<T>::release_moment(double time) {
-  const std::vector<Earthquake>& sources = settings_->sources;
+  const std::vector<Earthquake>& sources = earthquakes_;
   std::vector<double> shares(sources.size());
   std::ranges::transform(sources, shares.begin(),
                          [&](const Earthquake& each) { return settings_->schedule.dt * each.rate(time); });

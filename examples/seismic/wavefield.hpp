@@ -48,6 +48,7 @@ class Wavefield {
   Absorption<T> absorber_;
   std::vector<Medium<T>> planes_;
   std::vector<Medium<T>> lossless_planes_;
+  std::vector<Earthquake> earthquakes_;
   amr::Sources<3> sources_;
 
   std::array<Field<T>, 3> velocity_;
@@ -60,7 +61,7 @@ class Wavefield {
   std::array<Field<std::array<T, 9>>, 2> in_corners_;
   // The basin's medium.
   std::array<Field<std::array<T, 2>>, 3> faces_;
-  std::array<Field<Modulus<T>>, 2> moduli_;
+  std::array<Field<Modulus<T>>, 4> moduli_;
   std::array<Field<Modulus<T>>, 3> shear_moduli_;
   Field<T> peak_;
 };

@@ -3,30 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "seismic/refinement.hpp"
+
 namespace seismic {
 namespace {
 
 using Block = amr::Region<3>::Block;
 
 int blocks_for(int cells, int block_cells) { return (cells + block_cells - 1) / block_cells; }
-
-/// The bowl and two cells around it, so that no stencil at a level jump reads sediment.
-Bowl with_margin(Bowl bowl, double spacing) {
-  for (double& radius : bowl.radii) radius += 2 * spacing;
-  return bowl;
-}
-
-bool meets_bowl(const Settings& settings, const amr::MeshOptions<3>& options, const Block& block) {
-  if (!settings.basin) return false;
-  const Bowl bowl = with_margin(settings.basin->bowl, settings.grid.spacing);
-  std::array<double, 3> nearest{bowl.centre[0], bowl.centre[1], 0};
-  for (int axis = 0; axis < 3; ++axis) {
-    const double edge = (options.upper[axis] - options.lower[axis]) / options.blocks[axis];
-    const double lower = options.lower[axis] + (block[axis] * edge);
-    nearest[axis] = std::clamp(nearest[axis], lower, lower + edge);
-  }
-  return bowl.holds(nearest);
-}
 
 template <class Visit>
 void for_each_block(const Block& first, const Block& end, Visit visit) {
@@ -35,14 +19,14 @@ void for_each_block(const Block& first, const Block& end, Visit visit) {
       for (int x = first[0]; x < end[0]; ++x) visit(Block{x, y, z});
 }
 
-bool touches_finer(const amr::Mesh<3>& mesh, Block first) {
-  Block end{};
-  for (int axis = 0; axis < 3; ++axis) {
-    end[axis] = std::min(first[axis] + 2, mesh.options().blocks[axis]);
-    first[axis] = std::max(first[axis] - 1, 0);
-  }
+bool touches_finer(const amr::Mesh<3>& mesh, const Block& block) {
+  const Block& counts = mesh.options().blocks;
   bool touches = false;
-  for_each_block(first, end, [&](const Block& block) { touches |= mesh.level(block) > 0; });
+  for_each_block(
+      {block[0] - 1, block[1] - 1, std::max(block[2] - 1, 0)},
+      {block[0] + 2, block[1] + 2, std::min(block[2] + 2, counts[2])}, [&](const Block& other) {
+        touches |= mesh.level({(other[0] + counts[0]) % counts[0], (other[1] + counts[1]) % counts[1], other[2]}) > 0;
+      });
   return touches;
 }
 
@@ -109,17 +93,23 @@ Box::Box(const Settings& settings) {
   const int scale = grid.adaptive ? 1 : 1 << (grid.levels - 1);
   options = {
       .block_cells = grid.block_cells, .levels = grid.adaptive ? grid.levels : 1, .periodic = {true, true, false}};
+  const std::set<Block> fine = finest_blocks(settings);
+  Block shift{};  // from the run file's interior to the box
   for (int axis = 0; axis < 3; ++axis) {
     const int absorbing_cells = (axis == 2 ? 1 : 2) * grid.absorber;
     // These count blocks from the run file's interior.
     int from = 0;
     int to = blocks_for(grid.cells[axis] - absorbing_cells, grid.block_cells);
     if (settings.basin) {
-      const Bowl bowl = with_margin(settings.basin->bowl, grid.spacing);
+      const Bowl bowl = with_margin(settings.basin->bowl, grid);
       const double centre = axis == 2 ? 0 : bowl.centre[axis] - grid.lower(axis);
       const int rings = grid.levels - 1;
       if (axis < 2) from = std::min(from, static_cast<int>(std::floor((centre - bowl.radii[axis]) / edge)) - rings);
       to = std::max(to, static_cast<int>(std::ceil((centre + bowl.radii[axis]) / edge)) + rings);
+      for (const Block& block : grid.absorber > 0 ? fine : std::set<Block>()) {
+        if (axis < 2) from = std::min(from, block[axis] - rings);
+        to = std::max(to, block[axis] + 1 + rings);
+      }
     }
     const int absorbing = blocks_for(absorbing_cells, grid.block_cells);
     const int before = axis == 2 ? 0 : absorbing / 2;
@@ -128,15 +118,21 @@ Box::Box(const Settings& settings) {
     options.blocks[axis] = scale * (absorbing + to - from);
     options.lower[axis] = grid.lower(axis) + ((from - before) * edge);
     options.upper[axis] = grid.lower(axis) + ((to + absorbing - before) * edge);
+    shift[axis] = before - from;
+  }
+  for (const Block& block : fine) {
+    Block lower{};
+    for (int axis = 0; axis < 3; ++axis)
+      lower[axis] = ((scale * (block[axis] + shift[axis])) + options.blocks[axis]) % options.blocks[axis];
+    for_each_block(lower, {lower[0] + scale, lower[1] + scale, lower[2] + scale},
+                   [&](const Block& part) { finest.insert(part); });
   }
 }
 
-amr::Mesh<3> refined_mesh(const Settings& settings, const Box& box) {
+amr::Mesh<3> refined_mesh(const Box& box) {
   amr::Mesh<3> mesh(box.options);
   for (int level = 1; level < box.options.levels; ++level) {
-    for_each_block(box.first, box.end, [&](const Block& block) {
-      if (meets_bowl(settings, box.options, block)) mesh.refine(block);
-    });
+    for (const Block& block : box.finest) mesh.refine(block);
     mesh.regrid();
   }
   return mesh;
@@ -147,7 +143,7 @@ Zones::Zones(const Settings& settings, const Box& box, const amr::Mesh<3>& mesh,
       basin(mesh,
             [&](const Block& block) {
               return all.contains(block) && layers_at(box, block) == 0 &&
-                     (meets_bowl(settings, box.options, block) || touches_finer(mesh, block));
+                     (box.finest.contains(block) || touches_finer(mesh, block));
             }),
       bedrock(mesh,
               [&](const Block& block) {

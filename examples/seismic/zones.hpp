@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cmath>
+#include <set>
 
 #include <amr/amr.hpp>
 
@@ -18,6 +19,7 @@ struct Box {
   amr::MeshOptions<3> options;
   std::array<int, 3> first{};  ///< of the interior's blocks
   std::array<int, 3> end{};
+  std::set<std::array<int, 3>> finest;  ///< the blocks that hold the basin, and those that are refined with them
 };
 
 /// The absorber's blocks that lie in one layer, or those in two or three.
@@ -28,7 +30,7 @@ struct Absorbing {
 };
 
 /// With the basin at the finest level.
-amr::Mesh<3> refined_mesh(const Settings& settings, const Box& box);
+amr::Mesh<3> refined_mesh(const Box& box);
 
 /// The blocks that waves can have reached by some time. The rest are still at rest, and cost nothing.
 struct Zones {

@@ -1,5 +1,6 @@
 add_library(example_support STATIC
   command_line.cpp
+  folder.cpp
   mesh_settings.cpp
   monitor.cpp
   output.cpp

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -35,9 +36,9 @@ RunFile continued(const Example& example, const std::filesystem::path& checkpoin
   change(file);
 
   for (const std::string& key : file.keys())
-    for (const std::string_view fixed : example.fixed)
-      if (key.starts_with(fixed) && file.differs(before, key))
-        file.reject({key}, fmt::format("a restart cannot change '{}'", key));
+    if (file.differs(before, key) &&
+        std::ranges::none_of(example.changeable, [&](std::string_view start) { return key.starts_with(start); }))
+      file.reject({key}, fmt::format("a restart cannot change '{}'", key));
   constexpr Range any{0, 1e30};
   if (file.has("time.steps") && file.real("time.steps", any) + 0.5 < time / fixed_step)
     file.reject({"time.steps"}, fmt::format("'time.steps' is less than the checkpoint's, {:.0f}", time / fixed_step));
@@ -115,8 +116,7 @@ int run_from_command_line(int argc, const char* const* argv, const Example& exam
   } catch (const CLI::Success& help) {
     return amr::rank() == 0 ? app.exit(help) : EXIT_SUCCESS;
   } catch (const std::exception& error) {
-    fmt::print(stderr, "{}: error: {}\n", example.name, with_flags(error.what()));
-    return EXIT_FAILURE;
+    amr::exit_with_error(fmt::format("{}: error: {}", example.name, with_flags(error.what())));
   }
 }
 

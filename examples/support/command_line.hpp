@@ -13,8 +13,8 @@ struct Example {
   std::string description;
   std::string_view default_run_file;
   void (*run)(const RunFile& file, const Destination& destination);
-  /// The keys, or with a closing dot the tables, that a restart cannot change.
-  Names fixed{"mesh.cells", "mesh.block_cells", "mesh.levels", "mesh.adaptive", "mesh.dimensions"};
+  /// The keys, or with a closing dot the tables, that a restart honours. It refuses a change of any other.
+  Names changeable{"time.", "output.", "mesh.tolerance", "mesh.regrid_interval"};
 };
 
 /// Runs `NAME [run file] [--set key=value]... [--output DIR] [--overwrite] [--restart [FILE]]`, reports any failure,

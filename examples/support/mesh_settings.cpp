@@ -24,6 +24,8 @@ MeshSettings read_mesh_settings(const RunFile& file) {
                 fmt::format("'mesh.cells' must be a multiple of {}, the edge of a finest block with "
                             "'mesh.block_cells' = {} and 'mesh.levels' = {}, not {}",
                             finest_edge, mesh.block_cells, mesh.levels, mesh.cells));
+  if (!mesh.adaptive || mesh.levels == 1)
+    file.reject_idle({"mesh.tolerance", "mesh.regrid_interval"}, mesh.adaptive ? "mesh.levels" : "mesh.adaptive");
   return mesh;
 }
 

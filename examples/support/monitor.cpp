@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 #include <system_error>
@@ -18,7 +19,7 @@ void print_row(std::string_view name, std::string_view text) {
   if (amr::rank() == 0) fmt::print("{:<19}  {}\n", name, text);
 }
 
-void Monitor::begin(const std::function<void()>& load) {
+void Monitor::begin(const std::function<void()>& load, const std::function<void()>& claim) {
   const std::string settings = output_.settings;
   subject_.state.insert(subject_.state.end(), {{"example", output_.example},
                                                {"settings", output_.settings},
@@ -30,34 +31,51 @@ void Monitor::begin(const std::function<void()>& load) {
                                                {"snapshots", snapshots_}});
   if (output_.restart) {
     load();
+    subject_.after_loading();
     output_.settings = settings;
     last_finite_step_ = now_.step;
     progress_.start_from(now_.step);
     // The history has shown that the folder is this run's.
     output_.overwrite |= std::filesystem::exists(output_.history());
-    return;
+    return claim();
   }
   finite_total();
-  std::error_code error;
-  std::filesystem::create_directories(output_.folder, error);
-  if (error)
-    throw std::runtime_error(
-        fmt::format("cannot create the output folder '{}': {}", output_.folder.string(), error.message()));
-  if (output_.overwrite && amr::rank() == 0) remove_earlier_run();
+  claim();
   record(true, output_.snapshots > 0);
 }
 
-void Monitor::remove_earlier_run() const {
-  const auto removes = [](const std::filesystem::path& file) {
-    std::error_code ignored;
-    return std::filesystem::remove(file, ignored);
-  };
-  removes(output_.checkpoint());
-  for (const std::string& file : subject_.files) removes(output_.folder / file);
-  removes(output_.folder / "snapshot.hdf.series");
-  for (int number = 0; removes(output_.folder / fmt::format("snapshot_{:04}.hdf", number));) ++number;
+std::vector<std::filesystem::path> Monitor::files_to_come() const {
+  std::vector<std::filesystem::path> files;
+  // A restart may take its checkpoint from the folder that it writes to.
+  if (std::error_code ignored;
+      !output_.restart || !std::filesystem::equivalent(*output_.restart, output_.checkpoint(), ignored))
+    files.push_back(output_.checkpoint());
+  for (const std::string& file : subject_.files) files.push_back(output_.folder / file);
   for (const View& view : subject_.views)
-    for (int frame = 0; removes(picture_path(view.name, frame));) ++frame;
+    for (int frame = 0; frame <= output_.pictures; ++frame) files.push_back(picture_path(view.name, frames_ + frame));
+  for (int number = 0; !output_.restart && output_.snapshots > 0 && number <= output_.snapshots; ++number)
+    files.push_back(output_.folder / fmt::format("snapshot_{:04}.hdf", number));
+  return files;
+}
+
+void Monitor::claim_folder() {
+  lock_.emplace(output_.folder);
+  std::vector<std::filesystem::path> files = files_to_come();
+  if (!output_.restart) files.push_back(output_.history());
+  if (!output_.restart && output_.snapshots > 0) files.push_back(output_.folder / "snapshot.hdf.series");
+  for (const std::filesystem::path& file : files) {
+    if (!std::filesystem::exists(file)) continue;
+    if (!std::filesystem::is_regular_file(file))
+      throw std::runtime_error(fmt::format("cannot write '{}': it exists, and is not a plain file", file.string()));
+    if (!output_.overwrite)
+      throw std::runtime_error(
+          fmt::format("'{}' exists already, and this run did not write it. Choose another folder with --output, or "
+                      "replace it with --overwrite",
+                      file.string()));
+  }
+  if (output_.restart || !output_.overwrite) return;
+  for (const auto& list : {files_of_earlier_run(output_.folder), files})
+    for (const std::filesystem::path& file : list) std::filesystem::remove(file);
 }
 
 void Monitor::after_step(std::int64_t step) {
@@ -69,7 +87,12 @@ void Monitor::after_step(std::int64_t step) {
 
 void Monitor::after_step(std::int64_t step, double time) {
   const double end = schedule_.end;
-  const auto parts_done = [end](int parts, double at) { return static_cast<std::int64_t>(parts * (at / end)); };
+  // A step that rounding has left just short of a part's end has reached it.
+  const auto parts_done = [end](int parts, double at) {
+    return at < end
+               ? std::min<std::int64_t>(static_cast<std::int64_t>((parts * (at / end)) + 1e-6), std::max(parts - 1, 0))
+               : parts;
+  };
   const double before = now_.time;
   const std::int64_t steps_left = std::llround((end - time) / (time - before));
   arrive({.step = step, .steps = step + steps_left, .time = time, .percent = parts_done(100, time)},

@@ -13,6 +13,7 @@
 
 #include <amr/files.hpp>
 
+#include "support/folder.hpp"
 #include "support/output.hpp"
 #include "support/progress.hpp"
 #include "support/schedule.hpp"
@@ -48,12 +49,14 @@ struct Subject {
   std::vector<amr::FieldRef> undrawn{};
   /// Where pictures cut a 3D mesh, if not through its middle.
   std::optional<double> height{};
-  /// Those that the example writes itself, and that go when a run is overwritten.
+  /// Those that the example writes itself. They are claimed before the first step.
   std::vector<std::string> files{};
   /// Brings `state` up to date.
   std::function<void()> before_saving = [] {};
   /// Whether pictures have x upwards.
   bool transposed = false;
+  /// Throws if the state of a checkpoint does not suit the settings.
+  std::function<void()> after_loading = [] {};
 };
 
 /// Thrown once a signal has been answered with a checkpoint.
@@ -79,7 +82,8 @@ class Monitor {
     const int finest = mesh.options().levels - 1;
     while (drawn_level_ < finest && mesh.cells(drawn_level_)[0] < output.pixels) ++drawn_level_;
     for (const int cells : mesh.cells(finest)) finest_cells_ *= cells;
-    begin([&] { amr::load_checkpoint(*output.restart, mesh, subject_.state); });
+    begin([&] { amr::load_checkpoint(*output.restart, mesh, subject_.state); },
+          [&] { amr::on_first_rank(mesh, [this] { claim_folder(); }); });
   }
 
   /// Those before a restart included.
@@ -98,8 +102,10 @@ class Monitor {
   void print_summary();
 
  private:
-  void begin(const std::function<void()>& load);
-  void remove_earlier_run() const;
+  void begin(const std::function<void()>& load, const std::function<void()>& claim);
+  /// Those that this run has still to write, apart from its history and the index of its snapshots.
+  [[nodiscard]] std::vector<std::filesystem::path> files_to_come() const;
+  void claim_folder();
   /// `ends_part(n)` tells whether the last step has completed one of `n` equal parts of the run.
   void arrive(const Position& position, const std::function<bool(int)>& ends_part);
   double finite_total();
@@ -109,6 +115,7 @@ class Monitor {
   Schedule schedule_;
   OutputSettings output_;
   Subject subject_;
+  std::optional<FolderLock> lock_;  ///< on the first rank
   amr::CsvLog history_;
   amr::Snapshots snapshots_;
   amr::StopSignals signals_;

@@ -7,7 +7,9 @@
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <fstream>
 #include <functional>
+#include <iterator>
 #include <map>
 #include <sstream>
 #include <stdexcept>
@@ -131,6 +133,28 @@ std::vector<Entry> flatten(const toml::table& root, std::string_view file) {
   return entries;
 }
 
+/// toml++ goes one call deeper for each part of a dotted key, and would overflow the stack.
+void refuse_deep_keys(std::string_view text, std::string_view origin) {
+  constexpr int most_dots = 16;
+  int dots = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '#') {
+      at = std::min(text.find('\n', at), text.size()) - 1;
+    } else if (letter == '"' || letter == '\'') {
+      const std::string quotes(text.substr(at).starts_with(std::string(3, letter)) ? 3 : 1, letter);
+      for (at += quotes.size(); at < text.size() && !text.substr(at).starts_with(quotes); ++at)
+        if (letter == '"' && text[at] == '\\') ++at;
+      while (at + 1 < text.size() && quotes.size() == 3 && text[at + 1] == letter) ++at;
+    } else if (letter == '=' || letter == ',' || letter == '\n') {
+      dots = 0;
+    } else if (letter == '.' && ++dots > most_dots) {
+      fail(fmt::format("{}:{}", origin, 1 + std::ranges::count(text.substr(0, at), '\n')),
+           fmt::format("a key has more than {} dots", most_dots));
+    }
+  }
+}
+
 /// What is not a TOML value is text, because the shell has taken the quotes from `--set key="auto"`.
 toml::table parse_as_value(std::string_view text) {
   try {
@@ -156,11 +180,17 @@ RunFile::RunFile(std::string_view defaults) {
     if (key.number == 1 && !key.member.empty()) lists_[key.list].members.push_back(key.member);
   }
   override_with(std::move(entries));
+  defaults_ = entries_;
 }
 
 void RunFile::load(const std::filesystem::path& file) {
+  source_ = Source::file;
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) fail(file.string(), "the run file cannot be read");
+  const std::string lines(std::istreambuf_iterator<char>(stream), {});
+  refuse_deep_keys(lines, file.string());
   try {
-    std::vector<Entry> entries = flatten(toml::parse_file(file.string()), file.string());
+    std::vector<Entry> entries = flatten(toml::parse(lines, file.string()), file.string());
     if (entries.empty()) fail(file.string(), "the run file sets no key; leave it out to run the default");
     for (Entry& entry : entries) entry.folder = file.parent_path();
     override_with(std::move(entries));
@@ -171,6 +201,8 @@ void RunFile::load(const std::filesystem::path& file) {
 }
 
 void RunFile::load_text(std::string_view lines, std::string_view origin) {
+  source_ = Source::checkpoint;
+  refuse_deep_keys(lines, origin);
   std::vector<Entry> entries = flatten(toml::parse(lines), origin);
   for (Entry& entry : entries) entry.origin = origin;
   override_with(std::move(entries));
@@ -210,6 +242,8 @@ void RunFile::set(std::string_view assignment) {
   const std::string origin = fmt::format("--set {}", assignment);
   const std::size_t equals = assignment.find('=');
   if (equals == std::string_view::npos) fail(origin, "expected key=value");
+  source_ = Source::flag;
+  refuse_deep_keys(assignment.substr(equals + 1), "--set");
   const toml::table parsed = parse_as_value(trim(assignment.substr(equals + 1)));
   override_with(make_entry(std::string(trim(assignment.substr(0, equals))), parsed.at("value"), origin));
 }
@@ -266,6 +300,7 @@ void RunFile::resize(const std::string& list, std::size_t size, const std::strin
 
 void RunFile::store(Entry entry) {
   entry.order = entries_given_++;
+  entry.source = source_;
   const std::string key = entry.key;
   entries_.insert_or_assign(key, std::move(entry));
 }
@@ -343,6 +378,26 @@ std::size_t RunFile::choice(std::string_view key, std::initializer_list<std::str
   const auto* found = word == nullptr ? words.end() : std::ranges::find(words, *word);
   if (found == words.end()) fail_to_be(entry, fmt::format("\"{}\"", fmt::join(words, "\" or \"")));
   return found - words.begin();
+}
+
+bool RunFile::is_chosen(std::string_view key) const {
+  const Entry& entry = latest({key});
+  return entry.source >= Source::file || entry.value != defaults_.find(key)->second.value;
+}
+
+void RunFile::reject_unit(std::string_view key, std::string_view meant) const {
+  const Entry& entry = latest({key});
+  if (entry.source >= Source::file)
+    fail(entry.origin, fmt::format("'{}' = {} must be in {}", entry.key, entry.text, meant));
+}
+
+void RunFile::reject_idle(std::initializer_list<std::string_view> keys, std::string_view cause) const {
+  const Entry& blamed = latest({cause});
+  for (const std::string_view key : keys)
+    if (const Entry& entry = latest({key});
+        entry.source >= std::max(blamed.source, Source::file) && entry.value != defaults_.find(key)->second.value)
+      fail(entry.origin, fmt::format("'{}' has no effect, since '{}' is {}. Leave it out", key, cause,
+                                     lists_.contains(cause) ? "empty" : blamed.text));
 }
 
 void RunFile::reject(std::initializer_list<std::string_view> keys, std::string_view problem) const {

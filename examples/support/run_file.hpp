@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <initializer_list>
@@ -72,6 +73,15 @@ class RunFile {
   /// Refuses values that do not fit together, and blames whichever of `keys` was given last.
   [[noreturn]] void reject(std::initializer_list<std::string_view> keys, std::string_view problem) const;
 
+  /// Whether the user has given the key, in this run or in the one that it continues.
+  [[nodiscard]] bool is_chosen(std::string_view key) const;
+  /// Refuses a value that can only be in another unit, unless a checkpoint gave it.
+  void reject_unit(std::string_view key, std::string_view meant) const;
+  /// Refuses those of `keys` that were changed from their defaults though `cause` leaves them no effect. What a later
+  /// source turns off is no slip, as when `--set` does so for a run file.
+  void reject_idle(std::initializer_list<std::string_view> keys, std::string_view cause) const;
+
+  enum class Source : std::uint8_t { defaults, checkpoint, file, flag };
   /// A key as one source gave it.
   struct Entry {
     std::string key;
@@ -80,6 +90,7 @@ class RunFile {
     std::string origin;
     std::filesystem::path folder{};
     std::size_t order = 0;
+    Source source = Source::defaults;
   };
 
  private:
@@ -99,6 +110,8 @@ class RunFile {
   std::vector<std::string> keys_;  ///< outside lists
   std::map<std::string, List, std::less<>> lists_;
   std::map<std::string, Entry, std::less<>> entries_;
+  std::map<std::string, Entry, std::less<>> defaults_;
+  Source source_ = Source::defaults;  ///< of the entries that are being stored
   std::size_t entries_given_ = 0;
   std::optional<double> kept_step_;
 };

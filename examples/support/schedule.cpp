@@ -28,9 +28,15 @@ double read_step(const RunFile& file, double stable_step) {
   return step;
 }
 
+double time_between_snapshots(const RunFile& file) {
+  const int count = file.integer("output.snapshots", {0, 9999});
+  return count > 0 && file.is_chosen("output.snapshots") ? file.real("time.end", {1e-30, 1e30}) / count : HUGE_VAL;
+}
+
 Schedule read_schedule(const RunFile& file, double stable_step) {
   const double end = file.real("time.end", {1e-30, 1e30});
-  const double step = read_step(file, stable_step);
+  const double step =
+      std::min(read_step(file, stable_step), file.kept_step() ? HUGE_VAL : time_between_snapshots(file));
   // The quotient may round to just above a whole number, which must not add a step.
   const double steps = std::max(1.0, std::ceil(end / step * (1 - 1e-14)));
   if (steps > most_steps)

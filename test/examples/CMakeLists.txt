@@ -14,14 +14,14 @@ if(NOT AMR_SANITIZE)
 endif()
 
 # These run the programs as a user does.
-foreach(topic accuracy bad_input command_line les pictures restart run_files seismic)
+foreach(topic accuracy bad_input command_line faults les pictures restart run_files seismic)
   add_test(NAME examples.${topic} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py -v)
   set_tests_properties(examples.${topic} PROPERTIES
     ENVIRONMENT "EXAMPLES_BIN=$<TARGET_FILE_DIR:dendrite>;MPIRUN=${mpirun_words}")
 endforeach()
-set_tests_properties(examples.accuracy examples.bad_input examples.command_line examples.les examples.pictures
+set_tests_properties(examples.accuracy examples.bad_input examples.command_line examples.faults examples.les examples.pictures
   examples.restart examples.seismic PROPERTIES LABELS slow)
 # The longest start first, so that no core waits at the end.
 set_tests_properties(examples.les examples.seismic PROPERTIES COST 100)
 # Other tests keep the other cores busy.
-set_property(TEST examples.les examples.seismic APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=1)
+set_property(TEST examples.faults examples.les examples.seismic APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=1)

@@ -120,17 +120,15 @@ class OwnRuns(Seismic):
                   "station.3": (2250, 1850, 50), "station.4": (4450, 1950, 2950)}
         self.assert_little_echo("elastic", places, 48, "time.steps=300")
 
-    def test_guided_waves_leave_or_the_run_says_so(self):
-        def run(*assignments):
-            return self.launch("seismic", "--overwrite", *QUIET, *sets(
+    def test_guided_waves_leave(self):
+        for vs, duration, steps in ((1200, 1.2, 3000), (800, 8, 6000)):
+            self.succeed("seismic", *QUIET, *sets(
                 "grid.cells=[48, 48, 32]", "basin=[]", "station=[]", "source.1.position=[2400, 2400, 500]",
-                "layer.1.vs=1200", "layer.2.top=600", "time.step=0.008", "time.steps=3000",
-                *(f"layer.{number}.{key}=1e6" for number in (1, 2) for key in ("qp", "qs")), *assignments))
-
-        self.assertEqual(run().returncode, 0)
-        totals = [row[-1] for row in read_table(self.folder / "output/seismic/history.csv")[1]]
-        self.assertLess(totals[-1], 1e-4 * max(totals))
-        self.assertIn("has grown a hundredfold", run("source.1.duration=6").stderr)
+                f"layer.1.vs={vs}", "layer.2.top=600", "time.step=0.008", f"time.steps={steps}",
+                f"source.1.duration={duration}",
+                *(f"layer.{number}.{key}=1e6" for number in (1, 2) for key in ("qp", "qs"))))
+            totals = [row[-1] for row in read_table(self.folder / "output/seismic/history.csv")[1]]
+            self.assertLess(totals[-1], 1e-4 * max(totals))
 
     def test_interface_within_a_cell(self):
         def with_top(depth):
@@ -175,7 +173,7 @@ class Files(Seismic):
             count, rate = re.search(r"(\d+) samps @ (\S+) Hz", said.stderr).groups()
             self.assertEqual(int(count), len(rows))
             self.assertAlmostEqual(float(rate) * rows[1][0], 1, delta=1e-5)
-            self.assertIn(f"S: 'EDGE', L: '', C: '{name}'", said.stderr)
+            self.assertIn(f"S: 'EDGE', L: '', C: 'V{'NEZ'[axis]}'", said.stderr)
 
     def test_map_has_north_upwards(self):
         south_east = sets("basin=[]", "source.1.position=[2800, 8400, 800]", "time.steps=20", "output.pixels=128")

@@ -94,5 +94,51 @@ TEST_F(Series, RefusesEarlierOutputAndWhatVtkCannotTake) {
   EXPECT_EQ(contents(folder / "run.hdf.series"), "earlier");
 }
 
+TEST_F(Series, ALostLastSnapshotFailsTheProgram) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto lose_one = [&] {
+    {
+      amr::Snapshots snapshots(mesh, folder / "run");
+      snapshots.write(0, {u});
+      snapshots.wait();
+      // A snapshot is listed in the index once it is written.
+      std::filesystem::remove(folder / "run.hdf.series");
+      std::filesystem::create_directories(folder / "run.hdf.series" / "in the way");
+      snapshots.write(1, {u});
+    }
+    TearDown();
+    std::exit(0);
+  };
+  EXPECT_EXIT(lose_one(), testing::ExitedWithCode(1), "the last snapshot is lost");
+}
+
+TEST_F(Series, AFileOfYourOwnReplacesNoOther) {
+  put(folder / "theirs.txt", "observed");
+  unit::expect_error({"theirs.txt", "overwrite"}, [&] { amr::write_file(mesh, folder / "theirs.txt", "new"); });
+  for (const char* bytes : {"first", "second"}) amr::write_file(mesh, folder / "own.txt", bytes);
+  EXPECT_EQ(contents(folder / "theirs.txt") + contents(folder / "own.txt"), "observedsecond");
+}
+
+TEST_F(Series, ACheckpointHoldsTheRowsThatStationsHaveNotGiven) {
+  const std::vector<std::array<double, 2>> places{{0.1, 0.2}, {0.9, 0.5}};
+  const auto record = [&](amr::Stations<double, 2>& stations) {
+    unit::add(u, 1);
+    stations.record(u);
+  };
+  {
+    amr::Stations<double, 2> stations(mesh, places);
+    record(stations);
+    amr::save_checkpoint(folder / "state.h5", mesh, {u});
+    record(stations);
+    EXPECT_EQ(stations.take(), (std::vector<double>{1, 1, 2, 2}));
+    amr::load_checkpoint(folder / "state.h5", mesh, {u});
+    EXPECT_EQ(stations.take(), (std::vector<double>{1, 1}));
+  }
+  amr::load_checkpoint(folder / "state.h5", mesh, {u});
+  amr::Stations<double, 2> made_later(mesh, places);
+  record(made_later);
+  EXPECT_EQ(made_later.take(), (std::vector<double>{1, 1, 2, 2}));
+}
+
 }  // namespace
 }  // namespace files

@@ -37,7 +37,7 @@ class Faults(InFolder):
                 steps.append(int(run.stdout.readline()))
                 time.sleep(chance.uniform(0, 0.06))
                 run.kill()
-            drafts += (folder / "state.h5.partial").exists()
+            drafts += any(folder.glob("state.h5.*.partial"))
         self.assertGreaterEqual(drafts, 3, "the kills must come in the middle of writing")
         self.assertEqual(steps, sorted(steps))
         self.assertGreater(self.finish(folder), 0)

@@ -75,9 +75,20 @@ template <int D>
 void expect_reduction(Scene& scene, const Twin& u, Reduction reduction, const std::array<Number, 2>& actual) {
   std::array<std::vector<Number>, 2> terms;
   model::launch(scene.model_mesh(), {}, [&](const model::Point& p, Outputs /*none*/) {
-    const auto both = formulae::two_reads<D>(ScalarIn(u.model, p));
-    terms[0].push_back(both[0]);
-    terms[1].push_back(both[1]);
+    const auto add_terms_at = [&](const model::Point& at) {
+      const auto both = formulae::two_reads<D>(ScalarIn(u.model, at));
+      terms[0].push_back(both[0]);
+      terms[1].push_back(both[1]);
+    };
+    add_terms_at(p);
+    // Along y alone it reads at no higher offset, so an extreme runs on the upper nodes and faces there.
+    if (reduction == Reduction::sum || !u.model.options().sampled[1]) return;
+    const model::Mesh& mesh = scene.model_mesh();
+    model::Index above = p.shifted({0, 1, 0}).index();
+    const bool is_at_end = above[1] == mesh.extent(p.level(), {})[1];
+    if (is_at_end && !mesh.options().periodic[1]) return add_terms_at({mesh, p.level(), above});
+    if (is_at_end) above[1] = 0;
+    if (mesh.owner(p.level(), above, {}) < p.level()) add_terms_at({mesh, p.level(), above});
   });
   for (int component = 0; component < 2; ++component) {
     const auto [least, greatest] = std::ranges::minmax(terms[component]);

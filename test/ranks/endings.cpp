@@ -2,12 +2,17 @@
 #include <mpi.h>
 #include <sys/resource.h>
 
+#include <chrono>
 #include <cstdio>
+#include <cstring>
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <thread>
+#include <tuple>
 
 #include "fixtures.hpp"
+#include "guarded_kernels.amr.hpp"
 #include "kernels.amr.hpp"
 
 namespace {
@@ -35,6 +40,26 @@ void run_out_of_memory() {
   }
 }
 
+void give_values(const std::string& way, const amr::Mesh<2>& mesh, unit::Field& u) {
+  const auto own = static_cast<double>(amr::rank());
+  unit::Field scratch(mesh, "scratch");
+  if (way == "other-argument") unit::add(u, own);
+  if (way == "other-table") guarded::look_up(u, std::vector(64, own));
+  if (way == "other-array") u.from_array(std::vector(256, own), 0);
+  if (way == "other-amount")
+    amr::Sources<2>(mesh, std::vector<std::array<double, 2>>{{0.5, 0.5}}).add(u, std::array{own});
+  if (way == "short-table") guarded::look_up(u, std::vector(1, 0.0));
+  if (way != "same-values") return;
+  amr::with_values_of_each_rank([&] { unit::add(scratch, own); });
+  std::array<guarded::Padded, 2> padded{};
+  std::memset(padded.data(), amr::rank(), sizeof padded);
+  for (guarded::Padded& each : padded) {
+    each.small = 1;
+    each.large = 2;
+  }
+  guarded::fill_padded(scratch, padded[0], padded);
+}
+
 }  // namespace
 
 // NOLINTNEXTLINE(bugprone-exception-escape): that is one of the ways
@@ -55,6 +80,10 @@ int main(int argc, char** argv) {
   if (way == "lone-swap" && is_odd_one) swap(u, next);
   if (way == "other-sum") is_odd_one ? unit::total(u) : unit::least(u);
   if (way == "other-wall") u.set_boundary(0, amr::Side::lower, amr::dirichlet(amr::rank()));
+  give_values(way, mesh, u);
+  if (way == "late" && amr::rank() == 0) std::this_thread::sleep_for(std::chrono::milliseconds(900));
+  if (way == "late") std::ignore = u.at({0.5, 0.5});
+  if (way == "uncaught") std::ignore = u.to_array(99);
   if (way == "memory") run_out_of_memory();
   if (way == "far-ahead") {
     if (is_odd_one) unit::total(u);

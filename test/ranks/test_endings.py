@@ -20,7 +20,7 @@ class Endings(unittest.TestCase):
         lines = [f"rank {rank} of 3, started 1, least 1" for rank in range(3)]
         late = [f"rank {rank}: unit::total: the mesh is shared among ranks, but MPI has been finalized"
                 for rank in range(3)]
-        for way, expected in (("static", lines), ("own-mpi", lines + late)):
+        for way, expected in (("static", lines), ("late", lines), ("same-values", lines), ("own-mpi", lines + late)):
             result = launch(way)
             self.assertEqual((result.returncode, result.stderr), (0, ""))
             self.assertCountEqual(result.stdout.splitlines(), expected)
@@ -34,6 +34,12 @@ class Endings(unittest.TestCase):
             "lone-sum": "rank 1 came to 'unit::total'",
             "other-sum": "rank 0 came to 'unit::least' where rank 1 came to 'unit::total'",
             "other-wall": "gave 'set_boundary' different ones",
+            "other-argument": "gave 'unit::add' different ones",
+            "other-table": "gave 'guarded::look_up' different ones",
+            "other-array": "gave 'from_array' different ones",
+            "other-amount": "gave 'sources.add' different ones",
+            "short-table": "table 'columns'",
+            "uncaught": "error: field 'u'",
             "lone-swap": "came to 'swap'",
             "far-ahead": "rank 1 came to 'unit::total'",
         }
@@ -43,6 +49,14 @@ class Endings(unittest.TestCase):
                 self.assertNotEqual(result.returncode, 0)
                 self.assertIn(cause, result.stderr)
                 self.assertEqual(result.stdout, "")
+                self.assertLessEqual(result.stderr.count("error on rank") + result.stderr.count("error: field"), 1)
+
+    def test_launcher_of_another_mpi_is_refused(self):
+        """To this MPI, a rank of another's launcher is a job by itself."""
+        foreign = {"OMPI_COMM_WORLD_SIZE": "4", "OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self"}
+        result = subprocess.run([PROGRAM], env={**os.environ, **foreign}, capture_output=True, text=True, timeout=120)
+        self.assertNotEqual(result.returncode, 0)
+        self.assertIn("started on 4 ranks, but its MPI sees only this one", result.stderr)
 
 
 if __name__ == "__main__":

@@ -83,7 +83,8 @@ double scalar_flux(In<D> q, In<D> speed, In<D> eddy, In<D> stencil, Point<D> p, 
     return advected<D, true>(q, axis, speed(), 1, rules.background.base) - diffused;
   } else {
     const double both = common(stencil.along(axis, -1), stencil());
-    return air(both) * (advected<D, false>(q, axis, speed(), both, rules.background.base) - diffused) +
+    const double room = axis == D - 1 && rules.is_over_rough_ground ? p.index(D - 1) : 3;
+    return air(both) * (advected<D, false>(q, axis, speed(), common(both, room), rules.background.base) - diffused) +
            rules.building_flux * (air(stencil()) - air(stencil.along(axis, -1)));
   }
 }

@@ -65,6 +65,8 @@ struct Transport {
   double building_flux = 0;  ///< from roofs and walls into the air
   Sounding background{};
   DampingLayer damping{};
+  /// Whether the values below the ground only serve to carry its flux. They may be far from any in the air.
+  bool is_over_rough_ground = false;
 };
 
 /// Three stages are stable up to these products of the step with a rate of decay, and with a frequency.

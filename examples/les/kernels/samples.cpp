@@ -8,12 +8,28 @@
 
 namespace les {
 
-/// A field in the air, and 0 in buildings. It is a velocity along `axis`, or a scalar if that is -1.
 template <int D>
-[[amr::kernel]] void sample(In<D> q, In<D> stencil, Out<D> result, int axis, bool squared) {
+double other_face(In<D> q, int axis) {
   double other = q();
   for (int a = 0; a < D; ++a) other = a == axis ? q.along(a, 1) : other;
-  result() = air(stencil()) * 0.5 * (squared ? q() * q() + other * other : q() + other);
+  return other;
+}
+
+/// A field in the air, and 0 in buildings. It is a velocity along `axis`, or a scalar if that is -1.
+template <int D>
+[[amr::kernel]] void sample(In<D> q, In<D> stencil, Out<D> result, int axis) {
+  result() = air(stencil()) * 0.5 * (q() + other_face(q, axis));
+}
+
+/// The same for its square about `means`, which has one for each plane of cells, level after level. So what changes
+/// with height across a coarse cell is no variance.
+template <int D>
+[[amr::kernel]] void sample_square(In<D> q, In<D> stencil, Out<D> result, Point<D> p, int axis,
+                                   amr::Table<double> means, int coarsest_planes) {
+  const double mean = means[(coarsest_planes << p.level()) - coarsest_planes + p.index(D - 1)];
+  const double own = q() - mean;
+  const double other = other_face(q, axis) - mean;
+  result() = air(stencil()) * 0.5 * (own * own + other * other);
 }
 
 /// As the scheme carries it, through the cell's floor.
@@ -44,8 +60,10 @@ template <int D>
 
 using I2 = In<2>;
 using I3 = In<3>;
-template void sample(I2, I2, Out<2>, int, bool);
-template void sample(I3, I3, Out<3>, int, bool);
+template void sample(I2, I2, Out<2>, int);
+template void sample(I3, I3, Out<3>, int);
+template void sample_square(I2, I2, Out<2>, Point<2>, int, amr::Table<double>, int);
+template void sample_square(I3, I3, Out<3>, Point<3>, int, amr::Table<double>, int);
 template void rising_heat(I2, I2, I2, I2, Out<2>, Point<2>, Transport);
 template void rising_heat(I3, I3, I3, I3, Out<3>, Point<3>, Transport);
 template std::array<double, 3> building_force(I2, I2, I2, I2, I2, I2, Point<2>, Forces);

@@ -77,12 +77,16 @@ template <int D>
   return most > tolerance ? amr::Tag::refine : most < tolerance / 8 ? amr::Tag::coarsen : amr::Tag::keep;
 }
 
-/// Adds to the air within a ball, most at its centre, and returns the amount.
+/// Adds to the air within a ball, most at its centre, and returns the amount. A period is 0 between walls.
 template <int D>
-[[amr::sum]] double release(InOut<D> scalar, In<D> stencil, Point<D> p, std::array<double, 3> centre, double radius,
-                            double peak) {
+[[amr::sum]] double release(InOut<D> scalar, In<D> stencil, Point<D> p, std::array<double, 3> centre,
+                            std::array<double, 3> periods, double radius, double peak) {
   double r2 = 0;
-  for (int a = 0; a < D; ++a) r2 += (p.position()[a] - centre[a]) * (p.position()[a] - centre[a]);
+  for (int a = 0; a < D; ++a) {
+    const double apart = p.position()[a] - centre[a];
+    const double nearest = periods[a] > 0 ? apart - periods[a] * std::floor(apart / periods[a] + 0.5) : apart;
+    r2 += nearest * nearest;
+  }
   const double weight = air(stencil()) * std::max(1 - r2 * (1 / (radius * radius)), 0.0);
   scalar() += peak * weight;
   return weight * p.volume();
@@ -96,7 +100,7 @@ template void begin(Out<2>, In<2>, Point<2>, int, Inflow, Stirring);
 template void begin(Out<3>, In<3>, Point<3>, int, Inflow, Stirring);
 template amr::Tag rough(In<2>, In<2>, In<2>, double);
 template amr::Tag rough(In<3>, In<3>, In<3>, double);
-template double release(InOut<2>, In<2>, Point<2>, std::array<double, 3>, double, double);
-template double release(InOut<3>, In<3>, Point<3>, std::array<double, 3>, double, double);
+template double release(InOut<2>, In<2>, Point<2>, std::array<double, 3>, std::array<double, 3>, double, double);
+template double release(InOut<3>, In<3>, Point<3>, std::array<double, 3>, std::array<double, 3>, double, double);
 
 }  // namespace les

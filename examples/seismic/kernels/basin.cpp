@@ -30,10 +30,10 @@ template <class T>
 [[amr::kernel]] void strain_basin(In<T> vx, In<T> vy, In<T> vz, InOut<T> xx, InOut<T> yy, InOut<T> zz, InOut<T> yz,
                                   InOut<T> xz, InOut<T> xy, InOut<std::array<T, 9>> past, InOut<Three<T>> past_yz,
                                   InOut<Three<T>> past_xz, InOut<Three<T>> past_xy, In<Modulus<T>> p_modulus,
-                                  In<Modulus<T>> s_modulus, In<Modulus<T>> shear_yz, In<Modulus<T>> shear_xz,
-                                  In<Modulus<T>> shear_xy, Out<Face<T>> x, Out<Face<T>> y, Out<Face<T>> z, Point p,
-                                  Zener<T> zener, T filter) {
-  const Medium<T> medium{{}, p_modulus(), s_modulus(), {shear_yz(), shear_xz(), shear_xy()}};
+                                  In<Modulus<T>> s_modulus, In<Modulus<T>> coupling, In<Modulus<T>> vertical,
+                                  In<Modulus<T>> shear_yz, In<Modulus<T>> shear_xz, In<Modulus<T>> shear_xy,
+                                  Out<Face<T>> x, Out<Face<T>> y, Out<Face<T>> z, Point p, Zener<T> zener, T filter) {
+  const Medium<T> medium{{}, p_modulus(), s_modulus(), coupling(), vertical(), {shear_yz(), shear_xz(), shear_xy()}};
   strain(xx, yy, zz, yz, xz, xy, relax(past, past_yz, past_xz, past_xy, velocity_slopes(vx, vy, vz), medium, zener));
   const T strength = p.near_level_jump(4) ? filter : 0;
   x()[1] = strength * roughness(vx);

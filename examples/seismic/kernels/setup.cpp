@@ -9,13 +9,14 @@ namespace seismic {
 /// `planes` has the layers' rock for each plane of cells, level after level.
 template <class T>
 [[amr::kernel]] void fill_basin(Out<std::array<T, 2>> x, Out<std::array<T, 2>> y, Out<std::array<T, 2>> z,
-                                Out<Modulus<T>> p_modulus, Out<Modulus<T>> s_modulus, Out<Modulus<T>> shear_yz,
-                                Out<Modulus<T>> shear_xz, Out<Modulus<T>> shear_xy, Point p, amr::Table<Rock> planes,
-                                int coarsest_planes, Bowl bowl, Rock sediment, Zener<double> zener, double dt) {
+                                Out<Modulus<T>> p_modulus, Out<Modulus<T>> s_modulus, Out<Modulus<T>> coupling,
+                                Out<Modulus<T>> vertical, Out<Modulus<T>> shear_yz, Out<Modulus<T>> shear_xz,
+                                Out<Modulus<T>> shear_xy, Point p, amr::Table<Laminate> planes, int coarsest_planes,
+                                Bowl bowl, Laminate sediment, Zener<double> zener, double dt) {
   const auto rock = [&](int axis, int other) {
     const auto back = [&](int along) { return along == axis || along == other ? -1 : 0; };
     const int count = coarsest_planes << p.level();
-    const Rock& layered = planes[count - coarsest_planes + std::clamp(p.index(2) + back(2), 0, count - 1)];
+    const Laminate& layered = planes[count - coarsest_planes + std::clamp(p.index(2) + back(2), 0, count - 1)];
     return bowl.holds(p.shifted(back(0), back(1), back(2)).position()) ? sediment : layered;
   };
   const Medium<T> medium = medium_of<T>(rock, dt / p.spacing(0), zener);
@@ -24,6 +25,8 @@ template <class T>
   z()[0] = medium.buoyancy[2];
   p_modulus() = medium.p;
   s_modulus() = medium.s;
+  coupling() = medium.coupling;
+  vertical() = medium.vertical;
   shear_yz() = medium.shear[0];
   shear_xz() = medium.shear[1];
   shear_xy() = medium.shear[2];

@@ -56,11 +56,12 @@ void push(InOut<T> vx, InOut<T> vy, InOut<T> vz, const Slopes<T>& d, const Three
 /// Hooke's law, with one part of each modulus: xx, yy, zz, yz, xz, xy.
 template <class T>
 std::array<T, 6> hooke(const Slopes<T>& d, const Medium<T>& m, int part) {
-  const T p = m.p[part] * (d[0][0] + d[1][1] + d[2][2]);
+  const T spreading = d[0][0] + d[1][1];
+  const T p = m.p[part] * spreading + m.coupling[part] * d[2][2];
   const T s = 2 * m.s[part];
-  return {p - s * (d[1][1] + d[2][2]),
-          p - s * (d[0][0] + d[2][2]),
-          p - s * (d[0][0] + d[1][1]),
+  return {p - s * d[1][1],
+          p - s * d[0][0],
+          m.coupling[part] * spreading + m.vertical[part] * d[2][2],
           m.shear[0][part] * (d[1][2] + d[2][1]),
           m.shear[1][part] * (d[0][2] + d[2][0]),
           m.shear[2][part] * (d[0][1] + d[1][0])};
