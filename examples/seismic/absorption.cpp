@@ -5,10 +5,30 @@
 #include <numbers>
 
 namespace seismic {
+namespace {
 
-/// The damping rises with the square of the depth, and leaves `echo` of the fastest wave that crosses it twice. Waves
-/// that a slow layer guides grow unless the frequency is shifted by about a thirteenth of the greatest damping. But
-/// waves below the shift are echoed, so it stays under the sources' own.
+/// Of the damping.
+constexpr double least_shift_share = 0.2;
+constexpr double friction_share = 0.08;
+
+/// 0 in the fastest layer, and near 1 in one that is far slower.
+double slowness_weight(const Settings& settings, double top, double bottom) {
+  double fastest = 0;
+  for (const Layer& layer : settings.layers) fastest = std::max(fastest, layer.material.vs);
+  double weight = 0;
+  for (const auto& [material, share] : settings.layers_in(top, bottom))
+    weight = std::max(weight, std::pow(1 - (material.vs / fastest), 2));
+  return weight;
+}
+
+}  // namespace
+
+/// The damping rises with the square of the depth, and leaves `echo` of the fastest wave that crosses it twice.
+///
+/// Some waves that a slow layer guides carry their energy against their phase, and a perfectly matched layer amplifies
+/// those. A shift of its frequency takes most of that growth, and keeps it matched. Waves below the shift are absorbed
+/// less, so it stays under the sources' frequency at the front, and rises with the damping. Friction takes the rest, as
+/// the damping along a multiaxial layer does. It is not matched, so it acts only in slow layers, where those waves are.
 template <class T>
 Absorption<T>::Absorption(const Settings& settings, const Box& box) {
   constexpr double echo = 1e-3;
@@ -24,26 +44,25 @@ Absorption<T>::Absorption(const Settings& settings, const Box& box) {
     const double metres = thickness * (box.options.upper[axis] - box.options.lower[axis]) / cells;
     const double greatest_rate = half_step * -1.5 * std::log(echo) * fastest / metres;
     const double shift = std::min(greatest_rate / 13, half_step * std::numbers::pi * frequency / 2);
-    const auto depth_at = [&](double at) {
+    const auto rate_at = [&](double at) {
       const double beyond = std::max(first - at, at - end) / thickness;
       // Past the back lies the opposite side's layer.
-      return std::max(std::min(beyond, 2 - beyond), 0.0);
+      const double depth = std::max(std::min(beyond, 2 - beyond), 0.0);
+      return greatest_rate * depth * depth;
     };
-    const auto damping_at = [&](double depth) {
-      return atof(getenv("FP")) * greatest_rate * std::pow(depth, atof(getenv("FN")));
-    };
-    profiles.lasting[axis] = static_cast<int>(table.size());
+    profiles.friction[axis] = static_cast<int>(table.size());
+    const double h = metres / thickness;
     for (int index = 0; index <= cells; ++index)
-      table.push_back(static_cast<T>(std::exp(-2 * damping_at(depth_at(index + 0.5)))));
+      table.push_back(static_cast<T>(axis == 2 ? slowness_weight(settings, index * h, (index + 1) * h)
+                                               : 2 * friction_share * rate_at(index + 0.5)));
     for (int centred = 0; centred < 2; ++centred) {
       const int keep = profiles.keep[axis][centred] = static_cast<int>(table.size());
       const int take = profiles.take[axis][centred] = keep + cells + 1;
       table.resize(take + cells + 1);
       for (int index = 0; index <= cells; ++index) {
-        const double depth = depth_at(index + (0.5 * centred));
-        if (depth <= 0) continue;
-        const double rate = greatest_rate * depth * depth;
-        const double kept = 1 / (1 + rate + shift + damping_at(depth));
+        const double rate = rate_at(index + (0.5 * centred));
+        if (rate == 0) continue;
+        const double kept = 1 / (1 + rate + std::max(shift, least_shift_share * rate));
         table[keep + index] = static_cast<T>(kept);
         table[take + index] = static_cast<T>(kept * rate);
       }

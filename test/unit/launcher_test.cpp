@@ -27,9 +27,9 @@ TEST(Crowding, TakesFewerThreadsOnlyWhileTheyStall) {
   auto now = amr::detail::Crowding::Clock::now();
   const auto run = [&](int regions, milliseconds busy, milliseconds stall, int cores) {
     for (int region = 0; region < regions; ++region) {
-      const int threads = crowding.threads(8, now);
-      const auto start = std::exchange(now, now + busy + (threads > cores ? stall : milliseconds(0)));
-      crowding.note(threads, start, now, busy);
+      const int taken = crowding.threads(8, now);
+      const auto start = std::exchange(now, now + busy + (taken > cores ? stall : milliseconds(0)));
+      crowding.note(taken, start, now, busy);
     }
     return crowding.threads(8, now);
   };

@@ -1,6 +1,4 @@
-// Perfectly matched layers with a shifted frequency, by an auxiliary equation for each derivative across a layer. Deep
-// in a layer, the derivatives along it are stretched too, as in a multiaxial one. That is the same as damping the
-// fields, and shifting the frequency by as much, so it needs no more variables.
+// Perfectly matched layers with a shifted frequency, by an auxiliary equation for each derivative across a layer.
 #include <cstddef>
 
 #include "seismic/kernels/waves.hpp"
@@ -13,15 +11,9 @@ namespace seismic {
 struct Profiles {
   std::array<std::array<int, 2>, 3> keep;
   std::array<std::array<int, 2>, 3> take;
-  std::array<int, 3> lasting;  ///< the share of a cell's fields that outlasts a step
+  /// The same for the friction at the cells' centres: how it rises along x and y, and its weight at each depth.
+  std::array<int, 3> friction;
 };
-
-template <class T, class... Fields>
-void damp(Point p, amr::Table<T> table, const Profiles& at, Fields... fields) {
-  const T share =
-      table[at.lasting[0] + p.index(0)] * (table[at.lasting[1] + p.index(1)] * table[at.lasting[2] + p.index(2)]);
-  ((fields() *= share), ...);
-}
 
 /// Advances `psi` by the trapezoidal rule, and returns what it adds to the slope.
 template <class T>
@@ -53,7 +45,11 @@ template <class T, std::size_t Count>
 [[amr::kernel]] void push_absorber(InOut<T> vx, InOut<T> vy, InOut<T> vz, In<T> xx, In<T> yy, In<T> zz, In<T> yz,
                                    In<T> xz, In<T> xy, InOut<std::array<T, Count>> psi, Point p,
                                    amr::Table<Medium<T>> planes, amr::Table<T> table, Profiles profiles) {
-  damp(p, table, profiles, vx, vy, vz);
+  const auto friction = [&](int axis) { return table[profiles.friction[axis] + p.index(axis)]; };
+  const T lasting = 1 - friction(2) * (friction(0) + friction(1));
+  vx() *= lasting;
+  vy() *= lasting;
+  vz() *= lasting;
   push(vx, vy, vz, stretched(stress_slopes(xx, yy, zz, yz, xz, xy), psi(), p, 0, table, profiles),
        planes[p.index(2)].buoyancy);
 }
@@ -62,7 +58,6 @@ template <class T, std::size_t Count>
 [[amr::kernel]] void strain_absorber(In<T> vx, In<T> vy, In<T> vz, InOut<T> xx, InOut<T> yy, InOut<T> zz, InOut<T> yz,
                                      InOut<T> xz, InOut<T> xy, InOut<std::array<T, Count>> psi, Point p,
                                      amr::Table<Medium<T>> planes, amr::Table<T> table, Profiles profiles) {
-  damp(p, table, profiles, xx, yy, zz, yz, xz, xy);
   strain(xx, yy, zz, yz, xz, xy,
          hooke(stretched(velocity_slopes(vx, vy, vz), psi(), p, 1, table, profiles), planes[p.index(2)], 0));
 }
@@ -75,7 +70,6 @@ template <class T, std::size_t Count>
                                            amr::Table<Medium<T>> planes, amr::Table<T> table, Profiles profiles,
                                            Zener<T> zener) {
   const Slopes<T> d = stretched(velocity_slopes(vx, vy, vz), psi(), p, 1, table, profiles);
-  damp(p, table, profiles, xx, yy, zz, yz, xz, xy);
   strain(xx, yy, zz, yz, xz, xy, relax(past, past_yz, past_xz, past_xy, d, planes[p.index(2)], zener));
 }
 
