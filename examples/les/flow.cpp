@@ -50,6 +50,12 @@ double forcing_rate(const Settings& settings) {
   return std::max({std::abs(sides.lid_speed) / h, std::sqrt(push / h), std::cbrt(forces.buoyancy * flux / (h * h))});
 }
 
+template <int D>
+void take_result(Field<D>& field, Field<D>& at_start, Field<D>& result, bool is_first_stage) {
+  if (is_first_stage) swap(at_start, field);
+  swap(field, result);
+}
+
 }  // namespace
 
 template <int D>
@@ -118,8 +124,8 @@ double Flow<D>::next_step() const {
   const Forces& forces = settings_.forces;
   const Timing& time = settings_.time;
   auto [courant, instability] = pace<D>(u, v, w, fields_.theta.now, fields_.km, fields_.kh, settings_.limits);
-  instability +=
-      (std::abs(forces.coriolis) / oscillation_limit) + (forces.damping.rate(settings_.grid.height()) / decay_limit);
+  instability += (std::abs(forces.coriolis) / oscillation_limit) +
+                 (forces.damping.rate(settings_.grid.height()) / settings_.limits.decay);
   if (!std::isfinite(instability))
     throw std::runtime_error(
         fmt::format("the solution is NaN or infinite at step {} (time {:.6g})", steps_taken_, time_));
@@ -156,7 +162,6 @@ void Flow<D>::step() {
   for (const int parts : {3, 2, 1}) {
     is_plain ? take_stage<D == 3>(parts == 3, dt / parts, parts == 1)
              : take_stage<false>(parts == 3, dt / parts, parts == 1);
-    if (parts == 1 || settings_.scheme.corrects_every_stage) project(parts / dt);
     close();
   }
   time_ = dt == settings_.time.end - time_ ? settings_.time.end : time_ + dt;
@@ -169,42 +174,49 @@ void Flow<D>::step() {
   settle();
 }
 
+/// Scalars are carried only by a velocity that is free of divergence. Any other would turn their offset into a source,
+/// and buoyancy would make that grow at every length of step. With one correction a step, the first two stages thus
+/// take the velocity at the start, and the last the mean of that and the corrected one.
 template <int D>
 template <bool Plain>
 void Flow<D>::take_stage(bool is_first, double dt, bool is_last) {
   Fields<D>& f = fields_;
   Velocity<D>& now = f.velocity;
   const Velocity<D>& start = is_first ? now : f.start;
-  const auto take_result = [&](Field<D>& field, Field<D>& at_start, Field<D>& result) {
-    if (is_first) swap(at_start, field);
-    swap(field, result);
-  };
-  const auto carry = [&](Scalar<D>& q, const Field<D>& eddy, const Transport& rules) {
-    transport<D, Plain>(q.now, now[0], now[1], now[2], eddy, f.stencil, is_first ? q.now : q.start, f.spare, rules, dt);
-    take_result(q.now, q.start, f.spare);
-  };
-
+  const bool lags = !settings_.scheme.corrects_every_stage;
   accelerate<D, Plain>(now[0], now[1], now[2], f.theta.now, f.pressure, f.km, f.stencil, start[0], start[1], start[2],
                        f.next[0], f.next[1], f.next[2], settings_.forces, dt);
+  if (!(lags && is_last)) carry_scalars<Plain>(lags ? start : now, is_first, dt, is_last);
+  for (int axis = 0; axis < D; ++axis) take_result(now[axis], f.start[axis], f.next[axis], is_first);
+  if (settings_.sides.is_open())
+    flow_out<D>(amr::dirichlet(now[0], 0, amr::Side::upper), f.start[0], is_first ? f.start[0] : f.next[0], f.stencil,
+                dt * outlet_[1] / outlet_[0], 0);
+  if (is_last || !lags) project(1 / dt);
+  if (!(lags && is_last) || !(settings_.is_thermal() || settings_.source || f.tke)) return;
+  for (int axis = 0; axis < D; ++axis) midway<D>(f.start[axis], now[axis], f.next[axis]);
+  carry_scalars<Plain>(f.next, is_first, dt, is_last);
+}
+
+template <int D>
+template <bool Plain>
+void Flow<D>::carry_scalars(const Velocity<D>& carrier, bool is_first, double dt, bool is_last) {
+  Fields<D>& f = fields_;
+  const auto carry = [&](Scalar<D>& q, const Field<D>& eddy, const Transport& rules) {
+    transport<D, Plain>(q.now, carrier[0], carrier[1], carrier[2], eddy, f.stencil, is_first ? q.now : q.start, f.spare,
+                        rules, dt);
+    take_result(q.now, q.start, f.spare, is_first);
+  };
   if (settings_.is_thermal()) carry(f.theta, f.kh, settings_.heat);
-  if (const Transport rules{.diffusivity = settings_.heat.diffusivity}; settings_.source)
-    is_last&& settings_.source->rate >= 0 ? take_last_stage_of_scalar(rules, dt) : carry(f.scalar, f.kh, rules);
   if constexpr (D == 3) {
     if (f.tke) {
       carry(*f.tke, f.km, {.diffusivity = settings_.forces.viscosity, .eddy_share = 2});
       produce(f.tke->now, *f.tke_source, dt);
     }
   }
-  for (int axis = 0; axis < D; ++axis) take_result(now[axis], f.start[axis], f.next[axis]);
-  if (settings_.sides.is_open())
-    flow_out<D>(amr::dirichlet(now[0], 0, amr::Side::upper), f.start[0], is_first ? f.start[0] : f.next[0], f.stencil,
-                dt * outlet_[1] / outlet_[0], 0);
-}
-
-template <int D>
-void Flow<D>::take_last_stage_of_scalar(const Transport& rules, double dt) {
-  Fields<D>& f = fields_;
-  const auto& [u, v, w] = f.velocity;
+  if (!settings_.source) return;
+  const Transport rules{.diffusivity = settings_.heat.diffusivity};
+  if (!is_last || settings_.source->rate < 0) return carry(f.scalar, f.kh, rules);
+  const auto& [u, v, w] = carrier;
   afford<D>(f.scalar.now, u, v, w, f.kh, f.stencil, f.scalar.start, *affordable_, rules, dt);
   transport_positive<D>(f.scalar.now, u, v, w, f.kh, f.stencil, f.scalar.start, *affordable_, f.spare, rules, dt);
   swap(f.scalar.now, f.spare);

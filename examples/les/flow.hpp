@@ -46,7 +46,8 @@ class Flow {
   [[nodiscard]] double next_step() const;
   template <bool Plain>
   void take_stage(bool is_first, double dt, bool is_last);
-  void take_last_stage_of_scalar(const Transport& rules, double dt);
+  template <bool Plain>
+  void carry_scalars(const Velocity<D>& carrier, bool is_first, double dt, bool is_last);
   void project(double per_second);
   void close();
   void release_scalar(double dt);

@@ -235,7 +235,7 @@ void check_effects(const RunFile& file, const Settings& settings) {
   if (!grid.tolerance) file.reject_idle({"mesh.regrid_interval"}, "mesh.tolerance");
   if (file.real("top.damping_depth", any) == 0 && file.real("top.damping_rate", any) != 0)
     file.reject_idle({"top.damping_rate"}, "top.damping_depth");
-  if (grid.dimensions == 2) file.reject_idle({"output.street_height"}, "mesh.size");
+  if (grid.dimensions == 2 && settings.street_height != 0) file.reject_idle({"output.street_height"}, "mesh.size");
 }
 
 }  // namespace

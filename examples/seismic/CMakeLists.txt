@@ -5,8 +5,8 @@ if(AMR_SANITIZE)
   list(APPEND _amr_own_cuda_options -O0)
 endif()
 
-add_executable(seismic absorption.cpp earthquake.cpp growth.cpp main.cpp moments.cpp plot.cpp refinement.cpp rock.cpp sac.cpp
-                       seismograms.cpp settings.cpp wavefield.cpp zones.cpp)
+add_executable(seismic absorption.cpp earthquake.cpp growth.cpp main.cpp plot.cpp refinement.cpp rock.cpp sac.cpp
+                       seismograms.cpp settings.cpp surface.cpp wavefield.cpp zones.cpp)
 target_link_libraries(seismic PRIVATE example_support)
 target_compile_options(seismic PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)  # the time is in the kernels
 amr_add_kernels(seismic FUSE_MULTIPLY_ADD EDGES 16 kernels/absorber.cpp kernels/bedrock.cpp)

@@ -10,6 +10,7 @@
 #include "seismic/default_run_file.hpp"
 #include "seismic/growth.hpp"
 #include "seismic/seismograms.hpp"
+#include "seismic/surface.hpp"
 #include "seismic/wavefield.hpp"
 #include "support/command_line.hpp"
 #include "support/monitor.hpp"
@@ -62,9 +63,13 @@ void refuse_a_grown_box(const support::RunFile& file, const Settings& settings) 
 template <class T>
 void run_in(const Settings& settings, const support::OutputSettings& output) {
   Wavefield<T> waves(settings);
-  amr::Stations<T, 3> stations(waves.mesh(), positions_of(settings.stations));
+  const Receivers receivers(settings, waves.mesh());
+  amr::Stations<T, 3> stations(waves.mesh(), receivers.positions());
   Seismograms seismograms{settings.stations, settings.record_every * settings.schedule.dt};
-  const auto collect = [&] { std::ranges::copy(stations.take(), std::back_inserter(seismograms.values)); };
+  const auto collect = [&] {
+    const std::vector<T> rows = stations.take();
+    receivers.append(std::vector<double>(rows.begin(), rows.end()), seismograms.values);
+  };
 
   std::int64_t step = 0;
   GrowthCheck growth(settings);

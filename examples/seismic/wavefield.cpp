@@ -6,7 +6,7 @@
 #include "basin.amr.hpp"
 #include "bedrock.amr.hpp"
 #include "motion.amr.hpp"
-#include "seismic/moments.hpp"
+#include "seismic/surface.hpp"
 #include "setup.amr.hpp"
 
 namespace seismic {

@@ -382,7 +382,7 @@ std::size_t RunFile::choice(std::string_view key, std::initializer_list<std::str
 
 bool RunFile::is_chosen(std::string_view key) const {
   const Entry& entry = latest({key});
-  return entry.source >= Source::file || entry.value != defaults_.find(key)->second.value;
+  return entry.source == Source::flag || entry.value != defaults_.find(key)->second.value;
 }
 
 void RunFile::reject_unit(std::string_view key, std::string_view meant) const {

@@ -73,7 +73,7 @@ class RunFile {
   /// Refuses values that do not fit together, and blames whichever of `keys` was given last.
   [[noreturn]] void reject(std::initializer_list<std::string_view> keys, std::string_view problem) const;
 
-  /// Whether the user has given the key, in this run or in the one that it continues.
+  /// Whether a flag gives the key, or its value is not the default.
   [[nodiscard]] bool is_chosen(std::string_view key) const;
   /// Refuses a value that can only be in another unit, unless a checkpoint gave it.
   void reject_unit(std::string_view key, std::string_view meant) const;

@@ -22,7 +22,9 @@ class Air(Les):
 
     def test_level_flow_has_no_variance_on_any_level(self):
         self.succeed("les", *BARE, *NO_SCALAR, *sets("start.velocity_noise=0", "time.end=2"))
-        self.assertLess(max(max(column) for name, column in self.table("profiles.csv").items() if "var" in name), 1e-12)
+        profiles = self.table("profiles.csv")
+        self.assertLess(max(max(profiles[f"{name}_variance"]) for name in ("u", "v", "temperature")), 1e-20)
+        self.assertLess(max(profiles["w_variance"]), (2 * 1e-5) ** 2)  # a cell times the divergence that is allowed
 
     def test_street_is_that_of_the_uniform_grid(self):
         def wind(*assignments):
@@ -46,6 +48,14 @@ class Air(Les):
                                              f"scheme.advection={advection}"))
             self.assertGreaterEqual(min(self.table("map.csv")["scalar"]), 0)
             self.assertAlmostEqual(sum(self.table("profiles.csv")["scalar"]) * 64 * 32 * 2, 20, delta=1e-9)
+
+    def test_gravity_waves_do_not_grow_with_either_correction(self):
+        for correction in ("every-stage", "last-stage"):
+            self.case("convective_layer", "mesh.cells=[16, 16, 16]", "mesh.block_cells=16", "ground.heat_flux=0",
+                      "air.inversion_height=0", "start.velocity_noise=0.01", "start.temperature_noise=0",
+                      "top.damping_depth=0", "scheme.subgrid=none", "time.end=40000", f"scheme.correction={correction}")
+            energy = self.table("series.csv")["kinetic_energy"]
+            self.assertLess(max(energy), 1.5 * energy[0])
 
     def test_longer_run_averages_as_an_unbroken_one_or_is_refused(self):
         flags = [*BARE, *NO_SCALAR, *sets("time.step=0.25", "output.checkpoints=1")]
@@ -80,6 +90,19 @@ class Ground(Seismic):
         thrust = vertical(1, 45)
         self.assertAlmostEqual(thrust / vertical(2, 45), 1, delta=0.1)
         self.assertLess(vertical(1, 90), 1e-6 * thrust)
+
+    def test_station_in_the_surface_is_not_half_a_cell_down(self):
+        """In the free surface, the horizontal speed changes with depth as minus the vertical one does along it."""
+        def radial(refinement, depth):
+            cells = 48 * refinement
+            rows = self.traces(*self.ROCK, *sets(
+                "basin=[]", f"grid.cells=[{cells}, {16 * refinement}, {32 * refinement}]", f"grid.spacing={100 // refinement}",
+                f"time.step={0.01 / refinement}", f"time.steps={220 * refinement}", f"time.record_every={refinement}",
+                "source.1.position=[1400, 400, 400]", "source.1.strike=90", "source.1.dip=45", "source.1.rake=90",
+                *(f"station.{number}.position=[2800, 400, {depth}]" for number in range(1, 5))))
+            return [row[:1] for row in station(rows, 0)]
+
+        self.assertLess(misfit(radial(1, 0), radial(2, 0)), misfit(radial(1, 50), radial(2, 0)) / 2)
 
     def test_thin_layers_carry_the_shear_wave_of_their_mean_rigidity(self):
         """Along layers far thinner than a cell, a horizontal shear wave sees their arithmetic mean, as Backus found."""

@@ -25,12 +25,19 @@ template <int D>
   pressure() += air(stencil()) * per_second * potential();
 }
 
+template <int D>
+[[amr::kernel]] void midway(In<D> before, In<D> after, Out<D> mean) {
+  mean() = 0.5 * (before() + after());
+}
+
 using I2 = In<2>;
 using I3 = In<3>;
 using O2 = Out<2>;
 using O3 = Out<3>;
 template double diverge(I2, I2, I2, O2, O2, Point<2>);
 template double diverge(I3, I3, I3, O3, O3, Point<3>);
+template void midway(I2, I2, O2);
+template void midway(I3, I3, O3);
 template void correct(InOut<2>, InOut<2>, InOut<2>, InOut<2>, I2, I2, Point<2>, double);
 template void correct(InOut<3>, InOut<3>, InOut<3>, InOut<3>, I3, I3, Point<3>, double);
 

@@ -52,7 +52,7 @@ template void sized<6>(In, Out); // expected-note {{in 'sized<6>', instantiated 
   return 0;
 }
 [[amr::prolong, amr::reach(3)]] double vague(In coarse) {
-  return coarse(static_cast<int>(coarse()), 0); // expected-warning {{may be read at offset -3 along axis 0, but a prolongation}} expected-note {{-2 to 2}}
+  return coarse(static_cast<int>(coarse()), 0); // expected-error {{a transfer is not checked as it runs}} expected-note {{std::clamp}}
 }
 
 [[amr::sum]] double open_ended(In u, int n) { // expected-note {{add [[amr::reach(n)]]}}

@@ -16,7 +16,7 @@ using Out = amr::Out<double, 2>;
   v() = first[0];
 }
 
-[[amr::stage]] double counted(In u, int& calls) {  // expected-note {{by value}}
+[[amr::stage]] double counted(In u, int& calls) {  // expected-note 2 {{by value}}
   ++calls;
   return u();
 }
@@ -24,7 +24,7 @@ using Out = amr::Out<double, 2>;
   int calls = 0;
   const double first = counted(u, calls);  // expected-warning {{computed anew at each call: it may change}}
   calls = 0;
-  return first + counted(u.shifted(1, 0), calls) + calls;
+  return first + counted(u.shifted(1, 0), calls) + calls;  // expected-warning {{computed anew}}
 }
 
 [[amr::flux]] double halved(In u) {

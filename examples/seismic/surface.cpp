@@ -1,4 +1,4 @@
-#include "seismic/moments.hpp"
+#include "seismic/surface.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -45,6 +45,29 @@ std::vector<Earthquake> sources_on_grid(const Settings& settings, const amr::Mes
     all.push_back(below);
   }
   return all;
+}
+
+Receivers::Receivers(const Settings& settings, const amr::Mesh<3>& mesh) : positions_(positions_of(settings.stations)) {
+  for (const Station& station : settings.stations) {
+    const auto [x, y, z] = station.position;
+    const double h = spacing_at(mesh, station.position);
+    if (heights_.emplace_back(std::max(0.5 - (z / h), 0.0)) == 0) continue;
+    positions_.insert(positions_.end(),
+                      {{x - (h / 2), y, 0}, {x + (h / 2), y, 0}, {x, y - (h / 2), 0}, {x, y + (h / 2), 0}});
+  }
+}
+
+/// The free surface bears no shear, so vx rises towards it as vz does along x, and so for y.
+void Receivers::append(std::span<const double> rows, std::vector<double>& values) const {
+  const std::size_t width = positions_.size();
+  for (; !rows.empty(); rows = rows.subspan(3 * width))
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      for (std::size_t number = 0, around = (2 * width) + heights_.size(); number < heights_.size(); ++number) {
+        values.push_back(rows[(axis * width) + number]);
+        if (heights_[number] == 0 || axis == 2) continue;
+        values.back() += heights_[number] * (rows[around + (2 * axis) + 1] - rows[around + (2 * axis)]);
+        around += 4;
+      }
 }
 
 }  // namespace seismic
