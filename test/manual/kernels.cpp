@@ -29,6 +29,7 @@ namespace templates {
 }
 
 #include "language-red-black-sweeps-1.cpp"
+#include "language-reductions-1.cpp"
 #include "language-stages-and-fluxes-1.cpp"
 #include "language-stages-and-fluxes-2.cpp"
 #include "language-walls-that-vary-1.cpp"

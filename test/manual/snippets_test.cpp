@@ -42,6 +42,14 @@ class Square : public testing::Test {
   amr::Field<double, 2> next{mesh, "next"};
 };
 
+TEST_F(Square, IntegratesANodeField) {
+  amr::Field<double, 2> x(mesh, "x", {.centring = amr::node});
+  std::vector<double> values = x.to_array(0);
+  for (std::size_t at = 0; at < values.size(); ++at) values[at] = static_cast<double>(at % (cells + 1)) / cells;
+  x.from_array(values, 0);
+  EXPECT_NEAR(integral(x), 2, 1e-14);
+}
+
 TEST_F(Square, Regions) {
 #include "host-regions-1.cpp"
   EXPECT_NEAR(heat::total(rim, psi), dt / 2, 1e-15);
