@@ -43,6 +43,8 @@ double forcing_rate(const Settings& settings) {
   const Sides& sides = settings.sides;
   const double h = std::min({grid.spacing(0), grid.spacing(1), grid.spacing(grid.vertical())});
   double contrast = sides.ground.has_temperature ? std::abs(sides.ground.value - forces.temperature.base) : 0;
+  // The divergence that a correction leaves heats in proportion to this one, and a long step would feed that back.
+  contrast = std::max(contrast, std::abs(forces.temperature.at(grid.height()) - forces.temperature.base));
   for (const double wall : sides.temperatures) contrast = std::max(contrast, std::abs(wall - forces.temperature.base));
   const double flux =
       std::abs(settings.heat.building_flux) + (sides.ground.has_temperature ? 0 : std::abs(sides.ground.value));

@@ -8,17 +8,16 @@ namespace seismic {
 namespace {
 
 /// Of the damping.
-constexpr double least_shift_share = 0.2;
 constexpr double friction_share = 0.08;
 
-/// 0 in the fastest layer, and near 1 in one that is far slower.
-double slowness_weight(const Settings& settings, double top, double bottom) {
-  double fastest = 0;
-  for (const Layer& layer : settings.layers) fastest = std::max(fastest, layer.material.vs);
-  double weight = 0;
-  for (const auto& [material, share] : settings.layers_in(top, bottom))
-    weight = std::max(weight, std::pow(1 - (material.vs / fastest), 2));
-  return weight;
+/// 0 in the hardest layer, and near 1 in one that is far slower or lighter.
+double softness(const Settings& settings, double top, double bottom) {
+  double most = 0;
+  for (const auto& [own, share] : settings.layers_in(top, bottom))
+    for (const auto& [other_top, other] : settings.layers)
+      most =
+          std::max(most, 1 - std::min({own.vs / other.vs, own.vp / other.vp, std::sqrt(own.density / other.density)}));
+  return most;
 }
 
 }  // namespace
@@ -33,6 +32,7 @@ template <class T>
 Absorption<T>::Absorption(const Settings& settings, const Box& box) {
   constexpr double echo = 1e-3;
   const double fastest = settings.fastest_speed();
+  const double least_shift_share = std::clamp(softness(settings, 0, box.options.upper[2]) / 3.5, 0.08, 0.2);
   const double half_step = settings.schedule.dt / 2;
   double frequency = settings.highest_frequency();
   for (const Earthquake& source : settings.sources) frequency = std::min(frequency, source.highest_frequency());
@@ -53,7 +53,7 @@ Absorption<T>::Absorption(const Settings& settings, const Box& box) {
     profiles.friction[axis] = static_cast<int>(table.size());
     const double h = metres / thickness;
     for (int index = 0; index <= cells; ++index)
-      table.push_back(static_cast<T>(axis == 2 ? slowness_weight(settings, index * h, (index + 1) * h)
+      table.push_back(static_cast<T>(axis == 2 ? std::pow(softness(settings, index * h, (index + 1) * h), 3)
                                                : 2 * friction_share * rate_at(index + 0.5)));
     for (int centred = 0; centred < 2; ++centred) {
       const int keep = profiles.keep[axis][centred] = static_cast<int>(table.size());

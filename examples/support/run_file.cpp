@@ -388,7 +388,7 @@ bool RunFile::is_chosen(std::string_view key) const {
 void RunFile::reject_unit(std::string_view key, std::string_view meant) const {
   const Entry& entry = latest({key});
   if (entry.source >= Source::file)
-    fail(entry.origin, fmt::format("'{}' = {} must be in {}", entry.key, entry.text, meant));
+    fail(entry.origin, fmt::format("'{}' must be in {}. It is {}", entry.key, meant, entry.text));
 }
 
 void RunFile::reject_idle(std::initializer_list<std::string_view> keys, std::string_view cause) const {

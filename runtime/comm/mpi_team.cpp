@@ -96,23 +96,28 @@ void MpiTeam::abort(const std::string& message) {
 
 void MpiTeam::print_and_abort(const std::string& line) {
   std::fflush(stdout);
-  // Ranks take turns, and the first tells the others.
-  const auto turn = std::chrono::steady_clock::now() + std::chrono::milliseconds(std::min(50 * rank(), 400 + rank()));
-  int is_told = 0;
-  do {
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    MPI_Iprobe(MPI_ANY_SOURCE, abort_tag, comm_, &is_told, MPI_STATUS_IGNORE);
-  } while (is_told == 0 && std::chrono::steady_clock::now() < turn);
-  if (is_told != 0) {
-    std::this_thread::sleep_for(2 * patience_after_error);
-  } else {
-    std::fprintf(stderr, "%s\n", line.c_str());
-    std::vector<MPI_Request> notices(size(), MPI_REQUEST_NULL);
-    for (int other = 0; other < size(); ++other)
-      if (other != rank()) MPI_Isend(nullptr, 0, MPI_BYTE, other, abort_tag, comm_, &notices[other]);
-    for (int tries = 0; tries < 100 && !are_done(notices); ++tries)
+  // Returns whether a rank below `end` has said, within that time, that it will print.
+  const auto is_told = [&](int milliseconds, int end) {
+    for (int tries = 0; tries < milliseconds; ++tries) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
+      int has_come = 0;
+      MPI_Status status;
+      MPI_Iprobe(MPI_ANY_SOURCE, abort_tag, comm_, &has_come, &status);
+      if (has_come == 0) continue;
+      if (status.MPI_SOURCE < end) return true;
+      MPI_Recv(nullptr, 0, MPI_BYTE, status.MPI_SOURCE, abort_tag, comm_, MPI_STATUS_IGNORE);
+    }
+    return false;
+  };
+  // Ranks take turns, and of two that speak at once the higher yields.
+  std::vector<MPI_Request> notices(size(), MPI_REQUEST_NULL);
+  bool yields = is_told(20 * std::min(rank() + 1, 20), size());
+  for (int other = 0; !yields && other < size(); ++other)
+    if (other != rank()) MPI_Isend(nullptr, 0, MPI_BYTE, other, abort_tag, comm_, &notices[other]);
+  yields = yields || is_told(200, rank());
+  if (yields) std::this_thread::sleep_for(2 * patience_after_error);
+  // A rank that yields gets here only if the other has failed to end the job.
+  std::fprintf(stderr, "%s\n", line.c_str());
   MPI_Abort(comm_, EXIT_FAILURE);
   std::_Exit(EXIT_FAILURE);
 }

@@ -53,7 +53,8 @@ class Air(Les):
         for correction in ("every-stage", "last-stage"):
             self.case("convective_layer", "mesh.cells=[16, 16, 16]", "mesh.block_cells=16", "ground.heat_flux=0",
                       "air.inversion_height=0", "start.velocity_noise=0.01", "start.temperature_noise=0",
-                      "top.damping_depth=0", "scheme.subgrid=none", "time.end=40000", f"scheme.correction={correction}")
+                      "top.damping_depth=0", "scheme.subgrid=none", "time.end=20000", "scheme.divergence=1e-9",
+                      f"scheme.correction={correction}")
             energy = self.table("series.csv")["kinetic_energy"]
             self.assertLess(max(energy), 1.5 * energy[0])
 

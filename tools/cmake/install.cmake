@@ -12,7 +12,8 @@ if(TARGET amrcc::amrcc)
   install(PROGRAMS "$<TARGET_FILE:amrcc::amrcc>" TYPE BIN RENAME amrcc)
 endif()
 install(DIRECTORY include/amr TYPE INCLUDE)
-install(FILES CHANGELOG.md LICENSE README.md python/amr_snapshot.py DESTINATION "${CMAKE_INSTALL_DATADIR}/amrcc")
+install(FILES CHANGELOG.md DESTINATION "${CMAKE_INSTALL_DATADIR}/amrcc" OPTIONAL)
+install(FILES LICENSE README.md python/amr_snapshot.py DESTINATION "${CMAKE_INSTALL_DATADIR}/amrcc")
 install(DIRECTORY docs examples starter DESTINATION "${CMAKE_INSTALL_DATADIR}/amrcc"
   PATTERN build EXCLUDE PATTERN output EXCLUDE)
 # The manual points to these.
