@@ -24,8 +24,10 @@ MeshSettings read_mesh_settings(const RunFile& file) {
                 fmt::format("'mesh.cells' must be a multiple of {}, the edge of a finest block with "
                             "'mesh.block_cells' = {} and 'mesh.levels' = {}, not {}",
                             finest_edge, mesh.block_cells, mesh.levels, mesh.cells));
-  if (!mesh.adaptive || mesh.levels == 1)
-    file.reject_idle({"mesh.tolerance", "mesh.regrid_interval"}, mesh.adaptive ? "mesh.levels" : "mesh.adaptive");
+  // A last flag that turns refinement off is how any run is compared with a uniform one.
+  const std::initializer_list<std::string_view> criteria{"mesh.tolerance", "mesh.regrid_interval"};
+  const char* cause = mesh.adaptive ? "mesh.levels" : "mesh.adaptive";
+  if ((!mesh.adaptive || mesh.levels == 1) && !file.is_later_flag(cause, criteria)) file.reject_idle(criteria, cause);
   return mesh;
 }
 

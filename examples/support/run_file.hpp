@@ -75,6 +75,10 @@ class RunFile {
 
   /// Whether a flag gives the key, or its value is not the default.
   [[nodiscard]] bool is_chosen(std::string_view key) const;
+  /// Whether a flag gives `key` after all that gave `others`.
+  [[nodiscard]] bool is_later_flag(std::string_view key, std::initializer_list<std::string_view> others) const {
+    return latest({key}).source == Source::flag && latest({key}).order > latest(others).order;
+  }
   /// Refuses a value that can only be in another unit, unless a checkpoint gave it.
   void reject_unit(std::string_view key, std::string_view meant) const;
   /// Refuses those of `keys` that were changed from their defaults though `cause` leaves them no effect. What a later
