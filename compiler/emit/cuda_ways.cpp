@@ -15,6 +15,7 @@ struct Weight {
   std::size_t widest_scalar = sizeof(float);
   std::size_t bytes = 0;
   std::size_t halos = 0;
+  std::size_t updated = 0;  ///< fields that are both read and written
   std::int64_t flops = 0;
   bool has_constant_offsets = true;
   bool has_stages = false;
@@ -28,6 +29,7 @@ Weight weigh(const Function& function) {
                 .has_stages = !function.stages.empty()};
   for (const Parameter& field : function.parameters) {
     weight.halos += reads_of(field).size();
+    weight.updated += field.kind == Parameter::Kind::in_out ? 1 : 0;
     for (const ComponentUse& use : field.components) {
       const std::size_t values = std::max<std::size_t>(use.offsets.size(), use.written ? 1 : 0);
       weight.values += values;
@@ -40,11 +42,14 @@ Weight weigh(const Function& function) {
 }
 
 /// These allow 48, 64, 96, 128, 168 and 255 registers. ptxas takes all that it is allowed to load early, and with too
-/// few it spills. A kernel without halos has little to load.
-int residents_for(const Weight& weight) {
-  if (weight.halos == 0 || weight.flops > 1000) return 2;
-  if (weight.is_light()) return 10;
-  if (weight.is_moderate()) return weight.halos <= 2 && weight.values <= 24 ? 8 : 5;
+/// few it spills. So the tight bounds are for the plain stencils, whose speed needs many threads.
+int residents_for(const Weight& weight, const Function& function) {
+  if (weight.halos == 0 || weight.flops > 1000 || function.role != Role::kernel) return 2;
+  if (weight.is_light() && weight.values > 5 && weight.updated == 0) return 10;
+  if (weight.is_moderate()) {
+    if (weight.is_light() || weight.has_stages) return 5;
+    return weight.halos <= 2 && weight.values <= 24 ? 8 : 5;
+  }
   return weight.bytes <= 400 ? 4 : (weight.bytes <= 520 ? 3 : 2);
 }
 
@@ -54,9 +59,11 @@ cuda::SharedBox box_of(const Footprint& footprint, std::size_t bytes) {
   return box;
 }
 
-/// On blocks of 32 cells. The runtime leaves the way out on a mesh where it needs more than a GPU has.
-bool fits(const std::vector<cuda::SharedBox>& boxes, const cuda::Way& way, const Function& function) {
-  return cuda::shared_bytes(boxes, way, function.dimensions, 5) <= cuda::most_shared_bytes;
+/// Blocks of 32 cells stand for all larger ones. The runtime leaves the way out on a mesh where it needs more than a
+/// GPU has.
+bool fits(const std::vector<cuda::SharedBox>& boxes, const cuda::Way& way, const Function& function,
+          int edge_log2 = 5) {
+  return cuda::shared_bytes(boxes, way, function.dimensions, edge_log2) <= cuda::most_shared_bytes;
 }
 
 /// A stage is then computed at all points of a box, and only reads that amrcc has bounded are safe at every one.
@@ -91,7 +98,7 @@ void share_fields(const Function& function, CudaWays& chosen) {
 
 CudaWays choose_cuda_ways(const Function& function, bool compact) {
   const Weight weight = weigh(function);
-  const int residents = residents_for(weight);
+  const int residents = residents_for(weight, function);
   const bool reduces = function.role != Role::kernel;
   CudaWays chosen;
   chosen.ways = {
@@ -102,19 +109,28 @@ CudaWays choose_cuda_ways(const Function& function, bool compact) {
   const bool packs = weight.has_constant_offsets && !weight.has_stages;
   if (reduces) {
     if (packs && weight.is_light() && weight.values * pack <= 8)
-      chosen.ways.push_back({{.pack = pack, .steps = cuda::reduction_steps, .unrolls = true}, std::min(residents, 5)});
+      chosen.ways.push_back({{.pack = pack, .steps = cuda::reduction_steps, .unrolls = true}, residents});
   } else if (packs && weight.is_light()) {
-    chosen.ways.push_back({{.pack = pack, .steps = 2, .unrolls = true}, residents});
+    // A point mostly serves to divide by the spacing, and a division takes registers of its own.
+    const bool has_point = std::ranges::count(function.parameters, Parameter::Kind::point, &Parameter::kind) > 0;
+    chosen.ways.push_back(
+        {{.pack = pack, .steps = 2, .unrolls = true}, has_point ? std::min(residents, 6) : residents});
   } else if (packs && weight.is_moderate() && weight.flops <= 60) {
     chosen.ways.push_back({{.pack = pack, .unrolls = true}, std::min(residents, 5)});
   } else if (weight.is_moderate()) {
-    chosen.ways.push_back({{.steps = 2, .unrolls = true}, weight.has_stages ? std::min(residents, 5) : residents});
+    chosen.ways.push_back({{.steps = 2, .unrolls = true}, weight.has_stages ? std::min(residents, 3) : residents});
   }
   // Shared memory spares loads of the fields that are read around the point, which are little of a heavy kernel's.
   if (weight.has_stages)
     share_stages(function, chosen);
   else if (weight.bytes <= 280 || weight.halos == 1)
     share_fields(function, chosen);
+  // Computing such stages again at each call would hardly win, and would take a third of nvcc's time.
+  if (weight.has_stages && weight.flops > 600 && chosen.ways.back().way.shares &&
+      fits(chosen.shared, chosen.ways.back().way, function, 2) &&
+      fits(chosen.shared, chosen.ways.back().way, function, 3) &&
+      fits(chosen.shared, chosen.ways.back().way, function, 4))
+    chosen.ways = {chosen.ways.back()};
   return chosen;
 }
 

@@ -17,7 +17,7 @@ struct CudaWay {
 };
 
 struct CudaWays {
-  /// The first needs no shared memory, and suits the smallest block.
+  /// The first suits every mesh.
   std::vector<CudaWay> ways;
   /// What a way that shares keeps: all stages, or else these fields, in their order.
   std::vector<amr::detail::cuda::SharedBox> shared;

@@ -117,7 +117,7 @@ std::string emit_header(const KernelFile& file, const std::string& path) {
 
   // The overloads are static, so that two targets may build one file with different definitions.
   for (const Function& function : file.functions) {
-    if (function.form == Form::on_faces) continue;
+    if (function.form == Form::on_faces || function.form == Form::on_upper_points) continue;
     out.enter(function.scope);
     out.blank();
     emit_footprint_comment(out, function);

@@ -10,6 +10,7 @@
 #include "seismic/default_run_file.hpp"
 #include "seismic/growth.hpp"
 #include "seismic/seismograms.hpp"
+#include "seismic/surface.hpp"
 #include "seismic/wavefield.hpp"
 #include "support/command_line.hpp"
 #include "support/monitor.hpp"
@@ -18,6 +19,16 @@ namespace seismic {
 namespace {
 
 constexpr const char* map_file = "peak_velocity.png";
+constexpr const char* refinement_mark = "refines sources";
+
+/// A checkpoint without the mark has only the basin's blocks refined, and its regions hold to that mesh.
+bool has_refined_sources(const std::filesystem::path& checkpoint) try {
+  std::int32_t mark = 0;
+  amr::load_checkpoint(checkpoint, {{refinement_mark, mark}});
+  return mark != 0;
+} catch (const amr::Error&) {
+  return false;
+}
 
 void warn(const std::string& text) {
   if (amr::rank() == 0) fmt::print(stderr, "seismic: warning: {}\n", text);
@@ -52,9 +63,13 @@ void refuse_a_grown_box(const support::RunFile& file, const Settings& settings) 
 template <class T>
 void run_in(const Settings& settings, const support::OutputSettings& output) {
   Wavefield<T> waves(settings);
-  amr::Stations<T, 3> stations(waves.mesh(), positions_of(settings.stations));
+  const Receivers receivers(settings, waves.mesh());
+  amr::Stations<T, 3> stations(waves.mesh(), receivers.positions());
   Seismograms seismograms{settings.stations, settings.record_every * settings.schedule.dt};
-  const auto collect = [&] { std::ranges::copy(stations.take(), std::back_inserter(seismograms.values)); };
+  const auto collect = [&] {
+    const std::vector<T> rows = stations.take();
+    receivers.append(std::vector<double>(rows.begin(), rows.end()), seismograms.values);
+  };
 
   std::int64_t step = 0;
   GrowthCheck growth(settings);
@@ -68,6 +83,8 @@ void run_in(const Settings& settings, const support::OutputSettings& output) {
                            .before_saving = collect,
                            .transposed = true};
   subject.state.emplace_back("seismograms", seismograms.values);
+  std::int32_t refines_sources = 1;
+  if (settings.refines_sources) subject.state.emplace_back(refinement_mark, refines_sources);
   subject.files.emplace_back(map_file);
   support::Monitor monitor(waves.mesh(), settings.schedule, output, subject);
 
@@ -95,7 +112,8 @@ void run_in(const Settings& settings, const support::OutputSettings& output) {
 }
 
 void run(const support::RunFile& file, const support::Destination& destination) {
-  const Settings settings = read_settings(file);
+  Settings settings = read_settings(file);
+  if (destination.restart) settings.refines_sources = has_refined_sources(*destination.restart);
   const auto output = support::read_output_settings(file, destination);
   if (settings.grid.absorber == 0) refuse_a_grown_box(file, settings);
   warn_of_doubts(settings);
@@ -115,6 +133,5 @@ int main(int argc, char** argv) {
        .description = "Shakes layered ground and a basin with an earthquake, and records seismograms.",
        .default_run_file = seismic::default_run_file,
        .run = seismic::run,
-       .fixed = {"grid.", "mesh.", "time.record_every", "absorber.", "attenuation.", "scheme.", "start.", "layer",
-                 "basin", "source", "station"}});
+       .changeable = {"time.step", "output."}});
 }

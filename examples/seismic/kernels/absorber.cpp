@@ -11,6 +11,8 @@ namespace seismic {
 struct Profiles {
   std::array<std::array<int, 2>, 3> keep;
   std::array<std::array<int, 2>, 3> take;
+  /// The same for the friction at the cells' centres: how it rises along x and y, and its weight at each depth.
+  std::array<int, 3> friction;
 };
 
 /// Advances `psi` by the trapezoidal rule, and returns what it adds to the slope.
@@ -43,6 +45,11 @@ template <class T, std::size_t Count>
 [[amr::kernel]] void push_absorber(InOut<T> vx, InOut<T> vy, InOut<T> vz, In<T> xx, In<T> yy, In<T> zz, In<T> yz,
                                    In<T> xz, In<T> xy, InOut<std::array<T, Count>> psi, Point p,
                                    amr::Table<Medium<T>> planes, amr::Table<T> table, Profiles profiles) {
+  const auto friction = [&](int axis) { return table[profiles.friction[axis] + p.index(axis)]; };
+  const T lasting = 1 - friction(2) * (friction(0) + friction(1));
+  vx() *= lasting;
+  vy() *= lasting;
+  vz() *= lasting;
   push(vx, vy, vz, stretched(stress_slopes(xx, yy, zz, yz, xz, xy), psi(), p, 0, table, profiles),
        planes[p.index(2)].buoyancy);
 }
