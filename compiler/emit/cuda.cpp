@@ -220,7 +220,10 @@ class CudaEmitter : FunctionEmitter {
       out->line("const auto compute{} = [&](const detail::Index& by) AMR_DETAIL_INLINED_LAMBDA {{", number);
       for (const int field : stage.fields)
         out->line("const auto {0}_around = {0}_input.in_memory(Tile::shares);", function->parameters[field].name);
-      out->line("return {};", stage_call(number, "tile.place({})", "_around.in()", "by"));
+      emit_guarded("tile.place(by)", [&] {
+        out->line("const auto result = {};", stage_call(number, "tile.place({})", "_around.in()", "by"));
+      });
+      out->line("return result;");
       out->line("}};");
       out->line(
           "cuda::Stage<{1}_result_{0}, Tile, detail::Footprint{2}, {3}> stage{0}(tile, {4}, memory, compute{0});  // "
@@ -247,10 +250,12 @@ class CudaEmitter : FunctionEmitter {
       out->line("const detail::Stages stages{{Tile::shares ? {}U : {}U, results, {}}};", staged_functions(),
                 staged_functions(true), results.size());
     }
-    if (reduces())
-      out->line("accumulator.add({}, packed);", result("tile.place(by)", "_field.in(by)"));
-    else
-      out->line("{};", call("tile.place(by)", "_field.in(by)"));
+    emit_guarded("tile.place(by)", [&] {
+      if (reduces())
+        out->line("accumulator.add({}, packed);", result("tile.place(by)", "_field.in(by)"));
+      else
+        out->line("{};", call("tile.place(by)", "_field.in(by)"));
+    });
     for (const Parameter* field : fields)
       if (field->is_written()) out->line("{0}_field.put({0}_value, step, packed);", field->name);
   }
@@ -269,13 +274,23 @@ class CudaEmitter : FunctionEmitter {
       if (field.kind == Parameter::Kind::in_out)
         out->line("{0} {1}_value = {1}_field.in()();", field.element_type, field.name);
     }
-    out->line("{};", call("rim.place()", "_field.in()"));
+    emit_guarded("rim.place()", [&] { out->line("{};", call("rim.place()", "_field.in()")); });
     for (std::size_t number = 0; number < fields.size(); ++number)
       if (const Parameter& field = *fields[number]; field.is_written())
         out->line("rim.template store<{}{}>({}, {}_value);", field.element_type, written_components(field), number,
                   field.name);
     out->line("}}");
     out->blank();
+  }
+
+  /// A report at each read would hold the point in registers throughout, so only a checked build makes one.
+  void emit_guarded(const char* place, const auto& emit_call) {
+    if (checked || guarded().empty()) return emit_call();
+    out->line("int noted = 0;");
+    guards = Guards::note;
+    emit_call();
+    guards = Guards::report;
+    out->line("if (noted != 0) detail::report_fault({}, noted, detail::Fault::somewhere, {{}});", place);
   }
 
   void emit_arguments() {

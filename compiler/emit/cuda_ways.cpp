@@ -118,7 +118,7 @@ CudaWays choose_cuda_ways(const Function& function, bool compact) {
   } else if (packs && weight.is_moderate() && weight.flops <= 60) {
     chosen.ways.push_back({{.pack = pack, .unrolls = true}, std::min(residents, 5)});
   } else if (weight.is_moderate()) {
-    chosen.ways.push_back({{.steps = 2, .unrolls = true}, weight.has_stages ? std::min(residents, 3) : residents});
+    chosen.ways.push_back({{.steps = 2, .unrolls = true}, residents >= 8 ? residents : std::min(residents, 3)});
   }
   // Shared memory spares loads of the fields that are read around the point, which are little of a heavy kernel's.
   if (weight.has_stages)

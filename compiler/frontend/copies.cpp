@@ -41,11 +41,11 @@ TokenLog::Edits inline_edits(const TokenLog& tokens, const Outline& outline) {
   return edits;
 }
 
-/// Adds a pragma that opens with `pragma` to each loop of constant length.
+/// Adds `pragma` to each loop of constant length, with its turns in place of any braces.
 TokenLog::Edits unrolled(TokenLog::Edits edits, const TokenLog& tokens, const UnrollCounts& loops, const char* pragma) {
   for (const auto& [place, turns] : loops)
     if (const auto keyword = tokens.find(place); keyword && turns > 1)
-      edits[*keyword].before = fmt::format("_Pragma(\"{} {}\") ", pragma, turns);
+      edits[*keyword].before = fmt::format("_Pragma(\"{}\") ", fmt::format(fmt::runtime(pragma), turns));
   return edits;
 }
 
@@ -170,7 +170,7 @@ void copy_user_code(const TokenLog& tokens, const Outline& outline, std::span<co
   std::vector<Uses> uses;
   for (const FunctionDecl* declaration : declarations) uses.push_back(find_uses(*declaration, tokens));
   open_stages(tokens, uses, file, edits);
-  TokenLog::Edits cpu_edits = unrolled(edits, tokens, loops, "GCC unroll");
+  TokenLog::Edits cpu_edits = unrolled(edits, tokens, loops, "GCC unroll {}");
   use_vector_maths(tokens, uses, cpu_edits);
   file.cpu_code = copy_reached(tokens, outline, declarations, cpu_edits);
 
@@ -186,6 +186,7 @@ void copy_user_code(const TokenLog& tokens, const Outline& outline, std::span<co
     on_gpu.push_back(declarations[number]);
     gpu_uses.push_back(std::move(uses[number]));
   }
+  // Given a count, nvcc would unroll an inner loop before it knows its bounds, and keep a loop for the remainder.
   TokenLog::Edits gpu_edits = unrolled(edits, tokens, loops, "unroll");
   make_device_code(tokens, outline, gpu_uses, gpu_edits, file);
   file.cuda_code = copy_reached(tokens, outline, on_gpu, gpu_edits);

@@ -145,7 +145,8 @@ template <int D>
 
 /// Closes the faces of unused cells. The last face is repeated, so that the next grid finds it at an even index.
 template <int D>
-[[amr::kernel]] void trim(In<double, D> beta, Out<double, D> trimmed, Point<D> at, int face_axis, Extent extent) {
+[[amr::kernel]] void trim(In<double, D> beta, Out<double, D> trimmed, Point<D> at, int face_axis,
+                          const Extent& extent) {
   const int axis = std::clamp(face_axis, 0, D - 1);
   bool is_used = true;
   for (int other = 0; other < D; ++other) is_used = is_used && (other == axis || at.index(other) < extent.cells[other]);
@@ -178,8 +179,8 @@ template void correct(InOut<double, 2>, In2, Point<2>, int);
 template void correct(InOut<double, 3>, In3, Point<3>, int);
 template void correct_weighted(InOut<double, 2>, In2, In2, In2, In2, Point<2>, int, Gaps);
 template void correct_weighted(InOut<double, 3>, In3, In3, In3, In3, Point<3>, int, Gaps);
-template void trim(In2, Out<double, 2>, Point<2>, int, Extent);
-template void trim(In3, Out<double, 3>, Point<3>, int, Extent);
+template void trim(In2, Out<double, 2>, Point<2>, int, const Extent&);
+template void trim(In3, Out<double, 3>, Point<3>, int, const Extent&);
 template void harmonic_mean(In2, Out<double, 2>, int);
 template void harmonic_mean(In3, Out<double, 3>, int);
 template std::array<double, 2> extremes<2>(In2);

@@ -155,10 +155,6 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void
                          arguments[0]);
 }
 
-cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
-  return stream == nullptr ? cudaErrorInvalidValue : amr_emulated_copy(to, from, bytes, kind);
-}
-
 cudaError_t order_clock(std::int64_t* place) { return Locked()->order({Order::Kind::clock, place}); }
 
 std::int64_t waits_so_far() { return Locked()->waits(); }

@@ -89,9 +89,13 @@ cudaError_t cudaFreeHost(void* memory);
 cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
-cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream);
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments, std::size_t shared_bytes,
                              cudaStream_t stream);
+
+inline cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
+                                   cudaStream_t stream) {
+  return stream == nullptr ? cudaErrorInvalidValue : amr_emulated_copy(to, from, bytes, kind);
+}
 
 template <class T>
 cudaError_t cudaMemcpyToSymbolAsync(T& symbol, const void* from, std::size_t bytes, std::size_t /*offset*/,
@@ -118,6 +122,11 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream);
 
 inline void __syncthreads() { amr_emulated_barrier(); }
 [[noreturn]] inline void __trap() { __builtin_trap(); }
+
+template <class T>
+T __ldg(const T* address) {
+  return *address;
+}
 
 inline float __fdividef(float a, float b) { return a / b; }
 
