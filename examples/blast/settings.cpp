@@ -25,8 +25,10 @@ Settings read_settings(const support::RunFile& file) {
     file.reject({"model.blast_radius", "mesh.cells"},
                 fmt::format("'model.blast_radius' = {} is less than a finest cell, which is {} wide", radius, h));
 
-  if (!is_sedov)
-    file.reject_idle({"model.blast_energy", "model.blast_position", "model.blast_radius"}, "model.problem");
+  if (!is_sedov) {
+    file.reject_idle({"model.blast_energy", "model.blast_position"}, "model.problem");
+    if (file.real_or("auto", "model.blast_radius", {0, 1})) file.reject_idle({"model.blast_radius"}, "model.problem");
+  }
 
   const Start sedov{.inside = cold_gas, .outside = cold_gas, .centre = {x, y, 0.5}, .radius = radius};
   return {.dimensions = dimensions,

@@ -97,7 +97,8 @@ class Ground(Seismic):
         def radial(refinement, depth):
             cells = 48 * refinement
             rows = self.traces(*self.ROCK, *sets(
-                "basin=[]", f"grid.cells=[{cells}, {16 * refinement}, {32 * refinement}]", f"grid.spacing={100 // refinement}",
+                "basin=[]", f"grid.cells=[{cells}, {16 * refinement}, {32 * refinement}]",
+                f"grid.spacing={100 // refinement}",
                 f"time.step={0.01 / refinement}", f"time.steps={220 * refinement}", f"time.record_every={refinement}",
                 "source.1.position=[1400, 400, 400]", "source.1.strike=90", "source.1.dip=45", "source.1.rake=90",
                 *(f"station.{number}.position=[2800, 400, {depth}]" for number in range(1, 5))))
