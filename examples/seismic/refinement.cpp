@@ -71,11 +71,11 @@ std::set<Block> finest_blocks(const Settings& settings) {
   for (const Block& block : blocks_around(grid, {bowl.centre[0], bowl.centre[1], 0}, bowl.radii))
     if (meets(bowl, grid, block)) finest.insert(block);
 
-  const double margin = margin_in_cells * grid.spacing;
+  const double reach = margin_in_cells * grid.spacing;
   // The blocks of one source may bring an interface near another.
   for (std::size_t before = 0; settings.refines_sources && std::exchange(before, finest.size()) != finest.size();)
     for (const Earthquake& source : settings.sources) {
-      const std::vector<Block> near = blocks_around(grid, source.position, {margin, margin, margin});
+      const std::vector<Block> near = blocks_around(grid, source.position, {reach, reach, reach});
       const int level = level_of(near.front(), finest, grid);
       if (std::ranges::any_of(near, [&](const Block& block) { return level_of(block, finest, grid) != level; }))
         finest.insert(near.begin(), near.end());
