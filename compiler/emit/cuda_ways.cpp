@@ -50,7 +50,8 @@ int residents_for(const Weight& weight, const Function& function) {
     if (weight.is_light() || weight.has_stages) return 5;
     return weight.halos <= 2 && weight.values <= 24 ? 8 : 5;
   }
-  return weight.bytes <= 400 ? 4 : (weight.bytes <= 520 ? 3 : 2);
+  const bool is_crowded = weight.values > 76 || std::ranges::any_of(function.parameters, &Parameter::is_unproved);
+  return weight.bytes <= 400 && !is_crowded ? 4 : (weight.bytes <= 520 ? 3 : 2);
 }
 
 cuda::SharedBox box_of(const Footprint& footprint, std::size_t bytes) {
@@ -91,7 +92,9 @@ void share_fields(const Function& function, CudaWays& chosen) {
     else
       chosen.shared.pop_back();
   }
-  if (!chosen.shared.empty()) chosen.ways.push_back({way, chosen.ways.front().residents});
+  // It holds fewer values in registers than the first way.
+  const int residents = chosen.ways.front().residents;
+  if (!chosen.shared.empty()) chosen.ways.push_back({way, residents == 3 ? 4 : residents});
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 #pragma once
 
 /// 10000 times the major number, 100 times the minor, and the patch.
-#define AMR_VERSION 10000
+#define AMR_VERSION 10100
 
 #if defined(AMRCC) && AMRCC != AMR_VERSION
 #error "amrcc and the amr/ headers are of different versions. Use the amrcc of the same release as the library."

@@ -14,3 +14,12 @@ if(cuda_mode STREQUAL "EMULATE")
 endif()
 add_cuda_test(own cuda_tests)
 add_test(NAME cuda.no_gpu COMMAND cuda_tests --gtest_filter=NoGpu.*)
+
+# The self-test must be able to fail.
+if(cuda_mode STREQUAL "EMULATE")
+  target_sources(cuda_tests PRIVATE ../property/sabotage.cpp)
+  target_link_options(cuda_tests PRIVATE LINKER:--wrap=amr_emulated_barrier LINKER:--wrap=amr_emulated_copy)
+  add_cuda_test(self_test.fails_without.barrier "${CMAKE_COMMAND}" -E env AMR_TEST_WITHOUT=barrier
+                $<TARGET_FILE:cuda_tests> --gtest_filter=SelfTest.*)
+  set_tests_properties(cuda.self_test.fails_without.barrier PROPERTIES PASS_REGULAR_EXPRESSION "its self-test gave")
+endif()
