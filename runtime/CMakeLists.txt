@@ -1,11 +1,11 @@
 add_library(amrcc_runtime STATIC
   device/counters.cpp
-  device/cpu_caching.cpp
-  device/cpu_jobs.cpp
-  device/cpu_launch.cpp
-  device/cpu_memory.cpp
-  device/cpu_threads.cpp
-  device/crowding.cpp
+  device/cpu/caching.cpp
+  device/cpu/jobs.cpp
+  device/cpu/launch.cpp
+  device/cpu/memory.cpp
+  device/cpu/threads.cpp
+  device/cpu/crowding.cpp
   device/device.cpp
   device/host_memory.cpp
   device/launcher.cpp
@@ -19,7 +19,7 @@ add_library(amrcc_runtime STATIC
   mesh/selection.cpp
   mesh/shelf.cpp
   mesh/spreading.cpp
-  mesh/trapezoids.cpp
+  device/cpu/trapezoids.cpp
   halo/block_table.cpp
   halo/exchange.cpp
   halo/job_stock.cpp
@@ -28,34 +28,34 @@ add_library(amrcc_runtime STATIC
   halo/planner_levels.cpp
   halo/plans.cpp
   halo/storage.cpp
-  halo/wall_strips.cpp
+  halo/boundary_halos.cpp
   halo/walls.cpp
-  field/bindings.cpp
-  field/chain.cpp
-  field/checks.cpp
-  field/field_handle.cpp
+  launch/bindings.cpp
+  launch/chain.cpp
+  launch/checks.cpp
+  api/field.cpp
   field/field_state.cpp
-  field/gather.cpp
-  field/launch.cpp
-  field/mesh.cpp
+  probes/gather.cpp
+  launch/execute.cpp
+  api/mesh.cpp
   field/mesh_state.cpp
-  field/probes.cpp
-  field/profile.cpp
-  field/reduction.cpp
+  probes/probes.cpp
+  device/profile.cpp
+  launch/reduction.cpp
   field/region.cpp
   field/regrid.cpp
-  field/sources.cpp
-  field/stations.cpp
-  field/sweep.cpp
-  field/upper_points.cpp
-  field/wave.cpp
-  field/wave_bindings.cpp
-  field/wavefront.cpp)
+  probes/sources.cpp
+  probes/stations.cpp
+  device/cpu/temporal_blocking.cpp
+  launch/upper_points.cpp
+  launch/lags.cpp
+  launch/group_bindings.cpp
+  launch/held_calls.cpp)
 get_target_property(sources amrcc_runtime SOURCES)
-list(REMOVE_ITEM sources device/cpu_jobs.cpp)
+list(REMOVE_ITEM sources device/cpu/jobs.cpp)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP core)
 # Its functions on vectors are all inlined, so it does not matter how a call would pass them.
-set_source_files_properties(device/cpu_jobs.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+set_source_files_properties(device/cpu/jobs.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 set_target_properties(amrcc_runtime PROPERTIES UNITY_BUILD_MODE GROUP)
 add_library(amrcc::runtime ALIAS amrcc_runtime)
 set_target_properties(amrcc_runtime PROPERTIES EXPORT_NAME runtime POSITION_INDEPENDENT_CODE ON)
@@ -123,10 +123,10 @@ set(cuda_sources
   device/cuda/tables.cpp
   device/cuda/tuning.cpp
   device/cuda/uploads.cpp
-  field/find_gpu.cpp
-  field/self_test.cpp)
+  api/find_gpu.cpp
+  api/self_test.cpp)
 target_link_options(amrcc_runtime INTERFACE "LINKER:--undefined=amr_detail_find_gpu")
-foreach(source device/cuda/kernels.cu field/self_test_kernel.cu)
+foreach(source device/cuda/kernels.cu api/self_test_kernel.cu)
   cmake_path(GET source FILENAME name)
   _amr_add_cuda_source(amrcc_runtime "${CMAKE_CURRENT_SOURCE_DIR}/${source}" "${CMAKE_CURRENT_BINARY_DIR}/${name}.o"
     OFF made "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}")

@@ -9,7 +9,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "device/cpu.hpp"
+#include "device/cpu/cpu.hpp"
 #include "device/launcher.hpp"
 #include "fail.hpp"
 

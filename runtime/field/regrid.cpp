@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "fail.hpp"
-#include "field/chain.hpp"
+#include "launch/chain.hpp"
 #include "field/field_state.hpp"
-#include "field/profile.hpp"
+#include "device/profile.hpp"
 
 namespace amr::detail {
 namespace {

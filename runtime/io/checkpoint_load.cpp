@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "fail.hpp"
-#include "field/profile.hpp"
-#include "field/stations.hpp"
+#include "device/profile.hpp"
+#include "probes/stations.hpp"
 #include "io/checkpoint_format.hpp"
 
 namespace amr::detail {

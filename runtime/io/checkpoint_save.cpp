@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "fail.hpp"
-#include "field/profile.hpp"
-#include "field/stations.hpp"
+#include "device/profile.hpp"
+#include "probes/stations.hpp"
 #include "io/checkpoint_format.hpp"
 #include "io/listing.hpp"
 #include "io/shared_file.hpp"

@@ -13,7 +13,7 @@
 #include <amr/files/snapshots.hpp>
 
 #include "fail.hpp"
-#include "field/profile.hpp"
+#include "device/profile.hpp"
 #include "io/snapshot.hpp"
 
 namespace amr {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "fail.hpp"
-#include "field/profile.hpp"
+#include "device/profile.hpp"
 
 namespace amr::detail {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "fail.hpp"
-#include "field/profile.hpp"
+#include "device/profile.hpp"
 #include "solver/coarsening.hpp"
 
 namespace amr::detail {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "fail.hpp"
-#include "field/profile.hpp"
+#include "device/profile.hpp"
 
 namespace amr::detail {
 namespace {

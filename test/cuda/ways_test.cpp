@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "device/device.hpp"
-#include "field/self_test.hpp"
+#include "api/self_test.hpp"
 #include "way_kernels.amr.hpp"
 
 namespace on_gpu {

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "device/crowding.hpp"
+#include "device/cpu/crowding.hpp"
 #include "device/launcher.hpp"
 
 namespace unit {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "device/cpu_caching.hpp"
+#include "device/cpu/caching.hpp"
 #include "fixtures.hpp"
 #include "kernels.amr.hpp"
 

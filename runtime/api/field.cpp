@@ -1,0 +1,174 @@
+// Checks what the user asks of a field.
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include <amr/detail/field_handle.hpp>
+
+#include "device/host_memory.hpp"
+#include "fail.hpp"
+#include "launch/chain.hpp"
+#include "field/field_state.hpp"
+#include "probes/gather.hpp"
+#include "launch/execute.hpp"
+#include "device/profile.hpp"
+
+namespace amr::detail {
+namespace {
+
+std::string describe(Element element, int dimensions) {
+  const bool wide = element.scalar_bytes == 8;
+  const char* real = wide ? "double" : "float";
+  const char* integer = wide ? "64-bit integer" : "32-bit integer";
+  return text(element.components, ' ', element.integer ? integer : real, element.components > 1 ? "s" : "",
+              " a point in ", dimensions, 'D');
+}
+
+void check_transfer(const std::string& label, const UserTransfer& transfer, Element element, int dimensions) {
+  if (transfer.element != element || transfer.dimensions != dimensions)
+    fail(label, " holds ", describe(element, dimensions), ", but its transfer '", transfer.name, "' is for ",
+         describe(transfer.element, transfer.dimensions));
+}
+
+void check_options(const MeshState& mesh, const std::string& label, Element element, const FieldOptions& options) {
+  const int dimensions = mesh.domain().dimensions;
+  mesh.check_axis(label + ", in its centring", named_axis(options.centring));
+  if (options.transfer > Transfer::constant) fail(label, ": its transfer is not one of amr::Transfer");
+  if (options.prolong != nullptr) check_transfer(label, options.prolong({}), element, dimensions);
+  if (options.restrict == nullptr) return;
+  const UserTransfer& restrict = options.restrict({});
+  check_transfer(label, restrict, element, dimensions);
+  for (int axis = 0; axis < dimensions; ++axis)
+    if (is_sampled(options.centring, axis)&& restrict.footprint.upper[axis] > 0)
+      fail(label, " is sampled along axis ", axis, ", where a point has one child, but its restriction '",
+           restrict.name, "' reads a second");
+}
+
+bool fits(const Wall& wall, Element element) {
+  return wall.is_whole && (element.scalar_bytes == 8 || std::in_range<std::int32_t>(wall.whole));
+}
+
+double points_in(const Index& shape) { return 1.0 * shape[0] * shape[1] * shape[2]; }
+
+}  // namespace
+
+FieldHandle::FieldHandle(std::shared_ptr<MeshState> mesh, std::shared_ptr<RegionState> region, std::string name,
+                         Element element, const FieldOptions& options) {
+  if (region) mesh = region->mesh();
+  check_options(*mesh, "field '" + name + "'", element, options);
+  std::vector<Wall> walls(static_cast<std::size_t>(element.components) * wall_count);
+  state_ = std::make_unique<FieldState>(std::move(mesh), std::move(region), std::move(name), element, options,
+                                        std::move(walls));
+}
+
+FieldHandle::FieldHandle(const FieldHandle& like, std::string name) {
+  const FieldState& other = like.state();
+  state_ = std::make_unique<FieldState>(other.mesh(), other.region(), std::move(name), other.element(), other.options(),
+                                        other.walls());
+  other.mesh()->team().or_abort([&] { state_->copy_wall_values(other); });
+}
+
+FieldHandle::FieldHandle(FieldHandle&& other) noexcept = default;
+FieldHandle& FieldHandle::operator=(FieldHandle&& other) noexcept {
+  if (this != &other) retire(std::exchange(state_, std::move(other.state_)));
+  return *this;
+}
+FieldHandle::~FieldHandle() { retire(std::move(state_)); }
+
+FieldState& FieldHandle::pending_state() const {
+  if (!state_) fail("a field was used after it was moved from");
+  return *state_;
+}
+
+FieldState& FieldHandle::state() const {
+  run_held_calls();
+  return pending_state();
+}
+
+const std::string& FieldHandle::name() const { return pending_state().name(); }
+
+const FieldOptions& FieldHandle::options() const { return pending_state().options(); }
+
+WallTarget find_wall(FieldState& field, int axis, Side side, bool dirichlet, std::optional<int> component) {
+  const Element element = field.element();
+  field.mesh()->check_axis(field.label(), axis);
+  if (side > Side::upper) fail(field.label(), ": the side is neither amr::Side::lower nor amr::Side::upper");
+  if (field.mesh()->domain().periodic[axis]) fail(field.label(), ": axis ", axis, " is periodic, so it has no walls");
+  if (component && (*component < 0 || *component >= element.components))
+    fail(field.label(), ": component ", *component, " is out of range: it has components 0 to ",
+         element.components - 1);
+  return {&field, wall_number(axis, side), dirichlet, component.value_or(0), component ? 1 : element.components};
+}
+
+void FieldHandle::set_boundary(int axis, Side side, const Wall& wall, std::optional<int> component) {
+  FieldState& field = state();
+  const Element element = field.element();
+  const WallTarget target = find_wall(field, axis, side, wall.dirichlet, component);
+  if (element.integer && wall.dirichlet && !fits(wall, element))
+    fail(field.label(), " holds ", 8 * element.scalar_bytes, "-bit integers, so its Dirichlet value cannot be ",
+         std::setprecision(17), wall.value);
+  Team& team = field.mesh()->team();
+  team.begin("set_boundary", field.number(), target.wall, wall.dirichlet, wall.value, component.value_or(-1));
+  team.or_abort([&] { field.set_wall(target.wall, wall, target.first_component, target.components); });
+}
+
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the field
+void FieldHandle::swap_data(FieldHandle& other) {
+  FieldState& a = pending_state();
+  FieldState& b = other.pending_state();
+  if (a.mesh() != b.mesh()) fail("swap: fields '", a.name(), "' and '", b.name(), "' are on different meshes");
+  if (a.scheme().sampled != b.scheme().sampled)
+    fail("swap: fields '", a.name(), "' and '", b.name(), "' have different centrings");
+  if (!a.covers(b.region().get()) || !b.covers(a.region().get()))
+    fail("swap: fields '", a.name(), "' and '", b.name(), "' have different regions");
+  if (!hold_swap(a, b)) run_swap(a, b);
+}
+
+void FieldHandle::to_array(int level, void* array, void* (*resize)(void*, std::size_t)) const {
+  FieldState& field = state();
+  const MeshState& mesh = *field.mesh();
+  mesh.check_level(field.label(), level);
+  const ArrayStorage storage(mesh.domain(), level, field.scheme().sampled, field.element().components);
+  const double bytes = points_in(storage.shape()) * static_cast<double>(field.element().bytes());
+  const Timed timed(mesh.processor(), "(to_array)");
+  const auto out_of_memory = [&] {
+    return text(field.label(), ": out of memory: its array at level ", level, " needs ", memory_size(bytes));
+  };
+  Team& team = mesh.team();
+  team.begin("to_array", field.number(), level);
+  std::span<std::byte> host;
+  View whole;
+  team.together(explained(out_of_memory, [&] {
+    if (!fits_in_host(bytes)) throw std::bad_alloc();
+    whole = storage.locate({}, 0, Space::target);
+    host = {static_cast<std::byte*>(resize(array, volume(storage.shape()))), static_cast<std::size_t>(bytes)};
+  }));
+  team.or_abort(explained(out_of_memory, [&] { gather_box(field, {level, {{}, storage.shape()}, whole}, host); }));
+}
+
+void FieldHandle::from_array(const void* elements, std::size_t count, int level) {
+  FieldState& field = state();
+  const MeshState& mesh = *field.mesh();
+  mesh.check_level(field.label(), level);
+  const ArrayStorage storage(mesh.domain(), level, field.scheme().sampled, field.element().components);
+  const Index& shape = storage.shape();
+  if (static_cast<double>(count) != points_in(shape))
+    fail(field.label(), ": the array has the wrong size: it has ", count, " values, but level ", level, " has ",
+         volume(shape), " (", shape[0], " x ", shape[1], mesh.domain().dimensions == 3 ? text(" x ", shape[2]) : "",
+         ")");
+  const std::size_t bytes = count * field.element().bytes();
+  const Timed timed(mesh.processor(), "(from_array)");
+  const auto out_of_memory = [&] {
+    return text(field.label(), ": out of memory while reading an array of ", memory_size(static_cast<double>(bytes)));
+  };
+  mesh.team().begin("from_array", field.number(), level,
+                    mesh.team().signature_of({static_cast<const std::byte*>(elements), bytes}));
+  mesh.team().or_abort(explained(out_of_memory, [&] {
+    const Plan plan = field.plans().fill_from(storage, field.plans().walls());
+    const Buffer mirror = mesh.processor().mirror({static_cast<const std::byte*>(elements), bytes});
+    mesh.run(field.batch(plan, {mirror.get(), 1}, field.values().array()));
+    field.changed();
+  }));
+}
+
+}  // namespace amr::detail

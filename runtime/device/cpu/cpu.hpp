@@ -1,0 +1,34 @@
+#pragma once
+
+#include "device/cpu/caching.hpp"
+#include "device/device.hpp"
+
+namespace amr::detail {
+
+/// The host's cores, through OpenMP.
+class Cpu final : public Processor {
+ public:
+  [[nodiscard]] Device kind() const override { return Device::cpu; }
+  Buffer allocate(std::size_t bytes) override;
+  Mailbox allocate_mailbox(std::size_t bytes, bool /*mpi_reaches_device*/) override { return {allocate(bytes)}; }
+  std::size_t available_bytes() override;
+  Buffer mirror(std::span<const std::byte> host) override;
+  Buffer mirror_to_fetch(std::span<std::byte> host) override { return mirror(host); }
+  void refresh(const Buffer& mirror, std::span<const std::byte> host) override;
+  void fetch(const void* from, std::span<std::byte> host) override;
+  void store(void* to, std::span<const std::byte> host) override;
+  void check(const KernelInfo& /*kernel*/) override {}
+  void run(std::span<const JobBatch> batches) override;
+  Outcome run(const Launch& launch) override;
+  void synchronize() override {}
+
+ private:
+  CachingChoices caching_;
+};
+
+const CpuVariant& variant_for(const KernelInfo& kernel, const LevelGrid& grid);
+
+/// On the calling thread, which must be in the floating-point mode of kernels.
+void run_task(const JobBatch& batch, const Task& task, std::byte* scratch);
+
+}  // namespace amr::detail

@@ -1,0 +1,108 @@
+#include <algorithm>
+
+#include "device/cpu/cpu.hpp"
+#include "device/cpu/threads.hpp"
+#include "device/float_mode.hpp"
+
+namespace amr::detail {
+namespace {
+
+/// Starting a tile or a rim costs about as much as this many cells.
+constexpr std::int64_t start_cost = 32;
+
+struct Tiling {
+  const CpuVariant* variant;
+  std::int64_t tiles_per_block;
+  std::size_t first_partial;
+};
+
+/// Stores that pass the cache are not ordered with the others.
+void finish_streaming() {
+#ifdef __x86_64__
+  __builtin_ia32_sfence();
+#endif
+}
+
+/// The tiles of a block are summed in their fixed order.
+Outcome fold_tiles(const Launch& launch, std::span<const Tiling> tilings, const Partial* tile) {
+  const KernelFloatMode mode;
+  const KernelInfo& kernel = *launch.kernel;
+  const int components = kernel.result.element.components;
+  Outcome outcome;
+  if (kernel.reduction != Reduction::tag) outcome.totals.resize(components);
+  for (std::size_t level = 0; level < tilings.size(); ++level) {
+    const std::int64_t count = tilings[level].tiles_per_block * components;
+    for (std::size_t block = 0; block < launch.cells[level].blocks.size(); ++block, tile += count) {
+      if (kernel.reduction == Reduction::tag)
+        outcome.tags.push_back(static_cast<int>(std::ranges::max(std::span(tile, count), {}, &Partial::whole).whole));
+      for (int c = 0; c < std::ssize(outcome.totals); ++c) {
+        Partial part = tile[c];
+        for (std::int64_t at = c + components; at < count; at += components)
+          if (kernel.reduction == Reduction::sum)
+            part = {part.whole + tile[at].whole, part.real + tile[at].real};
+          else
+            outcome.totals[c].take(tile[at], kernel.reduction, kernel.result, PlainWords{});
+        outcome.totals[c].take(part, kernel.reduction, kernel.result, PlainWords{});
+      }
+    }
+  }
+  return outcome;
+}
+
+}  // namespace
+
+const CpuVariant& variant_for(const KernelInfo& kernel, const LevelGrid& grid) {
+  return kernel.cpu_cells[std::min(grid.edge_log2 - 2, cpu_variant_count - 1)];
+}
+
+Outcome Cpu::run(const Launch& launch) {
+  const KernelInfo& kernel = *launch.kernel;
+  std::vector<WorkGroup> groups;
+  std::vector<Tiling> tilings;
+  groups.reserve(launch.cells.size() + launch.rims.size());
+  tilings.reserve(launch.cells.size());
+  std::size_t scratch_bytes = 0;
+  std::size_t partial_count = 0;
+  std::int64_t cell_count = 0;
+  for (const CellWork& work : launch.cells) {
+    const CpuVariant& variant = variant_for(kernel, *work.grid);
+    const int tile_cells = variant.tile[0] * variant.tile[1] * variant.tile[2];
+    tilings.push_back({&variant, points_in(*work.grid, 0) / tile_cells, partial_count});
+    groups.push_back({std::ssize(work.blocks) * tilings.back().tiles_per_block, tile_cells + start_cost});
+    scratch_bytes = std::max(scratch_bytes, variant.scratch_bytes);
+    cell_count += groups.back().items * tile_cells;
+    partial_count += groups.back().items * kernel.result.element.components;
+  }
+  for (const RimWork& work : launch.rims)
+    groups.push_back({std::ssize(work.blocks), (4 * points_in(*work.grid, work.sides)) + start_cost});
+
+  std::vector<Partial> partials(partial_count);
+  caching_.run(kernel, cell_count, [&](Caching caching) {
+    share_work(groups, scratch_bytes,
+               [&](std::size_t group, std::int64_t first, std::int64_t last, std::byte* scratch) {
+                 if (group < tilings.size()) {
+                   const CellWork& work = launch.cells[group];
+                   tilings[group].variant->run({work.grid,
+                                                work.blocks.data(),
+                                                first,
+                                                last,
+                                                launch.fields.data(),
+                                                launch.fluxes.data(),
+                                                launch.arguments.data(),
+                                                scratch,
+                                                partials.data() + tilings[group].first_partial,
+                                                {},
+                                                caching});
+                   if (caching == Caching::past) finish_streaming();
+                 } else {
+                   const RimWork& work = launch.rims[group - tilings.size()];
+                   const KernelInfo& own = work.flux < 0 ? kernel : *kernel.fluxes[work.flux].on_faces;
+                   own.cpu_rims({work.grid, work.blocks.data(), work.sides, work.shift, first, last, work.fields.data(),
+                                 launch.arguments.data()});
+                 }
+               });
+  });
+  return partials.empty() ? Outcome{} : fold_tiles(launch, tilings, partials.data());
+}
+
+}  // namespace amr::detail

@@ -1,0 +1,45 @@
+#include "halo/boundary_halos.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "device/cpu/cpu.hpp"
+#include "halo/block_table.hpp"
+#include "halo/planner.hpp"
+
+namespace amr::detail {
+
+void WallStripFiller::fill(const StripSource& source, int level, const Block& block, const BlockPart& part) {
+  const Footprint& footprint = source.footprint;
+  const BlockStorage& storage = source.plans->storage();
+  const Box cells = storage.domain().region(block.position, level);
+  const std::array<Range, 3> running{Range{0, cells.size[0]}, part.rows, part.planes};
+  Planner planner(writer_, storage, source.plans->scheme(), source.plans->walls());
+
+  for (std::uint32_t left = footprint.directions; left != 0; left &= left - 1) {
+    const std::int64_t entry = source.table[table_place(footprint.directions, block.slot, std::countr_zero(left))];
+    if (entry >= 0) continue;
+    const Index step = direction_offset(std::countr_zero(left));
+    const Box strip = strip_beside(cells, footprint, step);
+    Box read = strip;
+    for (int axis = 0; axis < 3; ++axis) {
+      const int grows = step[axis] != 0 || has_diagonals(footprint) ? 1 : 0;
+      const int first = cells.lower[axis] + running[axis].first + (grows * footprint.lower[axis]);
+      const int last = cells.lower[axis] + running[axis].last + (grows * footprint.upper[axis]);
+      read.lower[axis] = std::max(first, strip.lower[axis]);
+      read.size[axis] = std::max(std::min(last, strip.upper(axis)) - read.lower[axis], 0);
+    }
+    if (volume(read.size) == 0) continue;
+    const View whole = view_of_strip(StripEntry::unpack(entry), strip.size, cells.size[0]);
+    planner.evaluate(level, read, whole.moved(difference(read.lower, strip.lower)));
+  }
+
+  JobBatch batch = source.batch;
+  batch.list = writer_.on_host();
+  scratch_.resize(std::max<std::size_t>(scratch_.size(), batch.list.scratch_size * batch.element.components));
+  for (std::int64_t task = 0; task < batch.list.task_count; ++task)
+    run_task(batch, batch.list.tasks[task], reinterpret_cast<std::byte*>(scratch_.data()));
+  writer_.clear();
+}
+
+}  // namespace amr::detail

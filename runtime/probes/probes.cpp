@@ -1,0 +1,86 @@
+#include "probes/probes.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <amr/detail/field_handle.hpp>
+
+namespace amr::detail {
+namespace {
+
+double share_of_axis(const FieldState& field, int axis, double position) {
+  return detail::share_of_axis([&] { return field.label(); }, field.mesh()->domain(), axis, position);
+}
+
+/// `corners` holds a box of two points along each axis, and is used up.
+template <class S>
+void interpolate_corners(S* corners, std::span<const Bracket> brackets, int components, S* result) {
+  for (std::size_t axis = brackets.size(); axis-- > 0;)
+    for (int half = components << axis, at = 0; at < half; ++at)
+      corners[at] = blend(corners[at], corners[half + at], brackets[axis].weight);
+  std::copy_n(corners, components, result);
+}
+
+}  // namespace
+
+int block_at(const FieldState& field, int axis, double position) {
+  const int blocks = field.mesh()->domain().blocks[axis];
+  return std::min(static_cast<int>(share_of_axis(field, axis, position) * blocks), blocks - 1);
+}
+
+Bracket bracket(const FieldState& field, int axis, int level, double position) {
+  const int cells = field.mesh()->domain().cells(axis, level);
+  const bool is_sampled = has(field.scheme().sampled, axis);
+  double at = (share_of_axis(field, axis, position) * cells) - (is_sampled ? 0 : 0.5);
+  if (field.element().integer)
+    return {std::min(static_cast<int>(std::floor(at + 0.5)), is_sampled ? cells : cells - 1), 0};
+  // A point's own position gives its own value, though it was rounded.
+  if (std::abs(at - std::round(at)) < 0x1p-50 * cells) at = std::round(at);
+  return {static_cast<int>(std::floor(at)), at - std::floor(at)};
+}
+
+Surrounded::Surrounded(const FieldState& field, std::span<const double> position) {
+  for (int axis = 0; axis < std::ssize(position); ++axis) block[axis] = block_at(field, axis, position[axis]);
+  level = field.mesh()->layout().level(block);
+  for (int axis = 0; axis < std::ssize(position); ++axis) brackets[axis] = bracket(field, axis, level, position[axis]);
+}
+
+Probes::Probes(const FieldState& field, std::span<const double> coordinates)
+    : axes_(field.mesh()->domain().dimensions), element_(field.element()) {
+  for (std::int64_t number = 0; number < std::ssize(coordinates) / axes_; ++number) {
+    const Surrounded around(field, coordinates.subspan(number * axes_, axes_));
+    if (!field.mesh()->layout().owns(around.block)) continue;
+    Box box{{}, {1, 1, 1}};
+    for (int axis = 0; axis < axes_; ++axis) box = box.with(axis, around.brackets[axis].first, 2);
+    excerpts_.push_back(
+        {around.level, box, interleaved(Space::target, std::ssize(own_) << axes_, box.size, element_.components)});
+    own_.push_back({number, around.brackets});
+  }
+}
+
+void Probes::interpolate(std::byte* corners, std::byte* results) const {
+  with_scalar_type(element_, [&]<class S>(S) {
+    S* next = reinterpret_cast<S*>(corners);
+    for (const auto& [number, brackets] : own_) {
+      interpolate_corners(next, std::span(brackets).first(axes_), element_.components,
+                          reinterpret_cast<S*>(results) + (number * element_.components));
+      next += element_.components << axes_;
+    }
+  });
+}
+
+void FieldHandle::at(std::span<const double> coordinates, void* results) const {
+  FieldState& field = state();
+  Team& team = field.mesh()->team();
+  const Probes probes(field, coordinates);
+  std::vector<std::byte> corners(probes.corner_bytes());
+  team.begin("at", field.number(), coordinates);
+  team.or_abort([&] { field.extract(probes.excerpts(), corners, true); });
+  const std::span all(static_cast<std::byte*>(results),
+                      coordinates.size() / field.mesh()->domain().dimensions * field.element().bytes());
+  std::ranges::fill(all, std::byte{});
+  probes.interpolate(corners.data(), all.data());
+  team.combine(all, Combination::or_of_bytes);
+}
+
+}  // namespace amr::detail

@@ -1,0 +1,107 @@
+// Each point that sources reach is a task, which adds them in their order. So neither threads nor ranks change a bit.
+#include <cmath>
+#include <cstring>
+#include <map>
+#include <tuple>
+
+#include <amr/detail/sites.hpp>
+
+#include "device/profile.hpp"
+#include "probes/sites.hpp"
+#include "mesh/spreading.hpp"
+
+namespace amr::detail {
+namespace {
+
+std::vector<Portion> portions_around(const FieldState& field, std::span<const double> position) {
+  const Surrounded around(field, position);
+  std::vector<Portion> portions;
+  for (Axes corner = 0; corner < 1U << position.size(); ++corner) {
+    Index point{};
+    double weight = 1;
+    for (int axis = 0; axis < std::ssize(position); ++axis) {
+      const Bracket& along = around.brackets[axis];
+      point[axis] = along.first + (has(corner, axis) ? 1 : 0);
+      weight *= has(corner, axis) ? along.weight : 1 - along.weight;
+    }
+    if (weight != 0) spread(field.mesh()->layout(), field.scheme().sampled, around.level, point, weight, portions);
+  }
+  return portions;
+}
+
+Plan plan_sources(const FieldState& field, std::span<const double> coordinates) {
+  const Layout& layout = field.mesh()->layout();
+  const int axes = layout.domain().dimensions;
+  std::map<std::tuple<Index, Axes, Index>, std::vector<Term>> terms;
+  for (std::int64_t source = 0; source < std::ssize(coordinates) / axes; ++source)
+    for (const auto& [block, sides, local, density] :
+         portions_around(field, coordinates.subspan(source * axes, axes))) {
+      if (!layout.is_in(field.scheme().region, block))
+        fail("sources, number ", source, ": it reaches beyond the region of ", field.label());
+      if (layout.owns(block)) terms[{block, sides, local}].push_back({source * field.element().components, density});
+    }
+  std::vector<Addition> additions;
+  for (auto& [place, list] : terms) {
+    const auto& [block, sides, local] = place;
+    additions.push_back({{block, sides, {local, {1, 1, 1}}}, std::move(list)});
+  }
+  return field.plans().add(additions);
+}
+
+void check_amounts(const FieldState& field, std::span<const std::byte> amounts) {
+  with_scalar_type(field.element(), [&]<class S>(S amount) {
+    for (std::size_t at = 0; at < amounts.size(); at += sizeof(S)) {
+      std::memcpy(&amount, &amounts[at], sizeof(S));
+      if (!std::isfinite(amount))
+        fail("sources, number ", at / field.element().bytes(), ": its amount for ", field.label(), " is ",
+             std::isnan(amount) ? "NaN" : "infinite");
+    }
+  });
+}
+
+}  // namespace
+
+class SourcesState {
+ public:
+  SourcesState(std::shared_ptr<MeshState> mesh, std::vector<double> coordinates)
+      : sites_("sources", std::move(mesh), std::move(coordinates)) {}
+
+  void add(FieldState& field, std::span<const std::byte> amounts) {
+    if (const std::int64_t given = std::ssize(amounts) / field.element().bytes(); given != sites_.size())
+      fail("sources: there are ", sites_.size(), ", but ", field.label(), " is given ", given, " amounts");
+    MeshState& mesh = sites_.mesh();
+    const Timed timed(mesh.processor(), "(sources)");
+    const Plan& plan =
+        *sites_.planned_for(field, [&](const FieldState& like) { return plan_sources(like, sites_.coordinates()); });
+    if (amounts.empty()) return;
+    mesh.team().begin("sources.add", mesh.team().signature_of(amounts));
+    check_amounts(field, amounts);
+    mesh.team().or_abort(explained([] { return "sources: out of memory for their amounts"; },
+                                   [&] {
+                                     if (amounts.size() > capacity_) {
+                                       amounts_ = mesh.processor().allocate(amounts.size());
+                                       capacity_ = amounts.size();
+                                     }
+                                     mesh.processor().refresh(amounts_, amounts);
+                                     mesh.run(field.batch(plan, {amounts_.get(), 1}, field.values().array()));
+                                     field.changed_within_walls();
+                                   }));
+  }
+
+ private:
+  Sites<Plan> sites_;
+  Buffer amounts_;
+  std::size_t capacity_ = 0;
+};
+
+Owned<SourcesState> make_sources(std::shared_ptr<MeshState> mesh, std::vector<double> coordinates) {
+  return {std::make_unique<SourcesState>(std::move(mesh), std::move(coordinates)).release(),
+          [](SourcesState* state) { std::default_delete<SourcesState>()(state); }};
+}
+
+void add_at_sources(SourcesState* sources, FieldState& field, std::span<const std::byte> amounts) {
+  if (sources == nullptr) fail("sources were used after they were moved from");
+  sources->add(field, amounts);
+}
+
+}  // namespace amr::detail
