@@ -1,15 +1,18 @@
 add_library(amrcc_runtime STATIC
   device/counters.cpp
-  device/cpu/caching.cpp
-  device/cpu/jobs.cpp
-  device/cpu/launch.cpp
-  device/cpu/memory.cpp
-  device/cpu/threads.cpp
-  device/cpu/crowding.cpp
   device/device.cpp
   device/host_memory.cpp
   device/launcher.cpp
+  device/profile.cpp
   device/total.cpp
+  device/cpu/caching.cpp
+  device/cpu/crowding.cpp
+  device/cpu/jobs.cpp
+  device/cpu/launch.cpp
+  device/cpu/memory.cpp
+  device/cpu/temporal_blocking.cpp
+  device/cpu/threads.cpp
+  device/cpu/trapezoids.cpp
   comm/team.cpp
   mesh/depths.cpp
   mesh/fine_faces.cpp
@@ -19,38 +22,37 @@ add_library(amrcc_runtime STATIC
   mesh/selection.cpp
   mesh/shelf.cpp
   mesh/spreading.cpp
-  device/cpu/trapezoids.cpp
   halo/block_table.cpp
+  halo/boundary_halos.cpp
   halo/exchange.cpp
-  halo/job_stock.cpp
   halo/job_writer.cpp
   halo/planner.cpp
   halo/planner_levels.cpp
   halo/plans.cpp
   halo/storage.cpp
-  halo/boundary_halos.cpp
   halo/walls.cpp
+  field/faults.cpp
+  field/field_state.cpp
+  field/mesh_state.cpp
+  field/planned_layout.cpp
+  field/region.cpp
+  field/regrid.cpp
   launch/bindings.cpp
   launch/chain.cpp
   launch/checks.cpp
-  api/field.cpp
-  field/field_state.cpp
-  probes/gather.cpp
   launch/execute.cpp
-  api/mesh.cpp
-  field/mesh_state.cpp
-  probes/probes.cpp
-  device/profile.cpp
+  launch/group_bindings.cpp
+  launch/held_calls.cpp
+  launch/lags.cpp
+  launch/launch.cpp
   launch/reduction.cpp
-  field/region.cpp
-  field/regrid.cpp
+  launch/upper_points.cpp
+  probes/gather.cpp
+  probes/probes.cpp
   probes/sources.cpp
   probes/stations.cpp
-  device/cpu/temporal_blocking.cpp
-  launch/upper_points.cpp
-  launch/lags.cpp
-  launch/group_bindings.cpp
-  launch/held_calls.cpp)
+  api/field.cpp
+  api/mesh.cpp)
 get_target_property(sources amrcc_runtime SOURCES)
 list(REMOVE_ITEM sources device/cpu/jobs.cpp)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP core)

@@ -6,12 +6,12 @@
 #include <amr/detail/field_handle.hpp>
 
 #include "device/host_memory.hpp"
-#include "fail.hpp"
-#include "launch/chain.hpp"
-#include "field/field_state.hpp"
-#include "probes/gather.hpp"
-#include "launch/execute.hpp"
 #include "device/profile.hpp"
+#include "fail.hpp"
+#include "field/field_state.hpp"
+#include "launch/chain.hpp"
+#include "launch/execute.hpp"
+#include "probes/gather.hpp"
 
 namespace amr::detail {
 namespace {

@@ -1,9 +1,9 @@
 #include <string>
 
+#include "api/self_test.hpp"
 #include "device/cuda/driver.hpp"
 #include "device/cuda/gpu.hpp"
 #include "fail.hpp"
-#include "api/self_test.hpp"
 
 extern "C" amr::detail::Processor* amr_detail_find_gpu(bool required) {
   using namespace amr::detail;

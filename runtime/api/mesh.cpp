@@ -10,6 +10,7 @@
 #include "device/host_memory.hpp"
 #include "fail.hpp"
 #include "field/mesh_state.hpp"
+#include "launch/chain.hpp"
 
 namespace amr {
 namespace {
@@ -159,6 +160,7 @@ void Mesh<D>::coarsen(const Block& block) {
 
 template <int D>
 bool Mesh<D>::regrid(const RegridOptions& options) {
+  detail::run_held_calls();
   return state()->regrid(options);
 }
 
@@ -169,6 +171,7 @@ Device Mesh<D>::device() const {
 
 template <int D>
 void Mesh<D>::synchronize() const {
+  detail::run_held_calls();
   state()->processor().synchronize();
   state()->check_reads();
 }

@@ -5,10 +5,9 @@
 #include <new>
 #include <utility>
 
-#include "fail.hpp"
-#include "launch/chain.hpp"
-#include "field/field_state.hpp"
 #include "device/profile.hpp"
+#include "fail.hpp"
+#include "field/field_state.hpp"
 
 namespace amr::detail {
 namespace {
@@ -48,7 +47,6 @@ class Move {
 
 bool MeshState::regrid(const RegridOptions& options) {
   if (options.buffer < 0) fail("regrid: the buffer is ", options.buffer, ", but must not be negative");
-  run_held_calls();
   check_reads();
   Signature signature(options.buffer, options.coarsen);
   for (const FieldState* field : fields_) signature.add(field->number());
@@ -66,7 +64,6 @@ bool MeshState::regrid(const RegridOptions& options) {
 
 void MeshState::restore(const std::vector<std::int8_t>& levels, std::vector<Mark> marks,
                         const std::function<Replacements(PlannedLayout&)>& replace) {
-  run_held_calls();
   move_to("load_checkpoint", levels, nullptr, replace);
   marks_ = std::move(marks);
 }

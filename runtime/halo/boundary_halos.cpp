@@ -3,21 +3,23 @@
 #include <algorithm>
 #include <bit>
 
-#include "device/cpu/cpu.hpp"
 #include "halo/block_table.hpp"
 #include "halo/planner.hpp"
 
 namespace amr::detail {
 
-void WallStripFiller::fill(const StripSource& source, int level, const Block& block, const BlockPart& part) {
-  const Footprint& footprint = source.footprint;
-  const BlockStorage& storage = source.plans->storage();
+const JobBatch* BoundaryHalo::operator()(const Block& block, const BlockPart& part) const {
+  const BlockStorage& storage = plans->storage();
+  if (!storage.domain().touches_wall(block.position)) return nullptr;
+  thread_local JobWriter writer;
+  thread_local JobBatch planned;
+  writer.clear();
   const Box cells = storage.domain().region(block.position, level);
   const std::array<Range, 3> running{Range{0, cells.size[0]}, part.rows, part.planes};
-  Planner planner(writer_, storage, source.plans->scheme(), source.plans->walls());
+  Planner planner(writer, storage, plans->scheme(), plans->walls());
 
   for (std::uint32_t left = footprint.directions; left != 0; left &= left - 1) {
-    const std::int64_t entry = source.table[table_place(footprint.directions, block.slot, std::countr_zero(left))];
+    const std::int64_t entry = table[table_place(footprint.directions, block.slot, std::countr_zero(left))];
     if (entry >= 0) continue;
     const Index step = direction_offset(std::countr_zero(left));
     const Box strip = strip_beside(cells, footprint, step);
@@ -34,12 +36,9 @@ void WallStripFiller::fill(const StripSource& source, int level, const Block& bl
     planner.evaluate(level, read, whole.moved(difference(read.lower, strip.lower)));
   }
 
-  JobBatch batch = source.batch;
-  batch.list = writer_.on_host();
-  scratch_.resize(std::max<std::size_t>(scratch_.size(), batch.list.scratch_size * batch.element.components));
-  for (std::int64_t task = 0; task < batch.list.task_count; ++task)
-    run_task(batch, batch.list.tasks[task], reinterpret_cast<std::byte*>(scratch_.data()));
-  writer_.clear();
+  planned = batch;
+  planned.list = writer.on_host();
+  return &planned;
 }
 
 }  // namespace amr::detail

@@ -1,29 +1,19 @@
+// Halos beyond the domain's boundary, for a group of launches that fills them a few rows at a time.
 #pragma once
-
-#include <cstddef>
-#include <vector>
 
 #include "halo/plans.hpp"
 
 namespace amr::detail {
 
-/// The strips that one `Read` of a field has on the CPU.
-struct StripSource {
+/// A `PlanBoundaryHalo` for one `Read` of a field. Requires blocks that touch no other level and no other rank.
+struct BoundaryHalo {
+  const JobBatch* operator()(const Block& block, const BlockPart& part) const;
+
   const Plans* plans;
   Footprint footprint;
+  int level;
   const std::int64_t* table;
   JobBatch batch;  ///< from the field to its strips
-};
-
-/// Fills just what some rows of a block read beyond the walls, at once and on the calling thread.
-class WallStripFiller {
- public:
-  /// Requires a block that touches no other level and no other rank.
-  void fill(const StripSource& source, int level, const Block& block, const BlockPart& part);
-
- private:
-  JobWriter writer_;
-  std::vector<double> scratch_;
 };
 
 }  // namespace amr::detail

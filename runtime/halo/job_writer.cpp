@@ -44,22 +44,29 @@ bool reads_inbox(const Job& job) { return job.from.space == Space::inbox; }
 
 }  // namespace
 
+std::pmr::memory_resource* job_pool() {
+  // Never destroyed, since a static field may outlive it otherwise.
+  static auto* const pool =
+      new std::pmr::synchronized_pool_resource({.max_blocks_per_chunk = 1, .largest_required_pool_block = 4 << 20});
+  return pool;
+}
+
 int inner_axis(const Index& size) {
   const int longest = size[2] > size[1] ? 2 : 1;
   return size[0] < 8 && size[longest] > size[0] ? longest : 0;
 }
 
-Plan::Plan(Processor& processor, StockedJobs jobs, std::vector<Task> tasks, std::int64_t late_tasks,
+Plan::Plan(Processor& processor, std::pmr::vector<Job> jobs, std::vector<Task> tasks, std::int64_t late_tasks,
            std::int64_t scratch_size, std::shared_ptr<Traffic> traffic)
     : jobs_(std::move(jobs)),
-      jobs_on_device_(processor.mirror(std::as_bytes(std::span(*jobs_)))),
+      jobs_on_device_(processor.mirror(std::as_bytes(std::span(jobs_)))),
       tasks_(processor, std::move(tasks)),
       traffic_(std::move(traffic)) {
   const auto list_of = [&](std::int64_t first, std::int64_t count) {
     JobList list{reinterpret_cast<const Job*>(jobs_on_device_.get()), tasks_.device().data() + first, count,
                  scratch_size};
     for (const Task& task : std::span(tasks_.host()).subspan(first, count))
-      for (const Job& job : jobs_of(task, *jobs_)) {
+      for (const Job& job : jobs_of(task, jobs_)) {
         ++list.job_count;
         list.cost += volume(job.size) + job_start_cost;
         list.user_prolongs |= job.operation == Operation::user_prolong;
@@ -82,13 +89,11 @@ void JobWriter::add(Job job) {
   const bool takes_stored = (job.operation == Operation::copy || job.operation == Operation::average) &&
                             (job.from.space == Space::source || job.from.space == Space::inbox);
   job.is_independent = std::exchange(takes_stored_, takes_stored) && takes_stored;
-  // Pages that are never touched cost nothing, while each step of growth touches new ones.
-  if (jobs_->size() == jobs_->capacity()) jobs_ = with_room(*jobs_, std::max<std::size_t>(4096, 4 * jobs_->size()));
-  jobs_->push_back(job);
+  jobs_.push_back(job);
 }
 
 void JobWriter::end_task() {
-  std::vector<Job>& jobs = *jobs_;
+  std::pmr::vector<Job>& jobs = jobs_;
   const std::int64_t first = tasks_.empty() ? 0 : tasks_.back().last;
   // Most blocks keep their level in a regrid, and small ones are then copied many at a time.
   const bool lone_jobs = !tasks_.empty() && tasks_.back().first + 1 == first && first + 1 == std::ssize(jobs);
@@ -113,13 +118,12 @@ View JobWriter::request(int owner, const Request& request) {
 
 Plan JobWriter::finish(Processor& processor, const Supply& supply) {
   end_task();
-  if (jobs_->size() < jobs_->capacity() / 4) jobs_ = with_room(*jobs_, jobs_->size());
   auto traffic = std::make_shared<Traffic>(Traffic{supply, std::move(wanted_)});
   std::int64_t late_tasks = 0;
   if (requests_made_ > 0) {
     for (auto& [rank, wanted] : traffic->wanted)
       wanted.offset = std::exchange(traffic->inbox_size, traffic->inbox_size + wanted.size);
-    for (Job& job : *jobs_) {
+    for (Job& job : jobs_) {
       if (!reads_inbox(job)) continue;
       const std::int64_t owner = job.from.offset >> rank_shift;
       job.from.offset += traffic->wanted.at(static_cast<int>(owner)).offset - (owner << rank_shift);
@@ -127,12 +131,11 @@ Plan JobWriter::finish(Processor& processor, const Supply& supply) {
     std::vector<Task> early;
     std::vector<Task> late;
     for (const Task& task : tasks_)
-      (std::ranges::any_of(jobs_of(task, *jobs_), reads_inbox) ? late : early).push_back(task);
+      (std::ranges::any_of(jobs_of(task, jobs_), reads_inbox) ? late : early).push_back(task);
     std::ranges::copy(late, std::ranges::copy(early, tasks_.begin()).out);
     late_tasks = std::ssize(late);
   }
-  return {processor,         std::exchange(jobs_, with_room({}, 0)), std::move(tasks_), late_tasks, scratch_size_,
-          std::move(traffic)};
+  return {processor, std::move(jobs_), std::move(tasks_), late_tasks, scratch_size_, std::move(traffic)};
 }
 
 View JobWriter::scratch(const Index& size, int inner) {

@@ -3,22 +3,25 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <memory_resource>
 #include <vector>
 
 #include "device/device.hpp"
-#include "halo/job_stock.hpp"
 #include "halo/requests.hpp"
 
 namespace amr::detail {
 
 struct Traffic;
 
+/// Touching fresh pages for its plans would cost a regrid a sixth of its time, so lists of jobs come from a pool.
+std::pmr::memory_resource* job_pool();
+
 /// Tasks, ready for a device.
 class Plan {
  public:
   Plan() = default;
   /// The last `late_tasks` read the inbox.
-  Plan(Processor& processor, StockedJobs jobs, std::vector<Task> tasks, std::int64_t late_tasks,
+  Plan(Processor& processor, std::pmr::vector<Job> jobs, std::vector<Task> tasks, std::int64_t late_tasks,
        std::int64_t scratch_size, std::shared_ptr<Traffic> traffic);
 
   /// The tasks that need nothing from other ranks, and the rest.
@@ -28,7 +31,7 @@ class Plan {
   [[nodiscard]] Traffic& traffic() const { return *traffic_; }
 
  private:
-  StockedJobs jobs_;
+  std::pmr::vector<Job> jobs_{job_pool()};
   Buffer jobs_on_device_;
   Mirrored<Task> tasks_;
   JobList list_;
@@ -67,9 +70,9 @@ class JobWriter {
   void end_task();
   Plan finish(Processor& processor, const Supply& supply = {});
   /// The tasks so far, for the CPU to run where they lie. Requires that none has made a request.
-  [[nodiscard]] JobList on_host() const { return {jobs_->data(), tasks_.data(), std::ssize(tasks_), scratch_size_}; }
+  [[nodiscard]] JobList on_host() const { return {jobs_.data(), tasks_.data(), std::ssize(tasks_), scratch_size_}; }
   void clear() {
-    jobs_->clear();
+    jobs_.clear();
     tasks_.clear();
   }
 
@@ -83,7 +86,7 @@ class JobWriter {
   void release_scratch(std::int64_t used) { scratch_used_ = used; }
 
  private:
-  StockedJobs jobs_ = with_room({}, 0);
+  std::pmr::vector<Job> jobs_{job_pool()};
   std::vector<Task> tasks_;
   std::map<int, Traffic::Wanted> wanted_;
   std::int64_t requests_made_ = 0;

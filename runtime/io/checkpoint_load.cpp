@@ -3,10 +3,11 @@
 #include <system_error>
 #include <utility>
 
-#include "fail.hpp"
 #include "device/profile.hpp"
-#include "probes/stations.hpp"
+#include "fail.hpp"
 #include "io/checkpoint_format.hpp"
+#include "launch/chain.hpp"
+#include "probes/stations.hpp"
 
 namespace amr::detail {
 namespace {
@@ -260,6 +261,7 @@ MeshState::Replacement read_field(const Archive& archive, const CheckpointParts:
 }  // namespace
 
 void load(const Path& file, MeshState* mesh, std::span<const Kept> kept) {
+  run_held_calls();
   const CheckpointParts parts("load_checkpoint", kept, mesh);
   for (const auto& part : parts.values)
     if (!part.value->set) fail("load_checkpoint: the value '", part.name, "' is a constant, so it cannot be loaded");

@@ -1,12 +1,12 @@
 #include <array>
 #include <utility>
 
-#include "fail.hpp"
 #include "device/profile.hpp"
-#include "probes/stations.hpp"
+#include "fail.hpp"
 #include "io/checkpoint_format.hpp"
 #include "io/listing.hpp"
 #include "io/shared_file.hpp"
+#include "probes/stations.hpp"
 
 namespace amr::detail {
 namespace {

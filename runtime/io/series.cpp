@@ -12,8 +12,8 @@
 #include <amr/files/checkpoint.hpp>
 #include <amr/files/snapshots.hpp>
 
-#include "fail.hpp"
 #include "device/profile.hpp"
+#include "fail.hpp"
 #include "io/snapshot.hpp"
 
 namespace amr {

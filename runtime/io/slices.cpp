@@ -5,9 +5,9 @@
 
 #include "device/host_memory.hpp"
 #include "fail.hpp"
+#include "launch/reduction.hpp"
 #include "probes/gather.hpp"
 #include "probes/probes.hpp"
-#include "launch/reduction.hpp"
 
 namespace amr::detail {
 namespace {

@@ -26,7 +26,7 @@ struct Chain {
   std::vector<HeldCall> calls{};
   std::size_t field_count = 0;                         ///< over all calls
   std::vector<std::unique_ptr<FieldState>> retired{};  ///< with room for that many
-  Processor* gpu = nullptr;                            ///< if it is gathering launches
+  Processor* recorder = nullptr;                       ///< if it is recording launches
 };
 
 thread_local Chain* open_chain = nullptr;
@@ -48,7 +48,7 @@ void hold(HeldCall call) {
 
 bool may_wait(const KernelInfo& kernel, Fields fields) {
   return kernel.reduction == Reduction::none && !kernel.checked && !fields.empty() &&
-         fields[0]->mesh()->processor().kind() == Device::cpu &&
+         fields[0]->mesh()->processor().caches_for_groups() &&
          std::ranges::none_of(fields, [](const FieldState* field) { return field->region() != nullptr; });
 }
 
@@ -76,13 +76,13 @@ bool hold_launch(const KernelInfo& kernel, Fields fields, std::span<const void* 
   return waits;
 }
 
-// With other ranks, a launch that is held could not run while messages travel.
+// With other ranks, a launch that is recorded could not run while messages travel.
 void join_chain(MeshState& mesh) {
-  if (open_chain == nullptr || open_chain->gpu != nullptr || mesh.processor().kind() == Device::cpu ||
+  if (open_chain == nullptr || open_chain->recorder != nullptr || mesh.processor().caches_for_groups() ||
       !mesh.team().is_alone())
     return;
   mesh.processor().open_chain();
-  open_chain->gpu = &mesh.processor();
+  open_chain->recorder = &mesh.processor();
 }
 
 bool hold_swap(FieldState& a, FieldState& b) {
@@ -96,8 +96,11 @@ void run_held_calls() {
   const auto retired = std::exchange(open_chain->retired, {});
   const auto calls = std::exchange(open_chain->calls, {});
   open_chain->field_count = 0;
-  run_in_waves(calls, open_chain->options.cache_bytes);
-  calls[0].fields[0]->mesh()->check_reads(false);
+  MeshState& mesh = *calls[0].fields[0]->mesh();
+  Caches caches = mesh.processor().caches_for_groups().value_or(Caches{});
+  if (open_chain->options.cache_bytes > 0) caches.bytes_each = open_chain->options.cache_bytes;
+  run_in_groups(calls, caches);
+  mesh.check_reads(false);
 }
 
 void retire(std::unique_ptr<FieldState> field) noexcept {
@@ -116,7 +119,7 @@ void chain(const std::function<void()>& body, const ChainOptions& options) {
   const std::unique_ptr<detail::Chain, void (*)(detail::Chain*)> closes(open_chain = &opened,
                                                                         [](detail::Chain*) { open_chain = nullptr; });
   const auto finish = [&] {
-    if (opened.gpu != nullptr) opened.gpu->close_chain();
+    if (opened.recorder != nullptr) opened.recorder->close_chain();
     detail::run_held_calls();
   };
   try {

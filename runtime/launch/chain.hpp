@@ -1,27 +1,18 @@
 // The launches and swaps that an amr::chain holds back. Each host thread has its own.
 #pragma once
 
-#include <cstddef>
 #include <memory>
-#include <vector>
+#include <span>
 
 #include "launch/bindings.hpp"
 
 namespace amr::detail {
 
-/// A launch, with copies of its arguments and their tables, or else a swap of two fields.
-struct HeldCall {
-  const KernelInfo* kernel = nullptr;
-  std::vector<FieldState*> fields;
-  std::vector<const void*> arguments{};
-  std::vector<std::shared_ptr<void>> copies{};
-};
-
 /// These return whether the call was held back. Otherwise all that was held has run, and the caller must make it.
 bool hold_launch(const KernelInfo& kernel, Fields fields, std::span<const void* const> arguments, bool is_confined);
 bool hold_swap(FieldState& a, FieldState& b);
 
-/// Lets a GPU gather what it is given from now on, until the chain ends.
+/// Lets the back end record what it is given from now on, until the chain ends.
 void join_chain(MeshState& mesh);
 
 /// Collective, if any call is held.

@@ -1,20 +1,15 @@
-// One call of a kernel: bring what it reads up to date, run it, and note what it wrote.
 #include "launch/execute.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <new>
 #include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include <amr/detail/launch.hpp>
-
-#include "fail.hpp"
-#include "launch/chain.hpp"
-#include "launch/checks.hpp"
 #include "device/profile.hpp"
+#include "fail.hpp"
+#include "launch/checks.hpp"
 #include "launch/reduction.hpp"
 #include "launch/upper_points.hpp"
 
@@ -23,37 +18,6 @@ namespace {
 
 using Arguments = std::span<const void* const>;
 
-void check_mesh(const KernelInfo& kernel, const FieldState& a, const FieldState& b) {
-  if (a.mesh() != b.mesh()) fail(kernel.name, ": fields '", a.name(), "' and '", b.name(), "' are on different meshes");
-}
-
-void check_fields(const KernelInfo& kernel, Fields fields) {
-  for (std::size_t a = 0; a < fields.size(); ++a) {
-    check_mesh(kernel, *fields[0], *fields[a]);
-    for (std::size_t b = kernel.sweeps && a + 1 == fields.size() ? 1 : 0; b < a; ++b)
-      if (fields[a] == fields[b] && (writes(kernel.fields[a]) || writes(kernel.fields[b])))
-        fail(kernel.name, ": ", fields[a]->label(), " is passed twice, but the kernel writes it. ",
-             "Write to a second field, and swap them");
-    if (!kernel.fluxes.empty() && writes(kernel.fields[a]) && fields[a]->scheme().sampled != 0)
-      fail(kernel.name, ": it uses an [[amr::flux]], so it updates cells, but ", fields[a]->label(), " holds samples");
-  }
-}
-
-void check_region(const KernelInfo& kernel, Fields fields, const RegionState* region) {
-  for (const FieldState* field : fields) {
-    if (region != nullptr && field->mesh() != region->mesh())
-      fail(kernel.name, ": the region and ", field->label(), " are on different meshes");
-    if (field->covers(region)) continue;
-    if (region != nullptr) fail(kernel.name, ": the region has blocks that ", field->label(), " does not hold");
-    fail(kernel.name, ": ", field->label(),
-         " is confined to a region. Pass that, or a part of it, as the first argument");
-  }
-  if (region != nullptr && region->size() == 0 &&
-      (kernel.reduction == Reduction::min || kernel.reduction == Reduction::max))
-    fail(kernel.name, ": the region is empty, so it has no ",
-         kernel.reduction == Reduction::min ? "minimum" : "maximum");
-}
-
 void begin(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Signature& more = Signature()) {
   mesh.processor().check(kernel);
   mesh.watch(kernel);
@@ -61,28 +25,6 @@ void begin(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Signa
   Signature signature = more;
   for (const FieldState* field : fields) signature.add(field->number());
   mesh.team().begin(kernel.name, signature.value());
-}
-
-/// Makes ranks compare the values, as they are at the call.
-void note_arguments(const KernelInfo& kernel, Arguments arguments, Team& team) {
-  if (team.is_alone() || arguments.empty() || ranks_may_differ()) return;
-  Signature signature;
-  for (std::size_t number = 0; number < arguments.size(); ++number) {
-    const auto& [bytes, entry_bytes, values] = kernel.arguments[number];
-    const TableView table =
-        entry_bytes > 0 ? *static_cast<const TableView*>(arguments[number]) : TableView{arguments[number], 1};
-    const std::span all(static_cast<const std::byte*>(table.values),
-                        table.size * (entry_bytes > 0 ? entry_bytes : bytes));
-    signature.add(table.size);
-    if (values.size() == 1 && values[0].count == entry_bytes && values[0].mask == 0xff) {
-      signature.add_bytes(all);
-      continue;
-    }
-    for (std::size_t entry = 0; entry < static_cast<std::size_t>(table.size); ++entry)
-      for (const auto& [first, count, mask] : values)
-        signature.add_bytes(all.subspan((entry * entry_bytes) + first, count), mask);
-  }
-  team.begin(kernel.name, signature.value());
 }
 
 /// Turns a lack of memory into an error, and leaves no strip that is marked as filled but is not.
@@ -183,20 +125,8 @@ void mark_blocks(MeshState& mesh, const BlockSet* region, std::span<const int> t
 
 }  // namespace
 
-TableView view_of_table(const void* values, std::size_t size, const char* kernel) {
-  if (size > std::numeric_limits<int>::max())
-    fail(kernel, ": a table has ", size, " entries, but must have under 2^31");
-  return {values, static_cast<int>(size)};
-}
-
-void launch(const KernelInfo& kernel, const Call& call, void* result) {
+void run_launch(const KernelInfo& kernel, MeshState& mesh, const Call& call, void* result) {
   const Fields fields(call.fields.begin(), call.fields.size());
-  check_fields(kernel, fields);
-  check_region(kernel, fields, call.region);
-  MeshState& mesh = call.region != nullptr ? *call.region->mesh() : (fields.empty() ? *call.mesh : *fields[0]->mesh());
-  note_arguments(kernel, call.arguments, mesh.team());
-  if (hold_launch(kernel, fields, call.arguments, call.region != nullptr)) return;
-  join_chain(mesh);
   const BlockSet* region = blocks_of(call.region);
   begin(kernel, fields, mesh, call.region != nullptr ? Signature(call.region->number()) : Signature());
   Outcome outcome = mesh.team().or_abort([&] {
@@ -236,13 +166,10 @@ void run_swap(FieldState& a, FieldState& b) {
   a.mesh()->team().or_abort([&] { a.swap_data(b); });
 }
 
-void launch_on_wall(const KernelInfo& kernel, const WallTarget& target, const Call& call) {
-  run_held_calls();
+void run_launch_on_wall(const KernelInfo& kernel, const WallTarget& target, const Call& call) {
   const Fields fields(call.fields.begin(), call.fields.size());
   FieldState& field = *target.field;
-  for (const FieldState* read : fields) check_mesh(kernel, field, *read);
   MeshState& mesh = *field.mesh();
-  note_arguments(kernel, call.arguments, mesh.team());
   begin(kernel, fields, mesh, Signature(field.number(), target.wall, target.dirichlet, target.first_component));
   mesh.team().or_abort([&] {
     const Timed timed(mesh.processor(), kernel.name);

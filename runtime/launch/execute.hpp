@@ -1,6 +1,9 @@
+// Runs one launch: brings what it reads up to date, runs the kernel, and notes what it wrote.
 #pragma once
 
 #include <span>
+
+#include <amr/detail/launch.hpp>
 
 #include "launch/bindings.hpp"
 
@@ -13,7 +16,11 @@ struct Remainder {
   std::int64_t cells;
 };
 
-/// A launch that has passed its checks and reduces nothing. With null, it runs on the whole mesh. Collective.
+/// These require a call that has passed its checks. Collective.
+void run_launch(const KernelInfo& kernel, MeshState& mesh, const Call& call, void* result);
+void run_launch_on_wall(const KernelInfo& kernel, const WallTarget& target, const Call& call);
+
+/// The same for one that a chain has held, and that reduces nothing. With null, it runs on the whole mesh. Collective.
 void run_held_launch(const KernelInfo& kernel, Fields fields, std::span<const void* const> arguments,
                      const Remainder* remainder);
 

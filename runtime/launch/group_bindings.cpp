@@ -4,15 +4,15 @@
 #include <set>
 #include <tuple>
 
-#include "device/cpu/cpu.hpp"
+#include "halo/boundary_halos.hpp"
 
 namespace amr::detail {
 namespace {
 
 /// Launches that agree in all of this share their strips.
-struct WaveRead {
+struct SharedRead {
   [[nodiscard]] auto key() const { return std::tuple(field, holder, read->first, read->count, read->footprint); }
-  bool operator<(const WaveRead& other) const { return key() < other.key(); }
+  bool operator<(const SharedRead& other) const { return key() < other.key(); }
 
   const FieldState* field;  ///< whose walls count
   const FieldState* holder;
@@ -21,20 +21,20 @@ struct WaveRead {
 
 class Binder {
  public:
-  Binder(const Wave& wave, MeshState& mesh) : mesh_(&mesh) {
+  Binder(const CallGroup& group, MeshState& mesh) : mesh_(&mesh) {
     const Domain& domain = mesh.domain();
-    meets_walls_ = !wave.avoids_walls && (domain.has_walls(0) || domain.has_walls(1) || domain.has_walls(2));
+    meets_walls_ = !group.avoids_walls && (domain.has_walls(0) || domain.has_walls(1) || domain.has_walls(2));
     std::size_t bytes = 0;
-    for (const WaveLaunch& launch : wave.launches)
-      for_each_read(launch, [&](std::size_t, const WaveRead& read, const StripPlan& plan) {
+    for (const LaggedCall& launch : group.launches)
+      for_each_read(launch, [&](std::size_t, const SharedRead& read, const StripPlan& plan) {
         if (meets_walls_ && places_.try_emplace(read, bytes).second)
           bytes += (plan.size * read.read->count * read.field->element().scalar_bytes + 63) / 64 * 64;
       });
     space_ = mesh.planned().gather_space(bytes);
   }
 
-  void bind(BoundLaunch& bound) const {
-    const WaveLaunch& launch = *bound.launch;
+  [[nodiscard]] GroupBindings::Bound bind(const LaggedCall& launch, int level) const {
+    GroupBindings::Bound bound;
     const KernelInfo& kernel = *launch.call->kernel;
     std::size_t halo_count = 0;
     for (const FieldUse& use : kernel.fields) halo_count += use.reads.size();
@@ -44,28 +44,30 @@ class Binder {
       bound.fields.push_back({values.first, values.stride, nullptr, bound.halos.data() + first});
       first += kernel.fields[number].reads.size();
     }
-    for_each_read(launch, [&](std::size_t halo, const WaveRead& one, const StripPlan& plan) {
+    for_each_read(launch, [&](std::size_t halo, const SharedRead& one, const StripPlan& plan) {
       const auto [field, holder, read] = one;
       bound.halos[halo] = {plan.table.device().data(), meets_walls_ ? space_ + places_.at(one) : nullptr, plan.size};
       if (!meets_walls_) return;
       const Array strips{space_ + places_.at(one), plan.size};
       const JobBatch batch =
           field->batch(plan.plan, holder->values().array(read->first), strips, read->first, read->count).batch;
-      bound.strips.push_back({&field->plans(), read->footprint, bound.halos[halo].table, batch});
+      bound.boundary_halos.emplace_back(
+          BoundaryHalo{&field->plans(), read->footprint, level, bound.halos[halo].table, batch});
     });
     for (const FluxUse& flux : kernel.fluxes)
       bound.fluxes.push_back({mesh_->planned().fine_faces(flux.axis).table.device().data(), nullptr, 0});
+    return bound;
   }
 
  private:
   template <class Visit>
-  void for_each_read(const WaveLaunch& launch, Visit visit) const {
+  void for_each_read(const LaggedCall& launch, Visit visit) const {
     std::size_t halo = 0;
     for (std::size_t number = 0; number < launch.holders.size(); ++number)
       for (const Read& read : launch.call->kernel->fields[number].reads) {
         const FieldState* field = launch.call->fields[number];
         if (read.footprint.directions != 0)
-          visit(halo, WaveRead{field, launch.holders[number], &read},
+          visit(halo, SharedRead{field, launch.holders[number], &read},
                 field->plans().strips(mesh_->layout().whole(), read.footprint));
         ++halo;
       }
@@ -73,25 +75,23 @@ class Binder {
 
   MeshState* mesh_;
   bool meets_walls_;
-  std::map<WaveRead, std::size_t> places_;
+  std::map<SharedRead, std::size_t> places_;
   std::byte* space_;
 };
 
 }  // namespace
 
-std::vector<BoundLaunch> bind_wave(const Wave& wave, MeshState& mesh, const LevelGrid& grid) {
-  const Binder binder(wave, mesh);
-  std::vector<BoundLaunch> launches;
-  launches.reserve(wave.launches.size());
+GroupBindings::GroupBindings(const CallGroup& group, MeshState& mesh, int level) {
+  const Binder binder(group, mesh);
+  bound_.reserve(group.launches.size());
   std::set<const FieldState*> cached;
-  for (const WaveLaunch& launch : wave.launches) {
+  for (const LaggedCall& lagged : group.launches) {
     const std::size_t known = cached.size();
-    cached.insert(launch.holders.begin(), launch.holders.end());
-    launches.push_back({&launch, &variant_for(*launch.call->kernel, grid),
-                        cached.size() > known ? Caching::through : Caching::inside});
-    binder.bind(launches.back());
+    cached.insert(lagged.holders.begin(), lagged.holders.end());
+    const Bound& bound = bound_.emplace_back(binder.bind(lagged, level));
+    const Launch launch{lagged.call->kernel, {}, {}, bound.fields, bound.fluxes, lagged.call->arguments};
+    launches_.push_back({launch, lagged.lag, lagged.block_lag, cached.size() == known, bound.boundary_halos});
   }
-  return launches;
 }
 
 }  // namespace amr::detail

@@ -1,23 +1,30 @@
+// What the launches of a group read and write.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "launch/lags.hpp"
-#include "halo/boundary_halos.hpp"
 
 namespace amr::detail {
 
-struct BoundLaunch {
-  const WaveLaunch* launch;
-  const CpuVariant* variant;
-  Caching caching;
-  std::vector<FieldBinding> fields{};
-  std::vector<HaloBinding> halos{};
-  std::vector<HaloBinding> fluxes{};
-  std::vector<StripSource> strips{};  ///< which the sweep must fill beyond the walls
-};
+/// Binds each launch to the data that its fields will hold by then, and to strips of the group's own.
+class GroupBindings {
+ public:
+  struct Bound {
+    std::vector<FieldBinding> fields{};
+    std::vector<HaloBinding> halos{};
+    std::vector<HaloBinding> fluxes{};
+    std::vector<PlanBoundaryHalo> boundary_halos{};
+  };
 
-/// Binds each launch to the data that its fields will hold by then, and to strips of the wave's own.
-std::vector<BoundLaunch> bind_wave(const Wave& wave, MeshState& mesh, const LevelGrid& grid);
+  GroupBindings(const CallGroup& group, MeshState& mesh, int level);
+
+  [[nodiscard]] std::span<const LaggedLaunch> launches() const { return launches_; }
+
+ private:
+  std::vector<Bound> bound_;
+  std::vector<LaggedLaunch> launches_;  ///< they point into `bound_`
+};
 
 }  // namespace amr::detail

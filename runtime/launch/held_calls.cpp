@@ -1,9 +1,6 @@
-// A wave first sweeps the depths of each level, where no halo needs more than a wall. Its launches then run one by one
-// on the blocks that are left, as they would without a chain.
+// A group first runs on the interior of each level, whose halos need nothing but neighbours and boundary conditions.
+// Its launches then run one by one on the blocks that are left, as they would without a chain.
 #include "launch/held_calls.hpp"
-
-#include <omp.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -11,19 +8,13 @@
 #include <utility>
 #include <vector>
 
+#include "device/profile.hpp"
 #include "fail.hpp"
 #include "launch/execute.hpp"
-#include "device/profile.hpp"
-#include "field/sweep.hpp"
+#include "launch/group_bindings.hpp"
 
 namespace amr::detail {
 namespace {
-
-/// The second cache, and as much again of the third.
-std::size_t cache_of_a_thread() {
-  static const long second = sysconf(_SC_LEVEL2_CACHE_SIZE);
-  return 2 * std::max(second, 1L << 20);
-}
 
 struct Pace {
   Bands bands;
@@ -33,32 +24,34 @@ struct Pace {
 /// From the fastest to the one that needs the least cache.
 constexpr std::array<Pace, 4> paces{{{{32, 4}, 7}, {{16, 4}, 7}, {{16, 2}, 5}, {{8, 2}, max_reach}}};
 
-/// What a thread comes back to, between the first launch of a wave and its last.
-std::size_t window_bytes(const Wave& wave, Bands bands, const MeshState& mesh) {
+/// What a thread comes back to, between the first launch of a group and its last.
+std::size_t window_bytes(const CallGroup& group, Bands bands, const MeshState& mesh) {
   std::size_t width = 0;
   for (const CellWork& run : mesh.layout().whole().cell_work) width = std::max<std::size_t>(width, run.grid->cells[0]);
-  const int planes = mesh.domain().dimensions == 3 ? bands.planes + wave.greatest_lag[2] : 1;
-  return width * (bands.rows + wave.greatest_lag[1]) * planes * wave.bytes_per_cell;
+  const int planes = mesh.domain().dimensions == 3 ? bands.planes + group.greatest_lag[2] : 1;
+  return width * (bands.rows + group.greatest_lag[1]) * planes * group.bytes_per_cell;
 }
 
-std::pair<Wave, Bands> plan_wave(std::span<const HeldCall> calls, const MeshState& mesh, std::size_t cache_bytes) {
+std::pair<CallGroup, Bands> plan_group(std::span<const HeldCall> calls, const MeshState& mesh,
+                                       std::size_t cache_bytes) {
   for (const Pace& pace : std::span(paces).first(paces.size() - 1))
-    if (Wave wave = first_wave(calls, pace.lag_limit); window_bytes(wave, pace.bands, mesh) <= cache_bytes)
-      return {std::move(wave), pace.bands};
-  return {first_wave(calls, paces.back().lag_limit), paces.back().bands};
+    if (CallGroup group = first_group(calls, pace.lag_limit); window_bytes(group, pace.bands, mesh) <= cache_bytes)
+      return {std::move(group), pace.bands};
+  return {first_group(calls, paces.back().lag_limit), paces.back().bands};
 }
 
-/// The blocks that are no deeper than some lag.
-class Shallows {
+/// The blocks that a launch with some lag has left out.
+class LeftBlocks {
  public:
-  Shallows(const Selection& whole, std::span<const std::uint8_t> depths, std::span<const int> swept_levels, int lag) {
+  LeftBlocks(const Selection& whole, std::span<const std::uint8_t> depths, std::span<const int> grouped_levels,
+             int lag) {
     blocks_.reserve(depths.size());  // the runs point into it
     for (std::size_t number = 0; number < whole.cell_work.size(); ++number) {
       const CellWork& run = whole.cell_work[number];
-      const bool was_swept = std::ranges::count(swept_levels, run.grid->level) > 0;
+      const bool was_grouped = std::ranges::count(grouped_levels, run.grid->level) > 0;
       const std::size_t first = blocks_.size();
       for (const Block& block : run.blocks)
-        if (!was_swept || depths[block.slot] <= lag) blocks_.push_back(block);
+        if (!was_grouped || depths[block.slot] <= lag) blocks_.push_back(block);
       if (first == blocks_.size()) continue;
       runs_.push_back({run.grid, std::span(blocks_).subspan(first)});
       cells_ += std::ssize(runs_.back().blocks) * points_in(*run.grid, 0);
@@ -75,31 +68,38 @@ class Shallows {
   std::int64_t cells_ = 0;
 };
 
-/// Returns the levels that it has swept.
-std::vector<int> sweep_depths(const Wave& wave, Bands bands, MeshState& mesh, std::size_t cache_bytes) {
-  std::vector<int> swept;
+/// Returns the levels on which it has run.
+std::vector<int> run_on_interiors(const CallGroup& group, Bands bands, MeshState& mesh, Caches caches) {
+  std::vector<int> levels;
   const Selection& whole = mesh.layout().whole();
-  const bool fits_in_cache = whole.cells * wave.bytes_per_cell <= cache_bytes * omp_get_max_threads();
-  if (wave.launches.size() < 2 || fits_in_cache) return swept;
-  const std::span<const std::uint8_t> depths = mesh.planned().depths(wave.avoids_walls);
-  for (const CellWork& run : std::span(whole.cell_work).first(whole.inner_runs))
-    if (sweep_level(wave, mesh, run, depths, bands)) swept.push_back(run.grid->level);
-  return swept;
+  const bool fits_in_cache = whole.cells * group.bytes_per_cell <= caches.bytes_each * caches.count;
+  if (group.launches.size() < 2 || fits_in_cache) return levels;
+  const std::span<const std::uint8_t> depths = mesh.planned().depths(group.avoids_walls);
+  for (const CellWork& run : std::span(whole.cell_work).first(whole.inner_runs)) {
+    if (std::ranges::all_of(run.blocks, [&](const Block& block) { return depths[block.slot] == 0; })) continue;
+    const Timed timed(mesh.processor(), "(chain)");
+    const GroupBindings bindings(group, mesh, run.grid->level);
+    if (mesh.processor().run(
+            LaunchGroup{bindings.launches(), run, depths, mesh.domain().periodic, group.greatest_lag, bands}))
+      levels.push_back(run.grid->level);
+  }
+  return levels;
 }
 
-void run_wave(const Wave& wave, Bands bands, MeshState& mesh, std::size_t cache_bytes) {
-  const std::vector<int> swept = mesh.team().or_abort([&] { return sweep_depths(wave, bands, mesh, cache_bytes); });
-  std::map<int, Shallows> shallows;
-  auto launch = wave.launches.begin();
-  for (const HeldCall& call : wave.calls) {
+void run_group(const CallGroup& group, Bands bands, MeshState& mesh, Caches caches) {
+  const std::vector<int> levels = mesh.team().or_abort([&] { return run_on_interiors(group, bands, mesh, caches); });
+  std::map<int, LeftBlocks> left_by_lag;
+  auto launch = group.launches.begin();
+  for (const HeldCall& call : group.calls) {
     if (call.kernel == nullptr) {
       run_swap(*call.fields[0], *call.fields[1]);
-    } else if (swept.empty()) {
+    } else if (levels.empty()) {
       run_held_launch(*call.kernel, call.fields, call.arguments, nullptr);
     } else {
       const int lag = launch++->block_lag;
       const auto left =
-          shallows.try_emplace(lag, mesh.layout().whole(), mesh.planned().depths(wave.avoids_walls), swept, lag).first;
+          left_by_lag.try_emplace(lag, mesh.layout().whole(), mesh.planned().depths(group.avoids_walls), levels, lag)
+              .first;
       const Remainder remainder = left->second.remainder();
       run_held_launch(*call.kernel, call.fields, call.arguments, &remainder);
     }
@@ -108,14 +108,13 @@ void run_wave(const Wave& wave, Bands bands, MeshState& mesh, std::size_t cache_
 
 }  // namespace
 
-void run_in_waves(std::span<const HeldCall> calls, std::size_t cache_bytes) {
+void run_in_groups(std::span<const HeldCall> calls, Caches caches) {
   MeshState& mesh = *calls[0].fields[0]->mesh();
-  if (cache_bytes == 0) cache_bytes = cache_of_a_thread();
   try {
     while (!calls.empty()) {
-      const auto [wave, bands] = plan_wave(calls, mesh, cache_bytes);
-      run_wave(wave, bands, mesh, cache_bytes);
-      calls = calls.subspan(wave.calls.size());
+      const auto [group, bands] = plan_group(calls, mesh, caches.bytes_each);
+      run_group(group, bands, mesh, caches);
+      calls = calls.subspan(group.calls.size());
     }
   } catch (const std::bad_alloc&) {
     for (const HeldCall& call : calls)

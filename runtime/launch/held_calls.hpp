@@ -1,14 +1,14 @@
+// Runs the calls that a chain has held back, in groups that suit the back end's caches.
 #pragma once
 
-#include <cstddef>
 #include <span>
 
-#include "launch/chain.hpp"
+#include "launch/lags.hpp"
 
 namespace amr::detail {
 
-/// Runs calls on one mesh of the CPU, with the result that they have one after the other. `cache_bytes` is as in
-/// `ChainOptions`. Collective, though each rank forms its own waves.
-void run_in_waves(std::span<const HeldCall> calls, std::size_t cache_bytes);
+/// The calls are on one mesh, and give the result that they have one after the other. Collective, though each rank
+/// forms its own groups.
+void run_in_groups(std::span<const HeldCall> calls, Caches caches);
 
 }  // namespace amr::detail

@@ -16,7 +16,7 @@ int reach_of(const FieldUse& use, int axis) {
   return std::max(-all.lower[axis], all.upper[axis]);
 }
 
-void follow(WaveLaunch& launch, const WaveLaunch& earlier) {
+void follow(LaggedCall& launch, const LaggedCall& earlier) {
   for (std::size_t a = 0; a < launch.holders.size(); ++a)
     for (std::size_t b = 0; b < earlier.holders.size(); ++b) {
       const FieldUse& now = launch.call->kernel->fields[a];
@@ -44,8 +44,8 @@ Index lag_for_corners(const HeldCall& call) {
 
 }  // namespace
 
-Wave first_wave(std::span<const HeldCall> calls, int lag_limit) {
-  Wave wave{calls.first(0)};
+CallGroup first_group(std::span<const HeldCall> calls, int lag_limit) {
+  CallGroup group{calls.first(0)};
   std::map<const FieldState*, const FieldState*> holders;
   std::set<const FieldState*> used;
   const auto holder = [&](const FieldState* field) -> auto& { return holders.try_emplace(field, field).first->second; };
@@ -53,21 +53,22 @@ Wave first_wave(std::span<const HeldCall> calls, int lag_limit) {
     if (call.kernel == nullptr) {
       std::swap(holder(call.fields[0]), holder(call.fields[1]));
     } else {
-      WaveLaunch launch{&call, {}, lag_for_corners(call)};
+      LaggedCall launch{&call, {}, lag_for_corners(call)};
       for (const FieldState* field : call.fields) launch.holders.push_back(holder(field));
-      for (const WaveLaunch& earlier : wave.launches) follow(launch, earlier);
-      if (!wave.launches.empty() && (std::ranges::max(launch.lag) > lag_limit || wave.launches.size() == most_launches))
+      for (const LaggedCall& earlier : group.launches) follow(launch, earlier);
+      if (!group.launches.empty() &&
+          (std::ranges::max(launch.lag) > lag_limit || group.launches.size() == most_launches))
         break;
       for (int axis = 1; axis < 3; ++axis)
-        wave.greatest_lag[axis] = std::max(wave.greatest_lag[axis], launch.lag[axis]);
+        group.greatest_lag[axis] = std::max(group.greatest_lag[axis], launch.lag[axis]);
       for (const FieldState* field : launch.holders)
-        if (used.insert(field).second) wave.bytes_per_cell += field->element().bytes();
-      wave.avoids_walls |= call.kernel->sweeps || has_samples(call.fields);
-      wave.launches.push_back(std::move(launch));
+        if (used.insert(field).second) group.bytes_per_cell += field->element().bytes();
+      group.avoids_walls |= call.kernel->sweeps || has_samples(call.fields);
+      group.launches.push_back(std::move(launch));
     }
-    wave.calls = calls.first(wave.calls.size() + 1);
+    group.calls = calls.first(group.calls.size() + 1);
   }
-  return wave;
+  return group;
 }
 
 }  // namespace amr::detail

@@ -7,8 +7,8 @@
 #include <amr/detail/sites.hpp>
 
 #include "device/profile.hpp"
-#include "probes/sites.hpp"
 #include "mesh/spreading.hpp"
+#include "probes/sites.hpp"
 
 namespace amr::detail {
 namespace {

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "fail.hpp"
 #include "device/profile.hpp"
+#include "fail.hpp"
 
 namespace amr::detail {
 namespace {

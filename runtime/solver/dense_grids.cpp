@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "fail.hpp"
 #include "device/profile.hpp"
+#include "fail.hpp"
 #include "solver/coarsening.hpp"
 
 namespace amr::detail {

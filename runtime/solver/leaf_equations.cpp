@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "fail.hpp"
 #include "device/profile.hpp"
+#include "fail.hpp"
 
 namespace amr::detail {
 namespace {

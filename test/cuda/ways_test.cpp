@@ -7,8 +7,8 @@
 #include <random>
 #include <vector>
 
-#include "device/device.hpp"
 #include "api/self_test.hpp"
+#include "device/device.hpp"
 #include "way_kernels.amr.hpp"
 
 namespace on_gpu {

@@ -21,6 +21,8 @@ class Cpu final : public Processor {
   void run(std::span<const JobBatch> batches) override;
   Outcome run(const Launch& launch) override;
   void synchronize() override {}
+  [[nodiscard]] std::optional<Caches> caches_for_groups() const override;
+  bool run(const LaunchGroup& group) override;
 
  private:
   CachingChoices caching_;

@@ -1,4 +1,9 @@
-// Cuts an axis into stretches on which several launches can run, one after the other, without waiting for the rest.
+// Cuts an axis into stretches on which a thread can run several launches without waiting for the other threads. Each
+// launch reads beside its cells, so a later one covers less of a stretch. A second round fills the gaps:
+//
+//     launch 3    a a a a c c c c b b b b       a, b: narrowing, one for each thread
+//     launch 2    a a a a a c c b b b b b       c: widening, once both are done
+//     launch 1    a a a a a a b b b b b b
 #pragma once
 
 #include <algorithm>

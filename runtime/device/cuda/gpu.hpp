@@ -27,6 +27,7 @@ class Gpu final : public Processor {
   void fetch(const void* from, std::span<std::byte> host) override;
   void store(void* to, std::span<const std::byte> host) override;
   void check(const KernelInfo& kernel) override;
+  using Processor::run;
   void run(std::span<const JobBatch> batches) override;
   Outcome run(const Launch& launch) override;
   void synchronize() override;

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "device/device.hpp"
+#include "field/values.hpp"
+#include "halo/exchange.hpp"
+#include "halo/plans.hpp"
+#include "mesh/fine_faces.hpp"
+#include "mesh/layout.hpp"
+
+namespace amr::detail {
+
+/// A layout with the plans made for it. A regrid replaces it as a whole.
+class PlannedLayout {
+ public:
+  PlannedLayout(Processor& processor, Team& team, const Domain& domain, Assignment assignment, const Layout* earlier);
+
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  Exchange& exchange() { return exchange_; }
+  Plans& plans(const Scheme& scheme);
+  /// `set` must live until it is forgotten.
+  const Selection& selection(const BlockSet* set);
+  void forget(const BlockSet& set);
+  void forget_sharp_cells_except(const std::set<const SharpCells*>& used);
+  /// Memory for what the rims of one launch read, or for the strips of one group of launches. It holds until the next
+  /// call.
+  std::byte* gather_space(std::size_t bytes);
+  /// As `block_depths` gives them.
+  std::span<const std::uint8_t> depths(bool to_walls);
+  const FineFaces& fine_faces(int axis);
+  /// Memory for flux `number` of one launch, on the fine faces.
+  const Values& flux_space(std::size_t number, Element element, std::int64_t size);
+
+ private:
+  Processor* processor_;
+  Layout layout_;
+  Exchange exchange_;
+  std::map<const BlockSet*, Selection> selections_;
+  std::map<Scheme, Plans> plans_;
+  Buffer gather_space_;
+  std::size_t gather_bytes_ = 0;
+  std::map<bool, std::vector<std::uint8_t>> depths_;
+  std::map<int, FineFaces> fine_faces_;
+  std::map<std::pair<std::size_t, int>, Values> flux_spaces_;  ///< by number and size of a scalar
+};
+
+}  // namespace amr::detail
