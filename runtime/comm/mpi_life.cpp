@@ -18,11 +18,11 @@ namespace amr::detail {
 
 struct CommunicatorBits {
   static MPI_Comm handle(const Communicator& communicator) {
-    MPI_Comm comm = MPI_COMM_NULL;
+    MPI_Comm handle = MPI_COMM_NULL;
     if (communicator.size_ != sizeof(MPI_Comm))
       fail("mesh: its communicator is not an MPI_Comm of the MPI that amrcc was built with");
-    std::memcpy(static_cast<void*>(&comm), &communicator.bits_, sizeof(MPI_Comm));
-    return comm;
+    std::memcpy(static_cast<void*>(&handle), &communicator.bits_, sizeof(MPI_Comm));
+    return handle;
   }
 };
 
@@ -63,16 +63,16 @@ bool has_happened(int (*ask)(int*)) {
   return answer != 0;
 }
 
-std::shared_ptr<Team> team_of(MPI_Comm comm) {
+std::shared_ptr<Team> team_of(MPI_Comm handle) {
   MpiJob& job = this_job();
   MpiTeam* known = nullptr;
   int is_known = 0;
-  MPI_Comm_get_attr(comm, job.team_key, static_cast<void*>(&known), &is_known);
+  MPI_Comm_get_attr(handle, job.team_key, static_cast<void*>(&known), &is_known);
   // Other threads may have their own communicators to duplicate, in another order on another rank.
-  const auto made = is_known != 0 ? nullptr : std::make_shared<MpiTeam>(comm);
+  const auto made = is_known != 0 ? nullptr : std::make_shared<MpiTeam>(handle);
   const std::lock_guard lock(job.guard);
   if (!made) return *std::ranges::find(job.teams, known, &std::shared_ptr<MpiTeam>::get);
-  MPI_Comm_set_attr(comm, job.team_key, made.get());
+  MPI_Comm_set_attr(handle, job.team_key, made.get());
   return job.teams.emplace_back(made);
 }
 
@@ -175,16 +175,16 @@ void exit_job_with_error(const std::string& line) {
 }
 
 std::shared_ptr<Team> find_mpi_team(const std::optional<Communicator>& communicator) {
-  MPI_Comm comm = communicator ? CommunicatorBits::handle(*communicator) : MPI_COMM_WORLD;
-  if (comm == MPI_COMM_NULL) fail("mesh: its communicator is MPI_COMM_NULL");
-  if (!join_job() || comm == MPI_COMM_SELF) return std::make_shared<Team>();
+  MPI_Comm handle = communicator ? CommunicatorBits::handle(*communicator) : MPI_COMM_WORLD;
+  if (handle == MPI_COMM_NULL) fail("mesh: its communicator is MPI_COMM_NULL");
+  if (!join_job() || handle == MPI_COMM_SELF) return std::make_shared<Team>();
   if (has_happened(MPI_Finalized)) fail("mesh: MPI has been finalized");
   int ranks = 0;
   int is_between_groups = 0;
-  MPI_Comm_size(comm, &ranks);
-  MPI_Comm_test_inter(comm, &is_between_groups);
+  MPI_Comm_size(handle, &ranks);
+  MPI_Comm_test_inter(handle, &is_between_groups);
   if (is_between_groups != 0) fail("mesh: its communicator is an intercommunicator");
-  return ranks == 1 ? std::make_shared<Team>() : team_of(comm);
+  return ranks == 1 ? std::make_shared<Team>() : team_of(handle);
 }
 
 }  // namespace

@@ -23,8 +23,8 @@ Rings& all_rings() {
 
 std::shared_ptr<Ring> Ring::open(MPI_Comm communicator) {
   auto ring = std::make_shared<Ring>();
-  MPI_Comm_dup(communicator, &ring->comm_);
-  MPI_Comm_set_errhandler(ring->comm_, MPI_ERRORS_ARE_FATAL);
+  MPI_Comm_dup(communicator, &ring->handle_);
+  MPI_Comm_set_errhandler(ring->handle_, MPI_ERRORS_ARE_FATAL);
   const std::lock_guard lock(all_rings().guard);
   std::erase_if(all_rings().unfreed, [](const auto& other) { return other->try_to_free(); });
   return all_rings().unfreed.emplace_back(std::move(ring));
@@ -40,11 +40,11 @@ void Ring::finish_all() {
 void Ring::send(std::span<const std::byte> note, std::span<MPI_Request> requests) const {
   int rank = 0;
   int size = 0;
-  MPI_Comm_rank(comm_, &rank);
-  MPI_Comm_size(comm_, &size);
+  MPI_Comm_rank(handle_, &rank);
+  MPI_Comm_size(handle_, &size);
   for (const int side : {0, 1})
     MPI_Isend(note.data(), static_cast<int>(note.size()), MPI_BYTE, (rank + size + (2 * side) - 1) % size, note_tag,
-              comm_, &requests[side]);
+              handle_, &requests[side]);
 }
 
 bool Ring::tell(std::span<const std::byte> note) {
@@ -59,9 +59,9 @@ bool Ring::tell(std::span<const std::byte> note) {
 std::optional<int> Ring::hear(std::span<std::byte> note) {
   int has_come = 0;
   MPI_Status status;
-  MPI_Iprobe(MPI_ANY_SOURCE, note_tag, comm_, &has_come, &status);
+  MPI_Iprobe(MPI_ANY_SOURCE, note_tag, handle_, &has_come, &status);
   if (has_come == 0) return std::nullopt;
-  MPI_Recv(note.data(), static_cast<int>(note.size()), MPI_BYTE, status.MPI_SOURCE, note_tag, comm_, &status);
+  MPI_Recv(note.data(), static_cast<int>(note.size()), MPI_BYTE, status.MPI_SOURCE, note_tag, handle_, &status);
   int bytes = 0;
   MPI_Get_count(&status, MPI_BYTE, &bytes);
   if (bytes > 0) return status.MPI_SOURCE;
@@ -83,7 +83,7 @@ bool Ring::try_to_free() {
   int have_left = 0;
   MPI_Testall(static_cast<int>(requests_.size()), requests_.data(), &have_left, MPI_STATUSES_IGNORE);
   if (have_left == 0 || ends_heard_ < 2) return false;
-  MPI_Comm_free(&comm_);
+  MPI_Comm_free(&handle_);
   return true;
 }
 

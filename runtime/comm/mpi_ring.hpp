@@ -23,7 +23,7 @@ class Ring {
   /// Closes and frees all, as MPI shuts down.
   static void finish_all();
 
-  [[nodiscard]] MPI_Comm communicator() const { return comm_; }
+  [[nodiscard]] MPI_Comm communicator() const { return handle_; }
   /// Returns false, and sends nothing, while the last note has not left.
   bool tell(std::span<const std::byte> note);
   /// Returns the rank whose note it has taken, if one has come.
@@ -35,7 +35,7 @@ class Ring {
   void send(std::span<const std::byte> note, std::span<MPI_Request> requests) const;
   bool try_to_free();
 
-  MPI_Comm comm_ = MPI_COMM_NULL;
+  MPI_Comm handle_ = MPI_COMM_NULL;
   std::vector<std::byte> told_;
   /// Of the last note, and of the empty one.
   std::array<MPI_Request, 4> requests_{MPI_REQUEST_NULL, MPI_REQUEST_NULL, MPI_REQUEST_NULL, MPI_REQUEST_NULL};

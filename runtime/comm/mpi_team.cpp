@@ -62,7 +62,7 @@ void for_each_transfer(std::span<std::byte> bytes, Visit visit) {
 MpiTeam::MpiTeam(MPI_Comm communicator)
     : Team(rank_in(communicator), size_of(communicator)),
       ring_(Ring::open(communicator)),
-      comm_(ring_->communicator()) {
+      handle_(ring_->communicator()) {
   static_assert(sizeof(Position) <= Ring::longest_note);
   MPI_Type_contiguous(message_unit, MPI_BYTE, &unit_);
   MPI_Type_commit(&unit_);
@@ -102,10 +102,10 @@ void MpiTeam::print_and_abort(const std::string& line) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
       int has_come = 0;
       MPI_Status status;
-      MPI_Iprobe(MPI_ANY_SOURCE, abort_tag, comm_, &has_come, &status);
+      MPI_Iprobe(MPI_ANY_SOURCE, abort_tag, handle_, &has_come, &status);
       if (has_come == 0) continue;
       if (status.MPI_SOURCE < end) return true;
-      MPI_Recv(nullptr, 0, MPI_BYTE, status.MPI_SOURCE, abort_tag, comm_, MPI_STATUS_IGNORE);
+      MPI_Recv(nullptr, 0, MPI_BYTE, status.MPI_SOURCE, abort_tag, handle_, MPI_STATUS_IGNORE);
     }
     return false;
   };
@@ -113,12 +113,12 @@ void MpiTeam::print_and_abort(const std::string& line) {
   std::vector<MPI_Request> notices(size(), MPI_REQUEST_NULL);
   bool yields = is_told(20 * std::min(rank() + 1, 20), size());
   for (int other = 0; !yields && other < size(); ++other)
-    if (other != rank()) MPI_Isend(nullptr, 0, MPI_BYTE, other, abort_tag, comm_, &notices[other]);
+    if (other != rank()) MPI_Isend(nullptr, 0, MPI_BYTE, other, abort_tag, handle_, &notices[other]);
   yields = yields || is_told(200, rank());
   if (yields) std::this_thread::sleep_for(2 * patience_after_error);
   // A rank that yields gets here only if the other has failed to end the job.
   std::fprintf(stderr, "%s\n", line.c_str());
-  MPI_Abort(comm_, EXIT_FAILURE);
+  MPI_Abort(handle_, EXIT_FAILURE);
   std::_Exit(EXIT_FAILURE);
 }
 
@@ -132,23 +132,23 @@ void MpiTeam::exit_with_error(const std::string& line) {
   std::exit(EXIT_FAILURE);
 }
 
-std::unique_ptr<TeamFile> MpiTeam::open(const std::string& path) { return std::make_unique<MpiFile>(comm_, path); }
+std::unique_ptr<TeamFile> MpiTeam::open(const std::string& path) { return std::make_unique<MpiFile>(handle_, path); }
 
 int MpiTeam::agree(bool has_failed) {
   // Some libraries take the maximum of unsigned numbers as if they were signed.
   const auto history = static_cast<std::int64_t>(call(call_).history);
   std::array<std::int64_t, 3> greatest{history, ~history, has_failed ? -rank() : -size()};
   std::vector<MPI_Request> request(1);
-  MPI_Iallreduce(MPI_IN_PLACE, greatest.data(), greatest.size(), MPI_INT64_T, MPI_MAX, comm_, request.data());
+  MPI_Iallreduce(MPI_IN_PLACE, greatest.data(), greatest.size(), MPI_INT64_T, MPI_MAX, handle_, request.data());
   wait(request, true);
   if (greatest[0] != ~greatest[1]) {
     if (last_words_) print_and_abort(*last_words_);
     const Position own = position(true);
     std::vector<Position> all(size());
-    MPI_Gather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, 0, comm_);
+    MPI_Gather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, 0, handle_);
     for (int other = 0; rank() == 0 && other < size(); ++other)
       if (all[other].past[0].history != own.past[0].history) report_difference(other, all[other]);
-    MPI_Barrier(comm_);  // until the first rank ends the job
+    MPI_Barrier(handle_);  // until the first rank ends the job
   }
   agreed_call_ = call_;
   return static_cast<int>(-greatest[2]);
@@ -222,9 +222,9 @@ void MpiTeam::share(const std::optional<std::string>& error) {
   if (first == size()) return;
   std::string message = error.value_or("");
   auto length = static_cast<int>(message.size());
-  MPI_Bcast(&length, 1, MPI_INT, first, comm_);
+  MPI_Bcast(&length, 1, MPI_INT, first, handle_);
   message.resize(length);
-  MPI_Bcast(message.data(), length, MPI_CHAR, first, comm_);
+  MPI_Bcast(message.data(), length, MPI_CHAR, first, handle_);
   throw SharedError(message);
 }
 
@@ -235,7 +235,7 @@ void MpiTeam::combine(std::span<std::byte> values, Combination how) {
   MPI_Op operation = how == Combination::sum_of_int64 ? MPI_SUM : (how == Combination::or_of_bytes ? MPI_BOR : MPI_MAX);
   for_each_transfer(values, [&](std::byte* first, int bytes) {
     MPI_Allreduce(MPI_IN_PLACE, first, is_wide ? bytes / 8 : bytes, is_wide ? MPI_INT64_T : MPI_INT8_T, operation,
-                  comm_);
+                  handle_);
   });
 }
 
@@ -243,19 +243,19 @@ Parcels MpiTeam::deliver(Parcels parcels) {
   std::vector<std::int64_t> sizes(size());
   for (const auto& [to, bytes] : parcels) sizes[to] = std::ssize(bytes);
   agree();
-  MPI_Alltoall(MPI_IN_PLACE, 1, MPI_INT64_T, sizes.data(), 1, MPI_INT64_T, comm_);
+  MPI_Alltoall(MPI_IN_PLACE, 1, MPI_INT64_T, sizes.data(), 1, MPI_INT64_T, handle_);
 
   Parcels received;
   std::vector<MPI_Request> requests;
   for (int from = 0; from < size(); ++from) {
     if (sizes[from] == 0) continue;
     for_each_transfer(received[from] = std::vector<std::byte>(sizes[from]), [&](std::byte* first, int bytes) {
-      MPI_Irecv(first, bytes, MPI_BYTE, from, parcel_tag, comm_, &requests.emplace_back());
+      MPI_Irecv(first, bytes, MPI_BYTE, from, parcel_tag, handle_, &requests.emplace_back());
     });
   }
   for (auto& parcel : parcels)
     for_each_transfer(parcel.second, [&](std::byte* first, int bytes) {
-      MPI_Isend(first, bytes, MPI_BYTE, parcel.first, parcel_tag, comm_, &requests.emplace_back());
+      MPI_Isend(first, bytes, MPI_BYTE, parcel.first, parcel_tag, handle_, &requests.emplace_back());
     });
   wait(requests, false);
   return received;
@@ -264,10 +264,10 @@ Parcels MpiTeam::deliver(Parcels parcels) {
 void MpiTeam::start(std::span<const Message> sends, std::span<const Message> receives) {
   const auto tag = static_cast<int>(call(call_).history % exchange_tags);
   for (const auto& [from, bytes] : receives)
-    MPI_Irecv(bytes.data(), static_cast<int>(bytes.size() / message_unit), unit_, from, tag, comm_,
+    MPI_Irecv(bytes.data(), static_cast<int>(bytes.size() / message_unit), unit_, from, tag, handle_,
               &receives_.emplace_back());
   for (const auto& [to, bytes] : sends)
-    MPI_Isend(bytes.data(), static_cast<int>(bytes.size() / message_unit), unit_, to, tag, comm_,
+    MPI_Isend(bytes.data(), static_cast<int>(bytes.size() / message_unit), unit_, to, tag, handle_,
               &sends_.emplace_back());
 }
 

@@ -70,7 +70,7 @@ class MpiTeam final : public Team {
   [[noreturn]] void report_difference(int other, const Position& theirs);
 
   std::shared_ptr<Ring> ring_;
-  MPI_Comm comm_;
+  MPI_Comm handle_;
   MPI_Datatype unit_ = MPI_DATATYPE_NULL;
   std::vector<MPI_Request> sends_;
   std::vector<MPI_Request> receives_;
