@@ -27,7 +27,7 @@ constexpr bool is_transfer(Role role) { return role == Role::prolong || role == 
 constexpr bool runs_on_cells(Role role) { return !is_transfer(role) && role != Role::boundary; }
 
 /// What `lower` has made of a function.
-enum class Form : std::uint8_t { plain, sweep, on_wall, on_faces, on_upper_points };
+enum class Form : std::uint8_t { plain, sweep, on_boundary, on_faces, on_upper_points };
 
 /// What a function may do with one component of a field.
 struct ComponentUse {
@@ -141,7 +141,7 @@ struct Function {
   std::size_t declared_count = 0;     ///< of the parameters that the user wrote
   std::string statement;              ///< calls the user's function, with each parameter's name and `_given`
 
-  [[nodiscard]] bool runs_on_planes() const { return form >= Form::on_wall; }
+  [[nodiscard]] bool runs_on_planes() const { return form >= Form::on_boundary; }
 };
 
 inline std::string cuda_symbol(const Function& function) { return function.symbol + "_cuda"; }

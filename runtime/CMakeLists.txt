@@ -13,14 +13,14 @@ add_library(amrcc_runtime STATIC
   device/cpu/temporal_blocking.cpp
   device/cpu/threads.cpp
   device/cpu/trapezoids.cpp
-  comm/team.cpp
+  comm/comm.cpp
   mesh/depths.cpp
   mesh/fine_faces.cpp
   mesh/layout.cpp
   mesh/new_levels.cpp
   mesh/partition.cpp
   mesh/selection.cpp
-  mesh/shelf.cpp
+  mesh/block_allocator.cpp
   mesh/spreading.cpp
   halo/block_table.cpp
   halo/boundary_halos.cpp
@@ -30,7 +30,7 @@ add_library(amrcc_runtime STATIC
   halo/planner_levels.cpp
   halo/plans.cpp
   halo/storage.cpp
-  halo/walls.cpp
+  halo/varying_boundaries.cpp
   field/faults.cpp
   field/field_state.cpp
   field/mesh_state.cpp
@@ -101,7 +101,7 @@ target_sources(amrcc_runtime PRIVATE ${io_sources})
 set_source_files_properties(${io_sources} PROPERTIES UNITY_GROUP io)
 
 if(amr_has_mpi)
-  set(mpi_sources comm/mpi_file.cpp comm/mpi_life.cpp comm/mpi_ring.cpp comm/mpi_team.cpp)
+  set(mpi_sources comm/mpi_file.cpp comm/mpi_life.cpp comm/mpi_ring.cpp comm/mpi_comm.cpp)
   target_sources(amrcc_runtime PRIVATE ${mpi_sources})
   set_source_files_properties(${mpi_sources} PROPERTIES UNITY_GROUP mpi)
   target_link_libraries(amrcc_runtime PRIVATE MPI::MPI_CXX)

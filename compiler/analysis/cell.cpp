@@ -89,7 +89,7 @@ Cell widen(const Cell& before, const Cell& after) {
   return std::holds_alternative<Pointer>(blurry) && blurred(before) == blurry ? blurry : Unknown{};
 }
 
-Cell settle(const Cell& after, const Cell& before) {
+Cell sync_nodes(const Cell& after, const Cell& before) {
   return std::holds_alternative<Real>(after) && after != before ? Unknown{} : after;
 }
 

@@ -89,7 +89,7 @@ Value join(Value a, const Value& b);
 /// Covers both, and can grow only a few more times, so that the analysis of a loop ends.
 Cell widen(const Cell& before, const Cell& after);
 /// `after`, unless it is a real that has changed. No loop is worth more turns for the sake of a real.
-Cell settle(const Cell& after, const Cell& before);
+Cell sync_nodes(const Cell& after, const Cell& before);
 
 /// The same pointer, `cells` further on.
 Cell moved(Cell pointer, std::int64_t cells);

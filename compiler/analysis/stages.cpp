@@ -77,7 +77,8 @@ Value Interpreter::call_stage(const FunctionDecl& function, const CallExpr& expr
   const SourceLocation place = expression.getExprLoc();
   const bool is_flux = helper_role(function) == HelperRole::flux;
   if (is_flux && (in_stage_ != nullptr || function_->role == Role::red_black || !runs_on_cells(function_->role)))
-    refuse(place, "an [[amr::flux]] cannot be called from a stage, a flux, a sweep, a wall's function or a transfer",
+    refuse(place,
+           "an [[amr::flux]] cannot be called from a stage, a flux, a sweep, a boundary's function or a transfer",
            "move its body to a plain helper, and call that from both");
   if (in_stage_ != nullptr) in_stage_->inner.insert(describe_stage(function).definition);
   if (!state_.reached() || in_stage_ != nullptr || !runs_on_cells(function_->role))

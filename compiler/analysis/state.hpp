@@ -30,7 +30,7 @@ class State {
 
   void join(const State& other) { merge(other, amrcc::join); }
   void widen(const State& after) { merge(after, amrcc::widen); }
-  void settle(const State& before) { merge(before, amrcc::settle); }
+  void sync_nodes(const State& before) { merge(before, amrcc::sync_nodes); }
 
   friend bool operator==(const State& a, const State& b);
 

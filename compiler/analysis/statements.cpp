@@ -213,7 +213,7 @@ void Interpreter::execute_loop(const Loop& loop) {
     if (!counted && turns > 1) function_->flops = flops_before;
     if (untested || !state_.reached()) continue;
 
-    if (!counted || jumps.may_have_ended) state_.settle(before);
+    if (!counted || jumps.may_have_ended) state_.sync_nodes(before);
     const bool is_patient = steps_ < patient_steps && work_ < patient_work;
     if (turns > (counted && is_patient ? most_exact_turns : fewest_exact_turns)) {
       counted = false;

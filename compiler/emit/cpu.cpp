@@ -86,7 +86,7 @@ class CpuEmitter : FunctionEmitter {
               uses.empty() ? "" : fmt::format("{{{}}}", fmt::join(uses, ", ")));
     out->blank();
     if (!function->runs_on_planes()) emit_cells();
-    if (has_rims()) emit_rims();
+    if (has_upper_sides()) emit_upper_sides();
     const bool has_guards = emit_guarded();
     const bool has_fluxes = emit_fluxes();
     emit_argument_sizes();
@@ -100,7 +100,7 @@ class CpuEmitter : FunctionEmitter {
     const Traffic traffic = traffic_of(*function);
     out->line("constexpr detail::KernelInfo info{{{}, fields, {}, {}, {}, {},", string_literal(function->full_name),
               reduction(), reduces() ? fmt::format("detail::result_type_of<{}>", result_type()) : "{}",
-              function->runs_on_planes() ? "{}" : variants, has_rims() ? "rims" : "nullptr");
+              function->runs_on_planes() ? "{}" : variants, has_upper_sides() ? "upper_sides" : "nullptr");
     out->line("    {}, {}, {}, {}, {}, {}, {}{}}};", cuda_address(), traffic.read + traffic.written,
               function->form == Form::sweep, checked, has_guards ? "guarded" : "{}", has_fluxes ? "fluxes" : "{}",
               values.empty() ? "{}" : "arguments", upper_points);
@@ -280,28 +280,29 @@ class CpuEmitter : FunctionEmitter {
     out->line("}}");
   }
 
-  void emit_rims() {
+  void emit_upper_sides() {
     finds_stages = false;
     const int dimensions = function->dimensions;
-    out->line("[[gnu::flatten]] void rims(const detail::RimRun& work) {{");
+    out->line("[[gnu::flatten]] void upper_sides(const detail::UpperSideRun& work) {{");
     emit_constants();
     out->line("for (::std::int64_t number = work.first; number < work.last; ++number) {{");
-    out->line("const cpu::Rim<{}> rim(work, number);", dimensions);
+    out->line("const cpu::UpperSide<{}> upper_side(work, number);", dimensions);
     for (std::size_t number = 0; number < fields.size(); ++number) {
       const Parameter& field = *fields[number];
       if (field.kind != Parameter::Kind::out)
-        out->line("const cpu::Gathered<{0}, {1}> {2}_field(work.fields[{3}], rim, detail::extent(fields[{3}].reads));",
-                  field.element_type, dimensions, field.name, number);
+        out->line(
+            "const cpu::Gathered<{0}, {1}> {2}_field(work.fields[{3}], upper_side, detail::extent(fields[{3}].reads));",
+            field.element_type, dimensions, field.name, number);
       if (field.is_written())
-        out->line("const cpu::Stored<{}, {}{}> {}_stored(work.fields[{}], rim);", field.element_type, dimensions,
+        out->line("const cpu::Stored<{}, {}{}> {}_stored(work.fields[{}], upper_side);", field.element_type, dimensions,
                   written_components(field), field.name, number);
     }
-    out->line("rim.for_each_point([&](int i, int j, int k) {{");
+    out->line("upper_side.for_each_point([&](int i, int j, int k) {{");
     for (const Parameter* field : fields)
       if (field->is_written())
         out->line("{0} {1}_value = {1}_{2};", field->element_type, field->name,
                   field->kind == Parameter::Kind::out ? "stored.load(i, j, k)" : "field.at(i, j, k)()");
-    out->line("{};", call("rim.place(grid, i, j, k)", "_field.at(i, j, k)"));
+    out->line("{};", call("upper_side.place(grid, i, j, k)", "_field.at(i, j, k)"));
     for (const Parameter* field : fields)
       if (field->is_written()) out->line("{0}_stored.store({0}_value, i, j, k);", field->name);
     out->line("}});");

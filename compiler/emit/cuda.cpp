@@ -54,7 +54,7 @@ class CudaEmitter : FunctionEmitter {
     const std::size_t bytes = cuda::most_inline_bytes + sizeof(cuda::CellHead) +
                               (fields.size() * sizeof(cuda::FieldArray)) +
                               (halo_count(*function) * sizeof(amr::detail::HaloBinding)) +
-                              (cuda::rim_capacity(fields.size()) * cuda::rim_group_bytes(fields.size()));
+                              (cuda::upper_side_capacity(fields.size()) * cuda::upper_side_group_bytes(fields.size()));
     if (bytes <= cuda::most_parameter_bytes) return std::nullopt;
     return fmt::format("its {} fields and {} different halos are more than one launch can take", fields.size(),
                        halo_count(*function));
@@ -78,7 +78,7 @@ class CudaEmitter : FunctionEmitter {
     for (const Parameter* field : fields)
       if (!field->is_written()) emit_reads(*field, component_groups(*field));
     emit_parameters();
-    if (has_rims()) emit_rim();
+    if (has_upper_sides()) emit_upper_side();
     // A flux on faces runs among the rims of its kernel.
     if (function->form == Form::on_faces) return out->line("constexpr cuda::Kernel info{{}};");
 
@@ -121,27 +121,32 @@ class CudaEmitter : FunctionEmitter {
     std::vector<std::string> faces;
     for (const Stage& stage : function->stages)
       if (stage.flux_axis >= 0) faces.push_back(file_->private_prefix + stage.symbol_on_faces);
-    const bool takes_rims = number == 0 && (has_rims() || !faces.empty());
+    const bool takes_upper_sides = number == 0 && (has_upper_sides() || !faces.empty());
     out->line(
         "__global__ void __launch_bounds__(cuda::kernel_threads, {}) cells{}(const __grid_constant__ Parameters::{} "
         "work) {{",
-        residents, number, takes_rims ? "WithRims" : "Cells");
-    if (!takes_rims) {
+        residents, number, takes_upper_sides ? "WithUpperSides" : "Cells");
+    if (!takes_upper_sides) {
       out->line("on_tile<way{}>(work);", number);
     } else {
       if (!function->runs_on_planes())
         out->line("if (blockIdx.x < work.cells.head.thread_blocks) return on_tile<way0>(work.cells);");
-      out->line("const cuda::Rim<{}, Parameters::RimGroup> rim(work.groups, work.cells.head.thread_blocks);",
-                function->dimensions);
-      out->line("if (!rim.exists()) return;");
-      if (faces.empty()) out->line("on_rim(work.cells, rim);");
+      out->line(
+          "const cuda::UpperSide<{}, Parameters::UpperSideGroup> upper_side(work.groups, "
+          "work.cells.head.thread_blocks);",
+          function->dimensions);
+      out->line("if (!upper_side.exists()) return;");
+      if (faces.empty()) out->line("on_upper_side(work.cells, upper_side);");
       if (faces.empty() && !function->runs_on_planes())
         out->line(
-            "if (work.cells.head.pins) cuda::pin_rim<decltype(rim)>(work.groups, work.cells.head, work.cells.fields, "
+            "if (work.cells.head.dirichlet_plan) "
+            "cuda::apply_dirichlet_to_upper_side<decltype(upper_side)>(work.groups, work.cells.head, "
+            "work.cells.fields, "
             "{});",
             fields.size());
       for (std::size_t flux = 0; flux < faces.size(); ++flux)
-        out->line("if (rim.group->head.flux == {}) {}::on_rim(work.cells, rim);", flux, faces[flux]);
+        out->line("if (upper_side.group->head.flux == {}) {}::on_upper_side(work.cells, upper_side);", flux,
+                  faces[flux]);
     }
     out->line("}}");
   }
@@ -172,7 +177,9 @@ class CudaEmitter : FunctionEmitter {
     for (const Parameter* field : fields)
       if (field->is_written()) out->line("{}_field.finish();", field->name);
     out->line("}}");
-    if (has_rims()) out->line("if (work.head.pins) cuda::pin_cells<Tile>(work.head, work.fields, {});", fields.size());
+    if (has_upper_sides())
+      out->line("if (work.head.dirichlet_plan) cuda::apply_dirichlet_to_cells<Tile>(work.head, work.fields, {});",
+                fields.size());
     if (reduces()) out->line("accumulator.finish(tile, work.head);");
     out->line("}}");
     out->blank();
@@ -260,25 +267,25 @@ class CudaEmitter : FunctionEmitter {
       if (field->is_written()) out->line("{0}_field.put({0}_value, step, packed);", field->name);
   }
 
-  void emit_rim() {
-    out->line("template <class Work, class Rim>");
-    out->line("__device__ __forceinline__ void on_rim(const Work& work, const Rim& rim) {{");
+  void emit_upper_side() {
+    out->line("template <class Work, class UpperSide>");
+    out->line("__device__ __forceinline__ void on_upper_side(const Work& work, const UpperSide& upper_side) {{");
     emit_arguments();
     for (std::size_t number = 0; number < fields.size(); ++number) {
       const Parameter& field = *fields[number];
       if (field.kind != Parameter::Kind::out)
-        out->line("const auto {}_field = rim.template gathered<{}, detail::Footprint{}>({});", field.name,
+        out->line("const auto {}_field = upper_side.template gathered<{}, detail::Footprint{}>({});", field.name,
                   field.element_type, spell(amr::detail::extent(reads_of(field))), number);
       if (field.kind == Parameter::Kind::out)
-        out->line("{0} {1}_value = rim.template load<{0}>({2});", field.element_type, field.name, number);
+        out->line("{0} {1}_value = upper_side.template load<{0}>({2});", field.element_type, field.name, number);
       if (field.kind == Parameter::Kind::in_out)
         out->line("{0} {1}_value = {1}_field.in()();", field.element_type, field.name);
     }
-    emit_guarded("rim.place()", [&] { out->line("{};", call("rim.place()", "_field.in()")); });
+    emit_guarded("upper_side.place()", [&] { out->line("{};", call("upper_side.place()", "_field.in()")); });
     for (std::size_t number = 0; number < fields.size(); ++number)
       if (const Parameter& field = *fields[number]; field.is_written())
-        out->line("rim.template store<{}{}>({}, {}_value);", field.element_type, written_components(field), number,
-                  field.name);
+        out->line("upper_side.template store<{}{}>({}, {}_value);", field.element_type, written_components(field),
+                  number, field.name);
     out->line("}}");
     out->blank();
   }

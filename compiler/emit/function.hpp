@@ -45,7 +45,7 @@ class FunctionEmitter {
   [[nodiscard]] int tag_of(std::ptrdiff_t number) const;
   [[nodiscard]] bool reduces() const { return function->role != Role::kernel; }
   /// A kernel with a flux writes only cell fields, which have none.
-  [[nodiscard]] bool has_rims() const;
+  [[nodiscard]] bool has_upper_sides() const;
   [[nodiscard]] std::string reduction() const;
   [[nodiscard]] std::string result_type() const { return function->role == Role::tag ? "int" : function->result_type; }
 

@@ -42,9 +42,9 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
   std::string mesh = "nullptr";
   std::string region;
   const bool sweeps = function.form == Form::sweep;
-  if (function.form == Form::on_wall) {
+  if (function.form == Form::on_boundary) {
     parameters.push_back(
-        fmt::format("const ::amr::WallOf<{}, {}>& {}wall", function.result_type, function.dimensions, prefix));
+        fmt::format("const ::amr::WallOf<{}, {}>& {}boundary", function.result_type, function.dimensions, prefix));
   } else if (is_confined) {
     parameters.push_back(fmt::format("const ::amr::Region<{}>& {}region", function.dimensions, prefix));
     region = fmt::format(", ::amr::detail::Internals::of({}region).get()", prefix);
@@ -85,9 +85,11 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
     values.push_back(fmt::format("&{}colour", prefix));
     fields.push_back(fields.front());
   }
-  if (function.form == Form::on_wall)
-    out.line("::amr::detail::launch_on_wall(::amr::detail::generated::{}, ::amr::detail::Internals::target_of({}wall),",
-             function.symbol, prefix);
+  if (function.form == Form::on_boundary)
+    out.line(
+        "::amr::detail::launch_on_boundary(::amr::detail::generated::{}, "
+        "::amr::detail::Internals::target_of({}boundary),",
+        function.symbol, prefix);
   else
     out.line("{}(::amr::detail::generated::{},",
              returns ? fmt::format("return ::amr::detail::reduce<{}>", function.result_type) : "::amr::detail::launch",
@@ -127,7 +129,7 @@ std::string emit_header(const KernelFile& file, const std::string& path) {
       continue;
     }
     emit_launch(out, function, file.private_prefix, false);
-    if (function.form == Form::on_wall) continue;
+    if (function.form == Form::on_boundary) continue;
     emit_template_head(out, function);
     emit_launch(out, function, file.private_prefix, true);
   }

@@ -199,9 +199,9 @@ void check_kernel(const FunctionDecl& declaration, const Function& function) {
     const bool is_number = is_real(scalar) || (scalar->isSignedIntegerType() && !scalar->isEnumeralType() &&
                                                llvm::is_contained({32U, 64U}, context.getTypeSize(scalar)));
     if (!is_number || count < 1)
-      refuse("an [[amr::boundary]] function returns the wall's value, in the type of its field");
+      refuse("an [[amr::boundary]] function returns the boundary's value, in the type of its field");
     if (std::ranges::any_of(function.parameters, &Parameter::is_written))
-      refuse("an [[amr::boundary]] function writes only the wall, so it takes no amr::Out or amr::InOut");
+      refuse("an [[amr::boundary]] function writes only the boundary, so it takes no amr::Out or amr::InOut");
   } else if (function.role == Role::tag) {
     if (function.result_type != "amr::Tag") refuse("an [[amr::tag]] function returns amr::Tag");
   } else {

@@ -25,21 +25,21 @@ class Field : detail::CheckedFieldType<T, D> {
   /// It stores only the blocks of the region, and is zero elsewhere.
   Field(const Region<D>& region, std::string name, const FieldOptions& options = {})
       : handle_(nullptr, detail::Internals::of(region), std::move(name), detail::element_of<T>, options) {}
-  /// A field of zeros with the mesh or the region, the options and the present walls of `like`.
+  /// A field of zeros with the mesh or the region, the options and the present boundaries of `like`.
   Field(const Field& like, std::string name) : handle_(like.handle_, std::move(name)) {}
 
   [[nodiscard]] const std::string& name() const { return handle_.name(); }
   [[nodiscard]] const FieldOptions& options() const { return handle_.options(); }
 
-  /// Sets one wall, for every component. Each starts as `neumann(0)`.
+  /// Sets one boundary, for every component. Each starts as `neumann(0)`.
   void set_boundary(int axis, Side side, Boundary boundary) {
-    handle_.set_boundary(axis, side, boundary.wall_, std::nullopt);
+    handle_.set_boundary(axis, side, boundary.boundary_, std::nullopt);
   }
   void set_boundary(int axis, Side side, Boundary boundary, int component) {
-    handle_.set_boundary(axis, side, boundary.wall_, component);
+    handle_.set_boundary(axis, side, boundary.boundary_, component);
   }
 
-  /// The whole domain at `level`, x fastest. An axis that is sampled and has walls has one more point than cells.
+  /// The whole domain at `level`, x fastest. An axis that is nodal and has boundaries has one more point than cells.
   [[nodiscard]] std::vector<T> to_array(int level) const {
     std::vector<T> values;
     handle_.to_array(level, &values, [](void* array, std::size_t count) -> void* {
@@ -50,11 +50,11 @@ class Field : detail::CheckedFieldType<T, D> {
     return values;
   }
 
-  /// Takes the shape that `to_array(level)` gives, and reads it as a uniform mesh with this field's walls.
+  /// Takes the shape that `to_array(level)` gives, and reads it as a uniform mesh with this field's boundaries.
   void from_array(std::span<const T> values, int level) { handle_.from_array(values.data(), values.size(), level); }
 
   /// Interpolated linearly along each axis, at the level of the block that holds the position. An integer field gives
-  /// the value of the cell that holds it, or of the nearest sample.
+  /// the value of the cell that holds it, or of the nearest nodal value.
   [[nodiscard]] T at(const std::array<double, D>& position) const {
     T value{};
     handle_.at(position, &value);
@@ -67,7 +67,7 @@ class Field : detail::CheckedFieldType<T, D> {
     return values;
   }
 
-  /// Exchanges the data alone: names, transfers and walls stay. Both need the same mesh, blocks and centring.
+  /// Exchanges the data alone: names, transfers and boundaries stay. Both need the same mesh, blocks and centring.
   // NOLINTNEXTLINE(bugprone-exception-escape, performance-noexcept-swap): a mismatch must be reported
   friend void swap(Field& a, Field& b) { a.handle_.swap_data(b.handle_); }
 

@@ -1,4 +1,4 @@
-// How a field is interpolated, and what lies beyond its walls.
+// How a field is interpolated, and what lies beyond its boundaries.
 #pragma once
 
 #include <concepts>
@@ -17,15 +17,15 @@ struct UserTransfer;
 struct ProlongKey {};
 struct RestrictKey {};
 
-/// A wall's condition on one component.
-struct Wall {
+/// A boundary's condition on one component.
+struct BoundaryCondition {
   bool dirichlet = false;
   double value = 0;        ///< or the gradient
   bool is_whole = true;    ///< whether `whole` holds the value
   std::int64_t whole = 0;  ///< exact where a double is not
   bool varies = false;     ///< whether a boundary kernel has stored its values
 
-  friend constexpr bool operator==(const Wall&, const Wall&) = default;
+  friend constexpr bool operator==(const BoundaryCondition&, const BoundaryCondition&) = default;
 };
 
 }  // namespace detail
@@ -45,16 +45,16 @@ struct FieldOptions {
 /// What `dirichlet` and `neumann` return.
 class Boundary {
  public:
-  constexpr explicit Boundary(const detail::Wall& wall) : wall_(wall) {}
+  constexpr explicit Boundary(const detail::BoundaryCondition& boundary) : boundary_(boundary) {}
 
  private:
   template <class T, int D>
   friend class Field;
 
-  detail::Wall wall_;
+  detail::BoundaryCondition boundary_;
 };
 
-/// The field equals `value` on the wall.
+/// The field equals `value` on the boundary.
 constexpr Boundary dirichlet(double value) {
   const bool is_whole =
       value >= -0x1p63 && value < 0x1p63 && static_cast<double>(static_cast<std::int64_t>(value)) == value;
@@ -66,7 +66,7 @@ constexpr Boundary dirichlet(I value) {
   return Boundary({true, static_cast<double>(value), true, value});
 }
 
-/// The field's derivative along the axis (not along the outward normal) equals `gradient` on the wall.
+/// The field's derivative along the axis (not along the outward normal) equals `gradient` on the boundary.
 constexpr Boundary neumann(double gradient) { return Boundary({.dirichlet = false, .value = gradient}); }
 
 }  // namespace amr

@@ -33,7 +33,7 @@ class Orthomin {
   static_assert(std::is_same_v<T, double>, "the solvers take fields of double");
 
  public:
-  /// Writes all of `out`, and is linear in `in` apart from what its walls add.
+  /// Writes all of `out`, and is linear in `in` apart from what its boundaries add.
   using Operator = std::function<void(const Field<T, D>& in, Field<T, D>& out)>;
 
   explicit Orthomin(const OrthominOptions& options = {});

@@ -19,7 +19,7 @@ class AMR_DETAIL_VARIANT Point {
   /// Where this point's value lies in a field of the given centring.
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr std::array<double, D> position(Centring centring = cell) const {
     const auto along = [&](int axis) {
-      const double offset = detail::is_sampled(centring, axis) ? 0.0 : 0.5;
+      const double offset = detail::is_nodal_along(centring, axis) ? 0.0 : 0.5;
       return grid().lower[axis] + ((index(axis) + offset) * spacing(axis));
     };
     if constexpr (D == 2)
@@ -41,10 +41,10 @@ class AMR_DETAIL_VARIANT Point {
   }
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr int level() const { return grid().level; }
 
-  /// Whether this is the cell beside a wall or, where `centring` is sampled along `axis`, the sample on it.
+  /// Whether this is the cell beside a boundary or, where `centring` is nodal along `axis`, the nodal value on it.
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr bool at_boundary(int axis, Side side, Centring centring = cell) const {
     axis = checked(axis);
-    const int last = grid().cells[axis] - (detail::is_sampled(centring, axis) ? 0 : 1);
+    const int last = grid().cells[axis] - (detail::is_nodal_along(centring, axis) ? 0 : 1);
     // No index is that low. GCC would not vectorise a test of the flag itself.
     return index(axis) == (side == Side::lower ? 0 : last) - (static_cast<int>(grid().periodic[axis]) << 30);
   }
@@ -52,12 +52,12 @@ class AMR_DETAIL_VARIANT Point {
   /// Whether some cell within `n` (at most 4) on every axis, periodic images included, is in a block of another level.
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr bool near_level_jump(int n) const {
     if (!place_.in_own_block || n < 0 || n > detail::max_reach)
-      return n >= 0 && detail::search_level_jump(grid(), place_.index, n);
+      return n >= 0 && detail::search_interface(grid(), place_.index, n);
     const int edge = 1 << grid().edge_log2;
     const auto within = [&](int axis) {
       return detail::directions_within(axis, place_.index[axis] & (edge - 1), edge, n);
     };
-    return (place_.jumps & within(0) & within(1) & within(2)) != 0;
+    return (place_.interfaces & within(0) & within(1) & within(2)) != 0;
   }
 
   /// Another point of this level. Its index does not wrap on a periodic axis.

@@ -26,7 +26,7 @@ struct PoissonOptions {
   int directions = 2;
   Smoother smoother = Smoother::jacobi;
   std::optional<int> sweeps{};  ///< before and after each coarser grid; by default chosen from the spacings
-  bool remove_mean = false;     ///< where no wall is Dirichlet, solves for the nearest f that has a solution
+  bool remove_mean = false;     ///< where no boundary is Dirichlet, solves for the nearest f that has a solution
 };
 
 /// Orthomin with a multigrid V-cycle. It keeps its work fields and coarser grids from one solve to the next, and renews
@@ -45,7 +45,7 @@ class Poisson {
   Poisson& operator=(const Poisson&) = delete;
   ~Poisson();
 
-  /// Improves the cell field `p`, whose walls are the boundary conditions, or throws. Here beta is 1.
+  /// Improves the cell field `p`, whose boundaries are the boundary conditions, or throws. Here beta is 1.
   Convergence solve(Field<T, D>& p, const Field<T, D>& f);
   /// A face has the harmonic mean of its two cells, and a cell with 0 is solid.
   Convergence solve(Field<T, D>& p, const Field<T, D>& f, const Field<T, D>& beta);

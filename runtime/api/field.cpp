@@ -39,13 +39,13 @@ void check_options(const MeshState& mesh, const std::string& label, Element elem
   const UserTransfer& restrict = options.restrict({});
   check_transfer(label, restrict, element, dimensions);
   for (int axis = 0; axis < dimensions; ++axis)
-    if (is_sampled(options.centring, axis)&& restrict.footprint.upper[axis] > 0)
-      fail(label, " is sampled along axis ", axis, ", where a point has one child, but its restriction '",
-           restrict.name, "' reads a second");
+    if (is_nodal_along(options.centring, axis)&& restrict.footprint.upper[axis] > 0)
+      fail(label, " is nodal along axis ", axis, ", where a point has one child, but its restriction '", restrict.name,
+           "' reads a second");
 }
 
-bool fits(const Wall& wall, Element element) {
-  return wall.is_whole && (element.scalar_bytes == 8 || std::in_range<std::int32_t>(wall.whole));
+bool fits(const BoundaryCondition& boundary, Element element) {
+  return boundary.is_whole && (element.scalar_bytes == 8 || std::in_range<std::int32_t>(boundary.whole));
 }
 
 double points_in(const Index& shape) { return 1.0 * shape[0] * shape[1] * shape[2]; }
@@ -56,16 +56,16 @@ FieldHandle::FieldHandle(std::shared_ptr<MeshState> mesh, std::shared_ptr<Region
                          Element element, const FieldOptions& options) {
   if (region) mesh = region->mesh();
   check_options(*mesh, "field '" + name + "'", element, options);
-  std::vector<Wall> walls(static_cast<std::size_t>(element.components) * wall_count);
+  std::vector<BoundaryCondition> boundaries(static_cast<std::size_t>(element.components) * boundary_count);
   state_ = std::make_unique<FieldState>(std::move(mesh), std::move(region), std::move(name), element, options,
-                                        std::move(walls));
+                                        std::move(boundaries));
 }
 
 FieldHandle::FieldHandle(const FieldHandle& like, std::string name) {
   const FieldState& other = like.state();
   state_ = std::make_unique<FieldState>(other.mesh(), other.region(), std::move(name), other.element(), other.options(),
-                                        other.walls());
-  other.mesh()->team().or_abort([&] { state_->copy_wall_values(other); });
+                                        other.boundaries());
+  other.mesh()->comm().or_abort([&] { state_->copy_boundary_values(other); });
 }
 
 FieldHandle::FieldHandle(FieldHandle&& other) noexcept = default;
@@ -89,27 +89,29 @@ const std::string& FieldHandle::name() const { return pending_state().name(); }
 
 const FieldOptions& FieldHandle::options() const { return pending_state().options(); }
 
-WallTarget find_wall(FieldState& field, int axis, Side side, bool dirichlet, std::optional<int> component) {
+BoundaryTarget find_boundary(FieldState& field, int axis, Side side, bool dirichlet, std::optional<int> component) {
   const Element element = field.element();
   field.mesh()->check_axis(field.label(), axis);
   if (side > Side::upper) fail(field.label(), ": the side is neither amr::Side::lower nor amr::Side::upper");
-  if (field.mesh()->domain().periodic[axis]) fail(field.label(), ": axis ", axis, " is periodic, so it has no walls");
+  if (field.mesh()->domain().periodic[axis])
+    fail(field.label(), ": axis ", axis, " is periodic, so it has no boundaries");
   if (component && (*component < 0 || *component >= element.components))
     fail(field.label(), ": component ", *component, " is out of range: it has components 0 to ",
          element.components - 1);
-  return {&field, wall_number(axis, side), dirichlet, component.value_or(0), component ? 1 : element.components};
+  return {&field, boundary_number(axis, side), dirichlet, component.value_or(0), component ? 1 : element.components};
 }
 
-void FieldHandle::set_boundary(int axis, Side side, const Wall& wall, std::optional<int> component) {
+void FieldHandle::set_boundary(int axis, Side side, const BoundaryCondition& boundary, std::optional<int> component) {
   FieldState& field = state();
   const Element element = field.element();
-  const WallTarget target = find_wall(field, axis, side, wall.dirichlet, component);
-  if (element.integer && wall.dirichlet && !fits(wall, element))
+  const BoundaryTarget target = find_boundary(field, axis, side, boundary.dirichlet, component);
+  if (element.integer && boundary.dirichlet && !fits(boundary, element))
     fail(field.label(), " holds ", 8 * element.scalar_bytes, "-bit integers, so its Dirichlet value cannot be ",
-         std::setprecision(17), wall.value);
-  Team& team = field.mesh()->team();
-  team.begin("set_boundary", field.number(), target.wall, wall.dirichlet, wall.value, component.value_or(-1));
-  team.or_abort([&] { field.set_wall(target.wall, wall, target.first_component, target.components); });
+         std::setprecision(17), boundary.value);
+  Comm& comm = field.mesh()->comm();
+  comm.begin("set_boundary", field.number(), target.boundary, boundary.dirichlet, boundary.value,
+             component.value_or(-1));
+  comm.or_abort([&] { field.set_boundary(target.boundary, boundary, target.first_component, target.components); });
 }
 
 // NOLINTNEXTLINE(readability-make-member-function-const): it changes the field
@@ -117,7 +119,7 @@ void FieldHandle::swap_data(FieldHandle& other) {
   FieldState& a = pending_state();
   FieldState& b = other.pending_state();
   if (a.mesh() != b.mesh()) fail("swap: fields '", a.name(), "' and '", b.name(), "' are on different meshes");
-  if (a.scheme().sampled != b.scheme().sampled)
+  if (a.scheme().nodal != b.scheme().nodal)
     fail("swap: fields '", a.name(), "' and '", b.name(), "' have different centrings");
   if (!a.covers(b.region().get()) || !b.covers(a.region().get()))
     fail("swap: fields '", a.name(), "' and '", b.name(), "' have different regions");
@@ -128,44 +130,44 @@ void FieldHandle::to_array(int level, void* array, void* (*resize)(void*, std::s
   FieldState& field = state();
   const MeshState& mesh = *field.mesh();
   mesh.check_level(field.label(), level);
-  const ArrayStorage storage(mesh.domain(), level, field.scheme().sampled, field.element().components);
+  const ArrayStorage storage(mesh.domain(), level, field.scheme().nodal, field.element().components);
   const double bytes = points_in(storage.shape()) * static_cast<double>(field.element().bytes());
-  const Timed timed(mesh.processor(), "(to_array)");
+  const Timed timed(mesh.backend(), "(to_array)");
   const auto out_of_memory = [&] {
     return text(field.label(), ": out of memory: its array at level ", level, " needs ", memory_size(bytes));
   };
-  Team& team = mesh.team();
-  team.begin("to_array", field.number(), level);
+  Comm& comm = mesh.comm();
+  comm.begin("to_array", field.number(), level);
   std::span<std::byte> host;
   View whole;
-  team.together(explained(out_of_memory, [&] {
+  comm.together(explained(out_of_memory, [&] {
     if (!fits_in_host(bytes)) throw std::bad_alloc();
     whole = storage.locate({}, 0, Space::target);
     host = {static_cast<std::byte*>(resize(array, volume(storage.shape()))), static_cast<std::size_t>(bytes)};
   }));
-  team.or_abort(explained(out_of_memory, [&] { gather_box(field, {level, {{}, storage.shape()}, whole}, host); }));
+  comm.or_abort(explained(out_of_memory, [&] { gather_box(field, {level, {{}, storage.shape()}, whole}, host); }));
 }
 
 void FieldHandle::from_array(const void* elements, std::size_t count, int level) {
   FieldState& field = state();
   const MeshState& mesh = *field.mesh();
   mesh.check_level(field.label(), level);
-  const ArrayStorage storage(mesh.domain(), level, field.scheme().sampled, field.element().components);
+  const ArrayStorage storage(mesh.domain(), level, field.scheme().nodal, field.element().components);
   const Index& shape = storage.shape();
   if (static_cast<double>(count) != points_in(shape))
     fail(field.label(), ": the array has the wrong size: it has ", count, " values, but level ", level, " has ",
          volume(shape), " (", shape[0], " x ", shape[1], mesh.domain().dimensions == 3 ? text(" x ", shape[2]) : "",
          ")");
   const std::size_t bytes = count * field.element().bytes();
-  const Timed timed(mesh.processor(), "(from_array)");
+  const Timed timed(mesh.backend(), "(from_array)");
   const auto out_of_memory = [&] {
     return text(field.label(), ": out of memory while reading an array of ", memory_size(static_cast<double>(bytes)));
   };
-  mesh.team().begin("from_array", field.number(), level,
-                    mesh.team().signature_of({static_cast<const std::byte*>(elements), bytes}));
-  mesh.team().or_abort(explained(out_of_memory, [&] {
-    const Plan plan = field.plans().fill_from(storage, field.plans().walls());
-    const Buffer mirror = mesh.processor().mirror({static_cast<const std::byte*>(elements), bytes});
+  mesh.comm().begin("from_array", field.number(), level,
+                    mesh.comm().signature_of({static_cast<const std::byte*>(elements), bytes}));
+  mesh.comm().or_abort(explained(out_of_memory, [&] {
+    const Plan plan = field.plans().fill_from(storage, field.plans().boundaries());
+    const Buffer mirror = mesh.backend().mirror({static_cast<const std::byte*>(elements), bytes});
     mesh.run(field.batch(plan, {mirror.get(), 1}, field.values().array()));
     field.changed();
   }));

@@ -5,7 +5,7 @@
 #include "device/cuda/gpu.hpp"
 #include "fail.hpp"
 
-extern "C" amr::detail::Processor* amr_detail_find_gpu(bool required) {
+extern "C" amr::detail::Backend* amr_detail_find_gpu(bool required) {
   using namespace amr::detail;
   if (!required && !cuda::is_hardware()) return nullptr;
   // Never destroyed, so that static fields may use them to the end.

@@ -78,7 +78,7 @@ void check_size(const MeshOptions<D>& options) {
 template <int D>
 std::shared_ptr<detail::MeshState> make_state(const MeshOptions<D>& options,
                                               const std::optional<Communicator>& communicator) {
-  const std::shared_ptr<detail::Team> team = detail::find_team(communicator);
+  const std::shared_ptr<detail::Comm> comm = detail::find_comm(communicator);
   check_shape(options);
   detail::Domain domain{.dimensions = D,
                         .block_cells_log2 = std::countr_zero(static_cast<unsigned>(options.block_cells)),
@@ -87,14 +87,14 @@ std::shared_ptr<detail::MeshState> make_state(const MeshOptions<D>& options,
   std::ranges::copy(options.lower, domain.lower.begin());
   std::ranges::copy(options.upper, domain.upper.begin());
   std::ranges::copy(options.periodic, domain.periodic.begin());
-  team->begin("a new mesh", options.blocks, options.block_cells, options.levels, options.start_level, options.lower,
+  comm->begin("a new mesh", options.blocks, options.block_cells, options.levels, options.start_level, options.lower,
               options.upper, options.periodic);
   std::shared_ptr<detail::MeshState> state;
-  team->together([&] {
+  comm->together([&] {
     check_size(options);
     try {
       state = std::make_shared<detail::MeshState>(
-          detail::select_processor(options.device), team, domain,
+          detail::select_backend(options.device), comm, domain,
           std::vector(domain.block_count(), static_cast<std::int8_t>(options.start_level)));
     } catch (const std::bad_alloc&) {
       refuse_blocks(options);
@@ -102,8 +102,8 @@ std::shared_ptr<detail::MeshState> make_state(const MeshOptions<D>& options,
   });
   // Otherwise a result's bits would depend on the rank that has the block.
   std::array<bool, 2> uses{};
-  uses[state->processor().kind() == Device::cuda ? 1 : 0] = true;
-  team->combine(std::as_writable_bytes(std::span(uses)), detail::Combination::or_of_bytes);
+  uses[state->backend().kind() == Device::cuda ? 1 : 0] = true;
+  comm->combine(std::as_writable_bytes(std::span(uses)), detail::Combination::or_of_bytes);
   if (uses[0] && uses[1]) fail("mesh: some ranks have a GPU and some have not. Choose one device with AMR_DEVICE");
   return state;
 }
@@ -166,13 +166,13 @@ bool Mesh<D>::regrid(const RegridOptions& options) {
 
 template <int D>
 Device Mesh<D>::device() const {
-  return state()->processor().kind();
+  return state()->backend().kind();
 }
 
 template <int D>
 void Mesh<D>::synchronize() const {
   detail::run_held_calls();
-  state()->processor().synchronize();
+  state()->backend().synchronize();
   state()->check_reads();
 }
 

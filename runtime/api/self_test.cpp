@@ -19,8 +19,8 @@ struct TrialScene {
   static constexpr Domain domain{
       .dimensions = 3, .blocks = {2, 2, 1}, .block_cells_log2 = 2, .levels = 2, .periodic = {false, false, true}};
 
-  explicit TrialScene(Processor& processor)
-      : mesh(Internals::mesh_of<3>(std::make_shared<MeshState>(processor, std::make_shared<Team>(), domain,
+  explicit TrialScene(Backend& backend)
+      : mesh(Internals::mesh_of<3>(std::make_shared<MeshState>(backend, std::make_shared<Comm>(), domain,
                                                                std::vector<std::int8_t>{1, 0, 0, 0}))),
         u(mesh, "the self-test's field") {
     u.set_boundary(0, Side::lower, dirichlet(0.25));
@@ -58,16 +58,16 @@ struct TrialScene {
 
 }  // namespace
 
-std::string self_test(Processor& gpu) try {
+std::string self_test(Backend& gpu) try {
   static constexpr std::array uses{FieldUse{Access::in, {&trial::around, 1}}, FieldUse{Access::out}};
   static const KernelInfo info{.name = "(self-test)",
                                .fields = uses,
                                .reduction = Reduction::sum,
                                .result = result_type_of<std::int64_t>,
                                .cpu_cells = {},
-                               .cpu_rims = nullptr,
+                               .cpu_upper_sides = nullptr,
                                .cuda = &trial::kernel};
-  const TrialScene on_cpu(select_processor(Device::cpu));
+  const TrialScene on_cpu(select_backend(Device::cpu));
   const TrialScene on_gpu(gpu);
   if (on_gpu.u.to_array(1) != on_cpu.u.to_array(1)) return "its self-test gave other values across levels than the CPU";
   const std::int64_t expected = on_cpu.plain_sum();

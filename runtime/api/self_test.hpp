@@ -12,7 +12,7 @@
 namespace amr::detail {
 
 /// Returns what went wrong, or nothing. It needs no other rank.
-std::string self_test(Processor& gpu);
+std::string self_test(Backend& gpu);
 
 namespace trial {
 

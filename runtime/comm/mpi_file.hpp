@@ -2,12 +2,12 @@
 
 #include <mpi.h>
 
-#include "comm/team.hpp"
+#include "comm/comm.hpp"
 
 namespace amr::detail {
 
 /// Through MPI-IO, which knows what a shared file system needs for ranks to write side by side.
-class MpiFile final : public TeamFile {
+class MpiFile final : public CommFile {
  public:
   /// Collective.
   MpiFile(MPI_Comm communicator, const std::string& path);

@@ -1,4 +1,4 @@
-// Starts and ends MPI, and keeps one team for each communicator.
+// Starts and ends MPI, and keeps one communicator for each communicator.
 #include <omp.h>
 #include <sched.h>
 #include <unistd.h>
@@ -10,7 +10,7 @@
 #include <exception>
 #include <mutex>
 
-#include "comm/mpi_team.hpp"
+#include "comm/mpi_comm.hpp"
 #include "device/launcher.hpp"
 #include "fail.hpp"
 
@@ -30,8 +30,8 @@ namespace {
 
 struct MpiJob {
   std::recursive_mutex guard;
-  std::vector<std::shared_ptr<MpiTeam>> teams;  ///< of the communicators that have not been freed
-  int team_key = MPI_KEYVAL_INVALID;
+  std::vector<std::shared_ptr<MpiComm>> comms;  ///< of the communicators that have not been freed
+  int comm_key = MPI_KEYVAL_INVALID;
   int rank = 0;
   int ranks = 1;
   bool is_joined = false;
@@ -44,16 +44,16 @@ MpiJob& this_job() {
   return *job;
 }
 
-int forget_team(MPI_Comm /*freed*/, int /*key*/, void* team, void* /*extra*/) {
+int forget_comm(MPI_Comm /*freed*/, int /*key*/, void* comm, void* /*extra*/) {
   const std::lock_guard lock(this_job().guard);
-  std::erase_if(this_job().teams, [&](const auto& kept) { return kept.get() == team; });
+  std::erase_if(this_job().comms, [&](const auto& kept) { return kept.get() == comm; });
   return MPI_SUCCESS;
 }
 
-int finish_teams(MPI_Comm /*self*/, int /*key*/, void* /*value*/, void* /*extra*/) {
-  std::vector<MpiTeam*> teams;
-  for (const auto& team : this_job().teams) teams.push_back(team.get());
-  MpiTeam::finish(teams);
+int finish_comms(MPI_Comm /*self*/, int /*key*/, void* /*value*/, void* /*extra*/) {
+  std::vector<MpiComm*> comms;
+  for (const auto& comm : this_job().comms) comms.push_back(comm.get());
+  MpiComm::finish(comms);
   return MPI_SUCCESS;
 }
 
@@ -63,17 +63,17 @@ bool has_happened(int (*ask)(int*)) {
   return answer != 0;
 }
 
-std::shared_ptr<Team> team_of(MPI_Comm handle) {
+std::shared_ptr<Comm> comm_of(MPI_Comm handle) {
   MpiJob& job = this_job();
-  MpiTeam* known = nullptr;
+  MpiComm* known = nullptr;
   int is_known = 0;
-  MPI_Comm_get_attr(handle, job.team_key, static_cast<void*>(&known), &is_known);
+  MPI_Comm_get_attr(handle, job.comm_key, static_cast<void*>(&known), &is_known);
   // Other threads may have their own communicators to duplicate, in another order on another rank.
-  const auto made = is_known != 0 ? nullptr : std::make_shared<MpiTeam>(handle);
+  const auto made = is_known != 0 ? nullptr : std::make_shared<MpiComm>(handle);
   const std::lock_guard lock(job.guard);
-  if (!made) return *std::ranges::find(job.teams, known, &std::shared_ptr<MpiTeam>::get);
-  MPI_Comm_set_attr(handle, job.team_key, made.get());
-  return job.teams.emplace_back(made);
+  if (!made) return *std::ranges::find(job.comms, known, &std::shared_ptr<MpiComm>::get);
+  MPI_Comm_set_attr(handle, job.comm_key, made.get());
+  return job.comms.emplace_back(made);
 }
 
 /// The ranks of this node that may run on some core of this one's, itself included. Collective.
@@ -147,16 +147,16 @@ bool join_job() {
   if (const int launched = launched_ranks().value_or(1); job.ranks == 1 && launched > 1)
     fail("this program was started on ", launched, " ranks, but its MPI sees only this one, so each would compute ",
          "everything and write the same files. Use the launcher of the MPI that amrcc was built with, or srun's --mpi");
-  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget_team, &job.team_key, nullptr);
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget_comm, &job.comm_key, nullptr);
   // MPI_Finalize first deletes the attributes of MPI_COMM_SELF, whoever calls it.
   int last_key = 0;
-  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, finish_teams, &last_key, nullptr);
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, finish_comms, &last_key, nullptr);
   MPI_Comm_set_attr(MPI_COMM_SELF, last_key, nullptr);
   share_cores(starts);
   if (job.ranks > 1) job.earlier_handler = std::set_terminate(end_for_exception);
   job.is_joined = true;
   // So that a rank that ends before its first mesh is found out.
-  if (starts) team_of(MPI_COMM_WORLD);
+  if (starts) comm_of(MPI_COMM_WORLD);
   return true;
 }
 
@@ -166,25 +166,25 @@ void exit_job_with_error(const std::string& line) {
   } catch (const Error&) {
     return;  // the launcher is another MPI's
   }
-  MpiTeam* world = nullptr;
+  MpiComm* world = nullptr;
   int is_known = 0;
-  MPI_Comm_get_attr(MPI_COMM_WORLD, this_job().team_key, static_cast<void*>(&world), &is_known);
+  MPI_Comm_get_attr(MPI_COMM_WORLD, this_job().comm_key, static_cast<void*>(&world), &is_known);
   if (is_known != 0) world->exit_with_error(line);
   std::fprintf(stderr, "%s\n", line.c_str());
   MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
 }
 
-std::shared_ptr<Team> find_mpi_team(const std::optional<Communicator>& communicator) {
+std::shared_ptr<Comm> find_mpi_comm(const std::optional<Communicator>& communicator) {
   MPI_Comm handle = communicator ? CommunicatorBits::handle(*communicator) : MPI_COMM_WORLD;
   if (handle == MPI_COMM_NULL) fail("mesh: its communicator is MPI_COMM_NULL");
-  if (!join_job() || handle == MPI_COMM_SELF) return std::make_shared<Team>();
+  if (!join_job() || handle == MPI_COMM_SELF) return std::make_shared<Comm>();
   if (has_happened(MPI_Finalized)) fail("mesh: MPI has been finalized");
   int ranks = 0;
   int is_between_groups = 0;
   MPI_Comm_size(handle, &ranks);
   MPI_Comm_test_inter(handle, &is_between_groups);
   if (is_between_groups != 0) fail("mesh: its communicator is an intercommunicator");
-  return ranks == 1 ? std::make_shared<Team>() : team_of(handle);
+  return ranks == 1 ? std::make_shared<Comm>() : comm_of(handle);
 }
 
 }  // namespace
@@ -192,7 +192,7 @@ std::shared_ptr<Team> find_mpi_team(const std::optional<Communicator>& communica
 
 extern "C" const amr::detail::MpiEntry* amr_detail_find_mpi() {
   using namespace amr::detail;
-  static constexpr MpiEntry entry{find_mpi_team, [] { return join_job() ? this_job().rank : 0; },
+  static constexpr MpiEntry entry{find_mpi_comm, [] { return join_job() ? this_job().rank : 0; },
                                   [] { return join_job() ? this_job().ranks : 1; }, exit_job_with_error};
   return &entry;
 }

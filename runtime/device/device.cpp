@@ -34,10 +34,10 @@ void note_unused_gpu(std::string_view reason) {
     std::fputs(text("amr: running on the CPU although there is a GPU, since ", reason, '\n').c_str(), stderr);
 }
 
-Processor& select_processor(Device device) {
+Backend& select_backend(Device device) {
   if (device == Device::automatic) device = device_from_environment();
   if (device != Device::cpu && amr_detail_find_gpu != nullptr)
-    if (Processor* gpu = amr_detail_find_gpu(device == Device::cuda)) return *gpu;
+    if (Backend* gpu = amr_detail_find_gpu(device == Device::cuda)) return *gpu;
   if (device == Device::cuda)
     fail("the device 'cuda' was asked for, but this program was built without CUDA. See the CMake option AMR_CUDA");
   if (device == Device::automatic && amr_detail_find_gpu == nullptr && access("/dev/nvidiactl", F_OK) == 0)

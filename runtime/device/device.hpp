@@ -40,7 +40,7 @@ struct OutOfMemory : std::bad_alloc {
 
 inline int dimensions_of(const LevelGrid& grid) { return grid.cells[2] > 1 ? 3 : 2; }
 
-/// The points of a block, or of its rim on `sides`.
+/// The points of a block, or of its upper side on `sides`.
 inline std::int64_t points_in(const LevelGrid& grid, unsigned sides) {
   return std::int64_t{1} << (grid.edge_log2 * (dimensions_of(grid) - std::popcount(sides)));
 }
@@ -51,21 +51,21 @@ struct CellWork {
   std::span<const Block> blocks;
 };
 
-/// Rims of one level, on the same sides of their blocks.
-struct RimWork {
+/// Upper sides of one level, on the same sides of their blocks.
+struct UpperSideWork {
   const LevelGrid* grid;
   std::span<const Block> blocks;
   unsigned sides;
   Index shift;
-  std::vector<RimBinding> fields;
+  std::vector<UpperSideBinding> fields;
   int flux = -1;  ///< if not negative, that flux of the kernel runs here in its place
 };
 
-/// Cells and rims may run in any order, because rims read only what was gathered for them.
+/// Cells and upper sides may run in any order, because upper sides read only what was gathered for them.
 struct Launch {
   const KernelInfo* kernel;
   std::span<const CellWork> cells{};
-  std::span<const RimWork> rims;
+  std::span<const UpperSideWork> upper_sides;
   std::span<const FieldBinding> fields{};
   std::span<const HaloBinding> fluxes{};
   std::span<const void* const> arguments;
@@ -127,14 +127,14 @@ struct WayFacts {
 };
 
 /// Work may still be running when a call returns, but it runs in order.
-class Processor {
+class Backend {
  public:
-  Processor() = default;
-  Processor(const Processor&) = delete;
-  Processor& operator=(const Processor&) = delete;
-  Processor(Processor&&) = delete;
-  Processor& operator=(Processor&&) = delete;
-  virtual ~Processor() = default;
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  Backend(Backend&&) = delete;
+  Backend& operator=(Backend&&) = delete;
+  virtual ~Backend() = default;
 
   [[nodiscard]] virtual Device kind() const = 0;
 
@@ -173,7 +173,7 @@ class Processor {
 };
 
 /// Lives as long as the program.
-Processor& select_processor(Device device);
+Backend& select_backend(Device device);
 
 /// Says once why `automatic` leaves a GPU unused.
 void note_unused_gpu(std::string_view reason);
@@ -183,8 +183,8 @@ template <class T>
 class Mirrored {
  public:
   Mirrored() = default;
-  Mirrored(Processor& processor, std::vector<T> values)
-      : host_(std::move(values)), mirror_(processor.mirror(std::as_bytes(std::span(host_)))) {}
+  Mirrored(Backend& backend, std::vector<T> values)
+      : host_(std::move(values)), mirror_(backend.mirror(std::as_bytes(std::span(host_)))) {}
 
   [[nodiscard]] const std::vector<T>& host() const { return host_; }
   [[nodiscard]] std::span<const T> device() const { return {reinterpret_cast<const T*>(mirror_.get()), host_.size()}; }
@@ -198,4 +198,4 @@ class Mirrored {
 
 /// Null if `automatic` should take the CPU. With `required`, it throws instead. A program links it only by asking for
 /// it, so that one without CUDA code needs none of CUDA's libraries.
-extern "C" [[gnu::weak]] amr::detail::Processor* amr_detail_find_gpu(bool required);
+extern "C" [[gnu::weak]] amr::detail::Backend* amr_detail_find_gpu(bool required);

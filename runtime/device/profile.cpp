@@ -88,26 +88,26 @@ Profile* find_profile() {
 
 }  // namespace
 
-Timed::Timed(Processor& processor, const char* name, Part part, std::int64_t points, int bytes_per_point)
+Timed::Timed(Backend& backend, const char* name, Part part, std::int64_t points, int bytes_per_point)
     : name_(name), part_(part), points_(points), bytes_per_point_(bytes_per_point) {
   if (find_profile() == nullptr) return;
-  processor.synchronize();
-  processor_ = &processor;
+  backend.synchronize();
+  backend_ = &backend;
   exceptions_ = std::uncaught_exceptions();
   start_ = std::chrono::steady_clock::now();
 }
 
 void Timed::note_way(const KernelInfo& kernel) const {
-  if (processor_ == nullptr) return;
-  std::optional<WayFacts> way = processor_->last_way(kernel);
+  if (backend_ == nullptr) return;
+  std::optional<WayFacts> way = backend_->last_way(kernel);
   Profile& profile = *find_profile();
   const std::lock_guard lock(profile.guard);
   profile.rows[name_].last_way = std::move(way);
 }
 
 Timed::~Timed() noexcept(false) {  // NOLINT(bugprone-exception-escape)
-  if (processor_ == nullptr || std::uncaught_exceptions() > exceptions_) return;
-  processor_->synchronize();
+  if (backend_ == nullptr || std::uncaught_exceptions() > exceptions_) return;
+  backend_->synchronize();
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start_;
   Profile& profile = *find_profile();
   const std::lock_guard lock(profile.guard);

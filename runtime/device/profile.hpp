@@ -15,8 +15,7 @@ class Timed {
   enum class Part : std::uint8_t { work, early_work, halos };
 
   /// `name` is a row of the table, and must last to the end of the program.
-  Timed(Processor& processor, const char* name, Part part = Part::work, std::int64_t points = 0,
-        int bytes_per_point = 0);
+  Timed(Backend& backend, const char* name, Part part = Part::work, std::int64_t points = 0, int bytes_per_point = 0);
   Timed(const Timed&) = delete;
   Timed& operator=(const Timed&) = delete;
   Timed(Timed&&) = delete;
@@ -28,7 +27,7 @@ class Timed {
   void note_way(const KernelInfo& kernel) const;
 
  private:
-  Processor* processor_ = nullptr;  ///< null if there is no profile
+  Backend* backend_ = nullptr;  ///< null if there is no profile
   const char* name_;
   Part part_;
   std::int64_t points_;

@@ -44,13 +44,13 @@ void MeshState::watch(const KernelInfo& kernel) {
 }
 
 void MeshState::check_reads(bool waits) {
-  if (!may_have_fault_ || (!waits && processor_->kind() != Device::cpu)) return;
+  if (!may_have_fault_ || (!waits && backend_->kind() != Device::cpu)) return;
   may_have_fault_ = false;
-  team_->or_abort([&] { throw_for_fault(); });
+  comm_->or_abort([&] { throw_for_fault(); });
 }
 
 void MeshState::throw_for_fault(const KernelInfo* kernel, std::span<FieldState* const> fields) {
-  const Fault fault = layout().take_fault(*processor_);
+  const Fault fault = layout().take_fault(*backend_);
   if (fault.guard == 0) return;
   const bool is_exact = fault.kind != Fault::somewhere;
   for (const KernelInfo* each : watched_)

@@ -14,21 +14,21 @@ Scheme make_scheme(const FieldOptions& options, Element element, int dimensions)
                 .prolong = options.prolong != nullptr ? &options.prolong({}) : nullptr,
                 .restrict = options.restrict != nullptr ? &options.restrict({}) : nullptr};
   for (int axis = 0; axis < dimensions; ++axis)
-    if (is_sampled(options.centring, axis)) scheme.sampled |= 1U << axis;
+    if (is_nodal_along(options.centring, axis)) scheme.nodal |= 1U << axis;
   return scheme;
 }
 
 }  // namespace
 
-unsigned varying_walls(std::span<const Wall> walls) {
+unsigned varying_boundaries(std::span<const BoundaryCondition> boundaries) {
   unsigned varying = 0;
-  for (std::size_t number = 0; number < walls.size(); ++number)
-    if (walls[number].varies) varying |= 1U << (number % wall_count);
+  for (std::size_t number = 0; number < boundaries.size(); ++number)
+    if (boundaries[number].varies) varying |= 1U << (number % boundary_count);
   return varying;
 }
 
 FieldState::FieldState(std::shared_ptr<MeshState> mesh, std::shared_ptr<RegionState> region, std::string name,
-                       Element element, const FieldOptions& options, std::vector<Wall> walls)
+                       Element element, const FieldOptions& options, std::vector<BoundaryCondition> boundaries)
     : mesh_(std::move(mesh)),
       region_(std::move(region)),
       number_(mesh_->next_number()),
@@ -36,15 +36,15 @@ FieldState::FieldState(std::shared_ptr<MeshState> mesh, std::shared_ptr<RegionSt
       element_(element),
       options_(options),
       scheme_(make_scheme(options, element, mesh_->domain().dimensions)),
-      walls_(std::move(walls)) {
-  scheme_.varying_walls = varying_walls(walls_);
+      boundaries_(std::move(boundaries)) {
+  scheme_.varying_boundaries = varying_boundaries(boundaries_);
   scheme_.region = blocks_of(region_.get());
-  scheme_.on_gpu = mesh_->processor().kind() != Device::cpu;
-  Team& team = mesh_->team();
-  team.begin("a new field", name_, element.components, element.scalar_bytes, scheme_.sampled, scheme_.transfer,
+  scheme_.on_gpu = mesh_->backend().kind() != Device::cpu;
+  Comm& comm = mesh_->comm();
+  comm.begin("a new field", name_, element.components, element.scalar_bytes, scheme_.nodal, scheme_.transfer,
              region_ ? region_->number() : -1);
-  team.together([&] { allocate(); });
-  team.or_abort([&] { changed(); });
+  comm.together([&] { allocate(); });
+  comm.or_abort([&] { changed(); });
   mesh_->attach(*this);
 }
 
@@ -53,158 +53,162 @@ FieldState::~FieldState() { mesh_->detach(*this); }
 void FieldState::allocate() {
   const std::int64_t size = plans().storage().size();
   try {
-    walls_on_device_ = mesh_->processor().mirror(std::as_bytes(std::span(walls_)));
-    if (plans().walls() != nullptr) wall_values_ = Values(mesh_->processor(), element_, plans().walls()->size);
-    data_.values = Values(mesh_->processor(), element_, size);
+    boundaries_on_device_ = mesh_->backend().mirror(std::as_bytes(std::span(boundaries_)));
+    if (plans().boundaries() != nullptr)
+      boundary_values_ = Values(mesh_->backend(), element_, plans().boundaries()->size);
+    data_.values = Values(mesh_->backend(), element_, size);
   } catch (const std::bad_alloc&) {
     fail(label(), ": the mesh is too large for memory: its ", plans().storage().selection().cells, " cells",
-         mesh_->team().is_alone() ? "" : text(" on rank ", mesh_->team().rank()), " need ",
+         mesh_->comm().is_alone() ? "" : text(" on rank ", mesh_->comm().rank()), " need ",
          memory_size(static_cast<double>(size) * static_cast<double>(element_.bytes())), ", and the ",
-         mesh_->processor().kind() == Device::cpu ? "machine" : "GPU", " has ",
-         memory_size(static_cast<double>(mesh_->processor().available_bytes())), " free");
+         mesh_->backend().kind() == Device::cpu ? "machine" : "GPU", " has ",
+         memory_size(static_cast<double>(mesh_->backend().available_bytes())), " free");
   }
 }
 
 PlanRun FieldState::batch(const Plan& plan, Array source, Array target, int first, int count) const {
   const Element part{element_.integer, element_.scalar_bytes, count < 0 ? element_.components : count};
-  const Wall* walls = walls_on_device() + (std::ptrdiff_t{first} * wall_count);
-  return {&plan, {{}, part, source, target, wall_values_.array(first), walls, scheme_.prolong, scheme_.restrict}};
+  const BoundaryCondition* boundaries = boundaries_on_device() + (std::ptrdiff_t{first} * boundary_count);
+  return {&plan,
+          {{}, part, source, target, boundary_values_.array(first), boundaries, scheme_.prolong, scheme_.restrict}};
 }
 
 void FieldState::run_in_place(const Plan& plan, const Values& values) {
   mesh_->run(batch(plan, values.array(), values.array()));
 }
 
-void FieldState::settle(std::span<FieldState* const> fields) {
+void FieldState::sync_nodes(std::span<FieldState* const> fields) {
   std::vector<PlanRun> runs;
   for (auto field = fields.begin(); field != fields.end(); ++field)
     if (FieldState& own = **field;
-        !own.data_.settled && own.scheme_.sampled != 0 && std::find(fields.begin(), field, &own) == field)
-      runs.push_back(own.batch(own.plans().settle(), own.values().array(), own.values().array()));
+        !own.data_.nodes_in_sync && own.scheme_.nodal != 0 && std::find(fields.begin(), field, &own) == field)
+      runs.push_back(own.batch(own.plans().sync_nodes(), own.values().array(), own.values().array()));
   if (!runs.empty()) fields.front()->mesh_->exchange().run(runs);
-  for (FieldState* field : fields) field->data_.settled = true;
+  for (FieldState* field : fields) field->data_.nodes_in_sync = true;
 }
 
-HaloBinding FieldState::halo(const StripPlan& plan, const Read& read, std::vector<PlanRun>& batches) {
-  if (plan.size == 0 && mesh_->team().is_alone()) return {plan.table.device().data(), nullptr, 0};
+HaloBinding FieldState::halo(const HaloBufferPlan& plan, const Read& read, std::vector<PlanRun>& batches) {
+  if (plan.size == 0 && mesh_->comm().is_alone()) return {plan.table.device().data(), nullptr, 0};
 
-  const auto found = std::ranges::find_if(data_.strips, [&](const Strips& strips) {
-    return strips.plan == &plan && strips.first <= read.first && read.first + read.count <= strips.first + strips.count;
+  const auto found = std::ranges::find_if(data_.halo_buffers, [&](const HaloBuffers& halo_buffers) {
+    return halo_buffers.plan == &plan && halo_buffers.first <= read.first &&
+           read.first + read.count <= halo_buffers.first + halo_buffers.count;
   });
-  Strips* strips = found != data_.strips.end() ? &*found : nullptr;
-  if (strips == nullptr) {
+  HaloBuffers* halo_buffers = found != data_.halo_buffers.end() ? &*found : nullptr;
+  if (halo_buffers == nullptr) {
     const int first = scheme_.couples_components() ? 0 : read.first;
     const int count = scheme_.couples_components() ? element_.components : read.count;
-    strips = &spare_strips(count, plan.size);
-    batches.push_back(batch(plan.plan, values().array(first), strips->values.array(), first, count));
-    strips->plan = &plan;
-    strips->first = first;
-    strips->count = count;
+    halo_buffers = &spare_halo_buffers(count, plan.size);
+    batches.push_back(batch(plan.plan, values().array(first), halo_buffers->values.array(), first, count));
+    halo_buffers->plan = &plan;
+    halo_buffers->first = first;
+    halo_buffers->count = count;
   }
-  const Array array = strips->values.array(read.first - strips->first);
+  const Array array = halo_buffers->values.array(read.first - halo_buffers->first);
   return {plan.table.device().data(), array.first, array.stride};
 }
 
-/// Stale strips give up their memory, so a field holds only as many as are ever current together.
-FieldState::Strips& FieldState::spare_strips(int components, std::int64_t size) {
-  Strips* too_small = nullptr;
-  for (Strips& strips : data_.strips) {
-    if (strips.plan != nullptr) continue;
-    if (strips.values.can_hold(components, size)) return strips;
-    too_small = &strips;
+/// Stale halo buffers give up their memory, so a field holds only as many as are ever current together.
+FieldState::HaloBuffers& FieldState::spare_halo_buffers(int components, std::int64_t size) {
+  HaloBuffers* too_small = nullptr;
+  for (HaloBuffers& halo_buffers : data_.halo_buffers) {
+    if (halo_buffers.plan != nullptr) continue;
+    if (halo_buffers.values.can_hold(components, size)) return halo_buffers;
+    too_small = &halo_buffers;
   }
-  Strips& strips = too_small != nullptr ? *too_small : data_.strips.emplace_back();
-  strips.values = strips.values.grown(mesh_->processor(), {element_.integer, element_.scalar_bytes, components}, size);
-  return strips;
+  HaloBuffers& halo_buffers = too_small != nullptr ? *too_small : data_.halo_buffers.emplace_back();
+  halo_buffers.values =
+      halo_buffers.values.grown(mesh_->backend(), {element_.integer, element_.scalar_bytes, components}, size);
+  return halo_buffers;
 }
 
-void FieldState::forget_strips() {
-  for (Strips& strips : data_.strips) strips.plan = nullptr;
+void FieldState::forget_halo_buffers() {
+  for (HaloBuffers& halo_buffers : data_.halo_buffers) halo_buffers.plan = nullptr;
 }
 
-void FieldState::forget_strips_of(const BlockSet& launch) {
-  for (Strips& strips : data_.strips)
-    if (strips.plan != nullptr && strips.plan->launch == &launch) strips.plan = nullptr;
+void FieldState::forget_halo_buffers_of(const BlockSet& launch) {
+  for (HaloBuffers& halo_buffers : data_.halo_buffers)
+    if (halo_buffers.plan != nullptr && halo_buffers.plan->launch == &launch) halo_buffers.plan = nullptr;
 }
 
-void FieldState::extract(std::span<const Excerpt> excerpts, std::span<std::byte> host, bool covers_all, int wall) {
+void FieldState::extract(std::span<const Excerpt> excerpts, std::span<std::byte> host, bool covers_all, int boundary) {
   mesh_->check_reads();
-  settle();
-  Processor& processor = mesh_->processor();
-  const Plan plan = plans().extract(excerpts, wall);
-  const Buffer mirror = covers_all ? processor.mirror_to_fetch(host) : processor.mirror(host);
+  sync_nodes();
+  Backend& backend = mesh_->backend();
+  const Plan plan = plans().extract(excerpts, boundary);
+  const Buffer mirror = covers_all ? backend.mirror_to_fetch(host) : backend.mirror(host);
   mesh_->run(batch(plan, values().array(), {mirror.get(), 1}));
-  if (!host.empty()) processor.fetch(mirror.get(), host);
+  if (!host.empty()) backend.fetch(mirror.get(), host);
 }
 
-void FieldState::changed_within_walls() {
+void FieldState::changed_within_boundaries() {
   ++version_;
-  forget_strips();
-  data_.settled = false;
+  forget_halo_buffers();
+  data_.nodes_in_sync = false;
 }
 
 void FieldState::changed(const BlockSet* blocks) {
-  changed_within_walls();
-  if (pinned_axes() != 0) run_in_place(plans().pin(mesh_->planned().selection(blocks)), values());
+  changed_within_boundaries();
+  if (dirichlet_axes() != 0) run_in_place(plans().apply_dirichlet(mesh_->planned().selection(blocks)), values());
 }
 
-Axes FieldState::pinned_axes() const {
+Axes FieldState::dirichlet_axes() const {
   Axes axes = 0;
-  for (std::size_t number = 0; scheme_.sampled != 0 && number < walls_.size(); ++number)
-    if (const auto axis = static_cast<int>(number % wall_count / 2);
-        walls_[number].dirichlet && mesh_->domain().has_walls(axis))
+  for (std::size_t number = 0; scheme_.nodal != 0 && number < boundaries_.size(); ++number)
+    if (const auto axis = static_cast<int>(number % boundary_count / 2);
+        boundaries_[number].dirichlet && mesh_->domain().has_boundaries(axis))
       axes |= 1U << axis;
-  return axes & scheme_.sampled;
+  return axes & scheme_.nodal;
 }
 
-const WallStorage& FieldState::prepare_wall(int wall) {
+const BoundaryStorage& FieldState::prepare_boundary(int boundary) {
   Scheme varying = scheme_;
-  varying.varying_walls |= 1U << wall;
-  const Walls& walls = *mesh_->planned().plans(varying).walls();
-  if (!wall_values_.can_hold(element_.components, walls.size))
-    wall_values_ = Values(mesh_->processor(), element_, walls.size);
-  return *walls.each[wall];
+  varying.varying_boundaries |= 1U << boundary;
+  const VaryingBoundaries& boundaries = *mesh_->planned().plans(varying).boundaries();
+  if (!boundary_values_.can_hold(element_.components, boundaries.size))
+    boundary_values_ = Values(mesh_->backend(), element_, boundaries.size);
+  return *boundaries.each[boundary];
 }
 
-void FieldState::copy_wall_values(const FieldState& like) {
-  if (scheme_.varying_walls == 0) return;
-  const Plan plan = plans().fill_walls_from(*like.plans().walls());
-  mesh_->run(like.batch(plan, {}, wall_values_.array()));
+void FieldState::copy_boundary_values(const FieldState& like) {
+  if (scheme_.varying_boundaries == 0) return;
+  const Plan plan = plans().fill_boundaries_from(*like.plans().boundaries());
+  mesh_->run(like.batch(plan, {}, boundary_values_.array()));
   changed();
 }
 
-void FieldState::set_wall(int wall, const Wall& condition, int first_component, int count) {
+void FieldState::set_boundary(int boundary, const BoundaryCondition& condition, int first_component, int count) {
   bool differs = false;
   for (int component = first_component; component < first_component + count; ++component)
-    differs |= std::exchange(walls_[(component * wall_count) + wall], condition) != condition;
+    differs |= std::exchange(boundaries_[(component * boundary_count) + boundary], condition) != condition;
   if (!differs && !condition.varies) return;
-  if (differs) mesh_->processor().refresh(walls_on_device_, std::as_bytes(std::span(walls_)));
-  scheme_.varying_walls = varying_walls(walls_);
-  if (condition.varies) run_in_place(plans().settle_walls(), wall_values_);
+  if (differs) mesh_->backend().refresh(boundaries_on_device_, std::as_bytes(std::span(boundaries_)));
+  scheme_.varying_boundaries = varying_boundaries(boundaries_);
+  if (condition.varies) run_in_place(plans().sync_boundary_nodes(), boundary_values_);
   changed();
 }
 
-void FieldState::replace_walls(const std::vector<Wall>& walls) {
-  std::ranges::copy(walls, walls_.begin());
-  mesh_->processor().refresh(walls_on_device_, std::as_bytes(std::span(walls_)));
-  scheme_.varying_walls = varying_walls(walls_);
+void FieldState::replace_boundaries(const std::vector<BoundaryCondition>& boundaries) {
+  std::ranges::copy(boundaries, boundaries_.begin());
+  mesh_->backend().refresh(boundaries_on_device_, std::as_bytes(std::span(boundaries_)));
+  scheme_.varying_boundaries = varying_boundaries(boundaries_);
 }
 
 void FieldState::set_sharp_cells(const std::shared_ptr<const SharpCells>& cells) {
   if (scheme_.sharp == cells) return;
   scheme_.sharp = cells;
-  changed_within_walls();
+  changed_within_boundaries();
 }
 
 void FieldState::swap_data(FieldState& other) {
   std::swap(data_, other.data_);
   ++version_, ++other.version_;
-  if (walls_ == other.walls_ && scheme_.varying_walls == 0) {
+  if (boundaries_ == other.boundaries_ && scheme_.varying_boundaries == 0) {
     if (scheme_ == other.scheme_) return;
-    // The samples on the walls are right already.
+    // The nodal values on the boundaries are right already.
     for (FieldState* field : {this, &other}) {
-      field->forget_strips();
-      field->data_.settled = false;
+      field->forget_halo_buffers();
+      field->data_.nodes_in_sync = false;
     }
     return;
   }

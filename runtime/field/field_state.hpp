@@ -13,16 +13,17 @@
 
 namespace amr::detail {
 
-/// A bit for each wall at which any component varies.
-unsigned varying_walls(std::span<const Wall> walls);
+/// A bit for each boundary at which any component varies.
+unsigned varying_boundaries(std::span<const BoundaryCondition> boundaries);
 
-/// A field's values and walls, and what is derived from them. Samples on Dirichlet walls are set at once after every
-/// change. Samples that belong to finer blocks, and strips, are brought up to date only when they are read.
+/// A field's values and boundaries, and what is derived from them. Nodal values on Dirichlet boundaries are set at once
+/// after every change. Nodal values that belong to finer blocks, and halo buffers, are brought up to date only when
+/// they are read.
 class FieldState {
  public:
   /// Requires options that suit the element and the mesh.
   FieldState(std::shared_ptr<MeshState> mesh, std::shared_ptr<RegionState> region, std::string name, Element element,
-             const FieldOptions& options, std::vector<Wall> walls);
+             const FieldOptions& options, std::vector<BoundaryCondition> boundaries);
   FieldState(const FieldState&) = delete;
   FieldState& operator=(const FieldState&) = delete;
   FieldState(FieldState&&) = delete;
@@ -36,76 +37,79 @@ class FieldState {
   [[nodiscard]] const std::string& name() const { return name_; }
   /// The same on every rank, and for no other field of the mesh.
   [[nodiscard]] std::int64_t number() const { return number_; }
-  /// It grows whenever the values or the walls may have changed on this layout.
+  /// It grows whenever the values or the boundaries may have changed on this layout.
   [[nodiscard]] std::int64_t version() const { return version_; }
   /// For the head of a message.
   [[nodiscard]] std::string label() const { return "field '" + name_ + "'"; }
   [[nodiscard]] Element element() const { return element_; }
   [[nodiscard]] const FieldOptions& options() const { return options_; }
   [[nodiscard]] const Scheme& scheme() const { return scheme_; }
-  /// Indexed by component, then wall.
-  [[nodiscard]] const std::vector<Wall>& walls() const { return walls_; }
-  [[nodiscard]] const Wall* walls_on_device() const { return reinterpret_cast<const Wall*>(walls_on_device_.get()); }
-  /// Those along which samples lie on a Dirichlet wall.
-  [[nodiscard]] Axes pinned_axes() const;
+  /// Indexed by component, then boundary.
+  [[nodiscard]] const std::vector<BoundaryCondition>& boundaries() const { return boundaries_; }
+  [[nodiscard]] const BoundaryCondition* boundaries_on_device() const {
+    return reinterpret_cast<const BoundaryCondition*>(boundaries_on_device_.get());
+  }
+  /// Those along which nodal values lie on a Dirichlet boundary.
+  [[nodiscard]] Axes dirichlet_axes() const;
   [[nodiscard]] const Values& values() const { return data_.values; }
-  /// Of the walls that vary, as `Walls` lays them out.
-  [[nodiscard]] const Values& wall_values() const { return wall_values_; }
+  /// Of the boundaries that vary, as `VaryingBoundaries` lays them out.
+  [[nodiscard]] const Values& boundary_values() const { return boundary_values_; }
   [[nodiscard]] Plans& plans() const { return mesh_->planned().plans(scheme_); }
 
   /// `plan` applied to `count` components from `first`, or to all. The arrays start at the first of them.
   [[nodiscard]] PlanRun batch(const Plan& plan, Array source, Array target, int first = 0, int count = -1) const;
 
-  /// Makes every stored sample equal to `value` at its block's level.
-  void settle() { settle(std::array{this}); }
+  /// Makes every stored nodal value equal to `value` at its block's level.
+  void sync_nodes() { sync_nodes(std::array{this}); }
   /// The same for fields of one mesh, all at once.
-  static void settle(std::span<FieldState* const> fields);
-  /// The strips for `read`. If they are stale, it adds their jobs to `batches`, and the caller must then run those or
-  /// call `forget_strips`. Requires a settled field.
-  HaloBinding halo(const StripPlan& plan, const Read& read, std::vector<PlanRun>& batches);
-  void forget_strips();
-  void forget_strips_of(const BlockSet& launch);
-  /// Copies excerpts of the field, or of a wall that varies, to the host. Their views hold a point's components side by
-  /// side, and the rest of `host` stays as it is unless `covers_all`. Collective.
-  void extract(std::span<const Excerpt> excerpts, std::span<std::byte> host, bool covers_all, int wall = -1);
+  static void sync_nodes(std::span<FieldState* const> fields);
+  /// The halo buffers for `read`. If they are stale, it adds their jobs to `batches`, and the caller must then run
+  /// those or call `forget_halo_buffers`. Requires a synchronised field.
+  HaloBinding halo(const HaloBufferPlan& plan, const Read& read, std::vector<PlanRun>& batches);
+  void forget_halo_buffers();
+  void forget_halo_buffers_of(const BlockSet& launch);
+  /// Copies excerpts of the field, or of a boundary that varies, to the host. Their views hold a point's components
+  /// side by side, and the rest of `host` stays as it is unless `covers_all`. Collective.
+  void extract(std::span<const Excerpt> excerpts, std::span<std::byte> host, bool covers_all, int boundary = -1);
 
   /// To be called after the values were written, in these blocks or in all.
   void changed(const BlockSet* blocks = nullptr);
-  /// The same, if the samples on Dirichlet walls are right already.
-  void changed_within_walls();
-  /// Makes room for a boundary kernel to store values on `wall`. They count once `set_wall` says that it varies.
-  const WallStorage& prepare_wall(int wall);
-  void copy_wall_values(const FieldState& like);
-  void set_wall(int wall, const Wall& condition, int first_component, int count);
+  /// The same, if the nodal values on Dirichlet boundaries are right already.
+  void changed_within_boundaries();
+  /// Makes room for a boundary kernel to store values on `boundary`. They count once `set_boundary` says that it
+  /// varies.
+  const BoundaryStorage& prepare_boundary(int boundary);
+  void copy_boundary_values(const FieldState& like);
+  void set_boundary(int boundary, const BoundaryCondition& condition, int first_component, int count);
   /// They hold until the layout changes.
   void set_sharp_cells(const std::shared_ptr<const SharpCells>& cells);
   void swap_data(FieldState& other);
-  /// Takes other walls, for which `adopt` must bring the values.
-  void replace_walls(const std::vector<Wall>& walls);
+  /// Takes other boundaries, for which `adopt` must bring the values.
+  void replace_boundaries(const std::vector<BoundaryCondition>& boundaries);
   /// Takes the values for the mesh's new layout. With none, its own memory holds them.
-  void adopt(std::optional<Values> values, Values wall_values) {
+  void adopt(std::optional<Values> values, Values boundary_values) {
     if (values) data_ = {.values = std::move(*values)};
-    forget_strips();
+    forget_halo_buffers();
     scheme_.sharp.reset();
-    wall_values_ = std::move(wall_values);
+    boundary_values_ = std::move(boundary_values);
   }
 
  private:
-  struct Strips {
-    const StripPlan* plan = nullptr;  ///< null when stale
+  struct HaloBuffers {
+    const HaloBufferPlan* plan = nullptr;  ///< null when stale
     int first = 0;
     int count = 0;
     Values values;
   };
   struct Data {
     Values values;
-    bool settled = false;
-    std::vector<Strips> strips{};
+    bool nodes_in_sync = false;
+    std::vector<HaloBuffers> halo_buffers{};
   };
 
   void allocate();
   void run_in_place(const Plan& plan, const Values& values);
-  Strips& spare_strips(int components, std::int64_t size);
+  HaloBuffers& spare_halo_buffers(int components, std::int64_t size);
 
   std::shared_ptr<MeshState> mesh_;
   std::shared_ptr<RegionState> region_;
@@ -115,9 +119,9 @@ class FieldState {
   Element element_;
   FieldOptions options_;
   Scheme scheme_;
-  std::vector<Wall> walls_;
-  Buffer walls_on_device_;
-  Values wall_values_;
+  std::vector<BoundaryCondition> boundaries_;
+  Buffer boundaries_on_device_;
+  Values boundary_values_;
   Data data_;
 };
 

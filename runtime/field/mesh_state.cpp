@@ -9,20 +9,20 @@
 
 namespace amr::detail {
 
-MeshState::MeshState(Processor& processor, std::shared_ptr<Team> team, const Domain& domain,
+MeshState::MeshState(Backend& backend, std::shared_ptr<Comm> comm, const Domain& domain,
                      std::vector<std::int8_t> levels)
-    : processor_(&processor), team_(std::move(team)), marks_(domain.block_count(), Mark::none) {
-  if (!team_->is_alone()) curve_ = blocks_along_curve(domain);
+    : backend_(&backend), comm_(std::move(comm)), marks_(domain.block_count(), Mark::none) {
+  if (!comm_->is_alone()) curve_ = blocks_along_curve(domain);
   planned_ = lay_out(domain, std::move(levels));
 }
 
 std::unique_ptr<PlannedLayout> MeshState::lay_out(const Domain& domain, std::vector<std::int8_t> levels,
                                                   const Layout* earlier) {
-  Assignment assignment{.levels = std::move(levels), .rank = team_->rank()};
-  if (!team_->is_alone())
-    assignment.owners = choose_owners(domain, curve_, assignment.levels, team_->size(),
+  Assignment assignment{.levels = std::move(levels), .rank = comm_->rank()};
+  if (!comm_->is_alone())
+    assignment.owners = choose_owners(domain, curve_, assignment.levels, comm_->size(),
                                       planned_ ? layout().owners() : std::span<const int>());
-  return std::make_unique<PlannedLayout>(*processor_, *team_, domain, std::move(assignment), earlier);
+  return std::make_unique<PlannedLayout>(*backend_, *comm_, domain, std::move(assignment), earlier);
 }
 
 void MeshState::forget_unused_sharp_cells() {
@@ -60,7 +60,7 @@ Index MeshState::checked_block(const char* who, std::span<const int> block) cons
 }
 
 void MeshState::forget(const BlockSet& set) {
-  for (FieldState* field : fields_) field->forget_strips_of(set);
+  for (FieldState* field : fields_) field->forget_halo_buffers_of(set);
   planned_->forget(set);
 }
 
@@ -70,7 +70,7 @@ void MeshState::mark(const Index& block, Mark mark) {
 }
 
 const std::vector<Mark>& MeshState::gather_marks() {
-  team_->combine(std::as_writable_bytes(std::span(marks_)), Combination::max_of_int8);
+  comm_->combine(std::as_writable_bytes(std::span(marks_)), Combination::max_of_int8);
   return marks_;
 }
 

@@ -21,11 +21,11 @@ class StationsState;
 /// What an amr::Mesh shares with its fields.
 class MeshState {
  public:
-  MeshState(Processor& processor, std::shared_ptr<Team> team, const Domain& domain, std::vector<std::int8_t> levels);
+  MeshState(Backend& backend, std::shared_ptr<Comm> comm, const Domain& domain, std::vector<std::int8_t> levels);
 
-  [[nodiscard]] Processor& processor() const { return *processor_; }
-  [[nodiscard]] Team& team() const { return *team_; }
-  [[nodiscard]] const std::shared_ptr<Team>& shared_team() const { return team_; }
+  [[nodiscard]] Backend& backend() const { return *backend_; }
+  [[nodiscard]] Comm& comm() const { return *comm_; }
+  [[nodiscard]] const std::shared_ptr<Comm>& shared_comm() const { return comm_; }
   [[nodiscard]] Exchange& exchange() const { return planned_->exchange(); }
   void run(const PlanRun& one) const { exchange().run({&one, 1}); }
   [[nodiscard]] PlannedLayout& planned() const { return *planned_; }
@@ -73,8 +73,8 @@ class MeshState {
   /// A field's state on a new layout.
   struct Replacement {
     std::optional<Values> values;  ///< none if it keeps its memory
-    Values wall_values{};
-    std::vector<Wall> walls{};  ///< empty if they stay
+    Values boundary_values{};
+    std::vector<BoundaryCondition> boundaries{};  ///< empty if they stay
   };
   using Replacements = std::map<const FieldState*, Replacement>;
   /// Gives the mesh these levels and marks. `replace(layout)` makes no collective call, and returns the state of some
@@ -89,8 +89,8 @@ class MeshState {
                const std::function<Replacements(PlannedLayout&)>& replace);
   [[nodiscard]] double bytes_of_fields(const std::vector<std::int8_t>& levels) const;
 
-  Processor* processor_;
-  std::shared_ptr<Team> team_;
+  Backend* backend_;
+  std::shared_ptr<Comm> comm_;
   std::vector<int> curve_;  ///< empty until it is needed
   std::unique_ptr<PlannedLayout> planned_;
   std::vector<Mark> marks_;  ///< by block number

@@ -4,18 +4,18 @@
 
 namespace amr::detail {
 
-PlannedLayout::PlannedLayout(Processor& processor, Team& team, const Domain& domain, Assignment assignment,
+PlannedLayout::PlannedLayout(Backend& backend, Comm& comm, const Domain& domain, Assignment assignment,
                              const Layout* earlier)
-    : processor_(&processor), layout_(processor, domain, std::move(assignment), earlier), exchange_(processor, team) {}
+    : backend_(&backend), layout_(backend, domain, std::move(assignment), earlier), exchange_(backend, comm) {}
 
 Plans& PlannedLayout::plans(const Scheme& scheme) {
-  return plans_.try_emplace(scheme, *processor_, layout_, selection(scheme.region), scheme).first->second;
+  return plans_.try_emplace(scheme, *backend_, layout_, selection(scheme.region), scheme).first->second;
 }
 
 const Selection& PlannedLayout::selection(const BlockSet* set) {
   if (set == nullptr) return layout_.whole();
   if (const auto found = selections_.find(set); found != selections_.end()) return found->second;
-  return selections_.emplace(set, select_blocks(*processor_, layout_, *set)).first->second;
+  return selections_.emplace(set, select_blocks(*backend_, layout_, *set)).first->second;
 }
 
 void PlannedLayout::forget(const BlockSet& set) {
@@ -33,24 +33,24 @@ void PlannedLayout::forget_sharp_cells_except(const std::set<const SharpCells*>&
 
 std::byte* PlannedLayout::gather_space(std::size_t bytes) {
   if (bytes > gather_bytes_) {
-    gather_space_ = processor_->allocate(bytes);
+    gather_space_ = backend_->allocate(bytes);
     gather_bytes_ = bytes;
   }
   return gather_space_.get();
 }
 
-std::span<const std::uint8_t> PlannedLayout::depths(bool to_walls) {
-  if (!depths_.contains(to_walls)) depths_.emplace(to_walls, block_depths(layout_, to_walls));
-  return depths_.at(to_walls);
+std::span<const std::uint8_t> PlannedLayout::depths(bool to_boundaries) {
+  if (!depths_.contains(to_boundaries)) depths_.emplace(to_boundaries, block_depths(layout_, to_boundaries));
+  return depths_.at(to_boundaries);
 }
 
 const FineFaces& PlannedLayout::fine_faces(int axis) {
-  return fine_faces_.try_emplace(axis, *processor_, layout_, axis).first->second;
+  return fine_faces_.try_emplace(axis, *backend_, layout_, axis).first->second;
 }
 
 const Values& PlannedLayout::flux_space(std::size_t number, Element element, std::int64_t size) {
   Values& space = flux_spaces_[{number, element.scalar_bytes}];
-  if (!space.can_hold(element.components, size)) space = space.grown(*processor_, element, size);
+  if (!space.can_hold(element.components, size)) space = space.grown(*backend_, element, size);
   return space;
 }
 

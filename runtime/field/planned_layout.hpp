@@ -18,7 +18,7 @@ namespace amr::detail {
 /// A layout with the plans made for it. A regrid replaces it as a whole.
 class PlannedLayout {
  public:
-  PlannedLayout(Processor& processor, Team& team, const Domain& domain, Assignment assignment, const Layout* earlier);
+  PlannedLayout(Backend& backend, Comm& comm, const Domain& domain, Assignment assignment, const Layout* earlier);
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   Exchange& exchange() { return exchange_; }
@@ -27,17 +27,17 @@ class PlannedLayout {
   const Selection& selection(const BlockSet* set);
   void forget(const BlockSet& set);
   void forget_sharp_cells_except(const std::set<const SharpCells*>& used);
-  /// Memory for what the rims of one launch read, or for the strips of one group of launches. It holds until the next
-  /// call.
+  /// Memory for what the upper sides of one launch read, or for the halo buffers of one group of launches. It holds
+  /// until the next call.
   std::byte* gather_space(std::size_t bytes);
   /// As `block_depths` gives them.
-  std::span<const std::uint8_t> depths(bool to_walls);
+  std::span<const std::uint8_t> depths(bool to_boundaries);
   const FineFaces& fine_faces(int axis);
   /// Memory for flux `number` of one launch, on the fine faces.
   const Values& flux_space(std::size_t number, Element element, std::int64_t size);
 
  private:
-  Processor* processor_;
+  Backend* backend_;
   Layout layout_;
   Exchange exchange_;
   std::map<const BlockSet*, Selection> selections_;

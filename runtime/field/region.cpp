@@ -17,7 +17,7 @@ RegionState::RegionState(std::shared_ptr<MeshState> mesh, BlockSet blocks)
       blocks_(std::move(blocks)),
       size_(static_cast<int>(std::ranges::count(blocks_, 1))),
       number_(mesh_->next_number()) {
-  mesh_->team().begin("a new region", blocks_);
+  mesh_->comm().begin("a new region", blocks_);
 }
 
 RegionState::~RegionState() { mesh_->forget(blocks_); }

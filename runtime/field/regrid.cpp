@@ -15,31 +15,31 @@ namespace {
 /// The copies of fields from their present layout to the next.
 class Move {
  public:
-  Move(Processor& processor, PlannedLayout& next) : processor_(&processor), next_(&next) {}
+  Move(Backend& backend, PlannedLayout& next) : backend_(&backend), next_(&next) {}
 
   MeshState::Replacement add(const FieldState& field) {
     const Plans& plans = next_->plans(field.scheme());
-    // Rims and the blocks of a region lie packed, so they cannot stay.
-    const bool stays = next_->layout().keeps_places() && field.scheme().sampled == 0 && !field.region();
+    // Upper sides and the blocks of a region lie packed, so they cannot stay.
+    const bool stays = next_->layout().keeps_places() && field.scheme().nodal == 0 && !field.region();
     MeshState::Replacement moved;
-    if (!stays) moved.values = Values(*processor_, field.element(), plans.storage().size());
+    if (!stays) moved.values = Values(*backend_, field.element(), plans.storage().size());
     const auto [copy, is_new] = copies_.try_emplace(field.scheme());
-    if (is_new) copy->second = plans.fill_from(field.plans().storage(), field.plans().walls(), stays);
+    if (is_new) copy->second = plans.fill_from(field.plans().storage(), field.plans().boundaries(), stays);
     runs_.push_back(field.batch(copy->second, field.values().array(),
                                 moved.values ? moved.values->array() : field.values().array()));
-    if (plans.walls() == nullptr) return moved;
-    moved.wall_values = Values(*processor_, field.element(), plans.walls()->size);
-    runs_.push_back(field.batch(wall_copies_.emplace_back(plans.fill_walls_from(*field.plans().walls())), {},
-                                moved.wall_values.array()));
+    if (plans.boundaries() == nullptr) return moved;
+    moved.boundary_values = Values(*backend_, field.element(), plans.boundaries()->size);
+    runs_.push_back(field.batch(boundary_copies_.emplace_back(plans.fill_boundaries_from(*field.plans().boundaries())),
+                                {}, moved.boundary_values.array()));
     return moved;
   }
   [[nodiscard]] std::span<const PlanRun> runs() const { return runs_; }
 
  private:
-  Processor* processor_;
+  Backend* backend_;
   PlannedLayout* next_;
   std::map<Scheme, Plan> copies_;
-  std::deque<Plan> wall_copies_;
+  std::deque<Plan> boundary_copies_;
   std::vector<PlanRun> runs_;
 };
 
@@ -50,10 +50,10 @@ bool MeshState::regrid(const RegridOptions& options) {
   check_reads();
   Signature signature(options.buffer, options.coarsen);
   for (const FieldState* field : fields_) signature.add(field->number());
-  team_->begin("regrid", signature.value());
-  const Timed timed(*processor_, "(regrid)");
+  comm_->begin("regrid", signature.value());
+  const Timed timed(*backend_, "(regrid)");
   const std::vector<std::int8_t> levels =
-      team_->or_abort(explained([] { return "regrid: out of memory. The mesh and its fields are unchanged"; },
+      comm_->or_abort(explained([] { return "regrid: out of memory. The mesh and its fields are unchanged"; },
                                 [&] { return new_levels(domain(), layout().levels(), gather_marks(), options); }));
   const bool changed = levels != layout().levels();
   if (changed)
@@ -72,32 +72,32 @@ void MeshState::move_to(const char* who, const std::vector<std::int8_t>& levels,
                         const std::function<Replacements(PlannedLayout&)>& replace) {
   const auto out_of_memory = [&] {
     return text(who, ": out of memory: the fields need ", memory_size(bytes_of_fields(levels)), " on the new mesh",
-                team_->is_alone() ? "" : " on each rank",
+                comm_->is_alone() ? "" : " on each rank",
                 ", besides what they hold now. The mesh and its fields are unchanged");
   };
-  team_->or_abort(explained(out_of_memory, [&] { FieldState::settle(fields_); }));
+  comm_->or_abort(explained(out_of_memory, [&] { FieldState::sync_nodes(fields_); }));
 
   std::unique_ptr<PlannedLayout> next;
   std::optional<Move> move;
   Replacements replacements;
-  team_->together(explained(out_of_memory, [&] {
+  comm_->together(explained(out_of_memory, [&] {
     next = lay_out(domain(), levels, earlier);
     // Refuse before any page is touched. Asking is slow, so small meshes go straight on.
     const double bytes = next->layout().keeps_places() ? 0 : bytes_of_fields(levels);
-    if (bytes > 0x1p28 && bytes > static_cast<double>(processor_->available_bytes())) throw std::bad_alloc();
+    if (bytes > 0x1p28 && bytes > static_cast<double>(backend_->available_bytes())) throw std::bad_alloc();
     replacements = replace(*next);
-    move.emplace(*processor_, *next);
+    move.emplace(*backend_, *next);
     for (const FieldState* field : fields_)
       if (!replacements.contains(field)) replacements.emplace(field, move->add(*field));
   }));
-  team_->or_abort(explained(out_of_memory, [&] { exchange().run(move->runs()); }));
+  comm_->or_abort(explained(out_of_memory, [&] { exchange().run(move->runs()); }));
 
   planned_ = std::move(next);
   ++layouts_made_;
   for (FieldState* field : fields_) {
     Replacement& replacement = replacements.at(field);
-    if (!replacement.walls.empty()) field->replace_walls(replacement.walls);
-    field->adopt(std::move(replacement.values), std::move(replacement.wall_values));
+    if (!replacement.boundaries.empty()) field->replace_boundaries(replacement.boundaries);
+    field->adopt(std::move(replacement.values), std::move(replacement.boundary_values));
   }
 }
 
@@ -111,7 +111,7 @@ double MeshState::bytes_of_fields(const std::vector<std::int8_t>& levels) const 
     for (std::size_t number = 0; number < levels.size(); ++number)
       if (region == nullptr || (*region)[number] != 0)
         bytes += each * static_cast<double>(volume(domain().region({}, levels[number]).size));
-  return bytes / team_->size();
+  return bytes / comm_->size();
 }
 
 }  // namespace amr::detail

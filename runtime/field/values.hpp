@@ -21,10 +21,10 @@ class Values {
  public:
   Values() = default;
   /// Throws std::bad_alloc.
-  Values(Processor& processor, Element element, std::int64_t size)
+  Values(Backend& backend, Element element, std::int64_t size)
       : scalar_bytes_(element.scalar_bytes), stride_(padded(size)), components_(element.components) {
     if (static_cast<double>(stride_) * scalar_bytes_ * components_ > 0x1p60) throw std::bad_alloc();
-    buffer_ = processor.allocate(static_cast<std::size_t>(stride_) * scalar_bytes_ * components_);
+    buffer_ = backend.allocate(static_cast<std::size_t>(stride_) * scalar_bytes_ * components_);
   }
 
   [[nodiscard]] bool can_hold(int components, std::int64_t size) const {
@@ -32,9 +32,9 @@ class Values {
   }
 
   /// New memory that can hold both what this can and what is asked. What has grown before gets some to spare.
-  [[nodiscard]] Values grown(Processor& processor, Element element, std::int64_t size) const {
+  [[nodiscard]] Values grown(Backend& backend, Element element, std::int64_t size) const {
     element.components = std::max(element.components, components_);
-    return {processor, element, size <= stride_ ? stride_ : std::max(size, stride_ + (stride_ / 4))};
+    return {backend, element, size <= stride_ ? stride_ : std::max(size, stride_ + (stride_ / 4))};
   }
 
   /// From one scalar of one component onwards.

@@ -37,46 +37,46 @@ class TableBuilder {
     std::int64_t& planned = table_.entries[table_place(footprint_.directions, block.slot, direction)];
     if (planned != unplanned) return planned;
     if (const Block* peer = peer_at(block, step)) return planned = storage_->selection().offset_of(*peer);
-    if (const auto shared = end_of_strip(block, step)) return planned = shared->pack();
-    return planned = new_strip(block, step).pack();
+    if (const auto shared = end_of_halo_buffer(block, step)) return planned = shared->pack();
+    return planned = new_halo_buffer(block, step).pack();
   }
 
   /// The neighbour, if it is stored, at the same level and on the same rank.
   [[nodiscard]] const Block* peer_at(const Block& block, const Index& step) const {
-    if (((block.jumps >> direction_number(step[0], step[1], step[2])) & 1U) != 0) return nullptr;
+    if (((block.interfaces >> direction_number(step[0], step[1], step[2])) & 1U) != 0) return nullptr;
     const auto position = layout_->domain().neighbour(block.position, step);
     return position && layout_->owns(*position) && storage_->stores(*position) ? &layout_->block(*position) : nullptr;
   }
 
-  /// Finds an edge or a corner in the strip of a neighbour that lies beside it.
-  std::optional<StripEntry> end_of_strip(const Block& block, const Index& step) {
+  /// Finds an edge or a corner in the halo buffer of a neighbour that lies beside it.
+  std::optional<HaloBufferEntry> end_of_halo_buffer(const Block& block, const Index& step) {
     for (int axis = 0; axis < 3; ++axis) {
       Index sideways{};
       sideways[axis] = step[axis];
       const Block* peer = step[axis] != 0 && sideways != step ? peer_at(block, sideways) : nullptr;
       if (peer == nullptr || !layout_->is_in(launch_->set, peer->position)) continue;
-      // An inner block must not wait for a strip that needs a message.
+      // An inner block must not wait for a halo buffer that needs a message.
       if (layout_->is_inner(block) && !layout_->is_inner(*peer)) continue;
-      StripEntry strip = StripEntry::unpack(entry(*peer, difference(step, sideways)));
-      if (step[axis] > 0) return strip;
+      HaloBufferEntry halo_buffer = HaloBufferEntry::unpack(entry(*peer, difference(step, sideways)));
+      if (step[axis] > 0) return halo_buffer;
       const int edge = layout_->domain().edge(0, layout_->level(block.position));
-      const Index size = strip_beside({{}, {edge, edge, edge}}, footprint_, step).size;
-      strip.offset = view_of_strip(strip, size, edge).moved(axis, edge - size[axis]).offset;
-      return strip;
+      const Index size = halo_buffer_beside({{}, {edge, edge, edge}}, footprint_, step).size;
+      halo_buffer.offset = view_of_halo_buffer(halo_buffer, size, edge).moved(axis, edge - size[axis]).offset;
+      return halo_buffer;
     }
     return std::nullopt;
   }
 
-  StripEntry new_strip(const Block& block, const Index& step) {
+  HaloBufferEntry new_halo_buffer(const Block& block, const Index& step) {
     const int level = layout_->level(block.position);
-    const Box strip = strip_beside(layout_->domain().region(block.position, level), footprint_, step);
-    const StripEntry made{table_.strip_size, step[0] == 0, step[1] == 0};
+    const Box halo_buffer = halo_buffer_beside(layout_->domain().region(block.position, level), footprint_, step);
+    const HaloBufferEntry made{table_.halo_buffer_size, step[0] == 0, step[1] == 0};
     const std::int64_t requests = planner_->requests_made();
     if (!leaves_boundaries_ || layout_->domain().neighbour(block.position, step))
-      planner_->evaluate(level, strip, packed(Space::target, made.offset, strip.size));
+      planner_->evaluate(level, halo_buffer, packed(Space::target, made.offset, halo_buffer.size));
     table_.reads_far |= layout_->is_inner(block) && planner_->requests_made() > requests;
-    table_.strip_size +=
-        (volume(strip.size) + cuda::strip_alignment - 1) / cuda::strip_alignment * cuda::strip_alignment;
+    table_.halo_buffer_size += (volume(halo_buffer.size) + cuda::halo_buffer_alignment - 1) /
+                               cuda::halo_buffer_alignment * cuda::halo_buffer_alignment;
     return made;
   }
 
@@ -91,18 +91,19 @@ class TableBuilder {
 
 }  // namespace
 
-Box strip_beside(const Box& cells, const Footprint& footprint, const Index& step) {
-  Box strip = cells;
+Box halo_buffer_beside(const Box& cells, const Footprint& footprint, const Index& step) {
+  Box halo_buffer = cells;
   for (int axis = 0; axis < 3; ++axis) {
-    if (step[axis] < 0) strip = strip.with(axis, cells.lower[axis] + footprint.lower[axis], -footprint.lower[axis]);
-    if (step[axis] > 0) strip = strip.with(axis, cells.upper(axis), footprint.upper[axis]);
+    if (step[axis] < 0)
+      halo_buffer = halo_buffer.with(axis, cells.lower[axis] + footprint.lower[axis], -footprint.lower[axis]);
+    if (step[axis] > 0) halo_buffer = halo_buffer.with(axis, cells.upper(axis), footprint.upper[axis]);
   }
-  return strip;
+  return halo_buffer;
 }
 
-View view_of_strip(const StripEntry& strip, const Index& size, int edge) {
-  const int row = strip.wide_x ? edge : size[0];
-  return {strip.offset, {1, row, row * (strip.wide_y ? edge : size[1])}, Space::target};
+View view_of_halo_buffer(const HaloBufferEntry& halo_buffer, const Index& size, int edge) {
+  const int row = halo_buffer.wide_x ? edge : size[0];
+  return {halo_buffer.offset, {1, row, row * (halo_buffer.wide_y ? edge : size[1])}, Space::target};
 }
 
 BlockTable plan_block_table(const BlockStorage& storage, const Selection& launch, const Footprint& footprint,
@@ -124,10 +125,10 @@ std::vector<std::int64_t> regions_of(std::span<const std::int64_t> entries, cons
       const std::int64_t entry = ((footprint.directions >> direction) & 1U) != 0
                                      ? entries[table_place(footprint.directions, block.slot, direction)]
                                      : storage.selection().offset_of(block);
-      const Box box = entry < 0 ? strip_beside(cells, footprint, step)
+      const Box box = entry < 0 ? halo_buffer_beside(cells, footprint, step)
                                 : Box{{step[0] * edge, step[1] * edge, step[2] * edge}, cells.size};
-      const View view =
-          view_of_strip(entry < 0 ? StripEntry::unpack(entry) : StripEntry{entry, true, true}, box.size, edge);
+      const View view = view_of_halo_buffer(
+          entry < 0 ? HaloBufferEntry::unpack(entry) : HaloBufferEntry{entry, true, true}, box.size, edge);
       if (view.offset >= cuda::Region::most_origin / 2)
         fail("a field on a GPU may have 2^34 cells at most on each rank");
       const cuda::Region region{view.moved(difference({}, box.lower)).offset, entry < 0, view.stride[1],

@@ -10,12 +10,12 @@ namespace amr::detail {
 
 struct BlockTable {
   std::vector<std::int64_t> entries;  ///< as `HaloBinding` describes them
-  std::int64_t strip_size;            ///< of all strips, for one component
-  bool reads_far = false;             ///< whether a strip of an inner block needs a message
+  std::int64_t halo_buffer_size;      ///< of all halo buffers, for one component
+  bool reads_far = false;             ///< whether a halo buffer of an inner block needs a message
 };
 
-/// Says where each block of `launch` finds what `footprint` reads around it, and has `planner` fill the strips that
-/// this needs, unless they lie beyond the domain and it `leaves_boundaries`. Requires that `storage` holds those
+/// Says where each block of `launch` finds what `footprint` reads around it, and has `planner` fill the halo buffers
+/// that this needs, unless they lie beyond the domain and it `leaves_boundaries`. Requires that `storage` holds those
 /// blocks.
 BlockTable plan_block_table(const BlockStorage& storage, const Selection& launch, const Footprint& footprint,
                             Planner& planner, bool leaves_boundaries);
@@ -25,9 +25,9 @@ std::vector<std::int64_t> regions_of(std::span<const std::int64_t> entries, cons
                                      const Selection& launch, const Footprint& footprint);
 
 /// What the footprint reaches, one step from the cells of a block.
-Box strip_beside(const Box& cells, const Footprint& footprint, const Index& step);
+Box halo_buffer_beside(const Box& cells, const Footprint& footprint, const Index& step);
 
 /// Of an entry for a box of that size, beside a block of that edge.
-View view_of_strip(const StripEntry& strip, const Index& size, int edge);
+View view_of_halo_buffer(const HaloBufferEntry& halo_buffer, const Index& size, int edge);
 
 }  // namespace amr::detail

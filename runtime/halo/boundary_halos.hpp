@@ -13,7 +13,7 @@ struct BoundaryHalo {
   Footprint footprint;
   int level;
   const std::int64_t* table;
-  JobBatch batch;  ///< from the field to its strips
+  JobBatch batch;  ///< from the field to its halo buffers
 };
 
 }  // namespace amr::detail

@@ -13,7 +13,7 @@ std::size_t padded_bytes(std::int64_t size, Element element) {
 }
 
 /// From the start of the source to `offset` in the target.
-Plan plan_unpacking(Processor& processor, std::int64_t size, std::int64_t offset) {
+Plan plan_unpacking(Backend& backend, std::int64_t size, std::int64_t offset) {
   constexpr std::int64_t chunk = 16384;
   JobWriter writer;
   for (std::int64_t first = 0; first < size; first += chunk) {
@@ -22,7 +22,7 @@ Plan plan_unpacking(Processor& processor, std::int64_t size, std::int64_t offset
         {.size = row, .from = packed(Space::source, first, row), .to = packed(Space::target, offset + first, row)});
     writer.end_task();
   }
-  return writer.finish(processor);
+  return writer.finish(backend);
 }
 
 /// In a parcel, this comes before the requests of each plan.
@@ -33,17 +33,17 @@ struct Heading {
 
 }  // namespace
 
-Plan plan_packing(Processor& processor, const Supply& supply, std::span<const Request> requests) {
+Plan plan_packing(Backend& backend, const Supply& supply, std::span<const Request> requests) {
   JobWriter writer;
   std::int64_t offset = 0;
-  for (const auto& [piece, level, wall] : requests) {
-    Planner planner = wall < 0
-                          ? Planner(writer, *supply.storage, supply.scheme)
-                          : Planner(writer, supply.walls->each[wall]->storage(), supply.walls->each[wall]->scheme());
+  for (const auto& [piece, level, boundary] : requests) {
+    Planner planner = boundary < 0 ? Planner(writer, *supply.storage, supply.scheme)
+                                   : Planner(writer, supply.boundaries->each[boundary]->storage(),
+                                             supply.boundaries->each[boundary]->scheme());
     planner.supply(level, piece, packed(Space::target, offset, piece.box.size));
     offset += volume(piece.box.size);
   }
-  return writer.finish(processor);
+  return writer.finish(backend);
 }
 
 /// Passes the requests of new plans to the ranks that serve them.
@@ -61,11 +61,11 @@ void Exchange::introduce(std::span<const PlanRun> runs) {
       for (const auto part :
            {std::as_bytes(std::span(&heading, std::size_t{1})), std::as_bytes(std::span(wanted.requests))})
         parcels[rank].insert(parcels[rank].end(), part.begin(), part.end());
-      traffic.sources.push_back({rank, wanted.size, plan_unpacking(*processor_, wanted.size, wanted.offset)});
+      traffic.sources.push_back({rank, wanted.size, plan_unpacking(*backend_, wanted.size, wanted.offset)});
     }
     traffic.wanted.clear();
   }
-  for (const auto& [rank, bytes] : team_->deliver(std::move(parcels)))
+  for (const auto& [rank, bytes] : comm_->deliver(std::move(parcels)))
     for (std::size_t at = 0; at < bytes.size();) {
       Heading heading{};
       std::memcpy(&heading, &bytes[at], sizeof heading);
@@ -75,7 +75,7 @@ void Exchange::introduce(std::span<const PlanRun> runs) {
       std::int64_t size = 0;
       for (const Request& request : requests) size += volume(request.piece.box.size);
       Traffic& traffic = *fresh[heading.plan];
-      traffic.targets.push_back({rank, size, plan_packing(*processor_, traffic.supply, requests)});
+      traffic.targets.push_back({rank, size, plan_packing(*backend_, traffic.supply, requests)});
     }
 }
 
@@ -91,7 +91,7 @@ void Exchange::lay_out(std::span<const PlanRun> runs, Peers peers, Post& post) {
     }
   if (post.used > post.capacity) {
     post.mailbox = {};
-    post.mailbox = processor_->allocate_mailbox(post.used, processor_->kind() == Device::cpu || team_->is_cuda_aware());
+    post.mailbox = backend_->allocate_mailbox(post.used, backend_->kind() == Device::cpu || comm_->is_cuda_aware());
     post.capacity = post.used;
   }
   std::byte* seen_by_mpi = (post.mailbox.host ? post.mailbox.host : post.mailbox.device).get();
@@ -115,12 +115,12 @@ void Exchange::send(std::span<const PlanRun> runs) {
       packing.list = peer.copy.list();
       packing.target = take_part(outgoing_, peer, run.batch.element);
     }
-  if (!batches_.empty()) processor_->run(batches_);
+  if (!batches_.empty()) backend_->run(batches_);
   if (outgoing_.used > 0 && outgoing_.mailbox.host)
-    processor_->fetch(outgoing_.mailbox.device.get(), {outgoing_.mailbox.host.get(), outgoing_.used});
+    backend_->fetch(outgoing_.mailbox.device.get(), {outgoing_.mailbox.host.get(), outgoing_.used});
   else if (outgoing_.used + incoming_.used > 0)
-    processor_->synchronize();  // MPI knows nothing of the device's queue, which may still read the last messages
-  team_->start(outgoing_.messages, incoming_.messages);
+    backend_->synchronize();  // MPI knows nothing of the device's queue, which may still read the last messages
+  comm_->start(outgoing_.messages, incoming_.messages);
 }
 
 /// The parts from several ranks are copied into one inbox. A lone part is the inbox.
@@ -130,7 +130,7 @@ void Exchange::prepare_receiving(std::span<const PlanRun> runs) {
     if (const Traffic& traffic = run.plan->traffic(); traffic.sources.size() > 1)
       bytes += padded_bytes(traffic.inbox_size, run.batch.element);
   if (bytes > inbox_capacity_) {
-    inboxes_ = processor_->allocate(bytes);
+    inboxes_ = backend_->allocate(bytes);
     inbox_capacity_ = bytes;
   }
   std::byte* next = inboxes_.get();
@@ -156,7 +156,7 @@ void Exchange::prepare_receiving(std::span<const PlanRun> runs) {
 bool Exchange::start(std::span<const PlanRun> runs) {
   late_.clear();
   unpacking_.clear();
-  if (!team_->is_alone() && !runs.empty()) {
+  if (!comm_->is_alone() && !runs.empty()) {
     introduce(runs);
     lay_out(runs, &Traffic::targets, outgoing_);
     lay_out(runs, &Traffic::sources, incoming_);
@@ -166,17 +166,17 @@ bool Exchange::start(std::span<const PlanRun> runs) {
   batches_.clear();
   for (const PlanRun& run : runs)
     if (run.plan->list().task_count > 0) batches_.emplace_back(run.batch).list = run.plan->list();
-  if (!batches_.empty()) processor_->run(batches_);
-  if (!late_.empty()) team_->nudge();
+  if (!batches_.empty()) backend_->run(batches_);
+  if (!late_.empty()) comm_->nudge();
   return !late_.empty();
 }
 
 void Exchange::receive() {
-  team_->await_receives();
+  comm_->await_receives();
   if (incoming_.mailbox.host)
-    processor_->store(incoming_.mailbox.device.get(), {incoming_.mailbox.host.get(), incoming_.used});
-  if (!unpacking_.empty()) processor_->run(unpacking_);
-  processor_->run(late_);
+    backend_->store(incoming_.mailbox.device.get(), {incoming_.mailbox.host.get(), incoming_.used});
+  if (!unpacking_.empty()) backend_->run(unpacking_);
+  backend_->run(late_);
 }
 
 void Exchange::run(std::span<const PlanRun> runs) {

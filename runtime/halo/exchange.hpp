@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "comm/team.hpp"
+#include "comm/comm.hpp"
 #include "halo/job_writer.hpp"
 
 namespace amr::detail {
@@ -17,13 +17,13 @@ struct PlanRun {
 };
 
 /// Makes the plan by which a rank packs what another has requested.
-Plan plan_packing(Processor& processor, const Supply& supply, std::span<const Request> requests);
+Plan plan_packing(Backend& backend, const Supply& supply, std::span<const Request> requests);
 
 /// Runs plans, with one message for each pair of ranks that has something to pass. It is collective: every rank gives
 /// the corresponding plans in the same order, even those in which it has no task.
 class Exchange {
  public:
-  Exchange(Processor& processor, Team& team) : processor_(&processor), team_(&team) {}
+  Exchange(Backend& backend, Comm& comm) : backend_(&backend), comm_(&comm) {}
 
   void run(std::span<const PlanRun> runs);
 
@@ -31,7 +31,7 @@ class Exchange {
   /// Sends the messages, and runs the tasks that need none. Returns whether there are others.
   bool start(std::span<const PlanRun> runs);
   void receive();
-  void end() { team_->await_sends(); }
+  void end() { comm_->await_sends(); }
 
  private:
   struct Post {
@@ -49,8 +49,8 @@ class Exchange {
   void send(std::span<const PlanRun> runs);
   void prepare_receiving(std::span<const PlanRun> runs);
 
-  Processor* processor_;
-  Team* team_;
+  Backend* backend_;
+  Comm* comm_;
   Post outgoing_;
   Post incoming_;
   Buffer inboxes_;

@@ -56,11 +56,11 @@ int inner_axis(const Index& size) {
   return size[0] < 8 && size[longest] > size[0] ? longest : 0;
 }
 
-Plan::Plan(Processor& processor, std::pmr::vector<Job> jobs, std::vector<Task> tasks, std::int64_t late_tasks,
+Plan::Plan(Backend& backend, std::pmr::vector<Job> jobs, std::vector<Task> tasks, std::int64_t late_tasks,
            std::int64_t scratch_size, std::shared_ptr<Traffic> traffic)
     : jobs_(std::move(jobs)),
-      jobs_on_device_(processor.mirror(std::as_bytes(std::span(jobs_)))),
-      tasks_(processor, std::move(tasks)),
+      jobs_on_device_(backend.mirror(std::as_bytes(std::span(jobs_)))),
+      tasks_(backend, std::move(tasks)),
       traffic_(std::move(traffic)) {
   const auto list_of = [&](std::int64_t first, std::int64_t count) {
     JobList list{reinterpret_cast<const Job*>(jobs_on_device_.get()), tasks_.device().data() + first, count,
@@ -116,7 +116,7 @@ View JobWriter::request(int owner, const Request& request) {
   return view;
 }
 
-Plan JobWriter::finish(Processor& processor, const Supply& supply) {
+Plan JobWriter::finish(Backend& backend, const Supply& supply) {
   end_task();
   auto traffic = std::make_shared<Traffic>(Traffic{supply, std::move(wanted_)});
   std::int64_t late_tasks = 0;
@@ -135,7 +135,7 @@ Plan JobWriter::finish(Processor& processor, const Supply& supply) {
     std::ranges::copy(late, std::ranges::copy(early, tasks_.begin()).out);
     late_tasks = std::ssize(late);
   }
-  return {processor, std::move(jobs_), std::move(tasks_), late_tasks, scratch_size_, std::move(traffic)};
+  return {backend, std::move(jobs_), std::move(tasks_), late_tasks, scratch_size_, std::move(traffic)};
 }
 
 View JobWriter::scratch(const Index& size, int inner) {

@@ -21,7 +21,7 @@ class Plan {
  public:
   Plan() = default;
   /// The last `late_tasks` read the inbox.
-  Plan(Processor& processor, std::pmr::vector<Job> jobs, std::vector<Task> tasks, std::int64_t late_tasks,
+  Plan(Backend& backend, std::pmr::vector<Job> jobs, std::vector<Task> tasks, std::int64_t late_tasks,
        std::int64_t scratch_size, std::shared_ptr<Traffic> traffic);
 
   /// The tasks that need nothing from other ranks, and the rest.
@@ -68,7 +68,7 @@ class JobWriter {
   /// The next job writes over values of those before it.
   void note_overwriting() { takes_stored_ = false; }
   void end_task();
-  Plan finish(Processor& processor, const Supply& supply = {});
+  Plan finish(Backend& backend, const Supply& supply = {});
   /// The tasks so far, for the CPU to run where they lie. Requires that none has made a request.
   [[nodiscard]] JobList on_host() const { return {jobs_.data(), tasks_.data(), std::ssize(tasks_), scratch_size_}; }
   void clear() {

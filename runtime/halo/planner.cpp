@@ -1,4 +1,4 @@
-// Walls, and the cutting of boxes into pieces of blocks. The copies between levels are in planner_levels.cpp.
+// Boundaries, and the cutting of boxes into pieces of blocks. The copies between levels are in planner_levels.cpp.
 #include "halo/planner.hpp"
 
 #include <algorithm>
@@ -14,10 +14,10 @@ struct Segment {
   int block;
   int local;
   int count;
-  bool in_rim;
+  bool in_upper_side;
 };
 
-/// The segment that starts at `index` and ends by `end`. Requires that `index` is not beyond a wall.
+/// The segment that starts at `index` and ends by `end`. Requires that `index` is not beyond a boundary.
 Segment segment_at(const Domain& domain, int level, int axis, int index, int end) {
   const int count = domain.blocks[axis];
   const int block = index >> domain.edge_log2(axis, level);
@@ -30,12 +30,12 @@ Segment segment_at(const Domain& domain, int level, int axis, int index, int end
 
 }  // namespace
 
-Planner::Planner(JobWriter& writer, const Storage& source, const Scheme& scheme, const Walls* walls)
+Planner::Planner(JobWriter& writer, const Storage& source, const Scheme& scheme, const VaryingBoundaries* boundaries)
     : source_(&source),
       domain_(source.domain()),
       scheme_(scheme),
-      walls_(walls),
-      source_space_(scheme.is_wall() ? Space::walls : Space::source),
+      boundaries_(boundaries),
+      source_space_(scheme.lies_on_boundary() ? Space::boundaries : Space::source),
       writer_(&writer) {}
 
 void Planner::evaluate(int level, const Box& box, const View& to) {
@@ -53,15 +53,15 @@ void Planner::evaluate(int level, const Box& box, const View& to) {
   evaluate(level, box.with(axis, box.lower[axis] + half, box.size[axis] - half), to.moved(axis, half));
 }
 
-void Planner::settle(const Index& block, Axes sides, const View& to) {
+void Planner::sync_nodes(const Index& block, Axes sides, const View& to) {
   const int level = source_->level(block);
   const Box region = domain_.region(block, level, sides);
   take_surface(level, level + 1, {block, sides, {{}, region.size}}, to);
-  pin(level, region, to);
+  apply_dirichlet(level, region, to);
 }
 
-void Planner::pin(int level, const Box& box, const View& to) {
-  pin_walls(level, box, to);
+void Planner::apply_dirichlet(int level, const Box& box, const View& to) {
+  apply_dirichlet_within(level, box, to);
   writer_->end_task();
 }
 
@@ -70,41 +70,41 @@ void Planner::supply(int level, const Piece& piece, const View& to) {
   writer_->end_task();
 }
 
-void Planner::pin_walls(int level, const Box& box, const View& to) {
-  for (int axis = 0; axis < 3; ++axis) pin_axis(level, box, to, axis);
+void Planner::apply_dirichlet_within(int level, const Box& box, const View& to) {
+  for (int axis = 0; axis < 3; ++axis) apply_dirichlet_along(level, box, to, axis);
 }
 
-void Planner::pin_axis(int level, const Box& box, const View& to, int axis) {
-  if (!has(scheme_.sampled, axis) || !domain_.has_walls(axis) || scheme_.is_wall()) return;
+void Planner::apply_dirichlet_along(int level, const Box& box, const View& to, int axis) {
+  if (!has(scheme_.nodal, axis) || !domain_.has_boundaries(axis) || scheme_.lies_on_boundary()) return;
   for (const Side side : {Side::lower, Side::upper}) {
     const int plane = side == Side::lower ? 0 : domain_.cells(axis, level);
     if (plane < box.lower[axis] || plane >= box.upper(axis)) continue;
-    const int wall = wall_number(axis, side);
+    const int boundary = boundary_number(axis, side);
     const std::int64_t used = writer_->scratch_used();
-    writer_->add({.operation = Operation::pin,
-                  .wall = static_cast<std::uint8_t>(wall),
+    writer_->add({.operation = Operation::apply_dirichlet,
+                  .boundary = static_cast<std::uint8_t>(boundary),
                   .size = box.with(axis, plane, 1).size,
-                  .from = varies(wall) ? gather_wall(level, box, wall) : View{},
+                  .from = varies(boundary) ? gather_boundary(level, box, boundary) : View{},
                   .to = to.moved(axis, plane - box.lower[axis])});
     writer_->release_scratch(used);
   }
 }
 
-View Planner::gather_wall(int level, const Box& box, int wall) {
-  const int axis = wall / 2;
+View Planner::gather_boundary(int level, const Box& box, int boundary) {
+  const int axis = boundary / 2;
   const Box along{without_axis(box.lower, axis, 0), without_axis(box.size, axis, 1)};
-  const WallStorage& stored = *walls_->each[wall];
+  const BoundaryStorage& stored = *boundaries_->each[boundary];
   View values = Planner(*writer_, stored.storage(), stored.scheme()).gather(level, along, inner_axis(along.size));
   values.stride = with_axis(values.stride, axis, 0);
   return values;
 }
 
-/// Requires that the box lies between the walls of the axes above `axis`.
+/// Requires that the box lies between the boundaries of the axes above `axis`.
 void Planner::fill(int level, const Box& box, const View& to, int axis) {
   if (axis < 0) return fill_inside(level, box, to);
-  if (!domain_.has_walls(axis)) return fill(level, box, to, axis - 1);
+  if (!domain_.has_boundaries(axis)) return fill(level, box, to, axis - 1);
 
-  const int points = domain_.cells(axis, level) + (has(scheme_.sampled, axis) ? 1 : 0);
+  const int points = domain_.cells(axis, level) + (has(scheme_.nodal, axis) ? 1 : 0);
   const int lower = box.lower[axis];
   const int upper = box.upper(axis);
   const int first = std::clamp(0, lower, upper);
@@ -112,17 +112,17 @@ void Planner::fill(int level, const Box& box, const View& to, int axis) {
   if (first < last) {
     const Box inside = box.with(axis, first, last - first);
     fill(level, inside, to.moved(axis, first - lower), axis - 1);
-    pin_axis(level, inside, to.moved(axis, first - lower), axis);
+    apply_dirichlet_along(level, inside, to.moved(axis, first - lower), axis);
   }
-  if (lower < first) fill_beyond_wall(level, box.with(axis, lower, first - lower), to, axis, Side::lower);
+  if (lower < first) fill_beyond_boundary(level, box.with(axis, lower, first - lower), to, axis, Side::lower);
   if (last < upper)
-    fill_beyond_wall(level, box.with(axis, last, upper - last), to.moved(axis, last - lower), axis, Side::upper);
+    fill_beyond_boundary(level, box.with(axis, last, upper - last), to.moved(axis, last - lower), axis, Side::upper);
 }
 
-void Planner::fill_beyond_wall(int level, const Box& box, const View& to, int axis, Side side) {
+void Planner::fill_beyond_boundary(int level, const Box& box, const View& to, int axis, Side side) {
   // An index and its image add up to this.
   const std::int64_t sum =
-      (side == Side::lower ? 0 : 2 * std::int64_t{domain_.cells(axis, level)}) - (has(scheme_.sampled, axis) ? 0 : 1);
+      (side == Side::lower ? 0 : 2 * std::int64_t{domain_.cells(axis, level)}) - (has(scheme_.nodal, axis) ? 0 : 1);
   const int first_image = static_cast<int>(sum - box.lower[axis]);
   const int count = box.size[axis];
 
@@ -130,11 +130,11 @@ void Planner::fill_beyond_wall(int level, const Box& box, const View& to, int ax
   View images = gather(level, box.with(axis, first_image - count + 1, count), inner_axis(box.size), axis);
   images = images.moved(axis, count - 1);
   images.stride[axis] = -images.stride[axis];
-  const int wall = wall_number(axis, side);
-  if (varies(wall)) writer_->add({.size = box.size, .from = gather_wall(level, box, wall), .to = to});
-  writer_->add({.operation = scheme_.is_wall() ? Operation::copy : Operation::reflect,
+  const int boundary = boundary_number(axis, side);
+  if (varies(boundary)) writer_->add({.size = box.size, .from = gather_boundary(level, box, boundary), .to = to});
+  writer_->add({.operation = scheme_.lies_on_boundary() ? Operation::copy : Operation::reflect,
                 .axis = static_cast<std::uint8_t>(axis),
-                .wall = static_cast<std::uint8_t>(wall),
+                .boundary = static_cast<std::uint8_t>(boundary),
                 .size = box.size,
                 .from = images,
                 .to = to,
@@ -151,7 +151,7 @@ void Planner::fill_inside(int level, const Box& box, const View& to) {
       const Segment y = segment(1, j);
       for (int i = box.lower[0]; i < box.upper(0);) {
         const Segment x = segment(0, i);
-        const Axes sides = (x.in_rim ? 1U : 0U) | (y.in_rim ? 2U : 0U) | (z.in_rim ? 4U : 0U);
+        const Axes sides = (x.in_upper_side ? 1U : 0U) | (y.in_upper_side ? 2U : 0U) | (z.in_upper_side ? 4U : 0U);
         const Box local{{x.local, y.local, z.local}, {x.count, y.count, z.count}};
         fill_piece(level, {{x.block, y.block, z.block}, sides, local}, to.moved(difference({i, j, k}, box.lower)));
         i += x.count;
@@ -186,9 +186,9 @@ std::optional<View> Planner::find_stored(int level, const Box& box) {
   Index block{};
   Index local{};
   for (int axis = 0; axis < 3; ++axis) {
-    // An array from the user does not hold the values of Dirichlet walls.
-    const int first = has(scheme_.sampled, axis) ? 1 : 0;
-    if (domain_.has_walls(axis) && (box.lower[axis] < first || box.upper(axis) > domain_.cells(axis, level)))
+    // An array from the user does not hold the values of Dirichlet boundaries.
+    const int first = has(scheme_.nodal, axis) ? 1 : 0;
+    if (domain_.has_boundaries(axis) && (box.lower[axis] < first || box.upper(axis) > domain_.cells(axis, level)))
       return std::nullopt;
     const Segment segment = segment_at(domain_, level, axis, box.lower[axis], box.upper(axis));
     if (segment.count < box.size[axis]) return std::nullopt;
@@ -197,7 +197,7 @@ std::optional<View> Planner::find_stored(int level, const Box& box) {
   }
   if (source_->level(block) != level || !source_->stores(block)) return std::nullopt;
   if (const auto owner = source_->other_owner(block))
-    return writer_->request(*owner, {{block, 0, {local, box.size}}, level, scheme_.wall});
+    return writer_->request(*owner, {{block, 0, {local, box.size}}, level, scheme_.boundary});
   return source_->locate(block, 0, source_space_).moved(local);
 }
 

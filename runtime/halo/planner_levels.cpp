@@ -13,11 +13,11 @@ Index steps_down(Axes axes) { return {has(axes, 0) ? -1 : 0, has(axes, 1) ? -1 :
 
 }  // namespace
 
-/// Overwrites the samples on the lower sides of the piece's block that touch a block of `least_level` or finer.
+/// Overwrites the nodal values on the lower sides of the piece's block that touch a block of `least_level` or finer.
 void Planner::take_surface(int level, int least_level, const Piece& piece, const View& to) {
   Axes exposed = 0;
   for (int axis = 0; axis < 3; ++axis)
-    if (has(scheme_.sampled & ~piece.sides, axis) && piece.box.lower[axis] == 0) exposed |= 1U << axis;
+    if (has(scheme_.nodal & ~piece.sides, axis) && piece.box.lower[axis] == 0) exposed |= 1U << axis;
 
   // Each part of the surface lies in the lower planes of just `planes`, so the same blocks touch all its points.
   for (Axes planes = exposed; planes != 0; planes = (planes - 1) & exposed) {
@@ -44,12 +44,13 @@ void Planner::take_surface(int level, int least_level, const Piece& piece, const
 /// Copies or restricts from the piece's block, which is at `level` or finer.
 void Planner::take(int level, const Piece& piece, const View& to) {
   const int levels_up = source_->level(piece.block) - level;
-  // The walls hold at every level, and a user's restriction may mix a component that has one with one that has not.
-  const bool pins = scheme_.restrict != nullptr && scheme_.sampled != 0;
-  // The owner restricts, so that less is sent. But it might need a third rank for the walls.
-  if (const auto owner = source_->other_owner(piece.block); owner && (levels_up == 0 || !pins))
+  // The boundaries hold at every level, and a user's restriction may mix a component that has one with one that has
+  // not.
+  const bool dirichlet_plan = scheme_.restrict != nullptr && scheme_.nodal != 0;
+  // The owner restricts, so that less is sent. But it might need a third rank for the boundaries.
+  if (const auto owner = source_->other_owner(piece.block); owner && (levels_up == 0 || !dirichlet_plan))
     return writer_->add(
-        {.size = piece.box.size, .from = writer_->request(*owner, {piece, level, scheme_.wall}), .to = to});
+        {.size = piece.box.size, .from = writer_->request(*owner, {piece, level, scheme_.boundary}), .to = to});
 
   const auto stored = [&](const Box& box) {
     return source_->locate(piece.block, piece.sides, source_space_).moved(box.lower);
@@ -57,7 +58,7 @@ void Planner::take(int level, const Piece& piece, const View& to) {
   const bool is_absent = !source_->stores(piece.block);
   if (levels_up == 0) {
     writer_->add({.size = piece.box.size, .from = stored(piece.box), .to = to});
-    // A block outside a field's region has nowhere to settle the samples of its finer neighbours.
+    // A block outside a field's region has nowhere to synchronise the nodal values of its finer neighbours.
     if (is_absent) take_surface(level, level + 1, piece, to);
     return;
   }
@@ -65,8 +66,8 @@ void Planner::take(int level, const Piece& piece, const View& to) {
   Box children = piece.box;
   for (int axis = 0; axis < domain_.dimensions; ++axis)
     children =
-        children.with(axis, 2 * children.lower[axis], (2 * children.size[axis]) - (has(scheme_.sampled, axis) ? 1 : 0));
-  if (levels_up == 1 && !pins && !is_absent) return restrict(stored(children), piece.box.size, to);
+        children.with(axis, 2 * children.lower[axis], (2 * children.size[axis]) - (has(scheme_.nodal, axis) ? 1 : 0));
+  if (levels_up == 1 && !dirichlet_plan && !is_absent) return restrict(stored(children), piece.box.size, to);
 
   if (volume(children.size) > largest_intermediate) {
     const Box& box = piece.box;
@@ -80,7 +81,8 @@ void Planner::take(int level, const Piece& piece, const View& to) {
   const std::int64_t used = writer_->scratch_used();
   const View between = writer_->scratch(children.size, inner_axis(children.size));
   take(level + 1, {piece.block, piece.sides, children}, between);
-  if (pins) pin_walls(level + 1, in_domain(level + 1, {piece.block, piece.sides, children}), between);
+  if (dirichlet_plan)
+    apply_dirichlet_within(level + 1, in_domain(level + 1, {piece.block, piece.sides, children}), between);
   restrict(between, piece.box.size, to);
   writer_->release_scratch(used);
 }
@@ -91,7 +93,7 @@ void Planner::restrict(View children, const Index& size, const View& to) {
   Index steps{};
   int averaged = 0;
   for (int axis = 0; axis < domain_.dimensions; ++axis) {
-    if (!has(scheme_.sampled, axis) && !scheme_.takes_lower_child) steps[averaged++] = children.stride[axis];
+    if (!has(scheme_.nodal, axis) && !scheme_.takes_lower_child) steps[averaged++] = children.stride[axis];
     children.stride[axis] *= 2;
   }
   writer_->add({.operation = averaged > 0 ? Operation::average : Operation::copy,
@@ -103,7 +105,7 @@ void Planner::restrict(View children, const Index& size, const View& to) {
 
 Operation Planner::prolongation(int axis) const {
   if (scheme_.transfer == Transfer::constant) return Operation::prolong_constant;
-  if (has(scheme_.sampled, axis))
+  if (has(scheme_.nodal, axis))
     return scheme_.transfer == Transfer::high_order ? Operation::prolong_cubic : Operation::prolong_midpoint;
   if (scheme_.transfer == Transfer::high_order) return Operation::prolong_quartic;
   return scheme_.transfer == Transfer::linear ? Operation::prolong_linear : Operation::prolong_limited;
@@ -121,7 +123,7 @@ Box Planner::parents(const Box& box) const {
       last += scheme_.prolong->footprint.upper[axis];
     } else if (scheme_.transfer != Transfer::constant) {
       const int reach = scheme_.transfer == Transfer::high_order ? 2 : 1;
-      if (!has(scheme_.sampled, axis)) {
+      if (!has(scheme_.nodal, axis)) {
         first -= reach;
         last += reach;
       } else if (last_odd >= first) {
@@ -143,7 +145,7 @@ void Planner::prolong(int level, const Box& box, const View& to) {
       from.moved(difference({box.lower[0] >> 1, box.lower[1] >> 1, box.lower[2] >> 1}, coarse.lower));
   const auto to_parent = [&](int axis) { from = from.moved(axis, (box.lower[axis] >> 1) - coarse.lower[axis]); };
 
-  if (const bool is_built_in = scheme_.prolong == nullptr; !is_built_in || (scheme_.on_gpu && scheme_.sampled == 0)) {
+  if (const bool is_built_in = scheme_.prolong == nullptr; !is_built_in || (scheme_.on_gpu && scheme_.nodal == 0)) {
     for (int axis = 0; axis < domain_.dimensions; ++axis) to_parent(axis);
     writer_->add({.operation = is_built_in ? prolongation(0) : Operation::user_prolong,
                   .at_once = static_cast<std::uint8_t>(is_built_in ? domain_.dimensions : 0),

@@ -8,27 +8,27 @@
 namespace amr::detail {
 
 class Storage;
-struct Walls;
+struct VaryingBoundaries;
 
-/// A box that lies in the cells of one block, or in one of its rims.
+/// A box that lies in the cells of one block, or in one of its upper sides.
 struct Piece {
   Index block;
   Axes sides;
-  Box box;  ///< counted from the first point of those cells or that rim
+  Box box;  ///< counted from the first point of those cells or that upper side
 };
 
 /// A piece of a block at `level`. Its owner copies or restricts it, and sends it without gaps, x fastest.
 struct Request {
   Piece piece;
   int level;
-  int wall;  ///< as in `Scheme`
+  int boundary;  ///< as in `Scheme`
 };
 
 /// Where the owner finds the pieces that a plan requests.
 struct Supply {
   const Storage* storage = nullptr;
   Scheme scheme{};
-  const Walls* walls = nullptr;
+  const VaryingBoundaries* boundaries = nullptr;
 };
 
 }  // namespace amr::detail

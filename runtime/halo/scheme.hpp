@@ -16,23 +16,23 @@ namespace amr::detail {
 /// theirs to interpolate from, as they are across a solid.
 using SharpCells = std::set<std::pair<int, Index>>;
 
-/// All that a plan depends on, of a field. Its walls' values are looked up when the plan runs, so they may change
+/// All that a plan depends on, of a field. Its boundaries' values are looked up when the plan runs, so they may change
 /// freely.
 struct Scheme {
-  Axes sampled = 0;
+  Axes nodal = 0;
   Transfer transfer = Transfer::high_order;
   bool takes_lower_child = false;
   const UserTransfer* prolong = nullptr;
   const UserTransfer* restrict = nullptr;
-  unsigned varying_walls = 0;  ///< a bit for each that holds values of a boundary kernel
-  int wall = -1;               ///< if these are such values, their wall. They are mirrored at its own ends.
+  unsigned varying_boundaries = 0;  ///< a bit for each that holds values of a boundary kernel
+  int boundary = -1;                ///< if these are such values, their boundary. They are mirrored at its own ends.
   const BlockSet* region = nullptr;
   std::shared_ptr<const SharpCells> sharp{};  ///< only of a cell field
   bool on_gpu = false;
 
-  [[nodiscard]] bool is_wall() const { return wall >= 0; }
+  [[nodiscard]] bool lies_on_boundary() const { return boundary >= 0; }
   /// Whether a GPU's kernels can apply the boundary conditions by themselves.
-  [[nodiscard]] bool has_boundaries_in_kernels() const { return on_gpu && varying_walls == 0; }
+  [[nodiscard]] bool has_boundaries_in_kernels() const { return on_gpu && varying_boundaries == 0; }
   /// A user's transfer computes all components of a point together.
   [[nodiscard]] bool couples_components() const { return prolong != nullptr || restrict != nullptr; }
 

@@ -8,11 +8,11 @@
 
 namespace amr::detail {
 
-BlockStorage::BlockStorage(const Layout& layout, const Selection& selection, Axes sampled, std::int64_t first)
+BlockStorage::BlockStorage(const Layout& layout, const Selection& selection, Axes nodal, std::int64_t first)
     : layout_(&layout), selection_(&selection), first_(first), size_(first + selection.room) {
-  for (const RimGroup& group : selection.rim_groups) {
-    const bool stored = is_subset(group.sides, sampled);
-    rim_offsets_.push_back(stored ? size_ : -1);
+  for (const UpperSideGroup& group : selection.upper_side_groups) {
+    const bool stored = is_subset(group.sides, nodal);
+    upper_side_offsets_.push_back(stored ? size_ : -1);
     if (stored) size_ += std::ssize(group.blocks.host()) * volume(domain().region({}, group.level, group.sides).size);
   }
   if (selection.set != nullptr) ++size_;
@@ -25,21 +25,21 @@ View BlockStorage::locate(const Index& block, Axes sides, Space space) const {
   const Index size = domain().region(block, owner_level, sides).size;
   if (sides == 0) return packed(space, first_ + selection_->offset_of(owner), size);
 
-  for (std::size_t number = 0; number < rim_offsets_.size(); ++number) {
-    const RimGroup& group = selection_->rim_groups[number];
+  for (std::size_t number = 0; number < upper_side_offsets_.size(); ++number) {
+    const UpperSideGroup& group = selection_->upper_side_groups[number];
     if (group.sides != sides || group.level != owner_level) continue;
     const auto& blocks = group.blocks.host();
     const auto found = std::ranges::lower_bound(blocks, owner.slot, {}, &Block::slot);
-    if (found != blocks.end() && found->slot == owner.slot && rim_offsets_[number] >= 0)
-      return packed(space, rim_offsets_[number] + ((found - blocks.begin()) * volume(size)), size);
+    if (found != blocks.end() && found->slot == owner.slot && upper_side_offsets_[number] >= 0)
+      return packed(space, upper_side_offsets_[number] + ((found - blocks.begin()) * volume(size)), size);
   }
-  throw std::logic_error("amrcc planned to read a rim that does not exist");
+  throw std::logic_error("amrcc planned to read an upper side that does not exist");
 }
 
-ArrayStorage::ArrayStorage(const Domain& domain, int level, Axes sampled, int components)
+ArrayStorage::ArrayStorage(const Domain& domain, int level, Axes nodal, int components)
     : domain_(&domain), level_(level), components_(components) {
   for (int axis = 0; axis < 3; ++axis)
-    shape_[axis] = domain.cells(axis, level) + (has(sampled, axis) && domain.has_walls(axis) ? 1 : 0);
+    shape_[axis] = domain.cells(axis, level) + (has(nodal, axis) && domain.has_boundaries(axis) ? 1 : 0);
 }
 
 View ArrayStorage::locate(const Index& block, Axes sides, Space space) const {

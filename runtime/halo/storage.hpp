@@ -38,15 +38,15 @@ class Storage {
   [[nodiscard]] virtual bool stores(const Index& /*block*/) const { return true; }
   /// The rank that stores the block, if that is not this one.
   [[nodiscard]] virtual std::optional<int> other_owner(const Index& /*block*/) const { return std::nullopt; }
-  /// The cells of a block of this rank or, with `sides`, its rim there, which must exist.
+  /// The cells of a block of this rank or, with `sides`, its upper side there, which must exist.
   [[nodiscard]] virtual View locate(const Index& block, Axes sides, Space space) const = 0;
 };
 
-/// One component of a field: its blocks, and then the rims that its centring has. Rims lie apart so that rows stay
-/// powers of two, and so that one table of offsets serves every field. A confined field ends in a zero.
+/// One component of a field: its blocks, and then the upper sides that its centring has. Upper sides lie apart so that
+/// rows stay powers of two, and so that one table of offsets serves every field. A confined field ends in a zero.
 class BlockStorage final : public Storage {
  public:
-  BlockStorage(const Layout& layout, const Selection& selection, Axes sampled, std::int64_t first = 0);
+  BlockStorage(const Layout& layout, const Selection& selection, Axes nodal, std::int64_t first = 0);
 
   [[nodiscard]] const Layout& layout() const { return *layout_; }
   [[nodiscard]] const Selection& selection() const { return *selection_; }
@@ -60,10 +60,10 @@ class BlockStorage final : public Storage {
 
   /// With the `first` scalars, which are not its own.
   [[nodiscard]] std::int64_t size() const { return size_; }
-  /// Where one of the layout's groups of rims starts, or -1 if this centring lacks it.
-  [[nodiscard]] std::int64_t rim_offset(std::size_t group) const { return rim_offsets_[group]; }
+  /// Where one of the layout's groups of upper sides starts, or -1 if this centring lacks it.
+  [[nodiscard]] std::int64_t upper_side_offset(std::size_t group) const { return upper_side_offsets_[group]; }
 
-  /// Calls `visit(block, sides, level, box, view)` for the cells of each block, and then for each rim.
+  /// Calls `visit(block, sides, level, box, view)` for the cells of each block, and then for each upper side.
   template <class Visit>
   void for_each_region(Space space, Visit visit) const {
     for (const Block& block : selection_->blocks.host()) {
@@ -71,9 +71,9 @@ class BlockStorage final : public Storage {
       const Box box = domain().region(block.position, block_level);
       visit(block, Axes{0}, block_level, box, packed(space, first_ + selection_->offset_of(block), box.size));
     }
-    for (std::size_t number = 0; number < rim_offsets_.size(); ++number) {
-      const RimGroup& group = selection_->rim_groups[number];
-      std::int64_t offset = rim_offsets_[number];
+    for (std::size_t number = 0; number < upper_side_offsets_.size(); ++number) {
+      const UpperSideGroup& group = selection_->upper_side_groups[number];
+      std::int64_t offset = upper_side_offsets_[number];
       if (offset < 0) continue;
       for (const Block& block : group.blocks.host()) {
         const Box box = domain().region(block.position, group.level, group.sides);
@@ -87,14 +87,14 @@ class BlockStorage final : public Storage {
   const Layout* layout_;
   const Selection* selection_;
   std::int64_t first_;
-  std::vector<std::int64_t> rim_offsets_;
+  std::vector<std::int64_t> upper_side_offsets_;
   std::int64_t size_;
 };
 
 /// The whole domain at one level, x fastest, with the components of a point side by side.
 class ArrayStorage final : public Storage {
  public:
-  ArrayStorage(const Domain& domain, int level, Axes sampled, int components);
+  ArrayStorage(const Domain& domain, int level, Axes nodal, int components);
 
   [[nodiscard]] const Domain& domain() const override { return *domain_; }
   [[nodiscard]] int level(const Index& /*block*/) const override { return level_; }

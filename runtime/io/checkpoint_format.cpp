@@ -38,16 +38,16 @@ CheckpointParts::CheckpointParts(const char* who, std::span<const Kept> kept, co
 
 std::vector<Sheet> sheets_of(const std::string& path, const Plans& plans, const Scheme& scheme,
                              const std::vector<int>& order) {
-  std::vector<Sheet> sheets{{path, -1, &plans.storage(), scheme.sampled, order}};
+  std::vector<Sheet> sheets{{path, -1, &plans.storage(), scheme.nodal, order}};
   const Domain& domain = plans.storage().domain();
   std::erase_if(sheets[0].order, [&](int number) { return !plans.storage().stores(domain.position(number)); });
-  for (int wall = 0; wall < wall_count; ++wall) {
-    if (!has(scheme.varying_walls, wall)) continue;
-    const WallStorage& stored = *plans.walls()->each[wall];
-    sheets.push_back({text(path, "/wall", wall), wall, &stored.storage(), stored.scheme().sampled, {}});
+  for (int boundary = 0; boundary < boundary_count; ++boundary) {
+    if (!has(scheme.varying_boundaries, boundary)) continue;
+    const BoundaryStorage& stored = *plans.boundaries()->each[boundary];
+    sheets.push_back({text(path, "/wall", boundary), boundary, &stored.storage(), stored.scheme().nodal, {}});
     for (const int number : order)
-      if (const Index block = domain.position(number); block[wall / 2] == layer_of(domain, wall))
-        sheets.back().order.push_back(stored.storage().domain().number(without_axis(block, wall / 2, 0)));
+      if (const Index block = domain.position(number); block[boundary / 2] == layer_of(domain, boundary))
+        sheets.back().order.push_back(stored.storage().domain().number(without_axis(block, boundary / 2, 0)));
   }
   return sheets;
 }

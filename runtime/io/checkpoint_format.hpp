@@ -16,7 +16,7 @@ namespace amr::detail {
 inline constexpr int checkpoint_version = 1;
 inline constexpr const char* version_attribute = "amrcc_checkpoint_version";
 
-/// The bits of a wall's entry in `wall_kinds`.
+/// The bits of a boundary's entry in `wall_kinds`.
 inline constexpr int dirichlet_bit = 1;
 inline constexpr int varies_bit = 2;
 inline constexpr int whole_bit = 4;
@@ -42,12 +42,12 @@ struct CheckpointParts {
   Signature signature;
 };
 
-/// The blocks of a field, or those of one of its walls that vary.
+/// The blocks of a field, or those of one of its boundaries that vary.
 struct Sheet {
   std::string path;
-  int wall;  ///< as in `Scheme`
+  int boundary;  ///< as in `Scheme`
   const BlockStorage* storage;
-  Axes sampled;
+  Axes nodal;
   std::vector<int> order;
 };
 

@@ -136,7 +136,7 @@ std::vector<std::byte> read_value(const Archive& archive, const CheckpointParts:
 }
 
 /// Throws unless the saved field is of this one's kind.
-std::vector<Wall> read_walls(const Archive& archive, const CheckpointParts::FieldPart& part) {
+std::vector<BoundaryCondition> read_boundaries(const Archive& archive, const CheckpointParts::FieldPart& part) {
   archive.require(part.path, "field", part.name);
   const FieldState& field = *part.state;
   const Domain& domain = field.mesh()->domain();
@@ -146,7 +146,7 @@ std::vector<Wall> read_walls(const Archive& archive, const CheckpointParts::Fiel
     fail("its field '", part.name, "' holds ", in_words(type, shape.back()), " a point, but this one holds ",
          in_words(hdf5::type_of(element), element.components));
   if (archive.numbers<std::uint8_t>(part.path + "/sampled", domain.dimensions) !=
-      flags_of(field.scheme().sampled, domain.dimensions))
+      flags_of(field.scheme().nodal, domain.dimensions))
     fail("its field '", part.name, "' has another centring");
   const BlockSet all(domain.block_count(), 1);
   const std::string region = part.path + "/region";
@@ -154,17 +154,17 @@ std::vector<Wall> read_walls(const Archive& archive, const CheckpointParts::Fiel
       (field.region() ? field.region()->blocks() : all))
     fail("its field '", part.name, "' has another region");
 
-  std::vector<Wall> walls = field.walls();
-  const auto kinds = archive.numbers<std::int8_t>(part.path + "/wall_kinds", std::ssize(walls));
-  const auto values = archive.numbers<double>(part.path + "/wall_values", std::ssize(walls));
-  const auto wholes = archive.numbers<std::int64_t>(part.path + "/wall_integers", std::ssize(walls));
-  for (std::size_t at = 0; at < walls.size(); ++at) {
-    walls[at] = {(kinds[at] & dirichlet_bit) != 0, values[at], (kinds[at] & whole_bit) != 0, wholes[at],
-                 (kinds[at] & varies_bit) != 0};
-    if (walls[at].varies && !domain.has_walls(static_cast<int>(at % wall_count / 2)))
-      refuse_as_altered(part.path + " has a wall that the mesh lacks");
+  std::vector<BoundaryCondition> boundaries = field.boundaries();
+  const auto kinds = archive.numbers<std::int8_t>(part.path + "/wall_kinds", std::ssize(boundaries));
+  const auto values = archive.numbers<double>(part.path + "/wall_values", std::ssize(boundaries));
+  const auto wholes = archive.numbers<std::int64_t>(part.path + "/wall_integers", std::ssize(boundaries));
+  for (std::size_t at = 0; at < boundaries.size(); ++at) {
+    boundaries[at] = {(kinds[at] & dirichlet_bit) != 0, values[at], (kinds[at] & whole_bit) != 0, wholes[at],
+                      (kinds[at] & varies_bit) != 0};
+    if (boundaries[at].varies && !domain.has_boundaries(static_cast<int>(at % boundary_count / 2)))
+      refuse_as_altered(part.path + " has a boundary that the mesh lacks");
   }
-  return walls;
+  return boundaries;
 }
 
 /// This rank's blocks of a sheet, as closed boxes.
@@ -173,7 +173,7 @@ struct SavedBlocks {
       : first_points(sheet.storage->layout().blocks().size()) {
     const Layout& layout = sheet.storage->layout();
     const auto points_of = [&](int block) {
-      return volume(layout.domain().closed_box({}, layout.levels()[block], sheet.sampled).size);
+      return volume(layout.domain().closed_box({}, layout.levels()[block], sheet.nodal).size);
     };
     std::vector<hdf5::Reader::Rows> point_runs;
     std::vector<hdf5::Reader::Rows> block_runs;
@@ -222,7 +222,7 @@ void read_sheet(const Archive& archive, const Sheet& sheet, const FieldState& fi
   JobWriter writer;
   sheet.storage->for_each_region(
       Space::target, [&](const Block& block, Axes, int level, const Box& box, const View& to) {
-        const Box closed = sheet.storage->domain().closed_box(block.position, level, sheet.sampled);
+        const Box closed = sheet.storage->domain().closed_box(block.position, level, sheet.nodal);
         const View from =
             interleaved(Space::source, saved.first_points[block.slot], closed.size, field.element().components)
                 .moved(difference(box.lower, closed.lower));
@@ -235,26 +235,26 @@ void read_sheet(const Archive& archive, const Sheet& sheet, const FieldState& fi
           writer.end_task();
         }
       });
-  Processor& processor = field.mesh()->processor();
-  const Plan plan = writer.finish(processor);
-  const Buffer mirror = processor.mirror(saved.values);
+  Backend& backend = field.mesh()->backend();
+  const Plan plan = writer.finish(backend);
+  const Buffer mirror = backend.mirror(saved.values);
   JobBatch batch = field.batch(plan, {mirror.get(), 1}, target.array()).batch;
   batch.list = plan.list();
-  processor.run({&batch, 1});
+  backend.run({&batch, 1});
 }
 
 MeshState::Replacement read_field(const Archive& archive, const CheckpointParts::FieldPart& part, PlannedLayout& next,
                                   const std::vector<int>& order) {
   const FieldState& field = *part.state;
-  Processor& processor = field.mesh()->processor();
-  MeshState::Replacement read{.values = {}, .walls = read_walls(archive, part)};
+  Backend& backend = field.mesh()->backend();
+  MeshState::Replacement read{.values = {}, .boundaries = read_boundaries(archive, part)};
   Scheme scheme = field.scheme();
-  scheme.varying_walls = varying_walls(read.walls);
+  scheme.varying_boundaries = varying_boundaries(read.boundaries);
   const Plans& plans = next.plans(scheme);
-  read.values = Values(processor, field.element(), plans.storage().size());
-  if (plans.walls() != nullptr) read.wall_values = Values(processor, field.element(), plans.walls()->size);
+  read.values = Values(backend, field.element(), plans.storage().size());
+  if (plans.boundaries() != nullptr) read.boundary_values = Values(backend, field.element(), plans.boundaries()->size);
   for (const Sheet& sheet : sheets_of(part.path, plans, scheme, order))
-    read_sheet(archive, sheet, field, sheet.wall < 0 ? *read.values : read.wall_values);
+    read_sheet(archive, sheet, field, sheet.boundary < 0 ? *read.values : read.boundary_values);
   return read;
 }
 
@@ -275,18 +275,18 @@ void load(const Path& file, MeshState* mesh, std::span<const Kept> kept) {
     }
   };
 
-  Team alone;
-  Team& team = mesh != nullptr ? mesh->team() : alone;
-  team.begin("load_checkpoint", file.native(), parts.signature.value());
+  Comm alone;
+  Comm& comm = mesh != nullptr ? mesh->comm() : alone;
+  comm.begin("load_checkpoint", file.native(), parts.signature.value());
   std::optional<Archive> archive;
   SavedMesh saved;
   std::vector<std::vector<std::byte>> values;
   UntakenRows rows;
-  team.together([&] {
+  comm.together([&] {
     reading([&] {
       archive.emplace(file);
       if (mesh != nullptr) saved = SavedMesh(*archive, mesh->domain());
-      for (const auto& part : parts.fields) read_walls(*archive, part);
+      for (const auto& part : parts.fields) read_boundaries(*archive, part);
       for (const auto& part : parts.values) values.push_back(read_value(*archive, part));
       if (mesh == nullptr || !archive->reader().has("/stations")) return;
       for (const std::string& name : archive->reader().members("/stations"))
@@ -294,7 +294,7 @@ void load(const Path& file, MeshState* mesh, std::span<const Kept> kept) {
     });
   });
   if (mesh != nullptr) {
-    const Timed timed(mesh->processor(), "(load_checkpoint)");
+    const Timed timed(mesh->backend(), "(load_checkpoint)");
     mesh->restore(saved.levels, std::move(saved.marks), [&](PlannedLayout& next) {
       MeshState::Replacements read;
       reading([&] {

@@ -29,14 +29,14 @@ void outline_field(hdf5::Outline& outline, const std::string& path, const FieldS
   std::vector<std::int8_t> kinds;
   std::vector<double> values;
   std::vector<std::int64_t> wholes;
-  for (const Wall& wall : field.walls()) {
-    kinds.push_back(static_cast<std::int8_t>((wall.dirichlet ? dirichlet_bit : 0) | (wall.varies ? varies_bit : 0) |
-                                             (wall.is_whole ? whole_bit : 0)));
-    values.push_back(wall.value);
-    wholes.push_back(wall.whole);
+  for (const BoundaryCondition& boundary : field.boundaries()) {
+    kinds.push_back(static_cast<std::int8_t>((boundary.dirichlet ? dirichlet_bit : 0) |
+                                             (boundary.varies ? varies_bit : 0) | (boundary.is_whole ? whole_bit : 0)));
+    values.push_back(boundary.value);
+    wholes.push_back(boundary.whole);
   }
-  add_with_checksum(outline, dataset_of<std::uint8_t>(path + "/sampled", flags_of(field.scheme().sampled,
-                                                                                  field.mesh()->domain().dimensions)));
+  add_with_checksum(outline, dataset_of<std::uint8_t>(
+                                 path + "/sampled", flags_of(field.scheme().nodal, field.mesh()->domain().dimensions)));
   if (field.region()) add_with_checksum(outline, dataset_of<std::uint8_t>(path + "/region", field.region()->blocks()));
   add_with_checksum(outline, dataset_of<std::int8_t>(path + "/wall_kinds", kinds));
   add_with_checksum(outline, dataset_of<double>(path + "/wall_values", values));
@@ -51,13 +51,13 @@ struct SheetWriter {
   std::size_t dataset;
 
   void write(const SharedFile& file) const {
-    Team& team = field->mesh()->team();
+    Comm& comm = field->mesh()->comm();
     const std::int64_t point_bytes = field->element().bytes();
     const auto out_of_memory = [&] { return "save_checkpoint: out of memory for a copy of " + field->label(); };
     std::vector<std::byte> values;
-    team.together(explained(out_of_memory, [&] { values.resize(listing.own_points * point_bytes); }));
-    team.or_abort(explained(out_of_memory, [&] { field->extract(listing.excerpts, values, true, sheet.wall); }));
-    team.together([&] {
+    comm.together(explained(out_of_memory, [&] { values.resize(listing.own_points * point_bytes); }));
+    comm.or_abort(explained(out_of_memory, [&] { field->extract(listing.excerpts, values, true, sheet.boundary); }));
+    comm.together([&] {
       std::vector<std::uint32_t> checksums;
       std::span<const std::byte> left = values;
       for (const Excerpt& excerpt : listing.excerpts) {
@@ -75,15 +75,15 @@ struct SheetWriter {
 
 void save(const Path& file, MeshState& mesh, std::span<const Kept> kept, const FileOptions& options) {
   const CheckpointParts parts("save_checkpoint", kept, &mesh);
-  const Timed timed(mesh.processor(), "(save_checkpoint)");
+  const Timed timed(mesh.backend(), "(save_checkpoint)");
   hdf5::Outline outline{.groups = {"/fields", "/values"}, .datasets = {}, .attributes = {}, .is_guarded = true};
   outline.set("/", version_attribute, std::array{checkpoint_version});
   for (const auto& [name, path, value] : parts.values) {
     std::vector<std::byte> bytes = value->get();
     add_with_checksum(outline, {path, value->type, {std::ssize(bytes) / value->type.bytes}, std::move(bytes)});
   }
-  Team& team = mesh.team();
-  team.begin("save_checkpoint", file.native(), parts.signature.value());
+  Comm& comm = mesh.comm();
+  comm.begin("save_checkpoint", file.native(), parts.signature.value());
   outline_mesh(outline, mesh);
   for (auto& [name, rows] : untaken_rows(mesh))
     add_with_checksum(outline,
@@ -94,7 +94,7 @@ void save(const Path& file, MeshState& mesh, std::span<const Kept> kept, const F
     outline_field(outline, path, *field);
     const Element element = field->element();
     for (Sheet& sheet : sheets_of(path, field->plans(), field->scheme(), mesh.curve())) {
-      Listing listing(sheet.storage->layout(), sheet.order, sheet.sampled, element.components);
+      Listing listing(sheet.storage->layout(), sheet.order, sheet.nodal, element.components);
       outline.datasets.push_back(
           {sheet.path + "/values", hdf5::type_of(element), {listing.points, element.components}});
       outline.datasets.push_back({sheet.path + "/checksums", number_type_of<std::uint32_t>, {listing.blocks}});
@@ -102,7 +102,7 @@ void save(const Path& file, MeshState& mesh, std::span<const Kept> kept, const F
     }
   }
 
-  SharedFile shared(team, file, outline, options);
+  SharedFile shared(comm, file, outline, options);
   for (const SheetWriter& writer : writers) writer.write(shared);
   shared.complete();
 }

@@ -39,9 +39,9 @@ std::string row_of(const Range& cells, Format format) {
 
 class GrowingTable {
  public:
-  GrowingTable(std::shared_ptr<Team> team, Path path, const std::vector<std::string>& columns,
+  GrowingTable(std::shared_ptr<Comm> comm, Path path, const std::vector<std::string>& columns,
                const FileOptions& options)
-      : team_(std::move(team)), path_(std::move(path)), columns_(columns.size()), options_(options) {
+      : comm_(std::move(comm)), path_(std::move(path)), columns_(columns.size()), options_(options) {
     if (columns.empty()) fail("'", path_.string(), "' needs at least one column");
     header_ = row_of(columns, as_cell);
   }
@@ -50,9 +50,9 @@ class GrowingTable {
     if (row.size() != columns_)
       fail("'", path_.string(), "' has ", columns_, " columns, but a row has ", row.size(),
            row.size() == 1 ? " number" : " numbers");
-    team_->begin("a row of a CSV file", path_.native());
-    team_->together([&] {
-      if (team_->rank() != 0) return;
+    comm_->begin("a row of a CSV file", path_.native());
+    comm_->together([&] {
+      if (comm_->rank() != 0) return;
       if (!file_) open();
       append((written_.bytes == 0 ? header_ : "") + row_of(row, exact_text));
     });
@@ -60,21 +60,21 @@ class GrowingTable {
 
   StoredValue progress() {
     const auto get = [this] {
-      team_->begin("the sync of a CSV file", path_.native());
-      team_->together([&] {
+      comm_->begin("the sync of a CSV file", path_.native());
+      comm_->together([&] {
         if (file_) file_->sync();
       });
       const auto bytes = std::as_bytes(std::span(&written_, 1));
       return std::vector<std::byte>(bytes.begin(), bytes.end());
     };
     const auto check = [this](std::span<const std::byte> bytes) {
-      if (team_->rank() == 0 && !options_.overwrite && !read_start(path_, 1).empty() && !starts_with(written_in(bytes)))
+      if (comm_->rank() == 0 && !options_.overwrite && !read_start(path_, 1).empty() && !starts_with(written_in(bytes)))
         fail("'", path_.string(),
              "' is not the table that it continues. Choose another name, or pass {.overwrite = true}");
     };
     const auto set = [this](std::span<const std::byte> bytes) {
       file_.reset();
-      written_ = team_->rank() == 0 && starts_with(written_in(bytes)) ? written_in(bytes) : Written{};
+      written_ = comm_->rank() == 0 && starts_with(written_in(bytes)) ? written_in(bytes) : Written{};
       options_.overwrite = true;
     };
     return {number_type_of<std::int64_t>, 2, get, check, set};
@@ -117,7 +117,7 @@ class GrowingTable {
     written_ = {written_.bytes + std::ssize(rows), checksum(bytes_of(rows), written_.checksum)};
   }
 
-  std::shared_ptr<Team> team_;
+  std::shared_ptr<Comm> comm_;
   Path path_;
   std::size_t columns_;
   FileOptions options_;
@@ -130,7 +130,7 @@ class GrowingTable {
 
 CsvLog::CsvLog(const detail::MeshState& mesh, const std::filesystem::path& file,
                const std::vector<std::string>& columns, const FileOptions& options)
-    : table_(std::make_unique<detail::GrowingTable>(mesh.shared_team(), file, columns, options)) {}
+    : table_(std::make_unique<detail::GrowingTable>(mesh.shared_comm(), file, columns, options)) {}
 CsvLog::CsvLog(CsvLog&&) noexcept = default;
 CsvLog& CsvLog::operator=(CsvLog&&) noexcept = default;
 CsvLog::~CsvLog() = default;

@@ -13,7 +13,7 @@ namespace amr::detail {
 /// The closed boxes of some blocks, and this rank's stretch of them.
 struct Listing {
   /// Each block at its own level or, given `level`, those blocks that are at least as fine, at that level.
-  Listing(const Layout& layout, std::span<const int> order, Axes sampled, int components,
+  Listing(const Layout& layout, std::span<const int> order, Axes nodal, int components,
           std::optional<int> level = std::nullopt);
 
   std::int64_t blocks = 0;

@@ -6,15 +6,15 @@
 namespace amr::detail {
 
 void on_first_rank(const MeshState& mesh, const std::function<void()>& work) {
-  Team& team = mesh.team();
-  team.begin("on_first_rank");
-  team.together([&] {
-    if (team.rank() == 0) work();
+  Comm& comm = mesh.comm();
+  comm.begin("on_first_rank");
+  comm.together([&] {
+    if (comm.rank() == 0) work();
   });
 }
 
 void write_file(const MeshState& mesh, const Path& file, std::string_view bytes, const FileOptions& options) {
-  mesh.team().begin("write_file", file.native());
+  mesh.comm().begin("write_file", file.native());
   on_first_rank(mesh, [&] {
     claim(file, options);
     replace_file(file, bytes_of(bytes));

@@ -28,7 +28,8 @@ constexpr int ink = paper + 1;
 constexpr int arrow = paper + 2;
 constexpr int not_a_number = paper + 3;
 
-/// Below this width in pixels, a line around every block would hide the field, so only level jumps are drawn.
+/// Below this width in pixels, a line around every block would hide the field, so only coarse-fine interfaces are
+/// drawn.
 constexpr int narrowest_outlined_block = 4;
 constexpr int most_pixels = 16384;
 /// Along the longer side.

@@ -80,7 +80,7 @@ class Series {
   }
 
   void write(double time, std::span<FieldState* const> fields) {
-    const Timed timed(mesh_->processor(), "(snapshots)");
+    const Timed timed(mesh_->backend(), "(snapshots)");
     wait();
     Signature signature(time);
     for (const FieldState* field : fields) {
@@ -91,23 +91,23 @@ class Series {
     if (!times_.empty() && time <= times_.back())
       fail("snapshot: its time ", exact_text(time), " must be later than the last one's, ", exact_text(times_.back()));
 
-    Team& team = mesh_->team();
-    team.begin("a snapshot", stem_.native(), signature.value());
+    Comm& comm = mesh_->comm();
+    comm.begin("a snapshot", stem_.native(), signature.value());
     const hdf5::Outline outline = snapshot_.take(*mesh_, time, fields);
     if (!has_begun_)
-      team.together([&] {
-        if (team.rank() == 0) clear_the_way();
+      comm.together([&] {
+        if (comm.rank() == 0) clear_the_way();
       });
     has_begun_ = true;
-    auto file = std::make_unique<SharedFile>(team, file_of(times_.size()), outline, options_);
+    auto file = std::make_unique<SharedFile>(comm, file_of(times_.size()), outline, options_);
     times_.push_back(time);
-    auto finish = [this, &team, held = std::move(file)]() mutable {
+    auto finish = [this, &comm, held = std::move(file)]() mutable {
       const auto own = std::move(held);
       try {
-        team.together([&] { snapshot_.write(*own); });
+        comm.together([&] { snapshot_.write(*own); });
         own->complete();
-        team.together([&] {
-          if (team.rank() == 0) write_index();
+        comm.together([&] {
+          if (comm.rank() == 0) write_index();
         });
       } catch (const std::exception&) {
         times_.pop_back();
@@ -115,7 +115,7 @@ class Series {
       }
     };
     // Only the thread that calls the mesh may call MPI.
-    if (team.is_alone())
+    if (comm.is_alone())
       writing_ = std::async(std::launch::async, std::move(finish));
     else
       finish();
@@ -129,7 +129,7 @@ class Series {
     const auto get = [this] {
       wait();
       std::vector<double> numbers = times_;
-      numbers.push_back(mesh_->team().rank() == 0 ? mark(times_.size()) : 0);
+      numbers.push_back(mesh_->comm().rank() == 0 ? mark(times_.size()) : 0);
       const auto bytes = bytes_of(numbers);
       return std::vector<std::byte>(bytes.begin(), bytes.end());
     };
@@ -137,7 +137,7 @@ class Series {
       if (writing_.valid()) writing_.wait();
       const std::vector<double> numbers = numbers_in(bytes);
       const std::size_t count = numbers.size() - 1;
-      if (mesh_->team().rank() != 0 || options_.overwrite || !is_there(index()) || mark(count) == numbers.back())
+      if (mesh_->comm().rank() != 0 || options_.overwrite || !is_there(index()) || mark(count) == numbers.back())
         return;
       // The user may have deleted old snapshots.
       if (count == 0 || is_there(file_of(count - 1)) ||
@@ -151,7 +151,7 @@ class Series {
       times_.pop_back();
       first_own_ = times_.size();
       has_begun_ = false;
-      if (mesh_->team().rank() == 0 && is_there(index())) adopt_later_files();
+      if (mesh_->comm().rank() == 0 && is_there(index())) adopt_later_files();
     };
     return {number_type_of<double>, std::nullopt, get, check, set};
   }

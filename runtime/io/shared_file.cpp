@@ -21,15 +21,15 @@ void writing(const Path& path, Work work) {
 
 }  // namespace
 
-SharedFile::SharedFile(Team& team, Path path, const hdf5::Outline& outline, const FileOptions& options)
-    : path_(std::move(path)), team_(&team), offsets_(outline.datasets.size()) {
+SharedFile::SharedFile(Comm& comm, Path path, const hdf5::Outline& outline, const FileOptions& options)
+    : path_(std::move(path)), comm_(&comm), offsets_(outline.datasets.size()) {
   try {
-    team.together([&] {
-      if (team.rank() != 0) return;
+    comm.together([&] {
+      if (comm.rank() != 0) return;
       claim(path_, options);
       create_draft(outline);
     });
-    if (!team.is_alone()) open_on_all_ranks();
+    if (!comm.is_alone()) open_on_all_ranks();
   } catch (const std::exception&) {
     discard_draft(path_);
     throw;
@@ -42,15 +42,15 @@ SharedFile::~SharedFile() {
 }
 
 void SharedFile::open_on_all_ranks() {
-  offsets_.push_back(team_->rank() == 0 ? own_draft_mark() : 0);
-  team_->combine(std::as_writable_bytes(std::span(offsets_)), Combination::max_of_int64);
+  offsets_.push_back(comm_->rank() == 0 ? own_draft_mark() : 0);
+  comm_->combine(std::as_writable_bytes(std::span(offsets_)), Combination::max_of_int64);
   const Path draft = draft_of(path_, offsets_.back());
   offsets_.pop_back();
-  team_->together([&] {
+  comm_->together([&] {
     if (std::error_code error; !std::filesystem::exists(draft, error))
-      fail("cannot write '", path_.string(), "': rank ", team_->rank(), " does not see the folder that rank 0 sees");
+      fail("cannot write '", path_.string(), "': rank ", comm_->rank(), " does not see the folder that rank 0 sees");
   });
-  team_->together([&] { writing(path_, [&] { shared_ = team_->open(draft); }); });
+  comm_->together([&] { writing(path_, [&] { shared_ = comm_->open(draft); }); });
 }
 
 void SharedFile::create_draft(const hdf5::Outline& outline) {
@@ -69,7 +69,7 @@ void SharedFile::create_draft(const hdf5::Outline& outline) {
   writing(path_, [&] { offsets_ = hdf5::create(draft_of(path_), outline); });
   for (std::size_t number = 0; number < outline.datasets.size(); ++number)
     write(number, 0, outline.datasets[number].contents);
-  if (team_->is_alone()) return;
+  if (comm_->is_alone()) return;
   // MPI-IO would not say that the disk is full.
   draft_->reserve(static_cast<std::int64_t>(std::filesystem::file_size(draft_of(path_))));
   draft_->sync();
@@ -82,9 +82,9 @@ void SharedFile::write(std::size_t dataset, std::int64_t first, std::span<const 
 }
 
 void SharedFile::complete() {
-  team_->together([&] { draft_ ? draft_->sync() : writing(path_, [&] { shared_->close(); }); });
-  team_->together([&] {
-    if (team_->rank() == 0) publish_draft(path_);
+  comm_->together([&] { draft_ ? draft_->sync() : writing(path_, [&] { shared_->close(); }); });
+  comm_->together([&] {
+    if (comm_->rank() == 0) publish_draft(path_);
   });
   is_complete_ = true;
 }

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "comm/team.hpp"
+#include "comm/comm.hpp"
 #include "io/hdf5.hpp"
 
 namespace amr::detail {
@@ -18,7 +18,7 @@ namespace amr::detail {
 class SharedFile {
  public:
   /// Collective. All ranks list the same datasets, but only the first one's shapes and contents count.
-  SharedFile(Team& team, Path path, const hdf5::Outline& outline, const FileOptions& options);
+  SharedFile(Comm& comm, Path path, const hdf5::Outline& outline, const FileOptions& options);
   SharedFile(const SharedFile&) = delete;
   SharedFile& operator=(const SharedFile&) = delete;
   SharedFile(SharedFile&&) = delete;
@@ -36,10 +36,10 @@ class SharedFile {
   void open_on_all_ranks();
 
   Path path_;
-  Team* team_;
+  Comm* comm_;
   std::vector<std::int64_t> offsets_;  ///< of each dataset
   std::optional<OpenFile> draft_;      ///< on the first rank, until the others open it
-  std::unique_ptr<TeamFile> shared_;   ///< if there are several
+  std::unique_ptr<CommFile> shared_;   ///< if there are several
   bool is_complete_ = false;
 };
 

@@ -45,7 +45,7 @@ Slice::Axis axis_of(const Domain& domain, int axis, std::vector<double> position
 void add_means(FieldState& field, int axis, double position, std::span<Total> totals) {
   const MeshState& mesh = *field.mesh();
   const Element element = field.element();
-  const Axes sampled = field.scheme().sampled;
+  const Axes nodal = field.scheme().nodal;
   const int layer = block_at(field, axis, position);
   std::vector<Excerpt> excerpts;
   std::int64_t points = 0;
@@ -53,7 +53,7 @@ void add_means(FieldState& field, int axis, double position, std::span<Total> to
     if (block.position[axis] != layer) continue;
     const int level = mesh.layout().level(block.position);
     const Box box = mesh.domain()
-                        .closed_box(block.position, level, sampled)
+                        .closed_box(block.position, level, nodal)
                         .with(axis, bracket(field, axis, level, position).first, 2);
     excerpts.push_back({level, box, interleaved(Space::target, points, box.size, element.components)});
     points += volume(box.size);
@@ -66,11 +66,11 @@ void add_means(FieldState& field, int axis, double position, std::span<Total> to
     plane.clear();
     blend_excerpt(element, values, excerpt, axis, bracket(field, axis, excerpt.level, position).weight, plane);
     const Index size = without_axis(excerpt.box.size, axis, 1);
-    const Index is_sampled = without_axis({has(sampled, 0), has(sampled, 1), has(sampled, 2)}, axis, 0);
-    // Samples follow the trapezoidal rule.
+    const Index is_nodal_along = without_axis({has(nodal, 0), has(nodal, 1), has(nodal, 2)}, axis, 0);
+    // Nodal values follow the trapezoidal rule.
     const auto weight = [&](int along, int at) {
-      const bool is_end = is_sampled[along] != 0 && (at == 0 || at + 1 == size[along]);
-      return (is_end ? 0.5 : 1) / (size[along] - is_sampled[along]);
+      const bool is_end = is_nodal_along[along] != 0 && (at == 0 || at + 1 == size[along]);
+      return (is_end ? 0.5 : 1) / (size[along] - is_nodal_along[along]);
     };
     for (int component = 0; component < element.components; ++component) {
       double mean = 0;
@@ -96,19 +96,19 @@ Slice take_slice(FieldState& field, std::optional<Cut> cut, std::optional<int> c
   const int layer = cut ? block_at(field, across, cut->position) : 0;
   const Bracket between = cut ? bracket(field, across, level, cut->position) : Bracket{};
   const Box box =
-      Box{{}, ArrayStorage(domain, level, field.scheme().sampled, 1).shape()}.with(across, between.first, cut ? 2 : 1);
+      Box{{}, ArrayStorage(domain, level, field.scheme().nodal, 1).shape()}.with(across, between.first, cut ? 2 : 1);
   const double numbers = 1.0 * box.size[0] * box.size[1] * box.size[2] / box.size[across] * element.components;
   if (numbers > most_slice_numbers)
     fail(field.label(), ": its slice at level ", level, " would have ", numbers,
          " numbers, and the limit is 2^28. Choose a coarser level");
 
-  Slice slice{field.name(), element.components, {}, {}, {mesh.shared_team()}};
+  Slice slice{field.name(), element.components, {}, {}, {mesh.shared_comm()}};
   for (int axis = 0; axis < domain.dimensions; ++axis) {
     if (axis == across) continue;
     std::vector<double> positions(box.size[axis]);
     for (int at = 0; at < box.size[axis]; ++at)
       positions[at] =
-          domain.lower[axis] + ((at + (has(field.scheme().sampled, axis) ? 0 : 0.5)) * domain.spacing(axis, level));
+          domain.lower[axis] + ((at + (has(field.scheme().nodal, axis) ? 0 : 0.5)) * domain.spacing(axis, level));
     slice.axes.push_back(axis_of(domain, axis, std::move(positions)));
   }
   const Index blocks = without_axis(domain.blocks, across, 1);
@@ -120,13 +120,13 @@ Slice take_slice(FieldState& field, std::optional<Cut> cut, std::optional<int> c
   const auto out_of_memory = [&] { return text(field.label(), ": out of memory for its slice at level ", level); };
   const Excerpt whole{level, box, interleaved(Space::target, 0, box.size, element.components)};
   std::vector<std::byte> values;
-  mesh.team().begin("slice", field.number(), across, cut ? cut->position : 0, level);
-  mesh.team().together(explained(out_of_memory, [&] {
+  mesh.comm().begin("slice", field.number(), across, cut ? cut->position : 0, level);
+  mesh.comm().together(explained(out_of_memory, [&] {
     if (!fits_in_host(3 * sizeof(double) * numbers)) throw std::bad_alloc();
     values.resize(volume(box.size) * element.bytes());
     slice.values.reserve(static_cast<std::size_t>(numbers));
   }));
-  mesh.team().or_abort(explained(out_of_memory, [&] { gather_box(field, whole, values); }));
+  mesh.comm().or_abort(explained(out_of_memory, [&] { gather_box(field, whole, values); }));
   blend_excerpt(element, values, whole, across, between.weight, slice.values);
   return slice;
 }
@@ -139,14 +139,14 @@ Slice average_planes(FieldState& field, int axis, const std::vector<double>& pos
 
   const std::size_t components = field.element().components;
   std::vector<Total> totals(positions.size() * components);
-  mesh.team().begin("plane_averages", field.number(), axis, positions);
-  mesh.team().or_abort([&] {
+  mesh.comm().begin("plane_averages", field.number(), axis, positions);
+  mesh.comm().or_abort([&] {
     for (std::size_t plane = 0; plane < positions.size(); ++plane)
       add_means(field, axis, positions[plane], std::span(totals).subspan(plane * components, components));
   });
-  combine_totals(mesh.team(), Reduction::sum, totals);
+  combine_totals(mesh.comm(), Reduction::sum, totals);
 
-  Slice slice{field.name(), field.element().components, {axis_of(domain, axis, positions)}, {}, {mesh.shared_team()}};
+  Slice slice{field.name(), field.element().components, {axis_of(domain, axis, positions)}, {}, {mesh.shared_comm()}};
   const int blocks = domain.block_count() / domain.blocks[axis];
   for (const Total& total : totals) slice.values.push_back(total.real(Reduction::sum) / blocks);
   return slice;
@@ -156,12 +156,12 @@ void write_slice(const Path& file, const Slice& slice, const FileOptions& option
                  const std::function<std::string()>& contents) {
   std::size_t numbers = slice.components;
   for (const Slice::Axis& axis : slice.axes) numbers *= axis.number >= 0 && axis.number < 3 ? axis.positions.size() : 0;
-  if (!slice.origin.team || slice.components < 1 || numbers != slice.values.size())
+  if (!slice.origin.comm || slice.components < 1 || numbers != slice.values.size())
     fail("cannot write '", file.string(), "': the slice's values do not match its axes and components");
-  Team& team = *slice.origin.team;
-  team.begin("the writing of a slice", file.native());
-  team.together([&] {
-    if (team.rank() != 0) return;
+  Comm& comm = *slice.origin.comm;
+  comm.begin("the writing of a slice", file.native());
+  comm.together([&] {
+    if (comm.rank() != 0) return;
     const std::string bytes = contents();
     claim(file, options);
     replace_file(file, bytes_of(bytes));

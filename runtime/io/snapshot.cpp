@@ -65,13 +65,13 @@ hdf5::Outline::Dataset array_of(std::string path, Element element, std::int64_t 
           element.components == 1 ? hdf5::Shape{points} : hdf5::Shape{points, element.components}};
 }
 
-/// Gives each cell of a block the mean of the samples around it or, for integers, the lowest one.
+/// Gives each cell of a block the mean of the nodal values around it or, for integers, the lowest one.
 template <class S>
-void average_onto_cells(const std::byte* samples, const Index& cells, Axes sampled, int components, std::byte* means) {
-  const View from = interleaved(Space::source, 0, closed_size(cells, sampled), components);
+void average_onto_cells(const std::byte* samples, const Index& cells, Axes nodal, int components, std::byte* means) {
+  const View from = interleaved(Space::source, 0, closed_size(cells, nodal), components);
   std::vector<std::int64_t> corners{0};
   for (int axis = 0; axis < 3 && std::is_floating_point_v<S>; ++axis)
-    for (std::size_t count = has(sampled, axis) ? corners.size() : 0, at = 0; at < count; ++at)
+    for (std::size_t count = has(nodal, axis) ? corners.size() : 0, at = 0; at < count; ++at)
       corners.push_back(corners[at] + from.stride[axis]);
   auto* to = reinterpret_cast<S*>(means);
   for (int k = 0; k < cells[2]; ++k)
@@ -110,10 +110,10 @@ hdf5::Outline Snapshot::take(MeshState& mesh, double time, std::span<FieldState*
   outline_domain(outline, domain, time);
   for (std::size_t number = 0; number < fields.size(); ++number) {
     const std::string& group = outline.groups.emplace_back(text("/amrcc/field", number));
-    const Axes sampled = fields[number]->scheme().sampled;
-    const std::array<std::uint8_t, 3> flags{has(sampled, 0), has(sampled, 1), has(sampled, 2)};
+    const Axes nodal = fields[number]->scheme().nodal;
+    const std::array<std::uint8_t, 3> flags{has(nodal, 0), has(nodal, 1), has(nodal, 2)};
     outline.set(group, "name", fields[number]->name());
-    outline.set(group, "array", (is_nodal(sampled) ? "PointData/" : "CellData/") + names[number]);
+    outline.set(group, "array", (is_nodal(nodal) ? "PointData/" : "CellData/") + names[number]);
     outline.set(group, "sampled", std::span(flags).first(dimensions_));
   }
 
@@ -139,22 +139,22 @@ hdf5::Outline Snapshot::take(MeshState& mesh, double time, std::span<FieldState*
     for (std::size_t number = 0; number < fields.size(); ++number) {
       FieldState& field = *fields[number];
       Part& part = parts_[(level * fields.size()) + number];
-      part = {field.element(),   field.scheme().sampled,  cells,
+      part = {field.element(),   field.scheme().nodal,    cells,
               boxes.first_block, outline.datasets.size(), std::move(part.values)};
-      const Listing listing(layout, mesh.curve(), part.sampled, part.element.components, level);
-      if (is_nodal(part.sampled)) {
+      const Listing listing(layout, mesh.curve(), part.nodal, part.element.components, level);
+      if (is_nodal(part.nodal)) {
         outline.datasets.push_back(array_of(vtk_level(level) + "/PointData/" + names[number], part.element,
                                             listing.points * (dimensions_ == 2 ? 2 : 1)));
       } else {
         outline.datasets.push_back(
             array_of(vtk_level(level) + "/CellData/" + names[number], part.element, boxes.points));
-        if (part.sampled != 0)
+        if (part.nodal != 0)
           outline.datasets.push_back(
               array_of(text("/amrcc/field", number, "/Level", level), part.element, listing.points));
       }
-      mesh.team().together(
+      mesh.comm().together(
           explained(out_of_memory, [&] { part.values.resize(listing.own_points * part.element.bytes()); }));
-      mesh.team().or_abort(explained(out_of_memory, [&] { field.extract(listing.excerpts, part.values, true); }));
+      mesh.comm().or_abort(explained(out_of_memory, [&] { field.extract(listing.excerpts, part.values, true); }));
     }
   }
   return outline;
@@ -171,20 +171,20 @@ void Snapshot::write(const SharedFile& file) const {
   }
   for (const Part& part : parts_) {
     const std::int64_t point_bytes = part.element.bytes();
-    const std::int64_t bytes = volume(closed_size(part.cells, part.sampled)) * point_bytes;
+    const std::int64_t bytes = volume(closed_size(part.cells, part.nodal)) * point_bytes;
     const std::int64_t blocks = std::ssize(part.values) / bytes;
-    if (is_nodal(part.sampled) && dimensions_ == 2) {
+    if (is_nodal(part.nodal) && dimensions_ == 2) {
       write_blocks(file, part.dataset, part.first_block, blocks, 2 * bytes, [&](std::int64_t block, std::byte* to) {
         for (const int layer : {0, 1}) std::memcpy(to + (layer * bytes), &part.values[block * bytes], bytes);
       });
-    } else if (part.sampled == 0 || is_nodal(part.sampled)) {
+    } else if (part.nodal == 0 || is_nodal(part.nodal)) {
       file.write(part.dataset, part.first_block * bytes, part.values);
     } else {
       file.write(part.dataset + 1, part.first_block * bytes, part.values);
       write_blocks(file, part.dataset, part.first_block, blocks, volume(part.cells) * point_bytes,
                    [&](std::int64_t block, std::byte* to) {
                      with_scalar_type(part.element, [&]<class S>(S) {
-                       average_onto_cells<S>(&part.values[block * bytes], part.cells, part.sampled,
+                       average_onto_cells<S>(&part.values[block * bytes], part.cells, part.nodal,
                                              part.element.components, to);
                      });
                    });

@@ -30,14 +30,14 @@ class Snapshot {
   /// One field at one level.
   struct Part {
     Element element;
-    Axes sampled = 0;
+    Axes nodal = 0;
     Index cells{};  ///< of a block
     std::int64_t first_block = 0;
     std::size_t dataset = 0;  ///< VTK's. The exact values of faces and edges go to the next.
     std::vector<std::byte> values;
   };
 
-  [[nodiscard]] bool is_nodal(Axes sampled) const { return sampled + 1 == 1U << dimensions_; }
+  [[nodiscard]] bool is_nodal(Axes nodal) const { return nodal + 1 == 1U << dimensions_; }
 
   int dimensions_ = 0;
   std::vector<Level> levels_;

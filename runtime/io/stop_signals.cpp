@@ -39,8 +39,8 @@ StopSignals::~StopSignals() {
 
 bool StopSignals::received() const {
   auto any = static_cast<std::byte>(has_signal.load());
-  mesh_->team().begin("the question whether to stop");
-  mesh_->team().combine({&any, 1}, detail::Combination::or_of_bytes);
+  mesh_->comm().begin("the question whether to stop");
+  mesh_->comm().combine({&any, 1}, detail::Combination::or_of_bytes);
   return any != std::byte{0};
 }
 

@@ -13,36 +13,36 @@ using Fields = std::span<FieldState* const>;
 
 inline bool writes(const FieldUse& use) { return use.access != Access::in; }
 
-inline bool has_samples(Fields fields) {
-  return std::ranges::any_of(fields, [](const FieldState* field) { return field->scheme().sampled != 0; });
+inline bool has_nodal_field(Fields fields) {
+  return std::ranges::any_of(fields, [](const FieldState* field) { return field->scheme().nodal != 0; });
 }
 
-/// Whether a kernel that writes the field sets its samples on Dirichlet walls too.
-inline bool pins_in_kernel(const FieldState& field) { return field.scheme().has_boundaries_in_kernels(); }
+/// Whether a kernel that writes the field sets its nodal values on Dirichlet boundaries too.
+inline bool kernel_applies_dirichlet(const FieldState& field) { return field.scheme().has_boundaries_in_kernels(); }
 
 class Bindings {
  public:
-  /// For the cells of some blocks, and the rims of the outputs. Requires that every field holds those blocks.
+  /// For the cells of some blocks, and the upper sides of the outputs. Requires that every field holds those blocks.
   Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Selection& blocks);
   /// For some planes alone. The kernel has one more field than is given, which is `results`.
   Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, std::span<const Plane> planes,
            const Values& results, int first_component);
-  /// The same for whole groups of rims, whose results follow each other.
-  Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, std::span<const RimGroup* const> groups,
+  /// The same for whole groups of upper sides, whose results follow each other.
+  Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, std::span<const UpperSideGroup* const> groups,
            const Values& results);
 
   [[nodiscard]] std::span<const PlanRun> jobs() const { return jobs_; }
   [[nodiscard]] std::span<const FieldBinding> cells() const { return cells_; }
   [[nodiscard]] std::span<const HaloBinding> fluxes() const { return fluxes_; }
   /// For a kernel with fluxes, these are the fine faces, which must run before the cells.
-  [[nodiscard]] std::span<const RimWork> rims() const { return rims_; }
+  [[nodiscard]] std::span<const UpperSideWork> upper_sides() const { return upper_sides_; }
   /// Whether inner blocks may run before the jobs that wait for a message, which must not see what they write.
   [[nodiscard]] bool may_overlap() const { return may_overlap_; }
 
  private:
   void bind_cells(const Selection& blocks);
   void bind_fluxes();
-  RimWork& add_rims(const RimGroup& group, int flux = -1);
+  UpperSideWork& add_upper_sides(const UpperSideGroup& group, int flux = -1);
   void gather();
 
   const KernelInfo* kernel_;
@@ -52,8 +52,8 @@ class Bindings {
   std::vector<HaloBinding> halos_;
   std::vector<HaloBinding> fluxes_;
   std::vector<FieldBinding> cells_;
-  std::vector<RimWork> rims_;
-  std::vector<const RimGroup*> groups_;  ///< of `rims_`, until its empty entries go
+  std::vector<UpperSideWork> upper_sides_;
+  std::vector<const UpperSideGroup*> groups_;  ///< of `upper_sides_`, until its empty entries go
   bool may_overlap_ = true;
 };
 

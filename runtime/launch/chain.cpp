@@ -26,7 +26,7 @@ struct Chain {
   std::vector<HeldCall> calls{};
   std::size_t field_count = 0;                         ///< over all calls
   std::vector<std::unique_ptr<FieldState>> retired{};  ///< with room for that many
-  Processor* recorder = nullptr;                       ///< if it is recording launches
+  Backend* recorder = nullptr;                         ///< if it is recording launches
 };
 
 thread_local Chain* open_chain = nullptr;
@@ -48,7 +48,7 @@ void hold(HeldCall call) {
 
 bool may_wait(const KernelInfo& kernel, Fields fields) {
   return kernel.reduction == Reduction::none && !kernel.checked && !fields.empty() &&
-         fields[0]->mesh()->processor().caches_for_groups() &&
+         fields[0]->mesh()->backend().caches_for_groups() &&
          std::ranges::none_of(fields, [](const FieldState* field) { return field->region() != nullptr; });
 }
 
@@ -78,11 +78,11 @@ bool hold_launch(const KernelInfo& kernel, Fields fields, std::span<const void* 
 
 // With other ranks, a launch that is recorded could not run while messages travel.
 void join_chain(MeshState& mesh) {
-  if (open_chain == nullptr || open_chain->recorder != nullptr || mesh.processor().caches_for_groups() ||
-      !mesh.team().is_alone())
+  if (open_chain == nullptr || open_chain->recorder != nullptr || mesh.backend().caches_for_groups() ||
+      !mesh.comm().is_alone())
     return;
-  mesh.processor().open_chain();
-  open_chain->recorder = &mesh.processor();
+  mesh.backend().open_chain();
+  open_chain->recorder = &mesh.backend();
 }
 
 bool hold_swap(FieldState& a, FieldState& b) {
@@ -97,7 +97,7 @@ void run_held_calls() {
   const auto calls = std::exchange(open_chain->calls, {});
   open_chain->field_count = 0;
   MeshState& mesh = *calls[0].fields[0]->mesh();
-  Caches caches = mesh.processor().caches_for_groups().value_or(Caches{});
+  Caches caches = mesh.backend().caches_for_groups().value_or(Caches{});
   if (open_chain->options.cache_bytes > 0) caches.bytes_each = open_chain->options.cache_bytes;
   run_in_groups(calls, caches);
   mesh.check_reads(false);

@@ -12,7 +12,7 @@ namespace {
 template <class S>
 void append_nans(FieldState& field, int component, std::vector<bool>& is_nan) {
   std::vector<S> values(field.plans().storage().size());
-  field.mesh()->processor().fetch(field.values().array(component).first, std::as_writable_bytes(std::span(values)));
+  field.mesh()->backend().fetch(field.values().array(component).first, std::as_writable_bytes(std::span(values)));
   for (const S value : values) is_nan.push_back(std::isnan(value));
 }
 
@@ -28,24 +28,24 @@ std::vector<bool> find_nans(FieldState& field) {
 
 LaunchChecks::LaunchChecks(const KernelInfo& kernel, std::span<FieldState* const> fields, MeshState& mesh)
     : kernel_(&kernel), fields_(fields), mesh_(&mesh), was_nan_(fields.size()) {
-  settle_outputs();
+  sync_outputs();
   for (std::size_t field = 0; field < fields.size(); ++field)
     if (kernel.fields[field].access != Access::in) was_nan_[field] = find_nans(*fields[field]);
 }
 
 void LaunchChecks::finish() const {
-  settle_outputs();
-  mesh_->team().together([&] {
+  sync_outputs();
+  mesh_->comm().together([&] {
     mesh_->throw_for_fault(kernel_, fields_);
     for (std::size_t field = 0; field < fields_.size(); ++field)
       if (!was_nan_[field].empty()) check_values(field);
   });
 }
 
-/// Samples that belong to a finer block are replaced, so that a write that is dropped does not count.
-void LaunchChecks::settle_outputs() const {
+/// Nodal values that belong to a finer block are replaced, so that a write that is dropped does not count.
+void LaunchChecks::sync_outputs() const {
   for (std::size_t field = 0; field < fields_.size(); ++field)
-    if (kernel_->fields[field].access != Access::in) fields_[field]->settle();
+    if (kernel_->fields[field].access != Access::in) fields_[field]->sync_nodes();
 }
 
 void LaunchChecks::check_values(std::size_t number) const {

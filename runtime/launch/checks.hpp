@@ -18,7 +18,7 @@ class LaunchChecks {
   void finish() const;
 
  private:
-  void settle_outputs() const;
+  void sync_outputs() const;
   void check_values(std::size_t number) const;
 
   const KernelInfo* kernel_;

@@ -19,21 +19,21 @@ namespace {
 using Arguments = std::span<const void* const>;
 
 void begin(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Signature& more = Signature()) {
-  mesh.processor().check(kernel);
+  mesh.backend().check(kernel);
   mesh.watch(kernel);
-  if (mesh.team().is_alone()) return;
+  if (mesh.comm().is_alone()) return;
   Signature signature = more;
   for (const FieldState* field : fields) signature.add(field->number());
-  mesh.team().begin(kernel.name, signature.value());
+  mesh.comm().begin(kernel.name, signature.value());
 }
 
-/// Turns a lack of memory into an error, and leaves no strip that is marked as filled but is not.
+/// Turns a lack of memory into an error, and leaves no halo buffer that is marked as filled but is not.
 template <class Work>
 auto attempt(const KernelInfo& kernel, Fields fields, Work work) {
   try {
     return work();
   } catch (const std::exception& error) {
-    for (FieldState* field : fields) field->forget_strips();
+    for (FieldState* field : fields) field->forget_halo_buffers();
     if (dynamic_cast<const std::bad_alloc*>(&error) == nullptr) throw;
     const auto* known = dynamic_cast<const OutOfMemory*>(&error);
     fail(kernel.name, ": out of memory for its halos",
@@ -47,16 +47,16 @@ void run_on_planes(const KernelInfo& kernel, Fields fields, MeshState& mesh, Arg
   if (planes.empty()) return;
   const Bindings bindings(kernel, fields, mesh, planes, results, first_component);
   mesh.exchange().run(bindings.jobs());
-  mesh.processor().run({.kernel = &kernel, .rims = bindings.rims(), .arguments = arguments});
+  mesh.backend().run({.kernel = &kernel, .upper_sides = bindings.upper_sides(), .arguments = arguments});
 }
 
 /// A checked kernel runs one flux at a time, so that a fault names the right parameter.
-void run_fine_faces(const KernelInfo& kernel, Fields fields, MeshState& mesh, std::span<const RimWork> faces,
+void run_fine_faces(const KernelInfo& kernel, Fields fields, MeshState& mesh, std::span<const UpperSideWork> faces,
                     Arguments arguments) {
   while (!faces.empty()) {
     const int number = faces.front().flux;
-    const std::size_t count = kernel.checked ? std::ranges::count(faces, number, &RimWork::flux) : faces.size();
-    mesh.processor().run({.kernel = &kernel, .rims = faces.first(count), .arguments = arguments});
+    const std::size_t count = kernel.checked ? std::ranges::count(faces, number, &UpperSideWork::flux) : faces.size();
+    mesh.backend().run({.kernel = &kernel, .upper_sides = faces.first(count), .arguments = arguments});
     faces = faces.subspan(count);
     if (!kernel.checked) continue;
     std::vector<FieldState*> read;
@@ -76,36 +76,36 @@ Outcome joined(Outcome first, const Outcome& second) {
 
 Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const BlockSet* region, Arguments arguments,
             const Remainder* remainder = nullptr) {
-  Processor& processor = mesh.processor();
+  Backend& backend = mesh.backend();
   const Selection& blocks = mesh.planned().selection(region);
   const auto [cells, inner_runs, cell_count] =
       remainder != nullptr ? *remainder : Remainder{blocks.cell_work, blocks.inner_runs, blocks.cells};
   bool awaits_messages = false;
   const Bindings bindings = [&] {
-    const Timed timed(processor, kernel.name, Timed::Part::halos);
+    const Timed timed(backend, kernel.name, Timed::Part::halos);
     Bindings made(kernel, fields, mesh, blocks);
     awaits_messages = mesh.exchange().start(made.jobs());
-    if (kernel.fluxes.empty() || made.rims().empty()) return made;
+    if (kernel.fluxes.empty() || made.upper_sides().empty()) return made;
     if (std::exchange(awaits_messages, false)) mesh.exchange().receive();
     if (kernel.checked) mesh.exchange().end();
-    run_fine_faces(kernel, fields, mesh, made.rims(), arguments);
+    run_fine_faces(kernel, fields, mesh, made.upper_sides(), arguments);
     return made;
   }();
   const std::span<const HaloBinding> fluxes = bindings.fluxes();
-  const auto rims = kernel.fluxes.empty() ? bindings.rims() : std::span<const RimWork>();
+  const auto upper_sides = kernel.fluxes.empty() ? bindings.upper_sides() : std::span<const UpperSideWork>();
 
   const std::size_t early = awaits_messages && bindings.may_overlap() ? inner_runs : 0;
   Outcome outcome;
   if (early > 0) {
-    const Timed timed(processor, kernel.name, Timed::Part::early_work);
-    outcome = processor.run({&kernel, cells.first(early), {}, bindings.cells(), fluxes, arguments});
+    const Timed timed(backend, kernel.name, Timed::Part::early_work);
+    outcome = backend.run({&kernel, cells.first(early), {}, bindings.cells(), fluxes, arguments});
   }
   if (awaits_messages) {
-    const Timed timed(processor, kernel.name, Timed::Part::halos);
+    const Timed timed(backend, kernel.name, Timed::Part::halos);
     mesh.exchange().receive();
   }
-  const Timed timed(processor, kernel.name, Timed::Part::work, cell_count, kernel.bytes_per_point);
-  Outcome rest = processor.run({&kernel, cells.subspan(early), rims, bindings.cells(), fluxes, arguments});
+  const Timed timed(backend, kernel.name, Timed::Part::work, cell_count, kernel.bytes_per_point);
+  Outcome rest = backend.run({&kernel, cells.subspan(early), upper_sides, bindings.cells(), fluxes, arguments});
   timed.note_way(kernel);
   mesh.exchange().end();
   return early > 0 ? joined(std::move(outcome), rest) : rest;
@@ -114,7 +114,7 @@ Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Bloc
 void note_writes(const KernelInfo& kernel, Fields fields, const BlockSet* region) {
   for (std::size_t number = 0; number < fields.size(); ++number)
     if (FieldState& field = *fields[number]; writes(kernel.fields[number]))
-      pins_in_kernel(field) ? field.changed_within_walls() : field.changed(region);
+      kernel_applies_dirichlet(field) ? field.changed_within_boundaries() : field.changed(region);
 }
 
 void mark_blocks(MeshState& mesh, const BlockSet* region, std::span<const int> tags) {
@@ -129,7 +129,7 @@ void run_launch(const KernelInfo& kernel, MeshState& mesh, const Call& call, voi
   const Fields fields(call.fields.begin(), call.fields.size());
   const BlockSet* region = blocks_of(call.region);
   begin(kernel, fields, mesh, call.region != nullptr ? Signature(call.region->number()) : Signature());
-  Outcome outcome = mesh.team().or_abort([&] {
+  Outcome outcome = mesh.comm().or_abort([&] {
     std::optional<LaunchChecks> checks;
     if (kernel.checked) checks.emplace(kernel, fields, mesh);
     Outcome own = attempt(kernel, fields, [&] {
@@ -146,7 +146,7 @@ void run_launch(const KernelInfo& kernel, MeshState& mesh, const Call& call, voi
     mark_blocks(mesh, region, outcome.tags);
   } else if (kernel.reduction != Reduction::none) {
     outcome.totals.resize(kernel.result.element.components);
-    combine_totals(mesh.team(), kernel.reduction, outcome.totals);
+    combine_totals(mesh.comm(), kernel.reduction, outcome.totals);
     finish_reduction(kernel, outcome.totals, result);
   }
 }
@@ -154,30 +154,31 @@ void run_launch(const KernelInfo& kernel, MeshState& mesh, const Call& call, voi
 void run_held_launch(const KernelInfo& kernel, Fields fields, Arguments arguments, const Remainder* remainder) {
   MeshState& mesh = *fields[0]->mesh();
   begin(kernel, fields, mesh);
-  mesh.team().or_abort([&] {
-    if (remainder == nullptr || remainder->cells > 0 || !mesh.team().is_alone())
+  mesh.comm().or_abort([&] {
+    if (remainder == nullptr || remainder->cells > 0 || !mesh.comm().is_alone())
       run(kernel, fields, mesh, nullptr, arguments, remainder);
     note_writes(kernel, fields, nullptr);
   });
 }
 
 void run_swap(FieldState& a, FieldState& b) {
-  a.mesh()->team().begin("swap", std::min(a.number(), b.number()), std::max(a.number(), b.number()));
-  a.mesh()->team().or_abort([&] { a.swap_data(b); });
+  a.mesh()->comm().begin("swap", std::min(a.number(), b.number()), std::max(a.number(), b.number()));
+  a.mesh()->comm().or_abort([&] { a.swap_data(b); });
 }
 
-void run_launch_on_wall(const KernelInfo& kernel, const WallTarget& target, const Call& call) {
+void run_launch_on_boundary(const KernelInfo& kernel, const BoundaryTarget& target, const Call& call) {
   const Fields fields(call.fields.begin(), call.fields.size());
   FieldState& field = *target.field;
   MeshState& mesh = *field.mesh();
-  begin(kernel, fields, mesh, Signature(field.number(), target.wall, target.dirichlet, target.first_component));
-  mesh.team().or_abort([&] {
-    const Timed timed(mesh.processor(), kernel.name);
+  begin(kernel, fields, mesh, Signature(field.number(), target.boundary, target.dirichlet, target.first_component));
+  mesh.comm().or_abort([&] {
+    const Timed timed(mesh.backend(), kernel.name);
     attempt(kernel, fields, [&] {
-      const WallStorage& wall = field.prepare_wall(target.wall);
-      run_on_planes(kernel, fields, mesh, call.arguments, wall.planes(), field.wall_values(), target.first_component);
-      field.set_wall(target.wall, {.dirichlet = target.dirichlet, .varies = true}, target.first_component,
-                     target.components);
+      const BoundaryStorage& boundary = field.prepare_boundary(target.boundary);
+      run_on_planes(kernel, fields, mesh, call.arguments, boundary.planes(), field.boundary_values(),
+                    target.first_component);
+      field.set_boundary(target.boundary, {.dirichlet = target.dirichlet, .varies = true}, target.first_component,
+                         target.components);
     });
     if (kernel.checked) LaunchChecks(kernel, fields, mesh).finish();
   });

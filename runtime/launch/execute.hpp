@@ -18,7 +18,7 @@ struct Remainder {
 
 /// These require a call that has passed its checks. Collective.
 void run_launch(const KernelInfo& kernel, MeshState& mesh, const Call& call, void* result);
-void run_launch_on_wall(const KernelInfo& kernel, const WallTarget& target, const Call& call);
+void run_launch_on_boundary(const KernelInfo& kernel, const BoundaryTarget& target, const Call& call);
 
 /// The same for one that a chain has held, and that reduces nothing. With null, it runs on the whole mesh. Collective.
 void run_held_launch(const KernelInfo& kernel, Fields fields, std::span<const void* const> arguments,

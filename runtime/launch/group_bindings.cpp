@@ -9,12 +9,12 @@
 namespace amr::detail {
 namespace {
 
-/// Launches that agree in all of this share their strips.
+/// Launches that agree in all of this share their halo buffers.
 struct SharedRead {
   [[nodiscard]] auto key() const { return std::tuple(field, holder, read->first, read->count, read->footprint); }
   bool operator<(const SharedRead& other) const { return key() < other.key(); }
 
-  const FieldState* field;  ///< whose walls count
+  const FieldState* field;  ///< whose boundaries count
   const FieldState* holder;
   const Read* read;
 };
@@ -23,11 +23,12 @@ class Binder {
  public:
   Binder(const CallGroup& group, MeshState& mesh) : mesh_(&mesh) {
     const Domain& domain = mesh.domain();
-    meets_walls_ = !group.avoids_walls && (domain.has_walls(0) || domain.has_walls(1) || domain.has_walls(2));
+    meets_boundaries_ =
+        !group.avoids_boundaries && (domain.has_boundaries(0) || domain.has_boundaries(1) || domain.has_boundaries(2));
     std::size_t bytes = 0;
     for (const LaggedCall& launch : group.launches)
-      for_each_read(launch, [&](std::size_t, const SharedRead& read, const StripPlan& plan) {
-        if (meets_walls_ && places_.try_emplace(read, bytes).second)
+      for_each_read(launch, [&](std::size_t, const SharedRead& read, const HaloBufferPlan& plan) {
+        if (meets_boundaries_ && places_.try_emplace(read, bytes).second)
           bytes += (plan.size * read.read->count * read.field->element().scalar_bytes + 63) / 64 * 64;
       });
     space_ = mesh.planned().gather_space(bytes);
@@ -44,13 +45,14 @@ class Binder {
       bound.fields.push_back({values.first, values.stride, nullptr, bound.halos.data() + first});
       first += kernel.fields[number].reads.size();
     }
-    for_each_read(launch, [&](std::size_t halo, const SharedRead& one, const StripPlan& plan) {
+    for_each_read(launch, [&](std::size_t halo, const SharedRead& one, const HaloBufferPlan& plan) {
       const auto [field, holder, read] = one;
-      bound.halos[halo] = {plan.table.device().data(), meets_walls_ ? space_ + places_.at(one) : nullptr, plan.size};
-      if (!meets_walls_) return;
-      const Array strips{space_ + places_.at(one), plan.size};
+      bound.halos[halo] = {plan.table.device().data(), meets_boundaries_ ? space_ + places_.at(one) : nullptr,
+                           plan.size};
+      if (!meets_boundaries_) return;
+      const Array halo_buffers{space_ + places_.at(one), plan.size};
       const JobBatch batch =
-          field->batch(plan.plan, holder->values().array(read->first), strips, read->first, read->count).batch;
+          field->batch(plan.plan, holder->values().array(read->first), halo_buffers, read->first, read->count).batch;
       bound.boundary_halos.emplace_back(
           BoundaryHalo{&field->plans(), read->footprint, level, bound.halos[halo].table, batch});
     });
@@ -68,13 +70,13 @@ class Binder {
         const FieldState* field = launch.call->fields[number];
         if (read.footprint.directions != 0)
           visit(halo, SharedRead{field, launch.holders[number], &read},
-                field->plans().strips(mesh_->layout().whole(), read.footprint));
+                field->plans().halo_buffers(mesh_->layout().whole(), read.footprint));
         ++halo;
       }
   }
 
   MeshState* mesh_;
-  bool meets_walls_;
+  bool meets_boundaries_;
   std::map<SharedRead, std::size_t> places_;
   std::byte* space_;
 };

@@ -8,7 +8,7 @@
 
 namespace amr::detail {
 
-/// Binds each launch to the data that its fields will hold by then, and to strips of the group's own.
+/// Binds each launch to the data that its fields will hold by then, and to halo buffers of the group's own.
 class GroupBindings {
  public:
   struct Bound {

@@ -74,12 +74,12 @@ std::vector<int> run_on_interiors(const CallGroup& group, Bands bands, MeshState
   const Selection& whole = mesh.layout().whole();
   const bool fits_in_cache = whole.cells * group.bytes_per_cell <= caches.bytes_each * caches.count;
   if (group.launches.size() < 2 || fits_in_cache) return levels;
-  const std::span<const std::uint8_t> depths = mesh.planned().depths(group.avoids_walls);
+  const std::span<const std::uint8_t> depths = mesh.planned().depths(group.avoids_boundaries);
   for (const CellWork& run : std::span(whole.cell_work).first(whole.inner_runs)) {
     if (std::ranges::all_of(run.blocks, [&](const Block& block) { return depths[block.slot] == 0; })) continue;
-    const Timed timed(mesh.processor(), "(chain)");
+    const Timed timed(mesh.backend(), "(chain)");
     const GroupBindings bindings(group, mesh, run.grid->level);
-    if (mesh.processor().run(
+    if (mesh.backend().run(
             LaunchGroup{bindings.launches(), run, depths, mesh.domain().periodic, group.greatest_lag, bands}))
       levels.push_back(run.grid->level);
   }
@@ -87,7 +87,7 @@ std::vector<int> run_on_interiors(const CallGroup& group, Bands bands, MeshState
 }
 
 void run_group(const CallGroup& group, Bands bands, MeshState& mesh, Caches caches) {
-  const std::vector<int> levels = mesh.team().or_abort([&] { return run_on_interiors(group, bands, mesh, caches); });
+  const std::vector<int> levels = mesh.comm().or_abort([&] { return run_on_interiors(group, bands, mesh, caches); });
   std::map<int, LeftBlocks> left_by_lag;
   auto launch = group.launches.begin();
   for (const HeldCall& call : group.calls) {
@@ -98,7 +98,8 @@ void run_group(const CallGroup& group, Bands bands, MeshState& mesh, Caches cach
     } else {
       const int lag = launch++->block_lag;
       const auto left =
-          left_by_lag.try_emplace(lag, mesh.layout().whole(), mesh.planned().depths(group.avoids_walls), levels, lag)
+          left_by_lag
+              .try_emplace(lag, mesh.layout().whole(), mesh.planned().depths(group.avoids_boundaries), levels, lag)
               .first;
       const Remainder remainder = left->second.remainder();
       run_held_launch(*call.kernel, call.fields, call.arguments, &remainder);
@@ -118,7 +119,7 @@ void run_in_groups(std::span<const HeldCall> calls, Caches caches) {
     }
   } catch (const std::bad_alloc&) {
     for (const HeldCall& call : calls)
-      for (FieldState* field : call.fields) field->changed_within_walls();
+      for (FieldState* field : call.fields) field->changed_within_boundaries();
     fail("chain: out of memory for its halos. Its fields are left part of the way through its kernels");
   }
 }

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t most_launches = 32;
 
-/// Either way, since a wall turns a read around.
+/// Either way, since a boundary turns a read around.
 int reach_of(const FieldUse& use, int axis) {
   const Footprint all = extent(use.reads);
   return std::max(-all.lower[axis], all.upper[axis]);
@@ -22,8 +22,8 @@ void follow(LaggedCall& launch, const LaggedCall& earlier) {
       const FieldUse& now = launch.call->kernel->fields[a];
       const FieldUse& then = earlier.call->kernel->fields[b];
       if (launch.holders[a] != earlier.holders[b] || !(writes(now) || writes(then))) continue;
-      // A rim reads the blocks around it, even of a field that is read at the point alone.
-      bool leaves_block = has_samples(launch.call->fields) || has_samples(earlier.call->fields);
+      // An upper side reads the blocks around it, even of a field that is read at the point alone.
+      bool leaves_block = has_nodal_field(launch.call->fields) || has_nodal_field(earlier.call->fields);
       for (int axis = 0; axis < 3; ++axis) {
         const int reach = std::max(reach_of(now, axis), reach_of(then, axis));
         if (axis > 0) launch.lag[axis] = std::max(launch.lag[axis], earlier.lag[axis] + reach);
@@ -33,7 +33,7 @@ void follow(LaggedCall& launch, const LaggedCall& earlier) {
     }
 }
 
-/// Two threads would otherwise both fill the part of a wall's strip that lies between them.
+/// Two threads would otherwise both fill the part of a boundary's halo buffer that lies between them.
 Index lag_for_corners(const HeldCall& call) {
   Index lag{};
   for (const FieldUse& use : call.kernel->fields)
@@ -63,7 +63,7 @@ CallGroup first_group(std::span<const HeldCall> calls, int lag_limit) {
         group.greatest_lag[axis] = std::max(group.greatest_lag[axis], launch.lag[axis]);
       for (const FieldState* field : launch.holders)
         if (used.insert(field).second) group.bytes_per_cell += field->element().bytes();
-      group.avoids_walls |= call.kernel->sweeps || has_samples(call.fields);
+      group.avoids_boundaries |= call.kernel->sweeps || has_nodal_field(call.fields);
       group.launches.push_back(std::move(launch));
     }
     group.calls = calls.first(group.calls.size() + 1);

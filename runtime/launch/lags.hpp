@@ -33,7 +33,7 @@ struct CallGroup {
   Index greatest_lag{};
   std::size_t bytes_per_cell = 0;  ///< of all its fields
   /// Whether it leaves the blocks at the boundary for later too, as nodal fields and red-black sweeps need.
-  bool avoids_walls = false;
+  bool avoids_boundaries = false;
 };
 
 /// As many of the first calls as lag by at most `lag_limit` cells, and at least one.

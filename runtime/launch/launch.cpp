@@ -22,8 +22,9 @@ void check_fields(const KernelInfo& kernel, Fields fields) {
       if (fields[a] == fields[b] && (writes(kernel.fields[a]) || writes(kernel.fields[b])))
         fail(kernel.name, ": ", fields[a]->label(), " is passed twice, but the kernel writes it. ",
              "Write to a second field, and swap them");
-    if (!kernel.fluxes.empty() && writes(kernel.fields[a]) && fields[a]->scheme().sampled != 0)
-      fail(kernel.name, ": it uses an [[amr::flux]], so it updates cells, but ", fields[a]->label(), " holds samples");
+    if (!kernel.fluxes.empty() && writes(kernel.fields[a]) && fields[a]->scheme().nodal != 0)
+      fail(kernel.name, ": it uses an [[amr::flux]], so it updates cells, but ", fields[a]->label(),
+           " holds nodal values");
   }
 }
 
@@ -43,8 +44,8 @@ void check_region(const KernelInfo& kernel, Fields fields, const RegionState* re
 }
 
 /// Makes ranks compare the values, as they are at the call.
-void note_arguments(const KernelInfo& kernel, std::span<const void* const> arguments, Team& team) {
-  if (team.is_alone() || arguments.empty() || ranks_may_differ()) return;
+void note_arguments(const KernelInfo& kernel, std::span<const void* const> arguments, Comm& comm) {
+  if (comm.is_alone() || arguments.empty() || ranks_may_differ()) return;
   Signature signature;
   for (std::size_t number = 0; number < arguments.size(); ++number) {
     const auto& [bytes, entry_bytes, values] = kernel.arguments[number];
@@ -61,7 +62,7 @@ void note_arguments(const KernelInfo& kernel, std::span<const void* const> argum
       for (const auto& [first, count, mask] : values)
         signature.add_bytes(all.subspan((entry * entry_bytes) + first, count), mask);
   }
-  team.begin(kernel.name, signature.value());
+  comm.begin(kernel.name, signature.value());
 }
 
 }  // namespace
@@ -77,17 +78,17 @@ void launch(const KernelInfo& kernel, const Call& call, void* result) {
   check_fields(kernel, fields);
   check_region(kernel, fields, call.region);
   MeshState& mesh = call.region != nullptr ? *call.region->mesh() : (fields.empty() ? *call.mesh : *fields[0]->mesh());
-  note_arguments(kernel, call.arguments, mesh.team());
+  note_arguments(kernel, call.arguments, mesh.comm());
   if (hold_launch(kernel, fields, call.arguments, call.region != nullptr)) return;
   join_chain(mesh);
   run_launch(kernel, mesh, call, result);
 }
 
-void launch_on_wall(const KernelInfo& kernel, const WallTarget& target, const Call& call) {
+void launch_on_boundary(const KernelInfo& kernel, const BoundaryTarget& target, const Call& call) {
   run_held_calls();
   for (const FieldState* read : call.fields) check_mesh(kernel, *target.field, *read);
-  note_arguments(kernel, call.arguments, target.field->mesh()->team());
-  run_launch_on_wall(kernel, target, call);
+  note_arguments(kernel, call.arguments, target.field->mesh()->comm());
+  run_launch_on_boundary(kernel, target, call);
 }
 
 }  // namespace amr::detail

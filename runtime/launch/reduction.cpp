@@ -22,14 +22,14 @@ void store_integer(const KernelInfo& kernel, Int128 value, std::byte* to) {
 
 }  // namespace
 
-void combine_totals(Team& team, Reduction reduction, std::span<Total> totals) {
-  if (reduction == Reduction::sum) return team.combine(std::as_writable_bytes(totals), Combination::sum_of_int64);
+void combine_totals(Comm& comm, Reduction reduction, std::span<Total> totals) {
+  if (reduction == Reduction::sum) return comm.combine(std::as_writable_bytes(totals), Combination::sum_of_int64);
   // With its top bit flipped, a rank orders as a signed number. Of the other words, only the count of NaNs matters.
   const auto flip = [&] {
     for (Total& total : totals) total.rank ^= Total::Word{1} << 63U;
   };
   flip();
-  team.combine(std::as_writable_bytes(totals), Combination::max_of_int64);
+  comm.combine(std::as_writable_bytes(totals), Combination::max_of_int64);
   flip();
 }
 

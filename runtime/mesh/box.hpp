@@ -14,9 +14,9 @@ constexpr bool is_subset(Axes some, Axes all) { return (some & ~all) == 0; }
 
 constexpr std::int64_t volume(const Index& size) { return std::int64_t{size[0]} * size[1] * size[2]; }
 
-/// With one more point along each sampled axis.
-constexpr Index closed_size(Index cells, Axes sampled) {
-  for (int axis = 0; axis < 3; ++axis) cells[axis] += has(sampled, axis) ? 1 : 0;
+/// With one more point along each nodal axis.
+constexpr Index closed_size(Index cells, Axes nodal) {
+  for (int axis = 0; axis < 3; ++axis) cells[axis] += has(nodal, axis) ? 1 : 0;
   return cells;
 }
 

@@ -2,13 +2,14 @@
 
 namespace amr::detail {
 
-std::vector<std::uint8_t> block_depths(const Layout& layout, bool to_walls) {
+std::vector<std::uint8_t> block_depths(const Layout& layout, bool to_boundaries) {
   constexpr std::uint8_t deepest = 255;
   const Domain& domain = layout.domain();
   std::vector<std::uint8_t> depths(layout.blocks().size(), deepest);
   std::vector<const Block*> queue;
   for (const Block& block : layout.blocks()) {
-    if (block.jumps == 0 && layout.is_inner(block) && !(to_walls && domain.touches_wall(block.position))) continue;
+    if (block.interfaces == 0 && layout.is_inner(block) && !(to_boundaries && domain.touches_boundary(block.position)))
+      continue;
     depths[block.slot] = 0;
     queue.push_back(&block);
   }

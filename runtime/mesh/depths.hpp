@@ -7,8 +7,8 @@
 
 namespace amr::detail {
 
-/// By slot: how many blocks away the nearest one is that touches another level or rank or, with `to_walls`, a wall.
-/// It is at most 255.
-std::vector<std::uint8_t> block_depths(const Layout& layout, bool to_walls);
+/// By slot: how many blocks away the nearest one is that touches another level or rank or, with `to_boundaries`, a
+/// boundary. It is at most 255.
+std::vector<std::uint8_t> block_depths(const Layout& layout, bool to_boundaries);
 
 }  // namespace amr::detail

@@ -23,10 +23,10 @@ struct Domain {
   [[nodiscard]] int edge(int axis, int level) const { return 1 << edge_log2(axis, level); }
   [[nodiscard]] int cells(int axis, int level) const { return blocks[axis] << edge_log2(axis, level); }
   [[nodiscard]] double spacing(int axis, int level) const { return (upper[axis] - lower[axis]) / cells(axis, level); }
-  [[nodiscard]] bool has_walls(int axis) const { return axis < dimensions && !periodic[axis]; }
-  [[nodiscard]] bool touches_wall(const Index& block) const {
+  [[nodiscard]] bool has_boundaries(int axis) const { return axis < dimensions && !periodic[axis]; }
+  [[nodiscard]] bool touches_boundary(const Index& block) const {
     const auto along = [&](int axis) {
-      return has_walls(axis) && (block[axis] == 0 || block[axis] == blocks[axis] - 1);
+      return has_boundaries(axis) && (block[axis] == 0 || block[axis] == blocks[axis] - 1);
     };
     return along(0) || along(1) || along(2);
   }
@@ -39,7 +39,7 @@ struct Domain {
     return {number % blocks[0], number / blocks[0] % blocks[1], number / blocks[0] / blocks[1]};
   }
 
-  /// The block that lies at most one step along each axis from `block`, unless that is beyond a wall.
+  /// The block that lies at most one step along each axis from `block`, unless that is beyond a boundary.
   [[nodiscard]] std::optional<Index> neighbour(Index block, const Index& step) const {
     for (int axis = 0; axis < 3; ++axis) {
       block[axis] += step[axis];
@@ -53,7 +53,7 @@ struct Domain {
   /// Calls `visit(direction, number)` for each block that touches `block`.
   template <class Visit>
   void for_each_neighbour(const Index& block, Visit visit) const {
-    // Each step's part of the number, or -1 beyond a wall.
+    // Each step's part of the number, or -1 beyond a boundary.
     std::array<Index, 3> parts;
     for (int axis = 0, stride = 1; axis < 3; stride *= blocks[axis++]) {
       const int at = block[axis];
@@ -81,10 +81,10 @@ struct Domain {
     }
     return box;
   }
-  /// A block's cells and, along each sampled axis, the samples on its upper side too.
-  [[nodiscard]] Box closed_box(const Index& block, int level, Axes sampled) const {
+  /// A block's cells and, along each nodal axis, the nodal values on its upper side too.
+  [[nodiscard]] Box closed_box(const Index& block, int level, Axes nodal) const {
     const Box cells = region(block, level);
-    return {cells.lower, closed_size(cells.size, sampled)};
+    return {cells.lower, closed_size(cells.size, nodal)};
   }
 };
 

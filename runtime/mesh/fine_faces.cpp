@@ -4,7 +4,7 @@
 
 namespace amr::detail {
 
-FineFaces::FineFaces(Processor& processor, const Layout& layout, int axis) {
+FineFaces::FineFaces(Backend& backend, const Layout& layout, int axis) {
   const Domain& domain = layout.domain();
   std::vector<std::int64_t> entries(2 * layout.blocks().size(), -1);
   for (const int level : layout.levels_in_use()) {
@@ -15,19 +15,19 @@ FineFaces::FineFaces(Processor& processor, const Layout& layout, int axis) {
       const std::int64_t first = size;
       std::vector<Block> blocks;
       for (const Block& coarse : layout.blocks()) {
-        if (coarse.jumps == 0 || layout.level(coarse.position) != level - 1) continue;
+        if (coarse.interfaces == 0 || layout.level(coarse.position) != level - 1) continue;
         const auto fine = domain.neighbour(coarse.position, step);
         if (!fine || layout.level(*fine) != level) continue;
         entries[(2 * coarse.slot) + (way < 0 ? 1 : 0)] = size;
         size += points_in(layout.grid(level), 1U << axis);
-        blocks.push_back({.offset = 0, .position = *fine, .slot = -1, .jumps = 0});
+        blocks.push_back({.offset = 0, .position = *fine, .slot = -1, .interfaces = 0});
       }
       if (blocks.empty() && !layout.is_shared()) continue;
-      planes.push_back({{1U << axis, level, {processor, std::move(blocks)}}, first});
+      planes.push_back({{1U << axis, level, {backend, std::move(blocks)}}, first});
       planes.back().group.shift[axis] = way < 0 ? -domain.edge(axis, level) : 0;
     }
   }
-  table = {processor, std::move(entries)};
+  table = {backend, std::move(entries)};
 }
 
 }  // namespace amr::detail

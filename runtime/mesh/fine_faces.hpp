@@ -10,7 +10,7 @@ namespace amr::detail {
 /// The faces across one axis at which blocks meet coarser ones. A flux through them belongs to the finer side, but the
 /// coarser block's rank computes it, since that rank uses it. Of the finer blocks, only the positions are set.
 struct FineFaces {
-  FineFaces(Processor& processor, const Layout& layout, int axis);
+  FineFaces(Backend& backend, const Layout& layout, int axis);
 
   std::vector<Plane> planes;
   std::int64_t size = 0;

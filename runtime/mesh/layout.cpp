@@ -17,24 +17,24 @@ LevelGrid make_grid(const Domain& domain, int level, const std::int8_t* block_le
 
 }  // namespace
 
-Layout::Layout(Processor& processor, const Domain& domain, Assignment assignment, const Layout* earlier)
+Layout::Layout(Backend& backend, const Domain& domain, Assignment assignment, const Layout* earlier)
     : domain_(domain),
-      levels_(processor, std::move(assignment.levels)),
+      levels_(backend, std::move(assignment.levels)),
       owners_(std::move(assignment.owners)),
       rank_(assignment.rank),
-      fault_(processor.allocate(sizeof(Fault))),
+      fault_(backend.allocate(sizeof(Fault))),
       slots_(domain.block_count(), -1) {
   for (int level = 0; level < domain.levels; ++level)
     grids_.push_back(make_grid(domain, level, levels_.device().data(), reinterpret_cast<Fault*>(fault_.get())));
-  order_blocks(processor, assignment.sets_border_apart && is_shared(), earlier);
-  find_rims(processor);
+  order_blocks(backend, assignment.sets_border_apart && is_shared(), earlier);
+  find_upper_sides(backend);
 }
 
-Fault Layout::take_fault(Processor& processor) const {
+Fault Layout::take_fault(Backend& backend) const {
   Fault fault{};
-  processor.fetch(fault_.get(), std::as_writable_bytes(std::span(&fault, 1)));
+  backend.fetch(fault_.get(), std::as_writable_bytes(std::span(&fault, 1)));
   const Fault none{};
-  if (fault.guard != 0) processor.refresh(fault_, std::as_bytes(std::span(&none, 1)));
+  if (fault.guard != 0) backend.refresh(fault_, std::as_bytes(std::span(&none, 1)));
   return fault;
 }
 
@@ -50,15 +50,15 @@ void Layout::place_blocks(std::span<Block> blocks, const Layout* earlier) {
     else
       vacated.push_back({block.offset, cells_at(earlier->levels()[number])});
   }
-  shelf_ = shelve(stretches, earlier != nullptr ? earlier->shelf_ : Shelf{}, vacated);
-  whole_.room = shelf_.size;
+  allocator_ = allocate_blocks(stretches, earlier != nullptr ? earlier->allocator_ : BlockAllocator{}, vacated);
+  whole_.room = allocator_.size;
   for (Block& block : blocks) {
     block.offset = stretches[block.slot].offset;
     whole_.cells += stretches[block.slot].size;
   }
 }
 
-void Layout::order_blocks(Processor& processor, bool sets_border_apart, const Layout* earlier) {
+void Layout::order_blocks(Backend& backend, bool sets_border_apart, const Layout* earlier) {
   std::vector<std::int64_t> counts(domain_.levels);
   std::vector<std::vector<Block>> runs(2 * counts.size());
   for (int number = 0; number < domain_.block_count(); ++number) {
@@ -68,7 +68,7 @@ void Layout::order_blocks(Processor& processor, bool sets_border_apart, const La
     Block block{0, domain_.position(number), 0, 0};
     bool on_border = false;
     domain_.for_each_neighbour(block.position, [&](int direction, int other) {
-      block.jumps |= static_cast<unsigned>(levels()[other] != level) << direction;
+      block.interfaces |= static_cast<unsigned>(levels()[other] != level) << direction;
       on_border |= sets_border_apart && owners_[other] != rank_;
     });
     runs[((on_border ? 2 : 1) * domain_.levels) - 1 - level].push_back(block);
@@ -82,7 +82,7 @@ void Layout::order_blocks(Processor& processor, bool sets_border_apart, const La
   for (const std::vector<Block>& run : runs) blocks.insert(blocks.end(), run.begin(), run.end());
   for (int slot = 0; Block & block : blocks) slots_[domain_.number(block.position)] = block.slot = slot++;
   place_blocks(blocks, earlier);
-  whole_.blocks = {processor, std::move(blocks)};
+  whole_.blocks = {backend, std::move(blocks)};
 
   std::size_t first = 0;
   for (std::size_t number = 0; number < runs.size(); ++number) {
@@ -96,30 +96,30 @@ void Layout::order_blocks(Processor& processor, bool sets_border_apart, const La
   }
 }
 
-bool Layout::has_rim(const Index& block, Axes sides) const {
+bool Layout::has_upper_side(const Index& block, Axes sides) const {
   Index step{};
   for (int axis = 0; axis < 3; ++axis) {
-    const bool on_wall = domain_.has_walls(axis) && block[axis] == domain_.blocks[axis] - 1;
-    step[axis] = has(sides, axis) && !on_wall ? 1 : 0;
+    const bool on_boundary = domain_.has_boundaries(axis) && block[axis] == domain_.blocks[axis] - 1;
+    step[axis] = has(sides, axis) && !on_boundary ? 1 : 0;
   }
   if (step == Index{}) return true;
   return level(domain_.neighbour(block, step).value_or(block)) < level(block);
 }
 
-void Layout::find_rims(Processor& processor) {
+void Layout::find_upper_sides(Backend& backend) {
   for (Axes sides = 1; sides < 1U << domain_.dimensions; ++sides) {
     std::vector<std::vector<Block>> by_level(domain_.levels);
     const int beyond = direction_number(has(sides, 0), has(sides, 1), has(sides, 2));
     for (const Block& block : blocks()) {
       // Most blocks are passed over at once.
-      bool may_have = ((block.jumps >> beyond) & 1U) != 0;
+      bool may_have = ((block.interfaces >> beyond) & 1U) != 0;
       for (int axis = 0; axis < 3; ++axis)
         may_have |= has(sides, axis) && block.position[axis] == domain_.blocks[axis] - 1;
-      if (may_have && has_rim(block.position, sides)) by_level[level(block.position)].push_back(block);
+      if (may_have && has_upper_side(block.position, sides)) by_level[level(block.position)].push_back(block);
     }
     for (const int used : levels_in_use_)
       if (is_shared() || !by_level[used].empty())
-        whole_.rim_groups.push_back({sides, used, {processor, std::move(by_level[used])}});
+        whole_.upper_side_groups.push_back({sides, used, {backend, std::move(by_level[used])}});
   }
 }
 

@@ -8,15 +8,15 @@
 #include <amr/detail/watch.hpp>
 
 #include "device/device.hpp"
+#include "mesh/block_allocator.hpp"
 #include "mesh/domain.hpp"
 #include "mesh/selection.hpp"
-#include "mesh/shelf.hpp"
 
 namespace amr::detail {
 
 /// Points for a kernel that runs on no cells, and where their results start.
 struct Plane {
-  RimGroup group;
+  UpperSideGroup group;
   std::int64_t offset;
 };
 
@@ -33,7 +33,7 @@ struct Assignment {
 class Layout {
  public:
   /// Blocks may keep their offsets of the `earlier` layout.
-  Layout(Processor& processor, const Domain& domain, Assignment assignment, const Layout* earlier = nullptr);
+  Layout(Backend& backend, const Domain& domain, Assignment assignment, const Layout* earlier = nullptr);
 
   /// Roughly, with the tables of the mesh that owns it.
   static constexpr int bytes_per_block = sizeof(Block) + sizeof(int) + 8;
@@ -64,20 +64,20 @@ class Layout {
     return slots_[number] < 0 ? nullptr : &blocks()[slots_[number]];
   }
 
-  [[nodiscard]] bool keeps_places() const { return shelf_.keeps_places; }
+  [[nodiscard]] bool keeps_places() const { return allocator_.keeps_places; }
   [[nodiscard]] const Selection& whole() const { return whole_; }
   [[nodiscard]] const LevelGrid& grid(int level) const { return grids_[level]; }
-  /// Whether the block has a rim there, in a field that is sampled along every axis.
-  [[nodiscard]] bool has_rim(const Index& block, Axes sides) const;
+  /// Whether the block has an upper side there, in a field that is nodal along every axis.
+  [[nodiscard]] bool has_upper_side(const Index& block, Axes sides) const;
 
   /// What a guard has reported since the last call.
-  [[nodiscard]] Fault take_fault(Processor& processor) const;
+  [[nodiscard]] Fault take_fault(Backend& backend) const;
 
  private:
-  void order_blocks(Processor& processor, bool sets_border_apart, const Layout* earlier);
+  void order_blocks(Backend& backend, bool sets_border_apart, const Layout* earlier);
   void place_blocks(std::span<Block> blocks, const Layout* earlier);
   [[nodiscard]] std::int64_t cells_at(int level) const { return volume(domain_.region({}, level).size); }
-  void find_rims(Processor& processor);
+  void find_upper_sides(Backend& backend);
 
   Domain domain_;
   Mirrored<std::int8_t> levels_;
@@ -86,7 +86,7 @@ class Layout {
   std::vector<int> levels_in_use_;
   Buffer fault_;
   Selection whole_;
-  Shelf shelf_;
+  BlockAllocator allocator_;
   std::vector<int> slots_;  ///< by block number
   std::vector<LevelGrid> grids_;
   std::int64_t leaf_cells_ = 0;

@@ -8,7 +8,7 @@
 
 namespace amr::detail {
 
-Selection select_blocks(Processor& processor, const Layout& layout, const BlockSet& set) {
+Selection select_blocks(Backend& backend, const Layout& layout, const BlockSet& set) {
   const auto members_of = [&](std::span<const Block> blocks) {
     std::vector<Block> members;
     std::ranges::copy_if(blocks, std::back_inserter(members),
@@ -16,7 +16,7 @@ Selection select_blocks(Processor& processor, const Layout& layout, const BlockS
     return members;
   };
   const Selection& whole = layout.whole();
-  Selection part{.set = &set, .blocks = {processor, members_of(layout.blocks())}};
+  Selection part{.set = &set, .blocks = {backend, members_of(layout.blocks())}};
 
   std::vector<std::int64_t> offsets(layout.blocks().size(), -1);
   std::span<const Block> left = layout.blocks();
@@ -32,9 +32,9 @@ Selection select_blocks(Processor& processor, const Layout& layout, const BlockS
     if (layout.is_inner(members.front())) part.inner_runs = part.cell_work.size();
   }
   part.room = part.cells;
-  part.offsets = {processor, std::move(offsets)};
-  for (const RimGroup& group : whole.rim_groups)
-    part.rim_groups.push_back({group.sides, group.level, {processor, members_of(group.blocks.host())}});
+  part.offsets = {backend, std::move(offsets)};
+  for (const UpperSideGroup& group : whole.upper_side_groups)
+    part.upper_side_groups.push_back({group.sides, group.level, {backend, members_of(group.blocks.host())}});
   return part;
 }
 

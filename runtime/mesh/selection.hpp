@@ -14,13 +14,13 @@ class Layout;
 /// The blocks of a region: 1 or 0 for each, by its number. A null pointer to one stands for all blocks.
 using BlockSet = std::vector<std::uint8_t>;
 
-/// The rims of one level that lie on the same upper sides of their blocks. A block has a rim where it meets a coarser
-/// block, and on a wall unless a block of its own or a finer level stores those points.
-struct RimGroup {
+/// The upper sides of one level that lie on the same upper sides of their blocks. A block has an upper side where it
+/// meets a coarser block, and on a boundary unless a block of its own or a finer level stores those points.
+struct UpperSideGroup {
   Axes sides;
   int level;
   Mirrored<Block> blocks;  ///< in the order of their slots
-  Index shift{};           ///< moves the points from the rims to another plane of the blocks
+  Index shift{};           ///< moves the points from the upper sides to another plane of the blocks
 };
 
 struct Selection {
@@ -28,8 +28,8 @@ struct Selection {
   Mirrored<Block> blocks{};           ///< in the order of their slots
   std::vector<CellWork> cell_work{};  ///< the same, in runs of one level
   std::size_t inner_runs = 0;         ///< how many of those runs hold inner blocks
-  /// Those of a field that is sampled along every axis. All selections of a layout have the same groups.
-  std::vector<RimGroup> rim_groups{};
+  /// Those of a field that is nodal along every axis. All selections of a layout have the same groups.
+  std::vector<UpperSideGroup> upper_side_groups{};
   std::int64_t cells = 0;
   std::int64_t room = 0;  ///< the scalars that a field holds for them, with the gaps between blocks
   /// By slot: where a block starts in a field that stores only these. Empty if that is the block's own offset.
@@ -41,6 +41,6 @@ struct Selection {
 };
 
 /// `set` must live as long as the result.
-Selection select_blocks(Processor& processor, const Layout& layout, const BlockSet& set);
+Selection select_blocks(Backend& backend, const Layout& layout, const BlockSet& set);
 
 }  // namespace amr::detail

@@ -6,15 +6,15 @@
 namespace amr::detail {
 namespace {
 
-/// The blocks that touch a point: the one in which it lies, and for a sample on its lower sides those beyond them.
+/// The blocks that touch a point: the one in which it lies, and for a nodal value on its lower sides those beyond them.
 struct Surroundings {
-  Surroundings(const Layout& layout, Axes sampled, int level, const Index& point) {
+  Surroundings(const Layout& layout, Axes nodal, int level, const Index& point) {
     const Domain& domain = layout.domain();
     Index home{};
     for (int axis = 0; axis < 3; ++axis) {
       home[axis] = point[axis] >> domain.edge_log2(axis, level);
       local[axis] = point[axis] & (domain.edge(axis, level) - 1);
-      if (has(sampled, axis) && local[axis] == 0) planes |= 1U << axis;
+      if (has(nodal, axis) && local[axis] == 0) planes |= 1U << axis;
     }
     for (Axes sides = 0; sides < 8; ++sides) {
       if (!is_subset(sides, planes)) continue;
@@ -25,7 +25,7 @@ struct Surroundings {
     }
   }
 
-  /// In cells of the finest level. A sample stands for half of the cell on each side of it.
+  /// In cells of the finest level. A nodal value stands for half of the cell on each side of it.
   [[nodiscard]] double length(int axis) const {
     if (!has(planes, axis)) return 1;
     double sum = 0;
@@ -57,41 +57,41 @@ struct Relatives {
 };
 
 /// Along one axis. Their centroid is the point itself, so that a pair of opposite amounts keeps its moment.
-Relatives relatives(int point, bool is_sampled, bool finer) {
-  if (finer) return {2 * point, is_sampled ? 0 : 0.5};
+Relatives relatives(int point, bool is_nodal_along, bool finer) {
+  if (finer) return {2 * point, is_nodal_along ? 0 : 0.5};
   const bool is_odd = point % 2 != 0;
-  if (is_sampled) return {point / 2, is_odd ? 0.5 : 0};
+  if (is_nodal_along) return {point / 2, is_odd ? 0.5 : 0};
   return is_odd ? Relatives{point / 2, 0.25} : Relatives{(point / 2) - 1, 0.75};
 }
 
 }  // namespace
 
-void spread(const Layout& layout, Axes sampled, int level, Index point, double amount, std::vector<Portion>& portions) {
+void spread(const Layout& layout, Axes nodal, int level, Index point, double amount, std::vector<Portion>& portions) {
   const Domain& domain = layout.domain();
   for (int axis = 0; axis < domain.dimensions; ++axis) {
     const int cells = domain.cells(axis, level);
     point[axis] = domain.periodic[axis] ? (point[axis] + cells) % cells
-                                        : std::clamp(point[axis], 0, has(sampled, axis) ? cells : cells - 1);
+                                        : std::clamp(point[axis], 0, has(nodal, axis) ? cells : cells - 1);
   }
-  const Surroundings around(layout, sampled, level, point);
+  const Surroundings around(layout, nodal, level, point);
   if (around.finest != level) {
     const bool finer = around.finest > level;
     for (Axes corner = 0; corner < 1U << domain.dimensions; ++corner) {
       Index other{};
       double part = amount;
       for (int axis = 0; axis < domain.dimensions; ++axis) {
-        const auto [first, share] = relatives(point[axis], has(sampled, axis), finer);
+        const auto [first, share] = relatives(point[axis], has(nodal, axis), finer);
         other[axis] = first + (has(corner, axis) ? 1 : 0);
         part *= has(corner, axis) ? share : 1 - share;
       }
-      if (part != 0) spread(layout, sampled, level + (finer ? 1 : -1), other, part, portions);
+      if (part != 0) spread(layout, nodal, level + (finer ? 1 : -1), other, part, portions);
     }
     return;
   }
   double density = amount;
   for (int axis = 0; axis < domain.dimensions; ++axis) density /= around.length(axis) * domain.spacing(axis, level);
   for (const auto& [block, sides, its_level] : around.touching)
-    if (its_level == level && (sides == 0 || layout.has_rim(block, sides)))
+    if (its_level == level && (sides == 0 || layout.has_upper_side(block, sides)))
       portions.push_back({block, sides, around.local, density});
 }
 

@@ -7,7 +7,7 @@ namespace amr::detail {
 
 void gather_box(FieldState& field, const Excerpt& excerpt, std::span<std::byte> host) {
   MeshState& mesh = *field.mesh();
-  if (mesh.team().is_alone()) return field.extract({&excerpt, 1}, host, true);
+  if (mesh.comm().is_alone()) return field.extract({&excerpt, 1}, host, true);
 
   const auto& [level, box, to] = excerpt;
   std::vector<Excerpt> parts;
@@ -23,7 +23,7 @@ void gather_box(FieldState& field, const Excerpt& excerpt, std::span<std::byte> 
     if (volume(part.size) > 0) parts.push_back({level, part, to.moved(difference(part.lower, box.lower))});
   }
   field.extract(parts, host, false);
-  mesh.team().combine(host, Combination::or_of_bytes);
+  mesh.comm().combine(host, Combination::or_of_bytes);
 }
 
 }  // namespace amr::detail

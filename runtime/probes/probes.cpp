@@ -30,10 +30,10 @@ int block_at(const FieldState& field, int axis, double position) {
 
 Bracket bracket(const FieldState& field, int axis, int level, double position) {
   const int cells = field.mesh()->domain().cells(axis, level);
-  const bool is_sampled = has(field.scheme().sampled, axis);
-  double at = (share_of_axis(field, axis, position) * cells) - (is_sampled ? 0 : 0.5);
+  const bool is_nodal_along = has(field.scheme().nodal, axis);
+  double at = (share_of_axis(field, axis, position) * cells) - (is_nodal_along ? 0 : 0.5);
   if (field.element().integer)
-    return {std::min(static_cast<int>(std::floor(at + 0.5)), is_sampled ? cells : cells - 1), 0};
+    return {std::min(static_cast<int>(std::floor(at + 0.5)), is_nodal_along ? cells : cells - 1), 0};
   // A point's own position gives its own value, though it was rounded.
   if (std::abs(at - std::round(at)) < 0x1p-50 * cells) at = std::round(at);
   return {static_cast<int>(std::floor(at)), at - std::floor(at)};
@@ -71,16 +71,16 @@ void Probes::interpolate(std::byte* corners, std::byte* results) const {
 
 void FieldHandle::at(std::span<const double> coordinates, void* results) const {
   FieldState& field = state();
-  Team& team = field.mesh()->team();
+  Comm& comm = field.mesh()->comm();
   const Probes probes(field, coordinates);
   std::vector<std::byte> corners(probes.corner_bytes());
-  team.begin("at", field.number(), coordinates);
-  team.or_abort([&] { field.extract(probes.excerpts(), corners, true); });
+  comm.begin("at", field.number(), coordinates);
+  comm.or_abort([&] { field.extract(probes.excerpts(), corners, true); });
   const std::span all(static_cast<std::byte*>(results),
                       coordinates.size() / field.mesh()->domain().dimensions * field.element().bytes());
   std::ranges::fill(all, std::byte{});
   probes.interpolate(corners.data(), all.data());
-  team.combine(all, Combination::or_of_bytes);
+  comm.combine(all, Combination::or_of_bytes);
 }
 
 }  // namespace amr::detail

@@ -18,21 +18,21 @@ struct Bracket {
   double weight = 0;
 };
 
-/// How far along the axis, from 0 to 1. Beyond a wall it throws, with `who()` at the head of the message.
+/// How far along the axis, from 0 to 1. Beyond a boundary it throws, with `who()` at the head of the message.
 template <class Who>
 double share_of_axis(Who who, const Domain& domain, int axis, double position) {
   const double share = (position - domain.lower[axis]) / (domain.upper[axis] - domain.lower[axis]);
   if (domain.periodic[axis] && std::isfinite(share)) return share - std::floor(share);
-  // A position that was computed as a wall's may have been rounded past it.
+  // A position that was computed as a boundary's may have been rounded past it.
   if (!(share > -1e-12 && share < 1 + 1e-12))
     fail(who(), ": the position ", std::setprecision(15), position, " along axis ", axis,
          " is outside the mesh, which runs from ", domain.lower[axis], " to ", domain.upper[axis]);
   return std::clamp(share, 0.0, 1.0);
 }
 
-/// The block that holds the position along `axis`. Throws if it lies beyond a wall.
+/// The block that holds the position along `axis`. Throws if it lies beyond a boundary.
 int block_at(const FieldState& field, int axis, double position);
-/// Integers are not interpolated: they take the cell that holds the position, or the nearest sample.
+/// Integers are not interpolated: they take the cell that holds the position, or the nearest nodal value.
 Bracket bracket(const FieldState& field, int axis, int level, double position);
 
 /// The points of a field around a position, at the level of the block that holds it.

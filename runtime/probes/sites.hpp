@@ -21,7 +21,7 @@ class Sites {
     for (int at = 0; at < std::ssize(coordinates_); ++at)
       share_of_axis([&] { return text(who, ", number ", at / domain.dimensions); }, domain, at % domain.dimensions,
                     coordinates_[at]);
-    mesh_->team().begin(who, coordinates_);
+    mesh_->comm().begin(who, coordinates_);
   }
 
   [[nodiscard]] MeshState& mesh() const { return *mesh_; }
@@ -33,13 +33,13 @@ class Sites {
   template <class Plan>
   const std::shared_ptr<const Planned>& planned_for(const FieldState& field, Plan plan) {
     if (field.mesh() != mesh_) fail(who_, ": ", field.label(), " is on another mesh");
-    mesh_->team().begin(who_, number_, field.number());
+    mesh_->comm().begin(who_, number_, field.number());
     if (layouts_made_ != mesh_->layouts_made()) plans_.clear();
     layouts_made_ = mesh_->layouts_made();
     const std::pair kind(field.scheme(), field.element().components);
     if (const auto found = plans_.find(kind); found != plans_.end()) return found->second.planned;
     Entry entry{field.region(), nullptr};
-    mesh_->team().together([&] { entry.planned = std::make_shared<Planned>(plan(field)); });
+    mesh_->comm().together([&] { entry.planned = std::make_shared<Planned>(plan(field)); });
     return plans_.emplace(kind, std::move(entry)).first->second.planned;
   }
 

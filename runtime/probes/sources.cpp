@@ -24,7 +24,7 @@ std::vector<Portion> portions_around(const FieldState& field, std::span<const do
       point[axis] = along.first + (has(corner, axis) ? 1 : 0);
       weight *= has(corner, axis) ? along.weight : 1 - along.weight;
     }
-    if (weight != 0) spread(field.mesh()->layout(), field.scheme().sampled, around.level, point, weight, portions);
+    if (weight != 0) spread(field.mesh()->layout(), field.scheme().nodal, around.level, point, weight, portions);
   }
   return portions;
 }
@@ -70,21 +70,21 @@ class SourcesState {
     if (const std::int64_t given = std::ssize(amounts) / field.element().bytes(); given != sites_.size())
       fail("sources: there are ", sites_.size(), ", but ", field.label(), " is given ", given, " amounts");
     MeshState& mesh = sites_.mesh();
-    const Timed timed(mesh.processor(), "(sources)");
+    const Timed timed(mesh.backend(), "(sources)");
     const Plan& plan =
         *sites_.planned_for(field, [&](const FieldState& like) { return plan_sources(like, sites_.coordinates()); });
     if (amounts.empty()) return;
-    mesh.team().begin("sources.add", mesh.team().signature_of(amounts));
+    mesh.comm().begin("sources.add", mesh.comm().signature_of(amounts));
     check_amounts(field, amounts);
-    mesh.team().or_abort(explained([] { return "sources: out of memory for their amounts"; },
+    mesh.comm().or_abort(explained([] { return "sources: out of memory for their amounts"; },
                                    [&] {
                                      if (amounts.size() > capacity_) {
-                                       amounts_ = mesh.processor().allocate(amounts.size());
+                                       amounts_ = mesh.backend().allocate(amounts.size());
                                        capacity_ = amounts.size();
                                      }
-                                     mesh.processor().refresh(amounts_, amounts);
+                                     mesh.backend().refresh(amounts_, amounts);
                                      mesh.run(field.batch(plan, {amounts_.get(), 1}, field.values().array()));
-                                     field.changed_within_walls();
+                                     field.changed_within_boundaries();
                                    }));
   }
 

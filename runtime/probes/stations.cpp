@@ -38,15 +38,15 @@ class StationsState {
 
   void record(FieldState& field) {
     MeshState& mesh = sites_.mesh();
-    const Timed timed(mesh.processor(), "(stations)");
+    const Timed timed(mesh.backend(), "(stations)");
     const auto& reading = sites_.planned_for(field, [&](const FieldState& like) {
       Probes probes(like, sites_.coordinates());
       Plan plan = like.plans().extract(probes.excerpts());
       return Reading{std::move(probes), std::move(plan)};
     });
-    mesh.team().or_abort(explained(out_of_memory, [&] {
+    mesh.comm().or_abort(explained(out_of_memory, [&] {
       make_room(reading->probes.corner_bytes());
-      field.settle();
+      field.sync_nodes();
       mesh.run(field.batch(reading->plan, field.values().array(), {corners_.get() + used_, 1}));
       waiting_.push_back(reading);
       used_ += reading->probes.corner_bytes();
@@ -60,11 +60,11 @@ class StationsState {
 
   /// Gives every rank those of all stations. Doing so again changes none.
   const std::vector<std::byte>& complete_rows() {
-    Team& team = sites_.mesh().team();
-    team.begin("take", sites_.number());
+    Comm& comm = sites_.mesh().comm();
+    comm.begin("take", sites_.number());
     sites_.mesh().check_reads();
-    team.together(explained(out_of_memory, [&] { fetch(); }));
-    team.combine(rows_, Combination::or_of_bytes);
+    comm.together(explained(out_of_memory, [&] { fetch(); }));
+    comm.combine(rows_, Combination::or_of_bytes);
     return rows_;
   }
 
@@ -83,13 +83,13 @@ class StationsState {
     fetch();
     const std::size_t wanted = std::max(row_bytes, std::min(most_rows * row_bytes, most_bytes));
     if (wanted <= capacity_) return;
-    corners_ = sites_.mesh().processor().allocate(wanted);
+    corners_ = sites_.mesh().backend().allocate(wanted);
     capacity_ = wanted;
   }
 
   void fetch() {
     std::vector<std::byte> corners(used_);
-    if (used_ > 0) sites_.mesh().processor().fetch(corners_.get(), corners);
+    if (used_ > 0) sites_.mesh().backend().fetch(corners_.get(), corners);
     const std::size_t row_bytes = sites_.size() * element_.bytes();
     std::size_t row = rows_.size();
     rows_.resize(row + (waiting_.size() * row_bytes));

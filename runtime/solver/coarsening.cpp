@@ -27,10 +27,10 @@ int choose_edge_log2(const Index& cells, int dimensions, int ranks) {
 
 std::shared_ptr<MeshState> mesh_beside(MeshState& fine, const Domain& domain, std::vector<std::int8_t> levels) {
   std::shared_ptr<MeshState> mesh;
-  fine.team().begin("a coarser grid");
-  fine.team().together(explained(
+  fine.comm().begin("a coarser grid");
+  fine.comm().together(explained(
       [] { return "Poisson: out of memory for a coarser grid"; },
-      [&] { mesh = std::make_shared<MeshState>(fine.processor(), fine.shared_team(), domain, std::move(levels)); }));
+      [&] { mesh = std::make_shared<MeshState>(fine.backend(), fine.shared_comm(), domain, std::move(levels)); }));
   return mesh;
 }
 
@@ -57,7 +57,7 @@ Coarsening halve_cells(MeshState& fine, const stencils::Extent& finer) {
     domain.upper[axis] = 2 * fine.domain().spacing(axis, level) * cells[axis];
   }
   domain.levels = 1;
-  domain.block_cells_log2 = choose_edge_log2(cells, domain.dimensions, fine.team().size());
+  domain.block_cells_log2 = choose_edge_log2(cells, domain.dimensions, fine.comm().size());
   for (int axis = 0; axis < domain.dimensions; ++axis) domain.blocks[axis] = cells[axis] >> domain.block_cells_log2;
   return {mesh_beside(fine, domain, std::vector<std::int8_t>(domain.block_count())), extent, level - 1, level};
 }
@@ -69,7 +69,8 @@ stencils::Extent extent_of(const FieldState& field) {
   stencils::Extent extent{.periodic = mesh.domain().periodic};
   for (int axis = 0; axis < 3; ++axis) {
     extent.cells[axis] = mesh.domain().cells(axis, mesh.layout().levels_in_use().front());
-    for (const int side : {0, 1}) extent.walls[axis][side] = field.walls()[(2 * axis) + side].dirichlet ? 2 : 0;
+    for (const int side : {0, 1})
+      extent.boundaries[axis][side] = field.boundaries()[(2 * axis) + side].dirichlet ? 2 : 0;
   }
   return extent;
 }
@@ -104,7 +105,7 @@ Plans& plans_between_grids(const FieldState& field) {
 }
 
 MeshCopy::MeshCopy(const FieldState& source, const FieldState& target, int shift) {
-  source.mesh()->team().or_abort([&] {
+  source.mesh()->comm().or_abort([&] {
     std::vector<Excerpt> excerpts;
     target.plans().storage().for_each_region(Space::target,
                                              [&](const Block&, Axes, int level, const Box& box, const View& to) {
@@ -116,10 +117,10 @@ MeshCopy::MeshCopy(const FieldState& source, const FieldState& target, int shift
 
 void MeshCopy::run(FieldState& source, FieldState& target) const {
   MeshState& mesh = *source.mesh();
-  const Timed timed(mesh.processor(), "(between grids)");
-  mesh.team().begin("a copy between grids");
-  mesh.team().or_abort([&] {
-    source.settle();
+  const Timed timed(mesh.backend(), "(between grids)");
+  mesh.comm().begin("a copy between grids");
+  mesh.comm().or_abort([&] {
+    source.sync_nodes();
     mesh.run(source.batch(plan_, source.values().array(), target.values().array()));
     target.changed();
   });

@@ -15,7 +15,7 @@ struct Coarsening {
   int least_halved_level;  ///< of the finer mesh. Blocks below it are as small as they can be, and stay.
 };
 
-/// With the walls of `field`.
+/// With the boundaries of `field`.
 stencils::Extent extent_of(const FieldState& field);
 
 /// Whether the grid does not fill its mesh with equal cells.

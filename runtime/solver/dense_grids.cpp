@@ -22,11 +22,11 @@ DenseGrids::DenseGrids(const FieldState& like, int level, stencils::Extent exten
     : mesh_(like.mesh().get()), level_(level), first_grid_(mesh_->domain(), level, 0, 1) {
   work_.dimensions = mesh_->domain().dimensions;
   work_.periodic = extent.periodic;
-  work_.boundaries = extent.walls;
+  work_.boundaries = extent.boundaries;
   for (const stencils::Step& step : sweeps)
     work_.passes.at(work_.pass_count++) = {-step.relaxation, step.resting_colour};
-  mesh_->team().begin("the coarsest grids");
-  mesh_->team().together(explained([] { return "Poisson: out of memory for the coarsest grids"; },
+  mesh_->comm().begin("the coarsest grids");
+  mesh_->comm().together(explained([] { return "Poisson: out of memory for the coarsest grids"; },
                                    [&] {
                                      lay_out(extent);
                                      scatter_ = plans_between_grids(like).fill_from(first_grid_, nullptr);
@@ -55,7 +55,7 @@ void DenseGrids::lay_out(stencils::Extent extent) {
     size += grid.array_stride * dense::quantity_count;
     is_last = grid.count() == 1;
   }
-  arrays_ = mesh_->processor().allocate(size * sizeof(double));
+  arrays_ = mesh_->backend().allocate(size * sizeof(double));
   double* next = reinterpret_cast<double*>(arrays_.get()) + alignment;
   for (dense::Grid& grid : std::span(work_.grids).first(work_.grid_count)) {
     grid.arrays = next;
@@ -74,29 +74,29 @@ void DenseGrids::gather(FieldState& field, int quantity, const Index& strides) {
       Box box = domain.region(domain.position(number), level_);
       for (int axis = 0; axis < 3; ++axis)
         if (box.upper(axis) >= grid.cells[axis])
-          box.size[axis] = grid.cells[axis] + (has(field.scheme().sampled, axis) ? 1 : 0) - box.lower[axis];
+          box.size[axis] = grid.cells[axis] + (has(field.scheme().nodal, axis) ? 1 : 0) - box.lower[axis];
       if (std::ranges::min(difference(grid.cells, box.lower)) > 0)
         excerpts.push_back({level_, box, View{0, strides, Space::target}.moved(box.lower)});
     }
     found = gathers_.emplace(field.scheme(), plans_between_grids(field).extract(excerpts)).first;
   }
-  field.settle();
+  field.sync_nodes();
   mesh_->run(field.batch(found->second, field.values().array(), {grid.array(quantity), 0}));
 }
 
 void DenseGrids::run(dense::Task task) {
   if (!has_blocks()) return;
   work_.task = task;
-  if (mesh_->processor().kind() == Device::cpu) return dense::run_on_cpu(work_);
+  if (mesh_->backend().kind() == Device::cpu) return dense::run_on_cpu(work_);
   if (amr_detail_run_dense_on_gpu == nullptr)
     fail("Poisson: it was linked without CUDA. Run on the CPU, with AMR_DEVICE=cpu");
   amr_detail_run_dense_on_gpu(work_);
 }
 
 void DenseGrids::set_coefficients(std::span<FieldState* const> beta) {
-  const Timed timed(mesh_->processor(), "(coarsest grids)");
-  mesh_->team().begin("beta on the coarsest grids");
-  mesh_->team().or_abort([&] {
+  const Timed timed(mesh_->backend(), "(coarsest grids)");
+  mesh_->comm().begin("beta on the coarsest grids");
+  mesh_->comm().or_abort([&] {
     const dense::Grid& grid = work_.grids[0];
     for (int axis = 0; axis < std::ssize(beta); ++axis)
       gather(*beta[axis], dense::beta + axis, {1, grid.face_place(0, 1, 0), grid.face_place(0, 0, 1)});
@@ -105,9 +105,9 @@ void DenseGrids::set_coefficients(std::span<FieldState* const> beta) {
 }
 
 void DenseGrids::solve(FieldState& f, FieldState& p) {
-  const Timed timed(mesh_->processor(), "(coarsest grids)");
-  mesh_->team().begin("a cycle on the coarsest grids");
-  mesh_->team().or_abort([&] {
+  const Timed timed(mesh_->backend(), "(coarsest grids)");
+  mesh_->comm().begin("a cycle on the coarsest grids");
+  mesh_->comm().or_abort([&] {
     const dense::Grid& grid = work_.grids[0];
     gather(f, dense::source, grid.strides);
     run(dense::Task::cycle);

@@ -53,22 +53,25 @@ Turn turn_from(const std::array<double, 10>& gram, int earlier) {
 /// Kernels flush what is under 2^-1022 to zero, which would cost values below this their digits.
 constexpr double least_magnitude = 0x1p-1000;
 
-bool has_offset(const Wall& wall) { return wall.dirichlet && (wall.varies || wall.value != 0); }
+bool has_offset(const BoundaryCondition& boundary) {
+  return boundary.dirichlet && (boundary.varies || boundary.value != 0);
+}
 
 /// The power of two that brings it near 1.
 double normalising_factor(double magnitude) { return std::ldexp(1, -std::clamp(std::ilogb(magnitude), -1000, 1000)); }
 
 bool are_alike(const FieldState& a, const FieldState& b) {
   Scheme scheme = a.scheme();
-  scheme.varying_walls = b.scheme().varying_walls;
+  scheme.varying_boundaries = b.scheme().varying_boundaries;
   scheme.sharp = b.scheme().sharp;
   return a.mesh() == b.mesh() && scheme == b.scheme();
 }
 
 }  // namespace
 
-void make_walls_homogeneous(FieldState& work, const FieldState& like) {
-  for (int wall = 0; wall < wall_count; ++wall) work.set_wall(wall, {.dirichlet = like.walls()[wall].dirichlet}, 0, 1);
+void make_boundaries_homogeneous(FieldState& work, const FieldState& like) {
+  for (int boundary = 0; boundary < boundary_count; ++boundary)
+    work.set_boundary(boundary, {.dirichlet = like.boundaries()[boundary].dirichlet}, 0, 1);
   if (work.mesh() == like.mesh()) work.set_sharp_cells(like.scheme().sharp);
 }
 
@@ -99,7 +102,7 @@ bool Iteration<D>::prepare(const Vector& x, const Vector& b) {
   if (unknown.mesh() != given.mesh())
     fail(who_, ": fields '", unknown.name(), "' and '", given.name(), "' are on different meshes");
   for (const FieldState* field : {&unknown, &given}) {
-    if (field->scheme().sampled != 0) fail(who_, ": ", field->label(), " must be a field of cells");
+    if (field->scheme().nodal != 0) fail(who_, ": ", field->label(), " must be a field of cells");
     if (field->region()) fail(who_, ": ", field->label(), " must have the whole mesh, not a region");
   }
 
@@ -113,9 +116,9 @@ bool Iteration<D>::prepare(const Vector& x, const Vector& b) {
     residual_.reset();
     residual_.emplace(x, "the solver's residual");
   }
-  make_walls_homogeneous(*Internals::of(*residual_), unknown);
+  make_boundaries_homogeneous(*Internals::of(*residual_), unknown);
   for (Direction& each : directions_)
-    for (Vector* field : {&each.step, &each.image}) make_walls_homogeneous(*Internals::of(*field), unknown);
+    for (Vector* field : {&each.step, &each.image}) make_boundaries_homogeneous(*Internals::of(*field), unknown);
   return renews;
 }
 
@@ -125,7 +128,7 @@ Iteration<D>::Direction& Iteration<D>::direction(std::size_t number) {
   if (number == directions_.size()) {
     directions_.push_back({Vector(*residual_, "the solver's step"), Vector(*residual_, "the solver's image")});
     for (Vector* field : {&directions_.back().step, &directions_.back().image})
-      make_walls_homogeneous(*Internals::of(*field), *Internals::of(*residual_));
+      make_boundaries_homogeneous(*Internals::of(*field), *Internals::of(*residual_));
   }
   return directions_[number];
 }
@@ -163,7 +166,7 @@ Iteration<D>::Scale Iteration<D>::measure(Vector& x, const Operator& residual) {
 
 template <int D>
 bool Iteration<D>::is_normal(const Vector& x, const Scale& scale) const {
-  return scale.size > 1e-80 && scale.size < 1e80 && std::ranges::none_of(Internals::of(x)->walls(), has_offset);
+  return scale.size > 1e-80 && scale.size < 1e80 && std::ranges::none_of(Internals::of(x)->boundaries(), has_offset);
 }
 
 /// By least squares. The second round takes up the rounding of the first, which a large offset makes large.
@@ -195,7 +198,7 @@ Convergence Iteration<D>::solve_normalised(Vector& x, const Vector& b, const Ope
   const auto largest_residual = [&] {
     const double largest = largest_magnitude<D>(*residual_);
     if (!std::isfinite(largest))
-      fail(who_, ": the right-hand side, or a wall of field '", x.name(), "', holds a NaN or is too large");
+      fail(who_, ": the right-hand side, or a boundary of field '", x.name(), "', holds a NaN or is too large");
     return largest;
   };
   const auto refuse_range = [&](const char* what, const char* how) {
@@ -204,9 +207,10 @@ Convergence Iteration<D>::solve_normalised(Vector& x, const Vector& b, const Ope
   double largest = largest_residual();
   if (largest < least_magnitude) {
     const auto is_tiny = [&](double value) { return value != 0 && std::abs(value) < least_magnitude; };
-    if (options_.absolute_tolerance < least_magnitude && (largest > 0 || is_tiny(largest_magnitude<D>(b)) ||
-                                                          std::ranges::any_of(unknown.walls(), is_tiny, &Wall::value)))
-      refuse_range("the right-hand side or a wall", "small");
+    if (options_.absolute_tolerance < least_magnitude &&
+        (largest > 0 || is_tiny(largest_magnitude<D>(b)) ||
+         std::ranges::any_of(unknown.boundaries(), is_tiny, &BoundaryCondition::value)))
+      refuse_range("the right-hand side or a boundary", "small");
     vectors::assign<D>(x, 0);
     return {0, 0};
   }
@@ -214,8 +218,8 @@ Convergence Iteration<D>::solve_normalised(Vector& x, const Vector& b, const Ope
   if (!normalised_ || normalised_->step.name() != x.name())
     normalised_.emplace(Direction{Vector(*residual_, x.name()), Vector(*residual_, "the solver's right-hand side")});
   auto& [y, c] = *normalised_;
-  make_walls_homogeneous(*Internals::of(y), unknown);
-  const double offset = std::ranges::any_of(unknown.walls(), has_offset) ? fit_constant(x, residual, apply) : 0;
+  make_boundaries_homogeneous(*Internals::of(y), unknown);
+  const double offset = std::ranges::any_of(unknown.boundaries(), has_offset) ? fit_constant(x, residual, apply) : 0;
   largest = largest_residual();
   if (largest == 0) {
     vectors::assign<D>(x, offset);

@@ -10,8 +10,8 @@
 
 namespace amr::detail {
 
-/// Gives `work` the kinds of wall that `like` has, with values of zero, and on its mesh its sharp cells.
-void make_walls_homogeneous(FieldState& work, const FieldState& like);
+/// Gives `work` the kinds of boundary that `like` has, with values of zero, and on its mesh its sharp cells.
+void make_boundaries_homogeneous(FieldState& work, const FieldState& like);
 
 /// Subnormals count, and a NaN gives NaN.
 template <int D>
@@ -33,15 +33,16 @@ class Iteration {
   };
   /// Checks the fields, and makes work fields for them unless the last ones suit. Returns whether it made them.
   bool prepare(const Vector& x, const Vector& b);
-  /// `residual` writes b - A x. Its first argument has the walls of x.
+  /// `residual` writes b - A x. Its first argument has the boundaries of x.
   Scale measure(Vector& x, const Operator& residual);
   [[nodiscard]] double target(double scale) const;
 
-  /// Whether `run` can take the equations as they are: no wall of x brings an offset, and no square leaves the range.
+  /// Whether `run` can take the equations as they are: no boundary of x brings an offset, and no square leaves the
+  /// range.
   [[nodiscard]] bool is_normal(const Vector& x, const Scale& scale) const;
-  /// Has `solve(y, c)` solve A y = c with walls of zero, where y is x less a constant, and times a power of two. The
-  /// constant leaves the least residual, and the power brings that near 1. No residual below `least_target` is asked
-  /// for. Requires that `measure` has just been called.
+  /// Has `solve(y, c)` solve A y = c with boundaries of zero, where y is x less a constant, and times a power of two.
+  /// The constant leaves the least residual, and the power brings that near 1. No residual below `least_target` is
+  /// asked for. Requires that `measure` has just been called.
   Convergence solve_normalised(Vector& x, const Vector& b, const Operator& residual, const Operator& apply,
                                double least_target, const std::function<Convergence(Vector&, const Vector&)>& solve);
   /// That power of two, and 1 outside that call.
@@ -63,7 +64,7 @@ class Iteration {
   };
   Convergence run(Vector& x, const Problem& problem);
 
-  /// Both are free between the calls above, and have the walls of x with values of zero.
+  /// Both are free between the calls above, and have the boundaries of x with values of zero.
   Vector& spare(int number) { return number == 0 ? *residual_ : direction(0).image; }
   [[nodiscard]] double volume() const { return volume_; }
 

@@ -21,22 +21,22 @@ int number_in(const Index& size, const Index& cell) { return cell[0] + (size[0] 
 
 LeafEquations::LeafEquations(const FieldState& like, std::span<FieldState* const> beta)
     : mesh_(like.mesh().get()), first_cells_{0} {
-  const Timed timed(mesh_->processor(), "(algebraic grids)");
+  const Timed timed(mesh_->backend(), "(algebraic grids)");
   for (const int level : mesh_->layout().levels())
     first_cells_.push_back(first_cells_.back() + static_cast<int>(volume(mesh_->domain().region({}, level).size)));
-  Team& team = mesh_->team();
-  team.begin("the algebraic grids");
+  Comm& comm = mesh_->comm();
+  comm.begin("the algebraic grids");
   std::vector<double> diagonal;
   std::vector<SparseMatrix::Triplet> triplets;
   for (int axis = 0; axis < std::ssize(beta); ++axis) {
     const std::vector<double> faces =
-        team.or_abort(explained(no_room_for_matrix, [&] { return gather_faces(*beta[axis], axis); }));
-    team.together(explained(no_room_for_matrix, [&] {
-      if (team.rank() == 0) add_faces(like, axis, faces, diagonal, triplets);
+        comm.or_abort(explained(no_room_for_matrix, [&] { return gather_faces(*beta[axis], axis); }));
+    comm.together(explained(no_room_for_matrix, [&] {
+      if (comm.rank() == 0) add_faces(like, axis, faces, diagonal, triplets);
     }));
   }
-  team.together(explained(no_room_for_matrix, [&] {
-    if (team.rank() != 0) return;
+  comm.together(explained(no_room_for_matrix, [&] {
+    if (comm.rank() != 0) return;
     for (int row = 0; row < std::ssize(diagonal); ++row) triplets.push_back({row, {row, diagonal[row]}});
     SparseMatrix matrix(first_cells_.back(), std::exchange(triplets, {}));
     multigrid_.emplace(std::move(matrix));
@@ -59,8 +59,8 @@ std::vector<double> LeafEquations::gather_faces(FieldState& beta, int axis) cons
           {level, box, packed(Space::target, (side * cells) + first_cells_[domain.number(block.position)], box.size)});
     }
   std::vector<double> faces(2 * cells);
-  beta.extract(excerpts, std::as_writable_bytes(std::span(faces)), mesh_->team().is_alone());
-  mesh_->team().combine(std::as_writable_bytes(std::span(faces)), Combination::or_of_bytes);
+  beta.extract(excerpts, std::as_writable_bytes(std::span(faces)), mesh_->comm().is_alone());
+  mesh_->comm().combine(std::as_writable_bytes(std::span(faces)), Combination::or_of_bytes);
   return faces;
 }
 
@@ -85,7 +85,7 @@ void LeafEquations::add_faces(const FieldState& like, int axis, std::span<const 
       step[axis] = cell[axis] < 0 ? -1 : cell[axis] / size[axis];
       const std::optional<Index> beyond = domain.neighbour(block, step);
       if (!beyond) {
-        if (like.walls()[(2 * axis) + side].dirichlet) diagonal[row] += 2 * conductance;
+        if (like.boundaries()[(2 * axis) + side].dirichlet) diagonal[row] += 2 * conductance;
         continue;
       }
       // The upper or the finer cell adds the face for both.
@@ -106,11 +106,11 @@ void LeafEquations::add_faces(const FieldState& like, int axis, std::span<const 
 }
 
 void LeafEquations::solve(FieldState& f, FieldState& p) const {
-  const Timed timed(mesh_->processor(), "(algebraic grids)");
+  const Timed timed(mesh_->backend(), "(algebraic grids)");
   const Layout& layout = mesh_->layout();
-  Team& team = mesh_->team();
-  team.begin("a cycle on the algebraic grids");
-  team.or_abort(explained(no_room_for_matrix, [&] {
+  Comm& comm = mesh_->comm();
+  comm.begin("a cycle on the algebraic grids");
+  comm.or_abort(explained(no_room_for_matrix, [&] {
     std::vector<double> stored(layout.whole().room);
     std::vector<double> all(first_cells_.back());
     const auto for_each_own_cell = [&](auto visit) {
@@ -121,16 +121,16 @@ void LeafEquations::solve(FieldState& f, FieldState& p) const {
           visit(stored[block.offset + at], all[first_cells_[number] + at], weight);
       }
     };
-    if (!stored.empty()) mesh_->processor().fetch(f.values().array().first, std::as_writable_bytes(std::span(stored)));
+    if (!stored.empty()) mesh_->backend().fetch(f.values().array().first, std::as_writable_bytes(std::span(stored)));
     for_each_own_cell([](double own, double& shared, double weight) { shared = -weight * own; });
-    team.combine(std::as_writable_bytes(std::span(all)), Combination::or_of_bytes);
+    comm.combine(std::as_writable_bytes(std::span(all)), Combination::or_of_bytes);
     if (multigrid_)
       multigrid_->cycle(all);
     else
       std::ranges::fill(all, 0);
-    team.combine(std::as_writable_bytes(std::span(all)), Combination::or_of_bytes);
+    comm.combine(std::as_writable_bytes(std::span(all)), Combination::or_of_bytes);
     for_each_own_cell([](double& own, double shared, double /*weight*/) { own = shared; });
-    if (!stored.empty()) mesh_->processor().store(p.values().array().first, std::as_bytes(std::span(stored)));
+    if (!stored.empty()) mesh_->backend().store(p.values().array().first, std::as_bytes(std::span(stored)));
     p.changed();
   }));
 }

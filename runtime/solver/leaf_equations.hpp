@@ -16,7 +16,7 @@ class LeafEquations {
   /// One rank needs about 1 KiB a cell to make them.
   static bool can_hold(const MeshState& mesh) { return mesh.layout().leaf_cells() <= 1 << 23; }
 
-  /// With the walls and the sharp cells of `like`, and beta on the faces of each axis. Collective.
+  /// With the boundaries and the sharp cells of `like`, and beta on the faces of each axis. Collective.
   LeafEquations(const FieldState& like, std::span<FieldState* const> beta);
 
   /// Roughly solves A p = f, from zero. Collective.

@@ -17,7 +17,7 @@ namespace {
 constexpr double greatest_eigenvalue = 2.1;
 /// A coarse cell is tied to its finer neighbours twice as tightly as the diagonal says. Full steps there diverge
 /// where the spacings are unequal.
-constexpr double share_at_jumps = 0.6;
+constexpr double share_at_interfaces = 0.6;
 constexpr double over_relaxation = 1.15;
 
 /// The least among the waves that the next grid cannot hold.
@@ -41,7 +41,7 @@ std::vector<stencils::Step> plan_sweeps(const Domain& domain, const PoissonOptio
     steps.push_back({.keep = 1,
                      .plain = 0,
                      .relaxation = -weight,
-                     .relaxation_at_jumps = -weight * share_at_jumps,
+                     .relaxation_at_interfaces = -weight * share_at_interfaces,
                      .resting_colour = resting_colour});
   };
   for (int sweep = 0; sweep < count; ++sweep) {
@@ -77,7 +77,7 @@ void Multigrid<D>::add_coarser_mesh() {
   const auto [state, extent, shift, least_halved_level] = coarsen(*finer.mesh(), grids_.back().extent);
   Mesh<D> mesh = Internals::mesh_of<D>(state);
   Vector p(mesh, "the solver's correction", {.transfer = Transfer::linear});
-  make_walls_homogeneous(*Internals::of(p), finer);
+  make_boundaries_homogeneous(*Internals::of(p), finer);
   MeshCopy down(finer, *Internals::of(p), shift);
   MeshCopy up(*Internals::of(p), finer, -shift);
   grids_.push_back({extent, Vector(p, "the solver's spare")});
@@ -174,7 +174,7 @@ void Multigrid<D>::cycle(std::size_t depth, const Vector& f, Vector& p) {
 template <int D>
 void Multigrid<D>::cycle(const Vector& f, Vector& p) {
   // A GPU replays a chain as one graph. On the CPU, every copy between grids would cut it short.
-  if (Internals::of(p)->mesh()->processor().kind() == Device::cpu) return cycle(0, f, p);
+  if (Internals::of(p)->mesh()->backend().kind() == Device::cpu) return cycle(0, f, p);
   chain([&] { cycle(0, f, p); });
 }
 

@@ -19,7 +19,7 @@ class Multigrid {
   /// Beta on the faces of each axis, or nothing where it is 1.
   using Coefficients = std::vector<const Vector*>;
 
-  /// For the present layout of `like`, whose walls hold zero.
+  /// For the present layout of `like`, whose boundaries hold zero.
   Multigrid(const Vector& like, const PoissonOptions& options);
 
   /// They must outlive the calls below.

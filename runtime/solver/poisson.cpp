@@ -70,7 +70,7 @@ class PoissonSolver {
                         "only if the right-hand side adds up to zero there"};
     if (problem.remainder > iteration_.target(scale.size) / 2)
       fail("Poisson: there is no solution for field '", name_of_f,
-           "'. With no Dirichlet wall, its integral must equal ", "the flux through the walls, but is off by ",
+           "'. With no Dirichlet boundary, its integral must equal ", "the flux through the boundaries, but is off by ",
            std::setprecision(3), scale.integral / iteration_.factor(), ", a mean of ", mean / iteration_.factor(),
            ". If that is an error of rounding or of the scheme, set remove_mean or absolute_tolerance");
     if (has_contrast_ && LeafEquations::can_hold(*Internals::of(p)->mesh()))
@@ -102,7 +102,7 @@ class PoissonSolver {
       if (field.mesh() != p.mesh())
         fail("Poisson: fields '", p.name(), "' and '", field.name(), "' are on different meshes");
       if (field.region()) fail("Poisson: ", field.label(), " must have the whole mesh, not a region");
-      if (field.scheme().sampled != (beta.size() == 1 ? 0 : 1U << axis))
+      if (field.scheme().nodal != (beta.size() == 1 ? 0 : 1U << axis))
         fail("Poisson: as beta, ", field.label(), " must be a field of ",
              beta.size() == 1 ? "cells" : text("amr::face(", axis, ')'));
     }
@@ -116,7 +116,7 @@ class PoissonSolver {
       faces_.clear();
     }
     std::vector<std::int64_t> shape{unknown.mesh()->layouts_made()};
-    for (const Wall& wall : unknown.walls()) shape.push_back(wall.dirichlet ? 1 : 0);
+    for (const BoundaryCondition& boundary : unknown.boundaries()) shape.push_back(boundary.dirichlet ? 1 : 0);
     if (!multigrid_ || shape != shape_) {
       multigrid_.emplace(iteration_.spare(0), options_);
       shape_ = shape;
@@ -164,8 +164,8 @@ class PoissonSolver {
     fluid_volume_ = fluid_integral(ones, 1, 0);
     if (fluid_volume_ == 0 && !beta.empty())
       fail("Poisson: beta, from field '", name, "', is 0 on every face, so all cells are solid. Was it filled?");
-    // Solids may cover every Dirichlet wall. Otherwise a constant has a flux through it.
-    const bool has_dirichlet = std::ranges::any_of(unknown.walls(), &Wall::dirichlet);
+    // Solids may cover every Dirichlet boundary. Otherwise a constant has a flux through it.
+    const bool has_dirichlet = std::ranges::any_of(unknown.boundaries(), &BoundaryCondition::dirichlet);
     is_singular_ = !has_dirichlet || fluid_integral(ones, 0, 1) == 0;
   }
 

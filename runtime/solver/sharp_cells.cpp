@@ -43,7 +43,7 @@ Box faces_around(const Domain& domain, int level, const Box& cells, int face_axi
     const int inner = axis == face_axis ? 1 : 0;
     int first = (2 * (cells.lower[axis] - 2)) + inner;
     int end = 2 * (cells.upper(axis) + 2);
-    if (domain.has_walls(axis)) {
+    if (domain.has_boundaries(axis)) {
       first = std::max(first, inner);
       end = std::min(end, domain.cells(axis, level + 1));
     }
@@ -66,10 +66,10 @@ SharpCells find_sharp_cells(std::span<FieldState* const> beta) {
   const Domain& domain = mesh.domain();
   std::vector<Layer> layers = layers_beside_finer_blocks(mesh.layout());
   if (layers.empty()) return {};
-  mesh.team().begin("beta beside coarse-fine interfaces");
+  mesh.comm().begin("beta beside coarse-fine interfaces");
   std::array<std::vector<double>, 3> values;
   for (int axis = 0; axis < domain.dimensions; ++axis)
-    mesh.team().or_abort([&] {
+    mesh.comm().or_abort([&] {
       std::vector<Excerpt> excerpts;
       std::int64_t size = 0;
       for (Layer& layer : layers) {
@@ -105,7 +105,7 @@ SharpCells find_sharp_cells(std::span<FieldState* const> beta) {
     for_each_point(layer.cells,
                    [&](const Index& cell) { flags[at++] = std::byte{is_sharp(layer, {cell, {1, 1, 1}})}; });
   }
-  mesh.team().combine(flags, Combination::or_of_bytes);
+  mesh.comm().combine(flags, Combination::or_of_bytes);
 
   SharpCells sharp;
   for (std::int64_t at = 0; const Layer& layer : layers)

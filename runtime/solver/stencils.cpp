@@ -13,7 +13,7 @@ struct Step {
   double keep = 0;
   double plain = 1;
   double relaxation = 0;
-  double relaxation_at_jumps = 0;
+  double relaxation_at_interfaces = 0;
   double source = 1;
   double offset = 0;
   double image = -1;
@@ -26,14 +26,15 @@ struct Extent {
   std::array<int, 3> unused{};
   std::array<double, 3> last_width{1, 1, 1};  ///< after an odd number was halved, the last cell is narrower
   std::array<bool, 3> periodic{};
-  std::array<std::array<double, 2>, 3> walls{};  ///< 2 for Dirichlet, which is half a cell away, and 0 for Neumann
+  std::array<std::array<double, 2>, 3> boundaries{};  ///< 2 for Dirichlet, which is half a cell away, and 0 for Neumann
 };
 
 template <int D>
 double outcome(const Step& step, Point<D> at, double p, double f, double image, double diagonal) {
   int colour = 0;
   for (int axis = 0; axis < D; ++axis) colour += at.index(axis);
-  const double gain = step.plain + ((at.near_level_jump(1) ? step.relaxation_at_jumps : step.relaxation) / diagonal);
+  const double gain =
+      step.plain + ((at.near_level_jump(1) ? step.relaxation_at_interfaces : step.relaxation) / diagonal);
   const double change = gain * ((step.source * f) + step.offset + (step.image * image));
   return (step.keep * p) + (diagonal > 0 && (colour & 1) != step.resting_colour ? change : 0);
 }
@@ -41,8 +42,8 @@ double outcome(const Step& step, Point<D> at, double p, double f, double image, 
 /// What a cell's two faces along `axis` add to the diagonal.
 template <int D>
 double diagonal_along(const Extent& extent, Point<D> at, int axis, double lower, double upper) {
-  return ((at.at_boundary(axis, Side::lower) ? extent.walls[axis][0] * lower : lower) +
-          (at.at_boundary(axis, Side::upper) ? extent.walls[axis][1] * upper : upper)) *
+  return ((at.at_boundary(axis, Side::lower) ? extent.boundaries[axis][0] * lower : lower) +
+          (at.at_boundary(axis, Side::upper) ? extent.boundaries[axis][1] * upper : upper)) *
          (1 / (at.spacing(axis) * at.spacing(axis)));
 }
 
@@ -85,7 +86,7 @@ template <int D>
   out() = outcome(step, at, p(), f(), image, diagonal);
 }
 
-/// For a uniform grid of any extent, whose walls hold zero. It is slow, but such grids are small.
+/// For a uniform grid of any extent, whose boundaries hold zero. It is slow, but such grids are small.
 template <int D>
 [[amr::kernel]] void relax_uneven(In<double, D> p, In<double, D> f, In<double, D> bx, In<double, D> by,
                                   In<double, D> bz, Out<double, D> out, Point<D> at, Step step, Extent extent) {
@@ -102,12 +103,13 @@ template <int D>
       const int direction = (2 * side) - 1;
       const int other = own + direction;
       const bool leaves = other < 0 || other >= cells;
-      const bool meets_wall = leaves && !extent.periodic[axis];
+      const bool meets_boundary = leaves && !extent.periodic[axis];
       const int distance = leaves ? std::clamp(extent.unused[axis] + 1, 1, 4) : 1;
-      const double closeness = meets_wall ? extent.walls[axis][side] / width(own)
-                                          : (cells > 1 ? 2 : 0) / (width(own) + width(other < 0 ? cells - 1 : other));
+      const double closeness = meets_boundary
+                                   ? extent.boundaries[axis][side] / width(own)
+                                   : (cells > 1 ? 2 : 0) / (width(own) + width(other < 0 ? cells - 1 : other));
       const double conductance = beta.along(axis, side) * closeness / (at.spacing(axis) * at.spacing(axis));
-      image += conductance * ((meets_wall ? 0 : p.along(axis, direction * distance)) - p());
+      image += conductance * ((meets_boundary ? 0 : p.along(axis, direction * distance)) - p());
       diagonal += conductance;
     }
   }

@@ -46,15 +46,16 @@ TEST(Traffic, AStepOnAnAdaptiveMeshIsTwoLaunches) {
   expect_only_launches(cost_of(step), 2);
 }
 
-TEST(Traffic, SamplesAndAMovingWallAddAFixedFew) {
+TEST(Traffic, SamplesAndAMovingBoundaryAddAFixedFew) {
   Scene scene(amr::Device::cuda, amr::node);
-  double wall = 0;
+  double boundary = 0;
   const auto step = [&] {
-    scene.u.set_boundary(0, amr::Side::lower, amr::dirichlet(++wall));
+    scene.u.set_boundary(0, amr::Side::lower, amr::dirichlet(++boundary));
     smooth(scene.u, scene.next);
     swap(scene.u, scene.next);
   };
-  // The wall's value, its samples after that and after the swap, the finer blocks' samples, the halos, and the kernel.
+  // The boundary's value, its nodal values after that and after the swap, the finer blocks' nodal values, the halos,
+  // and the kernel.
   expect_only_launches(cost_of(step), 6);
 }
 

@@ -100,7 +100,7 @@ TEST(Ways, AreTriedInTurnAndShownInTheProfile) {
   EXPECT_EXIT(profile_launches(3), testing::ExitedWithCode(0), "seven.*march of 2, 16-byte loads");
 }
 
-TEST(SelfTest, Passes) { EXPECT_EQ(amr::detail::self_test(amr::detail::select_processor(Device::cuda)), ""); }
+TEST(SelfTest, Passes) { EXPECT_EQ(amr::detail::self_test(amr::detail::select_backend(Device::cuda)), ""); }
 
 }  // namespace
 }  // namespace on_gpu

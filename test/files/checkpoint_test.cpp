@@ -98,7 +98,7 @@ TEST_F(Checkpoint, AConfinedFieldKeepsItsBlocksAndItsRegion) {
   }
 }
 
-TEST_F(Checkpoint, ContinuesToTheBitWithWallsAndMarks) {
+TEST_F(Checkpoint, ContinuesToTheBitWithBoundariesAndMarks) {
   Model unbroken;
   unbroken.begin();
   unit::fill_with_noise(unbroken.v, 2, 1);

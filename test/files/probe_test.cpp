@@ -26,7 +26,7 @@ double linear(const Position& at) { return (slopes[0] * at[0]) + (slopes[1] * at
 
 struct Placement {
   amr::Centring centring;
-  std::array<int, 3> sampled;
+  std::array<int, 3> nodal;
 };
 
 class Linear : public testing::TestWithParam<Placement> {
@@ -41,14 +41,14 @@ class Linear : public testing::TestWithParam<Placement> {
       for (const amr::Side side : {amr::Side::lower, amr::Side::upper})
         u.set_boundary(axis, side, amr::neumann(slopes[axis]), 0);
     const auto cells = mesh.cells(0);
-    const auto sampled = GetParam().sampled;
+    const auto nodal = GetParam().nodal;
     const auto along = [&](int axis, int at) {
-      return lower[axis] + ((at + (sampled[axis] != 0 ? 0 : 0.5)) * mesh.spacing(axis, 0));
+      return lower[axis] + ((at + (nodal[axis] != 0 ? 0 : 0.5)) * mesh.spacing(axis, 0));
     };
     std::vector<Pair> values;
-    for (int k = 0; k < cells[2] + sampled[2]; ++k)
-      for (int j = 0; j < cells[1] + sampled[1]; ++j)
-        for (int i = 0; i < cells[0] + sampled[0]; ++i)
+    for (int k = 0; k < cells[2] + nodal[2]; ++k)
+      for (int j = 0; j < cells[1] + nodal[1]; ++j)
+        for (int i = 0; i < cells[0] + nodal[0]; ++i)
           values.push_back({linear({along(0, i), along(1, j), along(2, k)}), 7});
     u.from_array(values, 0);
   }

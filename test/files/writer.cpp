@@ -13,10 +13,9 @@
 
 namespace {
 
-/// Component `c` is (c + 1)(x + 10 y + 100 z), which every transfer keeps, given these walls.
+/// Component `c` is (c + 1)(x + 10 y + 100 z), which every transfer keeps, given these boundaries.
 template <class T, int D>
-amr::Field<T, D> linear(const amr::Mesh<D>& mesh, const char* name, amr::Centring centring,
-                        std::array<int, 3> sampled) {
+amr::Field<T, D> linear(const amr::Mesh<D>& mesh, const char* name, amr::Centring centring, std::array<int, 3> nodal) {
   using Scalar = amr::detail::ScalarOf<T>;
   constexpr int components = amr::detail::element_of<T>.components;
   amr::Field<T, D> field(mesh, name, {.centring = centring});
@@ -27,11 +26,11 @@ amr::Field<T, D> linear(const amr::Mesh<D>& mesh, const char* name, amr::Centrin
       for (const amr::Side side : {amr::Side::lower, amr::Side::upper})
         field.set_boundary(axis, side, amr::neumann(slope), c);
       std::size_t stride = 1;
-      for (int below = 0; below < axis; ++below) stride *= mesh.cells(0)[below] + sampled[below];
+      for (int below = 0; below < axis; ++below) stride *= mesh.cells(0)[below] + nodal[below];
       for (std::size_t point = 0; point < values.size(); ++point) {
-        const auto index = static_cast<double>(point / stride % (mesh.cells(0)[axis] + sampled[axis]));
+        const auto index = static_cast<double>(point / stride % (mesh.cells(0)[axis] + nodal[axis]));
         const double position =
-            mesh.options().lower[axis] + ((index + (sampled[axis] != 0 ? 0 : 0.5)) * mesh.spacing(axis, 0));
+            mesh.options().lower[axis] + ((index + (nodal[axis] != 0 ? 0 : 0.5)) * mesh.spacing(axis, 0));
         amr::detail::Components<T>::data(values[point])[c] += static_cast<Scalar>(slope * position);
       }
     }

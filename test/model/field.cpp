@@ -21,23 +21,21 @@ Field::Field(Mesh mesh, const FieldOptions& options)
 
 Field Field::blank() const {
   Field zeros = blank_on(mesh_);
-  zeros.impose_walls();
+  zeros.impose_boundaries();
   return zeros;
 }
 
-bool Field::belongs(int level, const Index& index) const {
-  return mesh_.owner(level, index, options_.sampled) == level;
-}
+bool Field::belongs(int level, const Index& index) const { return mesh_.owner(level, index, options_.nodal) == level; }
 
 Number Field::value(int level, Index index, int component) const {
   const int last_axis = mesh_.dimensions() - 1;
   for (int axis = last_axis; axis >= 0; --axis) {
     if (mesh_.options().periodic[axis])
       index[axis] = wrap(index[axis], mesh_.cells(axis, level));
-    else if (const auto number = at_wall(level, index, component, axis))
+    else if (const auto number = on_the_boundary(level, index, component, axis))
       return *number;
   }
-  const std::optional<int> owner = mesh_.owner(level, index, options_.sampled);
+  const std::optional<int> owner = mesh_.owner(level, index, options_.nodal);
   if (owner == level) return stored_[level][place(level, index, component)];
   if (owner > level)
     return options_.restrict != nullptr ? restricted_by_user(level, index, component)
@@ -53,20 +51,20 @@ Value Field::value(int level, const Index& index) const {
   return element;
 }
 
-std::optional<Number> Field::at_wall(int level, const Index& index, int component, int axis) const {
-  // In half cells, so that walls, samples and the middles of cells all lie at whole numbers.
-  const int x = (2 * index[axis]) + (options_.sampled[axis] ? 0 : 1);
+std::optional<Number> Field::on_the_boundary(int level, const Index& index, int component, int axis) const {
+  // In half cells, so that boundaries, nodal values and the middles of cells all lie at whole numbers.
+  const int x = (2 * index[axis]) + (options_.nodal[axis] ? 0 : 1);
   const int length = 2 * mesh_.cells(axis, level);
   if (x > 0 && x < length) return std::nullopt;
 
-  const Wall& wall = walls_[axis][x > 0 ? 1 : 0][component];
+  const BoundaryCondition& boundary = boundaries_[axis][x > 0 ? 1 : 0][component];
   const int beyond = x > 0 ? x - length : x;
-  if (beyond == 0) return wall.dirichlet ? std::optional(wall.value) : std::nullopt;
+  if (beyond == 0) return boundary.dirichlet ? std::optional(boundary.value) : std::nullopt;
 
   const Number mirror = value(level, with(index, axis, index[axis] - beyond), component);
-  if (is_integer(options_.scalar)) return wall.dirichlet ? wall.value : mirror;
-  if (wall.dirichlet) return (2 * wall.value) - mirror;
-  return mirror + (wall.value * beyond * mesh_.spacing(axis, level));
+  if (is_integer(options_.scalar)) return boundary.dirichlet ? boundary.value : mirror;
+  if (boundary.dirichlet) return (2 * boundary.value) - mirror;
+  return mirror + (boundary.value * beyond * mesh_.spacing(axis, level));
 }
 
 template <class Compute>
@@ -85,7 +83,7 @@ Number Field::prolonged(int level, const Index& index, int component, int axis) 
     return prolonged(level, with(index, axis, parent_of(index[axis]) + k), component, axis - 1);
   };
   return memoised(level, index, component, axis, [&] {
-    return prolong_line(std::cref(coarse), side_of(index[axis]), options_.sampled[axis], options_.transfer);
+    return prolong_line(std::cref(coarse), side_of(index[axis]), options_.nodal[axis], options_.transfer);
   });
 }
 
@@ -95,7 +93,7 @@ Number Field::restricted(int level, const Index& index, int component, int axis)
     return restricted(level, with(index, axis, (2 * index[axis]) + k), component, axis - 1);
   };
   return memoised(level, index, component, 3 + axis,
-                  [&] { return restrict_line(std::cref(fine), options_.sampled[axis], options_.scalar); });
+                  [&] { return restrict_line(std::cref(fine), options_.nodal[axis], options_.scalar); });
 }
 
 Number Field::prolonged_by_user(int level, const Index& index, int component) const {
@@ -118,15 +116,15 @@ void Field::store(int level, const Index& index, const Value& element) {
   }
 }
 
-void Field::set_boundary(int axis, bool upper, int component, const Wall& wall) {
-  walls_[axis][upper ? 1 : 0][component] = wall;
-  impose_walls();
+void Field::set_boundary(int axis, bool upper, int component, const BoundaryCondition& boundary) {
+  boundaries_[axis][upper ? 1 : 0][component] = boundary;
+  impose_boundaries();
 }
 
 void Field::swap_data(Field& other) {
   std::swap(stored_, other.stored_);
-  impose_walls();
-  other.impose_walls();
+  impose_boundaries();
+  other.impose_boundaries();
 }
 
 void Field::follow(const Mesh& mesh) {
@@ -145,7 +143,7 @@ void Field::from_array(const std::vector<Number>& numbers, int level) {
 
 Field Field::blank_on(const Mesh& mesh) const {
   Field zeros(mesh, options_);
-  zeros.walls_ = walls_;
+  zeros.boundaries_ = boundaries_;
   return zeros;
 }
 
@@ -158,7 +156,7 @@ void Field::assign(const std::function<Value(int, const Index&)>& source) {
   }
 }
 
-void Field::impose_walls() {
+void Field::impose_boundaries() {
   if (!memo_.empty()) memo_.clear();
   for (int level = 0; level < mesh_.options().levels; ++level)
     for (int axis = 0; axis < mesh_.dimensions(); ++axis)

@@ -26,13 +26,13 @@ struct Centre {
 struct FieldOptions {
   Scalar scalar = Scalar::float64;
   int components = 1;
-  Sampled sampled{};
+  Nodal nodal{};
   Transfer transfer = Transfer::high_order;
   Value (*prolong)(const Centre& parent, const Index& sides) = nullptr;
   Value (*restrict)(const Centre& lower_child) = nullptr;
 };
 
-struct Wall {
+struct BoundaryCondition {
   bool dirichlet = false;
   Number value = 0;  ///< or the gradient
 };
@@ -41,20 +41,21 @@ struct Wall {
 class Field {
  public:
   Field(Mesh mesh, const FieldOptions& options);
-  /// Zeros, with the mesh, the options and the walls of this field.
+  /// Zeros, with the mesh, the options and the boundaries of this field.
   [[nodiscard]] Field blank() const;
 
   [[nodiscard]] const FieldOptions& options() const { return options_; }
-  [[nodiscard]] Index extent(int level) const { return mesh_.extent(level, options_.sampled); }
+  [[nodiscard]] Index extent(int level) const { return mesh_.extent(level, options_.nodal); }
   [[nodiscard]] bool belongs(int level, const Index& index) const;
 
   /// What a read gives, at any level and any index.
   [[nodiscard]] Number value(int level, Index index, int component) const;
   [[nodiscard]] Value value(int level, const Index& index) const;
 
-  /// Requires that the point belongs to `level`. A sample on a Dirichlet wall takes the wall's value instead.
+  /// Requires that the point belongs to `level`. A nodal value on a Dirichlet boundary takes the boundary's value
+  /// instead.
   void store(int level, const Index& index, const Value& element);
-  void set_boundary(int axis, bool upper, int component, const Wall& wall);
+  void set_boundary(int axis, bool upper, int component, const BoundaryCondition& boundary);
   void swap_data(Field& other);
   /// Moves to the mesh that a regrid has made.
   void follow(const Mesh& mesh);
@@ -64,10 +65,10 @@ class Field {
  private:
   [[nodiscard]] Field blank_on(const Mesh& mesh) const;
   void assign(const std::function<Value(int, const Index&)>& source);
-  void impose_walls();
+  void impose_boundaries();
   [[nodiscard]] int place(int level, const Index& index, int component) const;
 
-  [[nodiscard]] std::optional<Number> at_wall(int level, const Index& index, int component, int axis) const;
+  [[nodiscard]] std::optional<Number> on_the_boundary(int level, const Index& index, int component, int axis) const;
   /// These apply the rule of each axis up to `axis`. Along later axes, `index` still counts the other level's points.
   [[nodiscard]] Number prolonged(int level, const Index& index, int component, int axis) const;
   [[nodiscard]] Number restricted(int level, const Index& index, int component, int axis) const;
@@ -78,7 +79,7 @@ class Field {
 
   Mesh mesh_;
   FieldOptions options_;
-  std::array<std::array<std::array<Wall, 3>, 2>, 3> walls_{};  ///< by axis, side and component
+  std::array<std::array<std::array<BoundaryCondition, 3>, 2>, 3> boundaries_{};  ///< by axis, side and component
   std::vector<std::vector<Number>> stored_;  ///< the whole domain at each level in use; other levels' points are idle
   mutable std::unordered_map<std::uint64_t, Number> memo_;
 };

@@ -7,8 +7,8 @@ namespace model {
 /// Of a point or a block. In 2D the last entry is 0.
 using Index = std::array<int, 3>;
 
-/// Whether a field is sampled, rather than averaged, along each axis.
-using Sampled = std::array<bool, 3>;
+/// Whether a field is nodal, rather than averaged, along each axis.
+using Nodal = std::array<bool, 3>;
 
 inline Index with(Index index, int axis, int entry) {
   index[axis] = entry;

@@ -12,10 +12,10 @@ Number Mesh::spacing(int axis, int level) const {
   return (Number{options_.upper[axis]} - options_.lower[axis]) / cells(axis, level);
 }
 
-Index Mesh::extent(int level, const Sampled& sampled) const {
+Index Mesh::extent(int level, const Nodal& nodal) const {
   Index extent{1, 1, 1};
   for (int axis = 0; axis < dimensions(); ++axis)
-    extent[axis] = cells(axis, level) + (sampled[axis] && !options_.periodic[axis] ? 1 : 0);
+    extent[axis] = cells(axis, level) + (nodal[axis] && !options_.periodic[axis] ? 1 : 0);
   return extent;
 }
 
@@ -33,12 +33,12 @@ Index Mesh::block_of(int level, const Index& cell) const {
   return {cell[0] >> shift, cell[1] >> shift, cell[2] >> shift};
 }
 
-std::optional<int> Mesh::owner(int level, const Index& point, const Sampled& sampled) const {
-  // A sample on a block's lower side touches the block below too.
+std::optional<int> Mesh::owner(int level, const Index& point, const Nodal& nodal) const {
+  // A nodal value on a block's lower side touches the block below too.
   const Index block = block_of(level, point);
   Index touched{1, 1, 1};
   for (int axis = 0; axis < dimensions(); ++axis)
-    if (sampled[axis] && point[axis] == block[axis] * edge(level)) touched[axis] = 2;
+    if (nodal[axis] && point[axis] == block[axis] * edge(level)) touched[axis] = 2;
 
   int finest = -1;
   for_each_index(touched, [&](const Index& below) {

@@ -35,21 +35,21 @@ class Mesh {
   [[nodiscard]] int cells(int axis, int level) const { return options_.blocks[axis] * edge(level); }
   [[nodiscard]] Number spacing(int axis, int level) const;
   /// How many distinct points of a centring the domain has along each axis.
-  [[nodiscard]] Index extent(int level, const Sampled& sampled) const;
+  [[nodiscard]] Index extent(int level, const Nodal& nodal) const;
 
   [[nodiscard]] int level(const Index& block) const { return levels_[flatten(block, options_.blocks)]; }
   [[nodiscard]] bool has_blocks_at(int level) const;
   [[nodiscard]] std::int64_t leaf_cells() const;
   [[nodiscard]] Index block_of(int level, const Index& cell) const;
-  /// The level of the finest block that touches a point, and nothing for a point beyond a wall.
-  [[nodiscard]] std::optional<int> owner(int level, const Index& point, const Sampled& sampled) const;
+  /// The level of the finest block that touches a point, and nothing for a point beyond a boundary.
+  [[nodiscard]] std::optional<int> owner(int level, const Index& point, const Nodal& nodal) const;
 
   void mark(const Index& block, Mark mark);
   /// Returns whether a level changed.
   bool regrid(int buffer, bool coarsen);
 
  private:
-  /// The block at a position that may lie in a periodic image, and nothing beyond a wall.
+  /// The block at a position that may lie in a periodic image, and nothing beyond a boundary.
   [[nodiscard]] std::optional<int> block_number(Index block) const;
   [[nodiscard]] std::vector<int> blocks_within(int distance, const Index& block) const;
   [[nodiscard]] int finest_neighbour(const std::vector<int>& levels, const Index& block) const;

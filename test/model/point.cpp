@@ -8,14 +8,14 @@ Number Point::volume() const {
   return product;
 }
 
-Number Point::position(int axis, const Sampled& sampled) const {
+Number Point::position(int axis, const Nodal& nodal) const {
   const Number lower_side = mesh_->options().lower[axis] + (index_[axis] * spacing(axis));
-  return sampled[axis] ? lower_side : lower_side + (spacing(axis) / 2);
+  return nodal[axis] ? lower_side : lower_side + (spacing(axis) / 2);
 }
 
-bool Point::at_boundary(int axis, bool upper, const Sampled& sampled) const {
+bool Point::at_boundary(int axis, bool upper, const Nodal& nodal) const {
   if (mesh_->options().periodic[axis]) return false;
-  return index_[axis] == (upper ? mesh_->extent(level_, sampled)[axis] - 1 : 0);
+  return index_[axis] == (upper ? mesh_->extent(level_, nodal)[axis] - 1 : 0);
 }
 
 bool Point::near_level_jump(int n) const {

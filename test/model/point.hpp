@@ -18,10 +18,10 @@ class Point {
 
   [[nodiscard]] Number spacing(int axis) const { return mesh_->spacing(axis, level_); }
   [[nodiscard]] Number volume() const;
-  [[nodiscard]] Number position(int axis, const Sampled& sampled) const;
-  [[nodiscard]] bool at_boundary(int axis, bool upper, const Sampled& sampled) const;
+  [[nodiscard]] Number position(int axis, const Nodal& nodal) const;
+  [[nodiscard]] bool at_boundary(int axis, bool upper, const Nodal& nodal) const;
   [[nodiscard]] bool near_level_jump(int n) const;
-  /// Whether this is a cell of a block of its level, which reductions and tags count, and not a rim point.
+  /// Whether this is a cell of a block of its level, which reductions and tags count, and not an upper side point.
   [[nodiscard]] bool is_cell() const { return mesh_->owner(level_, index_, {}) == level_; }
 
  private:

@@ -12,9 +12,9 @@ Number minmod(Number a, Number b) {
 
 }  // namespace
 
-Number prolong_line(const Line& u, int side, bool sampled, Transfer transfer) {
+Number prolong_line(const Line& u, int side, bool nodal, Transfer transfer) {
   if (transfer == Transfer::constant) return u(0);
-  if (sampled) {
+  if (nodal) {
     if (side < 0) return u(0);
     if (transfer == Transfer::high_order) return (-u(-1) + 9 * u(0) + 9 * u(1) - u(2)) / 16;
     return (u(0) + u(1)) / 2;
@@ -24,8 +24,8 @@ Number prolong_line(const Line& u, int side, bool sampled, Transfer transfer) {
   return u(0) + (side * minmod(u(0) - u(-1), u(1) - u(0)) / 4);
 }
 
-Number restrict_line(const Line& u, bool sampled, Scalar scalar) {
-  return sampled || is_integer(scalar) ? u(0) : (u(0) + u(1)) / 2;
+Number restrict_line(const Line& u, bool nodal, Scalar scalar) {
+  return nodal || is_integer(scalar) ? u(0) : (u(0) + u(1)) / 2;
 }
 
 }  // namespace model

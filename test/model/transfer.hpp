@@ -14,8 +14,8 @@ enum class Transfer : std::uint8_t { high_order, linear, limited, constant };
 using Line = std::function<Number(int)>;
 
 /// `side` is -1 for an even fine index and +1 for an odd one.
-Number prolong_line(const Line& u, int side, bool sampled, Transfer transfer);
+Number prolong_line(const Line& u, int side, bool nodal, Transfer transfer);
 
-Number restrict_line(const Line& u, bool sampled, Scalar scalar);
+Number restrict_line(const Line& u, bool nodal, Scalar scalar);
 
 }  // namespace model

@@ -36,7 +36,7 @@ void compare_level(const Twin& field, int level, bool stored_only) {
     throw Mismatch(field.name + ".to_array(" + std::to_string(level) + ") has the wrong size");
 
   std::vector<Number> expected = actual;
-  Number magnitude = 1;  // of the random data and walls
+  Number magnitude = 1;  // of the random data and boundaries
   model::for_each_index(extent, [&](const model::Index& index) {
     if (stored_only && !field.model.belongs(level, index)) return;
     for (int component = 0; component < options.components; ++component) {

@@ -21,7 +21,7 @@ class Fields : public testing::TestWithParam<Subject> {
   static int dimensions() { return type().dimensions; }
   static int trials(int in_2d, int in_3d) { return dimensions() == 2 ? in_2d : in_3d; }
 
-  /// Gives each centring and transfer a field with random data and walls, `rounds` times.
+  /// Gives each centring and transfer a field with random data and boundaries, `rounds` times.
   static void check_placements(int rounds, const std::function<void(Scene&, Twin&)>& property) {
     const std::vector<Placement> all = placements(type());
     check(rounds * static_cast<int>(all.size()), [&](Trial& trial) {
@@ -35,7 +35,7 @@ class Fields : public testing::TestWithParam<Subject> {
     expect_same_data(scene, v);
   }
 
-  /// Nodes have the most rim points, and so read furthest.
+  /// Nodes have the most upper side points, and so read furthest.
   static Twin& add_nodes(Scene& scene) {
     const std::vector<Placement> all = placements(type());
     return scene.add_field(type(), *std::ranges::find(all, "node, high_order", &Placement::name));

@@ -47,12 +47,12 @@ model::Value model_answer(const model::Point& p, const points::Question& questio
   if (question.topic == Topic::level_and_volume) return {static_cast<Number>(p.level()), p.volume()};
   model::Value by_axis{};
   for (int axis = 0; axis < dimensions; ++axis) {
-    if (question.topic == Topic::position) by_axis[axis] = p.position(axis, centring.sampled);
+    if (question.topic == Topic::position) by_axis[axis] = p.position(axis, centring.nodal);
     if (question.topic == Topic::spacing) by_axis[axis] = p.spacing(axis);
     if (question.topic == Topic::index) by_axis[axis] = p.index(axis);
     if (question.topic == Topic::at_boundary)
-      by_axis[axis] = (p.at_boundary(axis, false, centring.sampled) ? 1 : 0) +
-                      (p.at_boundary(axis, true, centring.sampled) ? 2 : 0);
+      by_axis[axis] =
+          (p.at_boundary(axis, false, centring.nodal) ? 1 : 0) + (p.at_boundary(axis, true, centring.nodal) ? 2 : 0);
   }
   return by_axis;
 }

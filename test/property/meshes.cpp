@@ -36,13 +36,13 @@ std::vector<MeshRecipe> awkward_meshes_2d() {
   const std::vector<model::Index> l_shape{{0, 0, 0}, {3, 0, 0}, {0, 2, 0}};
   return {
       recipe("a block that is its own neighbour", 2, {1, 1, 1}, {true, true, false}, {{}}),
-      recipe("a block between walls", 2, {1, 1, 1}, {}, {{}}),
-      recipe("an L across both periodic walls", 2, {4, 3, 1}, {true, true, false}, {l_shape}),
+      recipe("a block between boundaries", 2, {1, 1, 1}, {}, {{}}),
+      recipe("an L across both periodic boundaries", 2, {4, 3, 1}, {true, true, false}, {l_shape}),
       recipe("an L of three levels", 2, {5, 4, 1}, {true, false, false},
              {{{0, 0, 0}}, {{0, 0, 0}, {4, 0, 0}, {0, 1, 0}}}),
       recipe("a chequerboard", 2, {2, 2, 1}, {true, false, false}, {{{0, 0, 0}, {1, 1, 0}}}),
       recipe("a coarse block between fine ones", 2, {3, 1, 1}, {}, {{{0, 0, 0}, {2, 0, 0}}}),
-      recipe("a staircase between walls", 2, {1, 4, 1}, {}, {{{0, 3, 0}}, {{0, 3, 0}}, {{0, 3, 0}}}),
+      recipe("a staircase between boundaries", 2, {1, 4, 1}, {}, {{{0, 3, 0}}, {{0, 3, 0}}, {{0, 3, 0}}}),
   };
 }
 
@@ -50,11 +50,11 @@ std::vector<MeshRecipe> awkward_meshes_3d() {
   const std::vector<model::Index> l_shape{{0, 0, 0}, {2, 0, 0}, {0, 0, 2}};
   return {
       recipe("a block that is its own neighbour", 3, {1, 1, 1}, {true, true, true}, {{}}),
-      recipe("a block between walls", 3, {1, 1, 1}, {}, {{}}),
-      recipe("an L across two periodic walls", 3, {3, 2, 3}, {true, false, true}, {l_shape}),
+      recipe("a block between boundaries", 3, {1, 1, 1}, {}, {{}}),
+      recipe("an L across two periodic boundaries", 3, {3, 2, 3}, {true, false, true}, {l_shape}),
       recipe("fine blocks that meet at a corner", 3, {2, 2, 2}, {}, {{{0, 0, 0}, {1, 1, 1}}}),
       recipe("a coarse block between fine ones", 3, {1, 3, 1}, {true, false, false}, {{{0, 0, 0}, {0, 2, 0}}}),
-      recipe("a staircase between walls", 3, {1, 1, 3}, {}, {{{0, 0, 0}}, {{0, 0, 0}}}),
+      recipe("a staircase between boundaries", 3, {1, 1, 3}, {}, {{{0, 0, 0}}, {{0, 0, 0}}}),
   };
 }
 

@@ -16,7 +16,7 @@ struct MeshRecipe {
   std::vector<std::vector<model::Index>> rounds;
 };
 
-/// Small, with any walls and up to four levels.
+/// Small, with any boundaries and up to four levels.
 MeshRecipe random_mesh(Trial& trial, int dimensions);
 
 /// The shapes that are easiest to get wrong, all on blocks of 4.
@@ -25,7 +25,8 @@ std::vector<MeshRecipe> awkward_meshes(int dimensions);
 /// One of the two above.
 MeshRecipe any_mesh(Trial& trial, int dimensions);
 
-/// Level jumps between blocks of each edge from 4 to 256 in 2D, and to 64 in 3D. Each edge has its own generated code.
+/// Coarse-fine interfaces between blocks of each edge from 4 to 256 in 2D, and to 64 in 3D. Each edge has its own
+/// generated code.
 std::vector<MeshRecipe> meshes_of_every_edge(int dimensions);
 
 /// One 3D block of 128, which is tiled along x too. It is slow to model.

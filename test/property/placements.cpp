@@ -19,10 +19,9 @@ constexpr std::array<BuiltInTransfer, 4> built_in_transfers{{
 }};
 
 Placement built_in(const FieldType& type, const Centring& centring, const BuiltInTransfer& transfer) {
-  return {
-      centring.name + ", " + transfer.name,
-      {.centring = centring.real, .transfer = transfer.real},
-      {.scalar = type.scalar, .components = type.components, .sampled = centring.sampled, .transfer = transfer.model}};
+  return {centring.name + ", " + transfer.name,
+          {.centring = centring.real, .transfer = transfer.real},
+          {.scalar = type.scalar, .components = type.components, .nodal = centring.nodal, .transfer = transfer.model}};
 }
 
 Placement with_prolong(Placement placement, const UserTransfers& user) {
@@ -41,20 +40,20 @@ Placement with_restrict(Placement placement, const UserTransfers& user) {
 
 bool restrict_suits(const UserTransfers& user, const Centring& centring) {
   for (int axis = 0; axis < 3; ++axis)
-    if (centring.sampled[axis] && !user.may_be_sampled[axis]) return false;
+    if (centring.nodal[axis] && !user.may_be_nodal[axis]) return false;
   return true;
 }
 
 }  // namespace
 
 std::vector<Centring> centrings(int dimensions) {
-  const model::Sampled all{true, true, dimensions == 3};
+  const model::Nodal all{true, true, dimensions == 3};
   std::vector<Centring> list{{"cell", amr::cell, {}}, {"node", amr::node, all}};
   for (int axis = 0; axis < dimensions; ++axis) {
     Centring face{"face " + std::to_string(axis), amr::face(axis), {}};
-    face.sampled[axis] = true;
+    face.nodal[axis] = true;
     Centring edge{"edge " + std::to_string(axis), amr::edge(axis), all};
-    edge.sampled[axis] = false;
+    edge.nodal[axis] = false;
     list.push_back(face);
     list.push_back(edge);
   }

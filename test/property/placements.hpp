@@ -13,7 +13,7 @@ namespace property {
 struct Centring {
   std::string name;
   amr::Centring real;
-  model::Sampled sampled;
+  model::Nodal nodal;
 };
 
 /// In 2D an edge is a face by another name, and is listed all the same.

@@ -79,7 +79,7 @@ Twin& Scene::add_random_field(const FieldType& type, const Placement& placement)
   fill(field, finest);
   for (int axis = 0; axis < type.dimensions; ++axis)
     for (const bool upper : {false, true})
-      if (trial_->chance(0.8)) set_random_wall(field, axis, upper);
+      if (trial_->chance(0.8)) set_random_boundary(field, axis, upper);
   return field;
 }
 
@@ -105,20 +105,20 @@ void Scene::fill(Twin& field, int level) {
   field.model.from_array(numbers, level);
 }
 
-void Scene::set_random_wall(Twin& field, int axis, bool upper) {
+void Scene::set_random_boundary(Twin& field, int axis, bool upper) {
   if (model_mesh_.options().periodic[axis]) return;
   const model::FieldOptions options = field.model.options();
   const bool dirichlet = trial_->chance(0.5);
-  const model::Wall wall{dirichlet,
-                         trial_->chance(0.2) ? 0 : random_number(dirichlet ? options.scalar : model::Scalar::float64)};
-  amr::Boundary boundary = amr::neumann(static_cast<double>(wall.value));
+  const model::BoundaryCondition boundary{
+      dirichlet, trial_->chance(0.2) ? 0 : random_number(dirichlet ? options.scalar : model::Scalar::float64)};
+  amr::Boundary boundary = amr::neumann(static_cast<double>(boundary.value));
   if (dirichlet)
-    boundary = model::is_integer(options.scalar) ? amr::dirichlet(static_cast<std::int64_t>(wall.value))
-                                                 : amr::dirichlet(static_cast<double>(wall.value));
+    boundary = model::is_integer(options.scalar) ? amr::dirichlet(static_cast<std::int64_t>(boundary.value))
+                                                 : amr::dirichlet(static_cast<double>(boundary.value));
 
   const int only = trial_->chance(0.5) ? trial_->integer(0, options.components - 1) : -1;
   trial_->note(field.name + ".set_boundary(" + std::to_string(axis) + (upper ? ", upper, " : ", lower, ") +
-               (dirichlet ? "dirichlet " : "neumann ") + std::to_string(wall.value) +
+               (dirichlet ? "dirichlet " : "neumann ") + std::to_string(boundary.value) +
                (only < 0 ? ")" : ", " + std::to_string(only) + ")"));
   const amr::Side side = upper ? amr::Side::upper : amr::Side::lower;
   if (only < 0)
@@ -126,12 +126,12 @@ void Scene::set_random_wall(Twin& field, int axis, bool upper) {
   else
     field.real->set_boundary(axis, side, boundary, only);
   for (int component = 0; component < options.components; ++component)
-    if (only < 0 || only == component) field.model.set_boundary(axis, upper, component, wall);
+    if (only < 0 || only == component) field.model.set_boundary(axis, upper, component, boundary);
 }
 
-void Scene::set_random_wall(Twin& field) {
+void Scene::set_random_boundary(Twin& field) {
   const int axis = trial_->integer(0, model_mesh_.dimensions() - 1);
-  set_random_wall(field, axis, trial_->chance(0.5));
+  set_random_boundary(field, axis, trial_->chance(0.5));
 }
 
 void Scene::swap_data(Twin& a, Twin& b) {

@@ -22,9 +22,9 @@ class Scene {
   model::Mesh& model_mesh() { return model_mesh_; }
   std::list<Twin>& fields() { return fields_; }
 
-  /// Zeros, with the default walls.
+  /// Zeros, with the default boundaries.
   Twin& add_field(const FieldType& type, const Placement& placement);
-  /// Random data, and random walls.
+  /// Random data, and random boundaries.
   Twin& add_random_field(const FieldType& type, const Placement& placement);
   Twin& add_random_field(const FieldType& type) { return add_random_field(type, trial_->pick(placements(type))); }
   Twin& add_field_like(const Twin& other);
@@ -33,8 +33,8 @@ class Scene {
   /// Calls `from_array` with random values.
   void fill(Twin& field, int level);
   /// Does nothing on a periodic axis.
-  void set_random_wall(Twin& field, int axis, bool upper);
-  void set_random_wall(Twin& field);
+  void set_random_boundary(Twin& field, int axis, bool upper);
+  void set_random_boundary(Twin& field);
   void swap_data(Twin& a, Twin& b);
 
   void mark_at_random();

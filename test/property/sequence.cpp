@@ -53,7 +53,7 @@ void apply(Operation operation, Scene& scene, const Subject& subject) {
       break;
     }
     case Operation::set_boundary:
-      scene.set_random_wall(*fields[0]);
+      scene.set_random_boundary(*fields[0]);
       break;
     case Operation::swap:
       swap_with_a_partner(scene, fields);

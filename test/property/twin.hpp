@@ -94,7 +94,7 @@ struct UserTransfers {
   amr::Restrict restrict = nullptr;
   decltype(model::FieldOptions::prolong) model_prolong = nullptr;
   decltype(model::FieldOptions::restrict) model_restrict = nullptr;
-  model::Sampled may_be_sampled{};  ///< the axes along which `restrict` reads only the lower child
+  model::Nodal may_be_nodal{};  ///< the axes along which `restrict` reads only the lower child
 };
 
 /// An element type in a number of dimensions.

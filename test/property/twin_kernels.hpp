@@ -82,7 +82,7 @@ void expect_reduction(Scene& scene, const Twin& u, Reduction reduction, const st
     };
     add_terms_at(p);
     // Along y alone it reads at no higher offset, so an extreme runs on the upper nodes and faces there.
-    if (reduction == Reduction::sum || !u.model.options().sampled[1]) return;
+    if (reduction == Reduction::sum || !u.model.options().nodal[1]) return;
     const model::Mesh& mesh = scene.model_mesh();
     model::Index above = p.shifted({0, 1, 0}).index();
     const bool is_at_end = above[1] == mesh.extent(p.level(), {})[1];

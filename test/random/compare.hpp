@@ -45,7 +45,7 @@ inline property::Twin random_field(const property::FieldType& type, const proper
   amr::Centring centring = amr::cell;
   if (const int axis = static_cast<int>(bits() % 8); axis < type.dimensions) {
     centring = amr::face(axis);
-    options.sampled[axis] = true;
+    options.nodal[axis] = true;
   }
   property::Twin twin{name, type.make(real_mesh, name, {.centring = centring, .transfer = amr::Transfer::linear}),
                       model::Field(mesh, options)};

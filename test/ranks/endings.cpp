@@ -26,7 +26,7 @@ void step(unit::Field& u, unit::Field& next, int count) {
   }
 }
 
-/// Leaves no room for the strips of a launch.
+/// Leaves no room for the halo buffers of a launch.
 void run_out_of_memory() {
   const amr::Mesh<2> mesh({.blocks = {300, 300}, .block_cells = 4});
   unit::Field u(mesh, "u");

@@ -71,7 +71,7 @@ TEST(Messages, AreOneAPairAndAsWideAsTheFootprint) {
     unit::add(u, 1);
     expect_rows({0, 0});
 
-    // Only the upper rank reads across, and also into corners beyond the wall.
+    // Only the upper rank reads across, and also into corners beyond the boundary.
     unit::stir(u, v);
     EXPECT_EQ(sent.size(), rank == 0 ? 1 : 0);
     sent.clear();

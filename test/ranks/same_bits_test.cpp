@@ -49,8 +49,8 @@ class Scene {
     amr::Stations<T, D> stations(mesh_, sites);
     for (int round = 0; round < 3; ++round) {
       mesh_.regrid({.buffer = below(4) / 3});
-      set_a_wall(u_);
-      set_a_wall(v_);
+      set_a_boundary(u_);
+      set_a_boundary(v_);
       sources.add(u_, std::vector<T>(sites.size(), 1e-5F));
       step(bits);
       stations.record(v_);
@@ -98,17 +98,17 @@ class Scene {
     return options;
   }
 
-  void set_a_wall(amr::Field<T, D>& field) {
+  void set_a_boundary(amr::Field<T, D>& field) {
     const int axis = below(D);
     const Side side = below(2) == 0 ? Side::lower : Side::upper;
     const int kind = below(4);
     if (mesh_.options().periodic[axis]) return;
     if (kind < 2) return field.set_boundary(axis, side, kind == 0 ? amr::dirichlet(0.3) : amr::neumann(0.7));
-    const auto wall = kind == 2 ? amr::dirichlet(field, axis, side) : amr::neumann(field, axis, side);
+    const auto boundary = kind == 2 ? amr::dirichlet(field, axis, side) : amr::neumann(field, axis, side);
     if constexpr (D == 2)
-      unit::outflow(wall, field, 0.5);
+      unit::outflow(boundary, field, 0.5);
     else
-      unit::slope_3d(wall, field.options().centring);
+      unit::slope_3d(boundary, field.options().centring);
   }
 
   void step(Bits& bits) {

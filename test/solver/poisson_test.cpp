@@ -26,8 +26,8 @@ amr::Poisson<double, D>::Faces faces_of(const std::vector<Field<D>>& beta) {
     return {beta[0], beta[1], beta[2]};
 }
 
-/// p = exp(x) cos(2 pi y) [cos(pi z)] with beta = 1 + x, on a mesh with level jumps that stay in place. Along x the
-/// walls would vary, so p has the factor x (1 - x) too.
+/// p = exp(x) cos(2 pi y) [cos(pi z)] with beta = 1 + x, on a mesh with coarse-fine interfaces that stay in place.
+/// Along x the boundaries would vary, so p has the factor x (1 - x) too.
 template <int D>
 double error_of_manufactured_solution(int block_cells) {
   amr::MeshOptions<D> options{.block_cells = block_cells, .levels = D == 2 ? 3 : 2, .periodic = {false, true}};
@@ -58,12 +58,12 @@ double error_of_manufactured_solution(int block_cells) {
   return largest_difference(p, exact, options.levels - 1);
 }
 
-TEST(Poisson, IsOfSecondOrderAcrossJumps) {
+TEST(Poisson, IsOfSecondOrderAcrossInterfaces) {
   EXPECT_GT(std::log2(error_of_manufactured_solution<2>(16) / error_of_manufactured_solution<2>(32)), 1.9);
   EXPECT_GT(std::log2(error_of_manufactured_solution<3>(8) / error_of_manufactured_solution<3>(16)), 1.9);
 }
 
-TEST(Poisson, FollowsWallsRegridsAndBetaBetweenSolves) {
+TEST(Poisson, FollowsBoundariesRegridsAndBetaBetweenSolves) {
   amr::Mesh<2> mesh({.blocks = {3, 2}, .levels = 2});
   Field<2> p(mesh, "p");
   Field<2> exact(mesh, "exact");
@@ -97,7 +97,7 @@ TEST(Poisson, FollowsWallsRegridsAndBetaBetweenSolves) {
   }
 }
 
-TEST(Poisson, TakesWallsThatVary) {
+TEST(Poisson, TakesBoundariesThatVary) {
   const amr::Mesh<2> mesh({.blocks = {2, 3}});
   Field<2> p(mesh, "p");
   rising(amr::dirichlet(p, 1, Side::lower), 0, 0, 1);
@@ -110,15 +110,15 @@ TEST(Poisson, TakesWallsThatVary) {
   EXPECT_LT(largest_difference(p, exact, 0), 1e-9);
 }
 
-/// Any counts of blocks, spacings up to 4 to 1, any walls, level jumps, and a beta that is 1, is smooth, has a solid
-/// or has a drop.
+/// Any counts of blocks, spacings up to 4 to 1, any boundaries, coarse-fine interfaces, and a beta that is 1, is
+/// smooth, has a solid or has a drop.
 template <int D>
 class RandomProblem {
  public:
   RandomProblem(unsigned seed, int most_blocks) : chance_(seed), mesh_(random_mesh(most_blocks)) {
-    for (int wall = 0; wall < 2 * D && seed % 2 == 0; ++wall)
-      if (!mesh_.options().periodic[wall / 2] && below(3) == 0)
-        p_.set_boundary(wall / 2, wall % 2 == 0 ? Side::lower : Side::upper, amr::dirichlet(0));
+    for (int boundary = 0; boundary < 2 * D && seed % 2 == 0; ++boundary)
+      if (!mesh_.options().periodic[boundary / 2] && below(3) == 0)
+        p_.set_boundary(boundary / 2, boundary % 2 == 0 ? Side::lower : Side::upper, amr::dirichlet(0));
     Position<D> centre{};
     for (int axis = 0; axis < D; ++axis) centre[axis] = mesh_.options().upper[axis] * below(100) / 100;
     const auto beta_at = [&](Position<D> at) {

@@ -33,7 +33,7 @@ TEST_F(Refusal, OfARightHandSideWithNoSolution) {
   EXPECT_NEAR(std::reduce(values.begin(), values.end()), 0, 1e-13);
   EXPECT_NEAR(values[0] - values[15], 1.0 / 12, 1e-3);
 
-  // A Dirichlet wall behind a solid lets nothing through.
+  // A Dirichlet boundary behind a solid lets nothing through.
   p.set_boundary(1, amr::Side::lower, amr::dirichlet(0));
   sample<2>(mesh, beta, [](Position<2> at) { return at[1] < 0.25 ? 0 : 1; });
   expect_error({"no solution", "off by 0.375"}, [&] { Solver().solve(p, f, beta); });

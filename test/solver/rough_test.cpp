@@ -15,22 +15,22 @@ namespace {
 using amr::Side;
 using Solver = amr::Poisson<double, 2>;
 
-/// p'' = f / beta, with p = wall at x = 0 and no gradient at x = 1. The scheme is off by a constant, h^2 / 8.
-void expect_parabola(double wall, double source, double coefficient, double guess) {
-  SCOPED_TRACE(testing::Message() << wall << ' ' << source << ' ' << coefficient << ' ' << guess);
+/// p'' = f / beta, with p = boundary at x = 0 and no gradient at x = 1. The scheme is off by a constant, h^2 / 8.
+void expect_parabola(double boundary, double source, double coefficient, double guess) {
+  SCOPED_TRACE(testing::Message() << boundary << ' ' << source << ' ' << coefficient << ' ' << guess);
   const amr::Mesh<2> mesh({.blocks = {4, 4}, .block_cells = 32});
   Field<2> p(mesh, "p");
   Field<2> f(mesh, "f");
   Field<2> beta(mesh, "beta");
-  p.set_boundary(0, Side::lower, amr::dirichlet(wall));
+  p.set_boundary(0, Side::lower, amr::dirichlet(boundary));
   sample<2>(mesh, p, [&](Position<2>) { return guess; });
   sample<2>(mesh, f, [&](Position<2>) { return source; });
   sample<2>(mesh, beta, [&](Position<2>) { return coefficient; });
   EXPECT_LE(Solver().solve(p, f, beta).iterations, 14);
   const double x = 127.5 / 128;
   const double unit = source / coefficient;
-  EXPECT_NEAR((p.to_array(0)[127] - wall) / unit, (x * x / 2) - x - (1.0 / 128 / 128 / 8),
-              1e-7 + std::abs(4e-16 * wall / unit));
+  EXPECT_NEAR((p.to_array(0)[127] - boundary) / unit, (x * x / 2) - x - (1.0 / 128 / 128 / 8),
+              1e-7 + std::abs(4e-16 * boundary / unit));
 }
 
 TEST(Units, DoNotMatter) {
@@ -45,7 +45,7 @@ TEST(Units, DoNotMatter) {
   expect_parabola(0, 1e-200, 1e-200, 0);
 }
 
-TEST(Units, AnOffsetInTheGuessDoesNotMatterWithoutADirichletWall) {
+TEST(Units, AnOffsetInTheGuessDoesNotMatterWithoutADirichletBoundary) {
   const amr::Mesh<2> mesh({.blocks = {4, 4}, .block_cells = 32});
   Field<2> p(mesh, "p");
   Field<2> f(mesh, "f");
@@ -69,7 +69,7 @@ TEST(Units, WhatADoubleCannotCarryIsRefused) {
   unit::expect_error({"solution", "too small"}, [&] { Solver().solve(p, f, beta); });
 }
 
-/// All of f must leave through the one Dirichlet wall, at the upper end of x. Returns the solution.
+/// All of f must leave through the one Dirichlet boundary, at the upper end of x. Returns the solution.
 template <int D>
 std::vector<double> expect_all_to_drain(const amr::Mesh<D>& mesh,
                                         const std::function<double(std::array<int, 3>)>& beta_of) {
@@ -89,7 +89,7 @@ std::vector<double> expect_all_to_drain(const amr::Mesh<D>& mesh,
   if (amr::rank() == 0) std::printf("%d iterations\n", iterations);
   EXPECT_LE(iterations, 40);
 
-  // The blocks at that wall have level 0.
+  // The blocks at that boundary have level 0.
   const std::vector<double> values = p.to_array(0);
   const std::vector<double> betas = beta.to_array(0);
   const std::vector<double> sources = f.to_array(0);
@@ -116,7 +116,7 @@ TEST(RoughBeta, BubblesDropsAndThinWallsTakeFewIterations) {
   const amr::Mesh<2> square({.blocks = {8, 8}, .block_cells = 16});
   expect_all_to_drain<2>(square, bubbles);
   expect_all_to_drain<2>(square, [](auto at) { return 1 / bubbles(at); });
-  // Walls of one cell, with a gap at alternate ends.
+  // Boundaries of one cell, with a gap at alternate ends.
   expect_all_to_drain<2>(
       square, [](auto at) { return at[0] % 32 == 13 && (at[0] % 64 == 13 ? at[1] > 5 : at[1] < 122) ? 0 : 1; });
   expect_all_to_drain<2>(square, [](auto at) { return at[0] % 21 == 9 || at[1] % 25 == 6 ? 1e-3 : 1; });

@@ -12,7 +12,7 @@ add_executable(unit_tests chain_test.cpp checked_test.cpp error_test.cpp floatin
                           launcher_test.cpp lifetime_test.cpp
                           math_test.cpp out_of_memory_test.cpp profile_test.cpp red_black_test.cpp reduction_test.cpp
                           region_test.cpp sites_test.cpp stage_test.cpp stale_halo_test.cpp streaming_test.cpp
-                          table_test.cpp threads_test.cpp wall_test.cpp)
+                          table_test.cpp threads_test.cpp boundary_test.cpp)
 target_include_directories(unit_tests PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
 target_link_libraries(unit_tests PRIVATE unit_kernels GTest::gmock GTest::gtest_main OpenMP::OpenMP_CXX)
 # Only the kernels are worth the time to optimise, and they have their own flags.

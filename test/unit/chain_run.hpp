@@ -20,11 +20,11 @@ class ChainRun {
       mesh_.refine({});
       mesh_.regrid();
     }
-    const bool has_samples = below(4) == 0;
+    const bool has_nodal_field = below(4) == 0;
     for (int number = 0; number < 4; ++number) {
-      fields_.emplace_back(mesh_, "f", amr::FieldOptions{has_samples && number > 1 ? amr::face(1) : amr::cell});
+      fields_.emplace_back(mesh_, "f", amr::FieldOptions{has_nodal_field && number > 1 ? amr::face(1) : amr::cell});
       fill_with_noise(fields_.back(), 0, number);
-      for (int wall = 0; wall < 4; ++wall) set_a_wall(fields_.back());
+      for (int boundary = 0; boundary < 4; ++boundary) set_a_boundary(fields_.back());
     }
   }
 
@@ -54,7 +54,7 @@ class ChainRun {
     return options;
   }
 
-  void set_a_wall(amr::Field<T, D>& field) {
+  void set_a_boundary(amr::Field<T, D>& field) {
     const int axis = below(D);
     const amr::Side side = below(2) == 0 ? amr::Side::lower : amr::Side::upper;
     const int kind = below(3);
@@ -71,7 +71,7 @@ class ChainRun {
     amr::Field<T, D>& u = fields_[first];
     amr::Field<T, D>& v = fields_[(first + 1 + below(3)) % 4];
     const int kind = below(40);
-    if (kind == 0) return set_a_wall(u);
+    if (kind == 0) return set_a_boundary(u);
     if (kind < 8) return swap(u, fields_[first ^ 1]);
     if (kind < 11 && v.options().centring == amr::cell) return staged::one_pass(u, v);
     if (kind < 26) return lean(u, v);

@@ -46,7 +46,7 @@ TEST_F(Checked, NamesTheFirstNewNaN) {
                [&] { root(u, roots); });
 }
 
-TEST_F(Checked, SeesANaNOnARimButNotWhereAWallOverrulesIt) {
+TEST_F(Checked, SeesANaNOnAnUpperSideButNotWhereABoundaryOverrulesIt) {
   Field samples(mesh, "samples", {.centring = amr::node});
   amr::Field<std::array<double, 2>, 2> roots(mesh, "roots", {.centring = amr::node});
   samples.set_boundary(0, amr::Side::upper, amr::dirichlet(-1));

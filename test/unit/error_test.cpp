@@ -145,7 +145,7 @@ TEST_F(Misuse, ArrayOfTheWrongSize) {
   expect_error({"nodes", "96", "104"}, [&] { nodes.from_array(std::vector<double>(96), 0); });
 }
 
-TEST_F(Misuse, WallOnAPeriodicAxis) {
+TEST_F(Misuse, BoundaryOnAPeriodicAxis) {
   expect_error({"density", "axis 1", "periodic"}, [&] { u.set_boundary(1, Side::upper, amr::dirichlet(1)); });
 }
 
@@ -156,7 +156,7 @@ TEST_F(Misuse, ComponentOutOfRange) {
   expect_error({"pair", "component -1"}, [&] { pair.set_boundary(0, Side::lower, amr::neumann(1), -1); });
 }
 
-TEST_F(Misuse, WallValueThatAnIntegerCannotHold) {
+TEST_F(Misuse, BoundaryValueThatAnIntegerCannotHold) {
   amr::Field<std::int32_t, 2> small(mesh, "small");
   amr::Field<std::int64_t, 2> large(mesh, "large");
   expect_error({"small", "0.5"}, [&] { small.set_boundary(0, Side::lower, amr::dirichlet(0.5)); });
@@ -208,7 +208,7 @@ TEST_F(Misuse, ATransferForAnotherType) {
   expect_error({"deep", "parent"}, [&] { const amr::Field<double, 3> field(solid, "deep", {.prolong = parent}); });
 }
 
-TEST_F(Misuse, ARestrictThatReadsAlongASampledAxis) {
+TEST_F(Misuse, ARestrictThatReadsAlongANodalAxis) {
   expect_error({"flux", "upper_child", "axis 0"},
                [&] { const Field flux(mesh, "flux", {.centring = amr::face(0), .restrict = upper_child}); });
   EXPECT_NO_THROW(Field(mesh, "flux", {.centring = amr::face(1), .restrict = upper_child}));

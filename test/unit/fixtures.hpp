@@ -10,7 +10,7 @@ namespace unit {
 
 using Field = amr::Field<double, 2>;
 
-/// The unit square in 4 by 4 blocks, with walls, and one corner refined twice. Its spacings are powers of two.
+/// The unit square in 4 by 4 blocks, with boundaries, and one corner refined twice. Its spacings are powers of two.
 inline amr::Mesh<2> three_levels(int block_cells = 4) {
   amr::Mesh<2> mesh({.blocks = {4, 4}, .block_cells = block_cells, .levels = 3});
   for (int round = 0; round < 2; ++round) {

@@ -71,7 +71,7 @@ inline double relaxed(In u, In f) { return (u() + u(-1, 0) + 2 * u(1, 0) + u(0, 
   next() = ((p.index(0) + p.index(1)) & 1) == colour ? relaxed(u, f) : u();
 }
 
-/// Linear in space, so that every transfer is exact away from a wall's ends.
+/// Linear in space, so that every transfer is exact away from a boundary's ends.
 [[amr::boundary]] double slope(Point p, amr::Centring centring, double scale) {
   const auto [x, y] = p.position(centring);
   return scale * (1 + x + (2 * y));

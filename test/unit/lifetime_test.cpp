@@ -38,7 +38,7 @@ void change(amr::Mesh<2>& mesh, int column = 3) {
   ASSERT_TRUE(mesh.regrid());
 }
 
-TEST(Lifetime, AMovedFieldKeepsItsNameDataAndWalls) {
+TEST(Lifetime, AMovedFieldKeepsItsNameDataAndBoundaries) {
   amr::Mesh<2> mesh = three_levels();
   Field original(mesh, "u", {.centring = amr::node});
   original.set_boundary(0, amr::Side::lower, amr::dirichlet(7));

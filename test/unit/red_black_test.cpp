@@ -34,7 +34,7 @@ TEST(RedBlack, EqualsAPlainLoopInPlace) {
   }
 }
 
-TEST(RedBlack, RefreshesWallsAndLevelJumpsBetweenTheColours) {
+TEST(RedBlack, RefreshesBoundariesAndInterfacesBetweenTheColours) {
   const amr::Mesh<2> mesh = three_levels(8);
   for (const amr::Centring centring : {amr::cell, amr::node, amr::face(0)}) {
     Field u(mesh, "u", {.centring = centring});

@@ -20,7 +20,7 @@ using Block = Region::Block;
 
 bool is_left(const Block& block) { return block[0] < 2; }
 
-/// Three levels, walls or none, and a region with a part.
+/// Three levels, boundaries or none, and a region with a part.
 template <int D>
 struct RandomScene {
   explicit RandomScene(int seed) : engine(seed), mesh(options(seed)) {

@@ -16,7 +16,7 @@ namespace {
 
 using Positions = std::vector<std::array<double, 2>>;
 
-/// Half of them lie on the lines of the finest grid, so some are on walls and on level jumps.
+/// Half of them lie on the lines of the finest grid, so some are on boundaries and on coarse-fine interfaces.
 Positions scattered(int count) {
   std::mt19937_64 engine(count);
   Positions positions(count);
@@ -36,7 +36,7 @@ TEST(Sources, AnAmountIsSpreadWithLinearWeights) {
   EXPECT_EQ(u.to_array(0), expected);
 }
 
-TEST(Sources, NothingIsLostAtWallsAndJumps) {
+TEST(Sources, NothingIsLostAtBoundariesAndInterfaces) {
   amr::Mesh<2> mesh = three_levels();
   const Positions positions = scattered(200);
   std::vector<double> amounts(positions.size());

@@ -11,7 +11,7 @@
 namespace unit {
 namespace {
 
-/// Refined around a corner, so that level jumps cross the periodic sides and meet the walls.
+/// Refined around a corner, so that coarse-fine interfaces cross the periodic sides and meet the boundaries.
 template <int D>
 amr::Mesh<D> refined_at_a_corner(int block_cells, int levels) {
   amr::MeshOptions<D> options{.block_cells = block_cells, .levels = levels, .periodic = {true, false}};
@@ -74,7 +74,7 @@ TEST(Flux, EqualsFaceFieldsIn3D) {
   expect_flux_equals_face_fields<float, 3>(32, 2);
 }
 
-TEST(Flux, ConservesThroughJumpsAndRegrids) {
+TEST(Flux, ConservesThroughInterfacesAndRegrids) {
   amr::Mesh<2> mesh({.blocks = {5, 4}, .levels = 3, .periodic = {true, true}});
   Field u(mesh, "u");
   Field next(mesh, "next");

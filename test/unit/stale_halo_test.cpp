@@ -27,7 +27,7 @@ Field sloped_field(const amr::Mesh<2>& mesh) {
   return field;
 }
 
-// Walls, transfers and `average` all keep a ramp exact. Each test starts with the halos of `u` filled.
+// Boundaries, transfers and `average` all keep a ramp exact. Each test starts with the halos of `u` filled.
 class StaleHalo : public testing::Test {
  protected:
   void SetUp() override {
@@ -71,14 +71,14 @@ TEST_F(StaleHalo, AfterSwap) {
   EXPECT_EQ(averaged(other), ramp_array(2));
 }
 
-TEST_F(StaleHalo, AfterSwapWithOtherWalls) {
+TEST_F(StaleHalo, AfterSwapWithOtherBoundaries) {
   Field flat(mesh, "flat");
   ramp(flat, 0);
-  const std::vector<double> with_flat_walls = averaged(flat);
-  ASSERT_NE(with_flat_walls, ramp_array(0));
+  const std::vector<double> with_flat_boundaries = averaged(flat);
+  ASSERT_NE(with_flat_boundaries, ramp_array(0));
   swap(u, flat);
   EXPECT_EQ(averaged(u), ramp_array(0));
-  EXPECT_EQ(averaged(flat), with_flat_walls);
+  EXPECT_EQ(averaged(flat), with_flat_boundaries);
 }
 
 TEST_F(StaleHalo, AfterSwapWithAnotherTransfer) {
@@ -94,7 +94,7 @@ TEST_F(StaleHalo, AfterSwapWithAnotherTransfer) {
 }
 
 TEST_F(StaleHalo, AfterSetBoundary) {
-  // The ramp is 0 on this wall, so a value of 2 raises the point beyond it by 4.
+  // The ramp is 0 on this boundary, so a value of 2 raises the point beyond it by 4.
   u.set_boundary(0, amr::Side::lower, amr::dirichlet(2));
   EXPECT_EQ(averaged(u)[0], ramp_array(1)[0]);
   u.set_boundary(0, amr::Side::lower, amr::dirichlet(0));

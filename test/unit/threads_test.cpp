@@ -73,9 +73,9 @@ void expect_same_bits_on_any_threads(Bits (*run)()) {
   const int usual = omp_get_max_threads();
   omp_set_num_threads(1);
   const Bits alone = run();
-  for (const int team : {2, 5}) {
-    omp_set_num_threads(team);
-    EXPECT_TRUE(run() == alone) << "on " << team << " threads";
+  for (const int count : {2, 5}) {
+    omp_set_num_threads(count);
+    EXPECT_TRUE(run() == alone) << "on " << count << " threads";
   }
   omp_set_num_threads(usual);
 }

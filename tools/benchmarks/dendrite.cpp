@@ -33,8 +33,8 @@ std::vector<float> finest(const Simulation& simulation, const Simulation::Field&
 class FlatRun {
  public:
   FlatRun(const Simulation& from, const dendrite::Settings& settings) : settings_(settings), step_(from.steps_taken()) {
-    copy_with_walls(finest(from, from.phi()), now_.phi);
-    copy_with_walls(finest(from, from.u()), now_.u);
+    copy_with_boundaries(finest(from, from.phi()), now_.phi);
+    copy_with_boundaries(finest(from, from.u()), now_.u);
   }
 
   double advance(int steps, int tuning) {
@@ -58,7 +58,7 @@ class FlatRun {
   }
 
  private:
-  static void copy_with_walls(const std::vector<float>& values, const Square& flat) {
+  static void copy_with_boundaries(const std::vector<float>& values, const Square& flat) {
     const auto inside = [](int i) -> std::size_t { return std::clamp(i, 0, square_edge - 1); };
     for (int j = -1; j <= square_edge; ++j)
       for (int i = -1; i <= square_edge; ++i) flat(i, j) = values[(inside(j) * square_edge) + inside(i)];

@@ -40,8 +40,9 @@ class Diffusion {
       const std::array<Rival, 2> rivals{
           {{"flat", fastest(flat_.tunings(Stores::plain))}, {"streaming", fastest(flat_.tunings(Stores::streaming))}}};
       for (const Entry& entry : entries)
-        race_one(fmt::format("{}, {}^3, blocks of {}^3{}", name, N, entry.edge, entry.is_periodic ? "" : ", walls"),
-                 entry, chained, rivals);
+        race_one(
+            fmt::format("{}, {}^3, blocks of {}^3{}", name, N, entry.edge, entry.is_periodic ? "" : ", boundaries"),
+            entry, chained, rivals);
     }
   }
 

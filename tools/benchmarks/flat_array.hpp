@@ -20,7 +20,7 @@ class FlatArray {
   }
 
  private:
-  amr::detail::Buffer memory_ = amr::detail::select_processor(amr::Device::cpu)
+  amr::detail::Buffer memory_ = amr::detail::select_backend(amr::Device::cpu)
                                     .allocate(sizeof(T) * (plane * (D == 3 ? N + (2 * Ghosts) + 1 : 1) + (8 * row)));
 };
 

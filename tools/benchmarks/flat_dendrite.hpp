@@ -18,7 +18,7 @@ struct Melt {
 /// With and without prefetching, and one or two vectors at a time.
 inline constexpr int dendrite_tunings = 4;
 
-/// One step between insulating walls, whose ghost cells it sets in `next`.
+/// One step between insulating boundaries, whose ghost cells it sets in `next`.
 void flat_grow(const Melt& now, const Melt& next, const dendrite::Model& model, double spacing, std::uint32_t step,
                int tuning);
 

@@ -84,7 +84,7 @@ void launch_time() {
       return launches;
     });
     fmt::print("{:<63} {:5.2f} us  target 3 us\n",
-               fmt::format("a launch and a swap on one block of 8^3, {}", periodic ? "periodic" : "with walls"),
+               fmt::format("a launch and a swap on one block of 8^3, {}", periodic ? "periodic" : "with boundaries"),
                1e6 / speed);
   }
 }

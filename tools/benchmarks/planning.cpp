@@ -57,7 +57,7 @@ Footprint seven_points() {
 }  // namespace
 
 void planning() {
-  Processor& processor = select_processor(amr::Device::cpu);
+  Backend& backend = select_backend(amr::Device::cpu);
   const std::vector<int> curve = blocks_along_curve(million_blocks);
   const std::vector<Mark> marks = marks_of_shell();
   std::vector<std::int8_t> levels = new_levels(million_blocks, std::vector<std::int8_t>(marks.size()), marks, {});
@@ -78,16 +78,16 @@ void planning() {
     for (int rank = 0; rank < job_ranks; ++rank) {
       Assignment assignment{levels, owners, rank};
       std::optional<Layout> layout;
-      const double to_order = milliseconds([&] { layout.emplace(processor, million_blocks, std::move(assignment)); });
-      Plans plans(processor, *layout, layout->whole(), {});
+      const double to_order = milliseconds([&] { layout.emplace(backend, million_blocks, std::move(assignment)); });
+      Plans plans(backend, *layout, layout->whole(), {});
       if (packs) {
         own_plans[rank] += milliseconds([&] {
-          for (const auto& requests : asked_of[rank]) plan_packing(processor, {&plans.storage()}, requests);
+          for (const auto& requests : asked_of[rank]) plan_packing(backend, {&plans.storage()}, requests);
         });
         continue;
       }
-      own_plans.push_back(milliseconds([&] { plans.strips(layout->whole(), seven_points()); }));
-      Traffic& traffic = plans.strips(layout->whole(), seven_points()).plan.traffic();
+      own_plans.push_back(milliseconds([&] { plans.halo_buffers(layout->whole(), seven_points()); }));
+      Traffic& traffic = plans.halo_buffers(layout->whole(), seven_points()).plan.traffic();
       for (auto& [owner, wanted] : traffic.wanted) {
         kibibytes[rank] += static_cast<double>(wanted.size * sizeof(double)) / 1024;
         asked_of[owner].push_back(std::move(wanted.requests));

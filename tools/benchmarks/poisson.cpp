@@ -39,7 +39,7 @@ void fill_with(const amr::Mesh<3>& mesh, Scalars& field, Value value) {
   field.from_array(values, level);
 }
 
-/// Seven by seven houses of unequal heights, whose walls lie on no coarser grid.
+/// Seven by seven houses of unequal heights, whose boundaries lie on no coarser grid.
 double open_air(double x, double y, double z) {
   const auto is_built = [](double at) { return 7 * at - std::floor(7 * at) > 0.35; };
   const double height = 0.1 + (0.04 * ((3 * static_cast<int>(7 * x) + 5 * static_cast<int>(7 * y)) % 8));
@@ -56,8 +56,8 @@ void count_iterations(const PoissonCase& problem) {
   Scalars rough(mesh, "rough");
   std::optional<Scalars> beta;
   if (problem.has_buildings) fill_with(mesh, beta.emplace(mesh, "beta"), open_air);
-  for (int wall = 0; problem.has_dirichlet && wall < 6; ++wall)
-    p.set_boundary(wall / 2, wall % 2 == 0 ? amr::Side::lower : amr::Side::upper, amr::dirichlet(0));
+  for (int boundary = 0; problem.has_dirichlet && boundary < 6; ++boundary)
+    p.set_boundary(boundary / 2, boundary % 2 == 0 ? amr::Side::lower : amr::Side::upper, amr::dirichlet(0));
   fill_with(mesh, smooth, [](double x, double y, double z) {
     return std::sin(2 * std::numbers::pi * x) + std::exp(-30 * (std::pow(y - 0.4, 2) + std::pow(z - x, 2)));
   });

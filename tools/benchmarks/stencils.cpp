@@ -20,7 +20,8 @@ template <class T>
 template void diffuse(amr::In<float, 3>, amr::Out<float, 3>);
 template void diffuse(amr::In<double, 3>, amr::Out<double, 3>);
 
-/// Refines a spherical shell, which has more level jumps for its volume than most meshes. It repeats along x.
+/// Refines a spherical shell, which has more coarse-fine interfaces for its volume than most meshes. It repeats along
+/// x.
 [[amr::tag]] amr::Tag near_shell(amr::Point<3> p, double centre) {
   const auto [x, y, z] = p.position();
   const double across = x - centre - std::rint(x - centre);

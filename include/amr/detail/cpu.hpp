@@ -9,12 +9,12 @@
 #include <amr/detail/cpu/direct.hpp>
 #include <amr/detail/cpu/instruction_sets.hpp>
 #include <amr/detail/cpu/lanes.hpp>
-#include <amr/detail/cpu/rims.hpp>
 #include <amr/detail/cpu/row_loop.hpp>
 #include <amr/detail/cpu/stage.hpp>
 #include <amr/detail/cpu/staged.hpp>
 #include <amr/detail/cpu/star.hpp>
 #include <amr/detail/cpu/transfers.hpp>
+#include <amr/detail/cpu/upper_sides.hpp>
 #include <amr/detail/math.hpp>
 #include <amr/kernel.hpp>
 

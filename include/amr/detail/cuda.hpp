@@ -6,9 +6,9 @@
 #include <amr/detail/cuda/fields.hpp>
 #include <amr/detail/cuda/parameters.hpp>
 #include <amr/detail/cuda/reduction.hpp>
-#include <amr/detail/cuda/rims.hpp>
 #include <amr/detail/cuda/stage.hpp>
 #include <amr/detail/cuda/transfers.hpp>
+#include <amr/detail/cuda/upper_sides.hpp>
 #include <amr/detail/cuda/user_code.hpp>
 #include <amr/kernel.hpp>
 

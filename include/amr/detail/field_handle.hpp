@@ -19,17 +19,17 @@ namespace amr::detail {
 
 class FieldState;
 
-/// Some components of a field, on one wall.
-struct WallTarget {
+/// Some components of a field, on one boundary.
+struct BoundaryTarget {
   FieldState* field;
-  int wall;
+  int boundary;
   bool dirichlet;
   int first_component;
   int components;
 };
 
-/// Throws unless the field has that wall and that component.
-WallTarget find_wall(FieldState& field, int axis, Side side, bool dirichlet, std::optional<int> component);
+/// Throws unless the field has that boundary and that component.
+BoundaryTarget find_boundary(FieldState& field, int axis, Side side, bool dirichlet, std::optional<int> component);
 
 /// One position after the other.
 template <int D>
@@ -51,7 +51,7 @@ class FieldHandle {
   FieldHandle& operator=(const FieldHandle&) = delete;
   ~FieldHandle();
 
-  /// These throw if the field was moved from. Reading a constant field may still fill its strips.
+  /// These throw if the field was moved from. Reading a constant field may still fill its halo buffers.
   [[nodiscard]] FieldState& pending_state() const;
   /// The same, once the launches that a chain holds back have run.
   [[nodiscard]] FieldState& state() const;
@@ -59,7 +59,7 @@ class FieldHandle {
 
   [[nodiscard]] const std::string& name() const;
   [[nodiscard]] const FieldOptions& options() const;
-  void set_boundary(int axis, Side side, const Wall& wall, std::optional<int> component);
+  void set_boundary(int axis, Side side, const BoundaryCondition& boundary, std::optional<int> component);
   void swap_data(FieldHandle& other);
 
   /// Calls `resize(array, n)` for room for `n` elements, and fills what it returns.
@@ -87,9 +87,9 @@ struct Internals {
   static Mesh<D> mesh_of(std::shared_ptr<MeshState> state) {
     return Mesh<D>({}, std::move(state));
   }
-  template <class AnyWall>
-  static const WallTarget& target_of(const AnyWall& wall) {
-    return wall.target_;
+  template <class AnyBoundary>
+  static const BoundaryTarget& target_of(const AnyBoundary& boundary) {
+    return boundary.target_;
   }
   template <class AnyField>
   static const FieldHandle& handle_of(const AnyField& field) {

@@ -41,7 +41,7 @@ struct LevelGrid {
 };
 
 /// Whether a block of another level holds a cell within `n` of `index`, found from the table of levels.
-AMR_DETAIL_ANYWHERE constexpr bool search_level_jump(const LevelGrid& grid, const Index& index, int n) {
+AMR_DETAIL_ANYWHERE constexpr bool search_interface(const LevelGrid& grid, const Index& index, int n) {
   Index first{};
   Index last{};
   for (int axis = 0; axis < 3; ++axis) {
@@ -77,7 +77,7 @@ struct Place {
   const LevelGrid* grid;
   Index index;
   /// The directions in which the block has a neighbour of another level. It holds only while `in_own_block`.
-  std::uint32_t jumps = 0;
+  std::uint32_t interfaces = 0;
   bool in_own_block = false;
 };
 

@@ -1,4 +1,4 @@
-// All work on halos, walls and regrids, as plain data that any device can run.
+// All work on halos, boundaries and regrids, as plain data that any device can run.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 namespace amr::detail {
 
 /// The inbox holds what other ranks have sent.
-enum class Space : std::uint8_t { source, target, scratch, walls, inbox };
+enum class Space : std::uint8_t { source, target, scratch, boundaries, inbox };
 
 /// A box of one component, in scalars from the start of a space.
 struct View {
@@ -27,11 +27,11 @@ struct View {
 
 enum class Operation : std::uint8_t {
   copy,
-  /// Applies `wall` to mirror images. `detail[0]` is the first point's distance from its image along `axis`, in cells.
-  /// If the wall varies, `to` holds its values already.
+  /// Applies `boundary` to mirror images. `detail[0]` is the first point's distance from its image along `axis`, in
+  /// cells. If the boundary varies, `to` holds its values already.
   reflect,
-  /// Fills with the value of `wall`, if that is a Dirichlet wall. If it varies, `from` has its values.
-  pin,
+  /// Fills with the value of `boundary`, if that is a Dirichlet boundary. If it varies, `from` has its values.
+  apply_dirichlet,
   /// Adds `from` times the job's factor.
   add,
   /// The mean of 2, 4 or 8 children. `detail` has the distances between them, x first, and then zeros.
@@ -57,7 +57,7 @@ AMR_DETAIL_ANYWHERE constexpr bool is_users(Operation operation) {
 struct Job {
   Operation operation = Operation::copy;
   std::uint8_t axis = 0;
-  std::uint8_t wall = 0;  ///< 2 * the mesh's axis, + 1 for the upper side
+  std::uint8_t boundary = 0;  ///< 2 * the mesh's axis, + 1 for the upper side
   /// If not 0, a GPU prolongs cells along this many axes in one job, and `detail` has the first point's parities.
   std::uint8_t at_once : 2 = 0;
   /// Whether it neither needs nor disturbs the job before it, so that no barrier must come between them.
@@ -69,10 +69,10 @@ struct Job {
   /// A GPU kernel holds one of the user's transfers, so a task with both runs in turns. The even ones may restrict, and
   /// the odd ones prolong.
   int turn = 0;
-  double factor = 0;  ///< for `reflect`, the spacing across the wall
+  double factor = 0;  ///< for `reflect`, the spacing across the boundary
 };
 
-inline constexpr int wall_count = 6;
+inline constexpr int boundary_count = 6;
 
 /// Jobs that run in order and share a scratch space. Tasks do not depend on each other.
 struct Task {
@@ -105,8 +105,8 @@ struct JobBatch {
   Element element;  ///< its count of components is that of this batch
   Array source;
   Array target;
-  Array wall_values;
-  const Wall* walls;  ///< in the device's memory, indexed by component, then wall
+  Array boundary_values;
+  const BoundaryCondition* boundaries;  ///< in the device's memory, indexed by component, then boundary
   const UserTransfer* prolong;
   const UserTransfer* restrict;
   Array inbox{};

@@ -74,7 +74,7 @@ template <class T>
 inline constexpr ResultType result_type_of{element_of<T>, std::is_signed_v<ScalarOf<T>>};
 
 struct TileRun;
-struct RimRun;
+struct UpperSideRun;
 struct TransferRun;
 
 namespace cuda {
@@ -129,8 +129,8 @@ struct KernelInfo {
   Reduction reduction;
   ResultType result;
   std::array<CpuVariant, cpu_variant_count> cpu_cells;
-  void (*cpu_rims)(const RimRun&);     ///< null if the kernel can write no samples
-  const cuda::Kernel* cuda = nullptr;  ///< null if it was built without CUDA
+  void (*cpu_upper_sides)(const UpperSideRun&);  ///< null if the kernel can write no nodal values
+  const cuda::Kernel* cuda = nullptr;            ///< null if it was built without CUDA
   int bytes_per_point = 0;
   bool sweeps = false;  ///< whether its last field is its first, of which it writes one colour
   bool checked = false;

@@ -31,7 +31,7 @@ struct Call {
 
 void launch(const KernelInfo& kernel, const Call& call, void* result = nullptr);
 
-void launch_on_wall(const KernelInfo& kernel, const WallTarget& target, const Call& call);
+void launch_on_boundary(const KernelInfo& kernel, const BoundaryTarget& target, const Call& call);
 
 /// Throws if the table has more entries than an int counts.
 TableView view_of_table(const void* values, std::size_t size, const char* kernel);

@@ -151,10 +151,10 @@ class FinerFace {
  public:
   /// `along` is the face's place on the axis, within the block.
   AMR_DETAIL_ANYWHERE FinerFace(const HaloBinding& flux, const Block& block, int edge_log2, int along)
-      : stride_(flux.strip_stride), row_(2 << edge_log2) {
-    if ((along & ((1 << edge_log2) - 1)) != 0 || block.jumps == 0) return;
+      : stride_(flux.halo_buffer_stride), row_(2 << edge_log2) {
+    if ((along & ((1 << edge_log2) - 1)) != 0 || block.interfaces == 0) return;
     const std::int64_t entry = flux.table[(2 * std::int64_t{block.slot}) + (along != 0 ? 1 : 0)];
-    if (entry >= 0) first_ = static_cast<const S*>(flux.strips) + entry;
+    if (entry >= 0) first_ = static_cast<const S*>(flux.halo_buffers) + entry;
   }
 
   [[nodiscard]] AMR_DETAIL_ANYWHERE bool exists() const { return first_ != nullptr; }

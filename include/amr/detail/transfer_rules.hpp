@@ -1,4 +1,4 @@
-// The arithmetic of walls and of the built-in transfers, for one point.
+// The arithmetic of boundaries and of the built-in transfers, for one point.
 #pragma once
 
 #include <concepts>
@@ -10,11 +10,11 @@
 namespace amr::detail {
 
 template <class T>
-AMR_DETAIL_ANYWHERE constexpr T wall_value(const Wall& wall) {
+AMR_DETAIL_ANYWHERE constexpr T boundary_value(const BoundaryCondition& boundary) {
   if constexpr (std::integral<T>)
-    return static_cast<T>(wall.whole);
+    return static_cast<T>(boundary.whole);
   else
-    return static_cast<T>(wall.value);
+    return static_cast<T>(boundary.value);
 }
 
 template <class T>
@@ -22,19 +22,20 @@ AMR_DETAIL_ANYWHERE constexpr T added(T value, T amount, double density) {
   return static_cast<T>(value + (amount * density));
 }
 
-/// The value beyond a wall, `distance` along the axis from its mirror image.
+/// The value beyond a boundary, `distance` along the axis from its mirror image.
 template <class T>
-AMR_DETAIL_ANYWHERE constexpr T reflected(const Wall& wall, T mirror, double distance) {
+AMR_DETAIL_ANYWHERE constexpr T reflected(const BoundaryCondition& boundary, T mirror, double distance) {
   if constexpr (std::integral<T>)
-    return wall.dirichlet ? wall_value<T>(wall) : mirror;
+    return boundary.dirichlet ? boundary_value<T>(boundary) : mirror;
   else
-    return wall.dirichlet ? (2 * wall_value<T>(wall)) - mirror : mirror + static_cast<T>(wall.value * distance);
+    return boundary.dirichlet ? (2 * boundary_value<T>(boundary)) - mirror
+                              : mirror + static_cast<T>(boundary.value * distance);
 }
 
-/// The same for a wall that varies, and has `value` there.
+/// The same for a boundary that varies, and has `value` there.
 template <class T>
-AMR_DETAIL_ANYWHERE constexpr T reflected(const Wall& wall, T value, T mirror, double distance) {
-  return reflected({.dirichlet = wall.dirichlet,
+AMR_DETAIL_ANYWHERE constexpr T reflected(const BoundaryCondition& boundary, T value, T mirror, double distance) {
+  return reflected({.dirichlet = boundary.dirichlet,
                     .value = static_cast<double>(value),
                     .whole = std::integral<T> ? static_cast<std::int64_t>(value) : 0},
                    mirror, distance);

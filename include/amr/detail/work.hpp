@@ -11,23 +11,24 @@
 namespace amr::detail {
 
 struct Block {
-  std::int64_t offset;  ///< of its first cell in any component of any field that has the whole mesh
-  Index position;       ///< in the grid of blocks
-  int slot;             ///< its place in the layout's order, and its row in a block table
-  std::uint32_t jumps;  ///< the directions in which a block of another level lies
+  std::int64_t offset;       ///< of its first cell in any component of any field that has the whole mesh
+  Index position;            ///< in the grid of blocks
+  int slot;                  ///< its place in the layout's order, and its row in a block table
+  std::uint32_t interfaces;  ///< the directions in which a block of another level lies
 };
 
-/// A place in a strip. A strip lies along a side of a block, is as wide as the footprint, and runs x fastest. An edge
-/// or a corner is mostly the end of a neighbour's strip, and then has that strip's strides.
-struct StripEntry {
+/// A place in a halo buffer. A halo buffer lies along a side of a block, is as wide as the footprint, and runs x
+/// fastest. An edge or a corner is mostly the end of a neighbour's halo buffer, and then has that halo buffer's
+/// strides.
+struct HaloBufferEntry {
   std::int64_t offset;
-  bool wide_x;  ///< whether the strip is as long as a block along x
+  bool wide_x;  ///< whether the halo buffer is as long as a block along x
   bool wide_y;
 
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr std::int64_t pack() const {
     return ~((offset << 2) | (wide_x ? 1 : 0) | (wide_y ? 2 : 0));
   }
-  AMR_DETAIL_ANYWHERE static constexpr StripEntry unpack(std::int64_t entry) {
+  AMR_DETAIL_ANYWHERE static constexpr HaloBufferEntry unpack(std::int64_t entry) {
     return {~entry >> 2, (~entry & 1) != 0, (~entry & 2) != 0};
   }
 };
@@ -35,10 +36,10 @@ struct StripEntry {
 /// Where the values around each block lie, for one `Read`.
 struct HaloBinding {
   /// The block table has a row for each block and a column for each direction of the footprint. An entry is the
-  /// offset of a neighbour of the same level or, if negative, a packed `StripEntry`. A GPU's has `cuda::Region`s.
+  /// offset of a neighbour of the same level or, if negative, a packed `HaloBufferEntry`. A GPU's has `cuda::Region`s.
   const std::int64_t* table;
-  const void* strips;  ///< of the read's first component
-  std::int64_t strip_stride;
+  const void* halo_buffers;  ///< of the read's first component
+  std::int64_t halo_buffer_stride;
 };
 
 /// Where a block's entry for one of `directions` lies in the block table.
@@ -46,17 +47,17 @@ AMR_DETAIL_ANYWHERE constexpr std::int64_t table_place(std::uint32_t directions,
   return (std::int64_t{slot} * std::popcount(directions)) + std::popcount(directions & ((1U << direction) - 1));
 }
 
-struct Wall;
+struct BoundaryCondition;
 
 struct FieldBinding {
   void* values;
   std::int64_t stride;          ///< between components
   const std::int64_t* offsets;  ///< of the blocks of a confined field, by slot; otherwise null
   const HaloBinding* halos;
-  /// Unless null, the kernel applies these by itself: to the halos of cells that it reads, or to samples that it
+  /// Unless null, the kernel applies these by itself: to the halos of cells that it reads, or to nodal values that it
   /// writes.
-  const Wall* walls = nullptr;
-  unsigned pinned = 0;  ///< the axes whose Dirichlet boundaries hold samples that it writes
+  const BoundaryCondition* boundaries = nullptr;
+  unsigned dirichlet_axes = 0;  ///< the axes whose Dirichlet boundaries hold nodal values that it writes
   Element element{};
 };
 
@@ -104,35 +105,35 @@ struct TileRun {
   Caching caching = Caching::through;
 };
 
-/// The index of the first point of a block's rim on `sides`, moved by `shift` and wrapped on a periodic axis.
-AMR_DETAIL_ANYWHERE constexpr int rim_origin(const LevelGrid& grid, const Block& block, unsigned sides,
-                                             const Index& shift, int axis) {
+/// The index of the first point of a block's upper side on `sides`, moved by `shift` and wrapped on a periodic axis.
+AMR_DETAIL_ANYWHERE constexpr int upper_side_origin(const LevelGrid& grid, const Block& block, unsigned sides,
+                                                    const Index& shift, int axis) {
   const int origin = ((block.position[axis] + static_cast<int>((sides >> axis) & 1U)) << grid.edge_log2) + shift[axis];
   return grid.periodic[axis] && origin == grid.cells[axis] ? 0 : origin;
 }
 
-/// A field at a group of rims. Both arrays hold rim after rim, x fastest.
-struct RimBinding {
-  const void* gathered = nullptr;  ///< each rim grown by the field's footprint; null for an Out
+/// A field at a group of upper sides. Both arrays hold upper side after upper side, x fastest.
+struct UpperSideBinding {
+  const void* gathered = nullptr;  ///< each upper side grown by the field's footprint; null for an Out
   std::int64_t gathered_stride = 0;
-  void* stored = nullptr;  ///< null if the field has no rim here, or is not written
+  void* stored = nullptr;  ///< null if the field has no upper side here, or is not written
   std::int64_t stored_stride = 0;
-  const int* places = nullptr;  ///< of the rims among those stored, if the field has more than the launch
+  const int* places = nullptr;  ///< of the upper sides among those stored, if the field has more than the launch
 
-  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr std::int64_t place(std::int64_t rim) const {
-    return places != nullptr ? places[rim] : rim;
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr std::int64_t place(std::int64_t upper_side) const {
+    return places != nullptr ? places[upper_side] : upper_side;
   }
 };
 
-/// Consecutive rims of one level that lie on the same upper sides of their blocks.
-struct RimRun {
+/// Consecutive upper sides of one level that lie on the same upper sides of their blocks.
+struct UpperSideRun {
   const LevelGrid* grid;
   const Block* blocks;
   unsigned sides;  ///< one bit for each axis along which the points lie just past the block's last cell
   Index shift;
   std::int64_t first;
   std::int64_t last;  ///< exclusive
-  const RimBinding* fields;
+  const UpperSideBinding* fields;
   const void* const* arguments;
 };
 

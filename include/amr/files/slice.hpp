@@ -16,11 +16,11 @@ namespace amr {
 
 namespace detail {
 
-class Team;
+class Comm;
 
 /// What a slice keeps of its mesh.
 struct SliceOrigin {
-  std::shared_ptr<Team> team;
+  std::shared_ptr<Comm> comm;
   std::array<int, 2> blocks{};
   std::vector<int> depths{};  ///< of each block below the mesh's finest level, with the first axis fastest
 };

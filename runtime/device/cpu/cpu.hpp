@@ -6,7 +6,7 @@
 namespace amr::detail {
 
 /// The host's cores, through OpenMP.
-class Cpu final : public Processor {
+class Cpu final : public Backend {
  public:
   [[nodiscard]] Device kind() const override { return Device::cpu; }
   Buffer allocate(std::size_t bytes) override;

@@ -28,23 +28,23 @@ void fill(const Job& job, const T* __restrict from, T* __restrict to, Value valu
 }
 
 template <class T>
-void reflect_at_varying_wall(const Job& job, const T* from, T* to, const Wall& wall) {
+void reflect_at_varying_boundary(const Job& job, const T* from, T* to, const BoundaryCondition& boundary) {
   for (int k = 0; k < job.size[2]; ++k)
     for (int j = 0; j < job.size[1]; ++j)
       for (int i = 0; i < job.size[0]; ++i) {
         T& value = to[job.to.moved({i, j, k}).offset - job.to.offset];
-        value = reflected(wall, value, from[job.from.moved({i, j, k}).offset - job.from.offset],
+        value = reflected(boundary, value, from[job.from.moved({i, j, k}).offset - job.from.offset],
                           (job.detail[0] + (2 * Index{i, j, k}[job.axis])) * job.factor);
       }
 }
 
 template <class T>
-void reflect(const Job& job, const T* from, T* to, const Wall wall) {
-  if (wall.varies) return reflect_at_varying_wall(job, from, to, wall);
-  if (wall.dirichlet || wall.value == 0)
-    return fill(job, from, to, [wall](const T* mirror, int, int, int) { return reflected(wall, *mirror, 0); });
-  fill(job, from, to, [&job, wall](const T* mirror, int i, int j, int k) {
-    return reflected(wall, *mirror, (job.detail[0] + (2 * Index{i, j, k}[job.axis])) * job.factor);
+void reflect(const Job& job, const T* from, T* to, const BoundaryCondition boundary) {
+  if (boundary.varies) return reflect_at_varying_boundary(job, from, to, boundary);
+  if (boundary.dirichlet || boundary.value == 0)
+    return fill(job, from, to, [boundary](const T* mirror, int, int, int) { return reflected(boundary, *mirror, 0); });
+  fill(job, from, to, [&job, boundary](const T* mirror, int i, int j, int k) {
+    return reflected(boundary, *mirror, (job.detail[0] + (2 * Index{i, j, k}[job.axis])) * job.factor);
   });
 }
 
@@ -62,17 +62,17 @@ void interpolate(const Job& job, const T* from, T* to) {
 }
 
 template <class T>
-void run_component(const Job& job, const T* from, T* to, const Wall& wall) {
+void run_component(const Job& job, const T* from, T* to, const BoundaryCondition& boundary) {
   switch (job.operation) {
-    case Operation::pin:
-      if (!wall.dirichlet) return;
-      if (!wall.varies)
-        return fill(job, from, to, [value = wall_value<T>(wall)](const T*, int, int, int) { return value; });
+    case Operation::apply_dirichlet:
+      if (!boundary.dirichlet) return;
+      if (!boundary.varies)
+        return fill(job, from, to, [value = boundary_value<T>(boundary)](const T*, int, int, int) { return value; });
       [[fallthrough]];
     case Operation::copy:
       return transfers::copy(job, from, to);
     case Operation::reflect:
-      return reflect(job, from, to, wall);
+      return reflect(job, from, to, boundary);
     case Operation::add:  // to one point
       *to = added(*to, *from, job.factor);
       return;
@@ -86,7 +86,7 @@ void run_component(const Job& job, const T* from, T* to, const Wall& wall) {
 template <class T>
 void run_task_of(const JobBatch& batch, const Task& task, std::byte* scratch) {
   const std::array<Array, 5> spaces{batch.source, batch.target, Array{scratch, batch.list.scratch_size},
-                                    batch.wall_values, batch.inbox};
+                                    batch.boundary_values, batch.inbox};
   for (std::int64_t number = task.first; number < task.last; ++number) {
     const Job& job = batch.list.jobs[number];
     const Array& source = spaces[static_cast<int>(job.from.space)];
@@ -100,7 +100,7 @@ void run_task_of(const JobBatch& batch, const Task& task, std::byte* scratch) {
     }
     for (int c = 0; c < batch.element.components; ++c)
       run_component(job, from + (c * source.stride), to + (c * target.stride),
-                    batch.walls[(c * wall_count) + job.wall]);
+                    batch.boundaries[(c * boundary_count) + job.boundary]);
   }
 }
 
@@ -134,23 +134,23 @@ void run_task(const JobBatch& batch, const Task& task, std::byte* scratch) {
 
 void Cpu::run(std::span<const JobBatch> batches) {
   // Fields that share a plan run it task by task together, while its jobs are in cache and its branches are known.
-  std::vector<std::span<const JobBatch>> teams;
+  std::vector<std::span<const JobBatch>> comms;
   std::vector<WorkGroup> groups;
   std::size_t scratch_bytes = 0;
   for (const JobBatch& batch : batches) {
     const JobList& list = batch.list;
     if (list.task_count == 0) continue;
-    if (teams.empty() || teams.back().front().list.jobs != list.jobs || &teams.back().back() + 1 != &batch) {
-      teams.emplace_back(&batch, 0);
+    if (comms.empty() || comms.back().front().list.jobs != list.jobs || &comms.back().back() + 1 != &batch) {
+      comms.emplace_back(&batch, 0);
       groups.push_back({list.task_count, 0});
     }
-    teams.back() = {teams.back().data(), teams.back().size() + 1};
+    comms.back() = {comms.back().data(), comms.back().size() + 1};
     groups.back().cost_per_item += list.cost * batch.element.components / list.task_count;
     scratch_bytes = std::max<std::size_t>(scratch_bytes, list.scratch_size * batch.element.bytes());
   }
   share_work(groups, scratch_bytes, [&](std::size_t group, std::int64_t first, std::int64_t last, std::byte* scratch) {
     for (std::int64_t number = first; number < last; ++number)
-      for (const JobBatch& batch : teams[group]) run_task(batch, batch.list.tasks[number], scratch);
+      for (const JobBatch& batch : comms[group]) run_task(batch, batch.list.tasks[number], scratch);
   });
 }
 

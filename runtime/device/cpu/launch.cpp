@@ -7,7 +7,7 @@
 namespace amr::detail {
 namespace {
 
-/// Starting a tile or a rim costs about as much as this many cells.
+/// Starting a tile or an upper side costs about as much as this many cells.
 constexpr std::int64_t start_cost = 32;
 
 struct Tiling {
@@ -59,7 +59,7 @@ Outcome Cpu::run(const Launch& launch) {
   const KernelInfo& kernel = *launch.kernel;
   std::vector<WorkGroup> groups;
   std::vector<Tiling> tilings;
-  groups.reserve(launch.cells.size() + launch.rims.size());
+  groups.reserve(launch.cells.size() + launch.upper_sides.size());
   tilings.reserve(launch.cells.size());
   std::size_t scratch_bytes = 0;
   std::size_t partial_count = 0;
@@ -73,7 +73,7 @@ Outcome Cpu::run(const Launch& launch) {
     cell_count += groups.back().items * tile_cells;
     partial_count += groups.back().items * kernel.result.element.components;
   }
-  for (const RimWork& work : launch.rims)
+  for (const UpperSideWork& work : launch.upper_sides)
     groups.push_back({std::ssize(work.blocks), (4 * points_in(*work.grid, work.sides)) + start_cost});
 
   std::vector<Partial> partials(partial_count);
@@ -95,10 +95,10 @@ Outcome Cpu::run(const Launch& launch) {
                                                 caching});
                    if (caching == Caching::past) finish_streaming();
                  } else {
-                   const RimWork& work = launch.rims[group - tilings.size()];
+                   const UpperSideWork& work = launch.upper_sides[group - tilings.size()];
                    const KernelInfo& own = work.flux < 0 ? kernel : *kernel.fluxes[work.flux].on_faces;
-                   own.cpu_rims({work.grid, work.blocks.data(), work.sides, work.shift, first, last, work.fields.data(),
-                                 launch.arguments.data()});
+                   own.cpu_upper_sides({work.grid, work.blocks.data(), work.sides, work.shift, first, last,
+                                        work.fields.data(), launch.arguments.data()});
                  }
                });
   });

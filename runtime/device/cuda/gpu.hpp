@@ -15,7 +15,7 @@
 namespace amr::detail {
 
 /// The CUDA device of this rank. All its work runs in order on one stream, and the host waits only for results.
-class Gpu final : public Processor {
+class Gpu final : public Backend {
  public:
   [[nodiscard]] Device kind() const override { return Device::cuda; }
   Buffer allocate(std::size_t bytes) override;
@@ -27,7 +27,7 @@ class Gpu final : public Processor {
   void fetch(const void* from, std::span<std::byte> host) override;
   void store(void* to, std::span<const std::byte> host) override;
   void check(const KernelInfo& kernel) override;
-  using Processor::run;
+  using Backend::run;
   void run(std::span<const JobBatch> batches) override;
   Outcome run(const Launch& launch) override;
   void synchronize() override;

@@ -24,10 +24,10 @@ cuda::JobSlice slice_of(const JobBatch& batch, std::size_t budget) {
           .task_count = batch.list.task_count,
           .source = batch.source,
           .target = batch.target,
-          .wall_values = batch.wall_values,
+          .boundary_values = batch.boundary_values,
           .inbox = batch.inbox,
           .scratch = {nullptr, batch.list.scratch_size},
-          .walls = batch.walls,
+          .boundaries = batch.boundaries,
           .element = batch.element,
           .turn = -1,
           .thread_blocks = static_cast<unsigned>(

@@ -13,8 +13,8 @@
 namespace amr::detail {
 namespace {
 
-/// Below this, a second launch for the rims costs more than another way can gain.
-constexpr std::int64_t least_cells_apart_from_rims = 1 << 21;
+/// Below this, a second launch for the upper sides costs more than another way can gain.
+constexpr std::int64_t least_cells_apart_from_upper_sides = 1 << 21;
 constexpr std::int64_t cells_for_each_total = 1 << 20;
 constexpr std::uint64_t most_totals = 16;
 
@@ -37,7 +37,7 @@ cuda::Tuner::Case case_of(const Launch& launch) {
       fail(launch.kernel->name, ": a block on a GPU may have 2^30 cells at most. Make more blocks, and smaller ones");
     made.cells += cells_of(work);
   }
-  if (made.cells == 0 || (!launch.rims.empty() && made.cells < least_cells_apart_from_rims)) return made;
+  if (made.cells == 0 || (!launch.upper_sides.empty() && made.cells < least_cells_apart_from_upper_sides)) return made;
   made.edge_log2 = std::ranges::max(launch.cells, {}, cells_of).grid->edge_log2;
   for (std::size_t number = 1; number < kernel.variants.size(); ++number)
     if (shared_bytes_of(kernel, kernel.variants[number].way, launch.cells) <= cuda::most_shared_bytes)
@@ -70,25 +70,26 @@ class Portion {
     head_.thread_blocks = static_cast<unsigned>(grid_.thread_blocks);
   }
 
-  void take_rims(std::span<const RimWork>& rims) {
+  void take_upper_sides(std::span<const UpperSideWork>& upper_sides) {
     const std::size_t fields = launch_->kernel->fields.size();
-    const auto taken = rims.first(std::min(rims.size(), cuda::rim_capacity(fields)));
-    rims = rims.subspan(taken.size());
-    for (std::size_t at = launch_->kernel->cuda->rim_offset; const RimWork& work : taken) {
+    const auto taken = upper_sides.first(std::min(upper_sides.size(), cuda::upper_side_capacity(fields)));
+    upper_sides = upper_sides.subspan(taken.size());
+    for (std::size_t at = launch_->kernel->cuda->upper_side_offset; const UpperSideWork& work : taken) {
       const std::int64_t points = std::ssize(work.blocks) * points_in(*work.grid, work.sides);
       grid_.thread_blocks += groups_of(points, cuda::kernel_threads);
-      const cuda::RimHead head{*work.grid, work.blocks.data(), points,
-                               work.shift, work.sides,         static_cast<unsigned>(grid_.thread_blocks),
-                               work.flux};
+      const cuda::UpperSideHead head{*work.grid, work.blocks.data(), points,
+                                     work.shift, work.sides,         static_cast<unsigned>(grid_.thread_blocks),
+                                     work.flux};
       put(put(at, std::span(&head, 1)), std::span(work.fields));
-      at += cuda::rim_group_bytes(fields);
+      at += cuda::upper_side_group_bytes(fields);
     }
   }
 
   void launch(std::span<const std::byte> arguments) {
     std::size_t at = put(put(0, arguments), std::span(&head_, 1));
     for (const FieldBinding& field : launch_->fields) {
-      const cuda::FieldArray array{field.values, field.stride, field.offsets, field.walls, field.pinned, field.element};
+      const cuda::FieldArray array{field.values,     field.stride,         field.offsets,
+                                   field.boundaries, field.dirichlet_axes, field.element};
       at = put(at, std::span(&array, 1));
     }
     for (std::size_t number = 0; number < launch_->fields.size(); ++number)
@@ -112,15 +113,15 @@ class Portion {
   std::vector<std::byte> bytes_;
 };
 
-/// One call, unless the mesh has very many levels, or the rims go apart from the cells.
+/// One call, unless the mesh has very many levels, or the upper sides go apart from the cells.
 void run_way(const Launch& launch, int chosen, const cuda::CellHead& head, std::span<const std::byte> arguments) {
   std::span<const CellWork> cells = launch.cells;
-  std::span<const RimWork> rims = launch.rims;
-  for (int first_block = 0; !cells.empty() || !rims.empty();) {
+  std::span<const UpperSideWork> upper_sides = launch.upper_sides;
+  for (int first_block = 0; !cells.empty() || !upper_sides.empty();) {
     const int variant = cells.empty() ? 0 : chosen;
     Portion portion(launch, launch.kernel->cuda->variants[variant], head);
     portion.take_cells(cells, first_block);
-    if (variant == 0) portion.take_rims(rims);
+    if (variant == 0) portion.take_upper_sides(upper_sides);
     portion.launch(arguments);
   }
 }
@@ -179,7 +180,7 @@ Outcome Gpu::run(const Launch& launch) {
 
   cuda::CellHead head{};
   for (const FieldBinding& field : launch.fields)
-    (field.pinned != 0 ? head.pins : head.fills_boundaries) |= field.walls != nullptr;
+    (field.dirichlet_axes != 0 ? head.dirichlet_plan : head.fills_boundaries) |= field.boundaries != nullptr;
   head.total_mask = static_cast<std::uint16_t>(copies - 1);
   head.totals = reinterpret_cast<Total*>(results);
   head.tags = reinterpret_cast<int*>(results);

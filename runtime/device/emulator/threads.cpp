@@ -26,18 +26,18 @@ constexpr std::size_t stack_bytes = std::size_t{2} << 20;
 
 /// Where a stack stopped. swapcontext would make a system call at each switch, and take twenty times as long.
 struct Fiber {
-  std::array<void*, 5> jump{};
+  std::array<void*, 5> interface{};
   bool started = false;
   ucontext_t start{};
 };
 
 [[gnu::noinline, gnu::no_sanitize_address]] void resume(Fiber& to) {
   if (!std::exchange(to.started, true)) setcontext(&to.start);
-  __builtin_longjmp(to.jump.data(), 1);
+  __builtin_longjmp(to.interface.data(), 1);
 }
 
 [[gnu::noinline, gnu::no_sanitize_address]] void switch_fiber(Fiber& from, Fiber& to) {
-  if (__builtin_setjmp(from.jump.data()) == 0) resume(to);
+  if (__builtin_setjmp(from.interface.data()) == 0) resume(to);
 }
 
 [[noreturn]] void stop(const char* cause) {

@@ -5,8 +5,8 @@ using In = amr::In<double, 2>;
 using Out = amr::Out<double, 2>;
 
 [[amr::kernel]] void far(In u, Out v, amr::Point<2> p) {
-  const int to_the_wall = -p.index(0);
-  v() = u(to_the_wall, 0);  // expected-error {{cannot bound}} expected-note {{grows with the point's position}}
+  const int to_the_boundary = -p.index(0);
+  v() = u(to_the_boundary, 0);  // expected-error {{cannot bound}} expected-note {{grows with the point's position}}
 }
 
 [[amr::kernel]] void roomy(In u, Out v) {

@@ -1,4 +1,4 @@
-// Prints the value that a wall gives to the whole square.
+// Prints the value that a boundary gives to the whole square.
 #include <iostream>
 
 #include <amr/poisson.hpp>

@@ -135,7 +135,7 @@ auto greater_child(In fine) {
   return std::max(fine(1, 0), fine(0, 1));
 }
 
-/// Reads along y alone, so that it suits a field that is sampled along x.
+/// Reads along y alone, so that it suits a field that is nodal along x.
 template <class In>
 auto crossed_restrict(In fine) {
   return std::array{(fine()[0] + 3 * fine(0, 1)[1]) / 4, fine(0, 1)[0]};

@@ -16,7 +16,7 @@ struct Question {
   std::array<int, 3> offset;
   int axis;  ///< of a shift along one axis
   amr::Centring centring;
-  int distance;  ///< from a level jump
+  int distance;  ///< from a coarse-fine interface
 };
 
 template <int D>

@@ -47,7 +47,7 @@ struct Diffusion {
 template <class Stencil, class T>
 Code diffusion_kernel(bool is_packed, int steps);
 
-/// A square without ghost cells, between insulating walls.
+/// A square without ghost cells, between insulating boundaries.
 struct Growth {
   const float* phi;
   const float* u;

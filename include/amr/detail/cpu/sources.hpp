@@ -50,8 +50,8 @@ Source<S> locate(const Tile<Shape>& tile, const S* values, std::int64_t own, std
   struct Along {
     int leaves;  ///< the block, downwards or upwards
     int in_block;
-    int in_strip;
-    int strip_size;
+    int in_halo_buffer;
+    int halo_buffer_size;
   };
   const auto along = [&]<int Axis>() -> Along {
     const int first = Shape::spans_block(Axis) ? 0 : tile.first[Axis];
@@ -70,11 +70,12 @@ Source<S> locate(const Tile<Shape>& tile, const S* values, std::int64_t own, std
     const std::ptrdiff_t plane = std::ptrdiff_t{n} * n;
     return {values + entry + x.in_block + (std::ptrdiff_t{y.in_block} * n) + (z.in_block * plane), n, plane, stride};
   }
-  const StripEntry strip = StripEntry::unpack(entry);
-  const std::ptrdiff_t row = strip.wide_x ? n : x.strip_size;
-  const std::ptrdiff_t plane = row * (strip.wide_y ? n : y.strip_size);
-  return {static_cast<const S*>(halo.strips) + strip.offset + x.in_strip + (y.in_strip * row) + (z.in_strip * plane),
-          row, plane, halo.strip_stride};
+  const HaloBufferEntry halo_buffer = HaloBufferEntry::unpack(entry);
+  const std::ptrdiff_t row = halo_buffer.wide_x ? n : x.halo_buffer_size;
+  const std::ptrdiff_t plane = row * (halo_buffer.wide_y ? n : y.halo_buffer_size);
+  return {static_cast<const S*>(halo.halo_buffers) + halo_buffer.offset + x.in_halo_buffer + (y.in_halo_buffer * row) +
+              (z.in_halo_buffer * plane),
+          row, plane, halo.halo_buffer_stride};
 }
 
 template <Footprint F, class Shape, class S>

@@ -1,4 +1,4 @@
-// Keeps the results of a stage or a flux in the first cache, from when a row is computed until it has been read.
+// Keeps the results of a stage or a flux in the L1 cache, from when a row is computed until it has been read.
 #pragma once
 
 #include <algorithm>
@@ -84,7 +84,7 @@ class Stage {
   }
 
   void take_finer(const Tile<Shape>& tile, int j, int k, S* to) const {
-    if (tile.jumps == 0) return;
+    if (tile.interfaces == 0) return;
     Index cell{tile.first[0], tile.first[1] + j, tile.first[2] + k};
     for (int end = 0; end <= (FluxAxis == 0 ? Shape::width : 0); end += Shape::width) {
       const FinerFace<S, Shape::dimensions, FluxAxis> face(*flux_, *tile.block, tile.edge_log2, cell[FluxAxis] + end);

@@ -1,5 +1,5 @@
-// Copies a tile with its margins to a buffer in the first cache. There every offset is a constant, whichever block or
-// strip the value came from.
+// Copies a tile with its margins to a buffer in the L1 cache. There every offset is a constant, whichever block or
+// halo buffer the value came from.
 #pragma once
 
 #include <algorithm>

@@ -12,7 +12,7 @@
 namespace amr::detail::cpu {
 
 /// A field of which a kernel reads every component, along the axes only. Nothing is staged. The lines along y and z are
-/// rows of blocks or strips, where they lie. Those along x are copies of the centre's, shifted in registers.
+/// rows of blocks or halo buffers, where they lie. Those along x are copies of the centre's, shifted in registers.
 template <class T, class Shape, Read R>
 class Star {
   using S = ScalarOf<T>;
@@ -21,7 +21,7 @@ class Star {
   static constexpr int left_width = -F.lower[0];
   static constexpr int right_width = F.upper[0];
   static constexpr bool prefetches = Shape::width * sizeof(S) >= cache_line;
-  /// Other fields push the earlier planes out of the first cache, and a short row has few lines to ask for.
+  /// Other fields push the earlier planes out of the L1 cache, and a short row has few lines to ask for.
   static constexpr bool asks_for_all = Shape::has_many_streams && Shape::width * sizeof(S) == cache_line;
   static constexpr bool trickles =
       !Shape::has_many_streams && Shape::dimensions == 3 && Shape::height == Shape::width && Shape::width >= 16;

@@ -22,9 +22,9 @@ template <int D, int Edge, int Reach, unsigned Streams>
 struct Shape {
   static constexpr int dimensions = D;
   static constexpr int width = Edge == any_edge ? 4 : Edge;
-  /// Whether memory limits it more than the first cache does.
+  /// Whether memory limits it more than the L1 cache does.
   static constexpr bool has_many_streams = D == 3 && Streams >= 4;
-  /// Few enough rows that the staged planes stay in the first cache, and enough to pay for their margins. Those of many
+  /// Few enough rows that the staged planes stay in the L1 cache, and enough to pay for their margins. Those of many
   /// fields would not stay anyway.
   static constexpr int height =
       D == 2 || Edge <= 16 || Reach == 0 ? width : (has_many_streams ? 32 : (Reach == 1 ? 8 : 16));
@@ -34,7 +34,7 @@ struct Shape {
   /// A slab is a row in 2D and a plane in 3D.
   static constexpr int last_axis = D - 1;
   static constexpr int slabs = width;
-  /// Whether slabs roll through a ring, since the whole tile would crowd the first cache.
+  /// Whether slabs roll through a ring, since the whole tile would crowd the L1 cache.
   static constexpr bool rolls = Edge >= (D == 2 ? 32 : 16);
 
   static constexpr bool knows_edge = Edge != large && Edge != any_edge;
@@ -45,7 +45,7 @@ struct Shape {
   static constexpr std::ptrdiff_t lookahead(std::ptrdiff_t edge) {
     return std::max<std::ptrdiff_t>(edge * (D == 2 ? 4 : edge), 256);
   }
-  /// The same for a sweep row by row. What all arrays have asked for must stay in the first cache until it is used.
+  /// The same for a sweep row by row. What all arrays have asked for must stay in the L1 cache until it is used.
   static constexpr int bytes_ahead = std::clamp(std::bit_floor(4096 / std::max(Streams, 1U)), 256U, 2048U);
   template <class S>
   static constexpr std::ptrdiff_t rows_ahead(std::ptrdiff_t edge, int j) {
@@ -73,7 +73,7 @@ struct Tile {
     block = run.blocks + number;
     offset = first[0] + (n * (first[1] + (n * first[2])));
     for (int axis = 0; axis < Shape::dimensions; ++axis) origin[axis] = (block->position[axis] << log2) + first[axis];
-    jumps = block->jumps;
+    interfaces = block->interfaces;
     rows = {std::max(run.part.rows.first - first[1], 0), std::min(run.part.rows.last - first[1], Shape::height)};
     if constexpr (Shape::dimensions == 3)
       planes = {std::max(run.part.planes.first - first[2], 0), std::min(run.part.planes.last - first[2], Shape::depth)};
@@ -92,7 +92,7 @@ struct Tile {
   [[nodiscard]] Range slabs() const { return Shape::dimensions == 2 ? rows : planes; }
 
   [[nodiscard]] Place place(const LevelGrid& grid, int i, int j, int k) const {
-    return {&grid, {origin[0] + i, origin[1] + j, origin[2] + k}, jumps, true};
+    return {&grid, {origin[0] + i, origin[1] + j, origin[2] + k}, interfaces, true};
   }
 
   int edge_log2;
@@ -102,7 +102,7 @@ struct Tile {
   Index origin{};            ///< within the domain
   std::int64_t offset;       ///< of the first cell, from the block's
   std::int64_t next_offset;  ///< the same for the tile after it, to prefetch
-  std::uint32_t jumps;
+  std::uint32_t interfaces;
   // Those on which the kernel runs.
   Range rows;
   Range planes{0, 1};

@@ -13,7 +13,7 @@ namespace amr::detail::cuda {
 /// beyond.
 template <class Tile, class S>
 __device__ __forceinline__ void reflect_into(const Tile& tile, unsigned sides, const Index& cell,
-                                             const Source<S>& source, const Wall* walls) {
+                                             const Source<S>& source, const BoundaryCondition* boundaries) {
   const auto distance = [&](int axis) {
     const int beyond = cell[axis] < 0 ? cell[axis] : cell[axis] - tile.edge();
     const bool is_outside =
@@ -28,8 +28,8 @@ __device__ __forceinline__ void reflect_into(const Tile& tile, unsigned sides, c
   for (int axis = 0; axis < Tile::dimensions; ++axis) {
     const int cells = axis == 0 ? distances[0] : (axis == 1 ? distances[1] : distances[2]);
     if (cells == 0) continue;
-    const Wall& wall = walls[(2 * axis) + (cells < 0 ? 0 : 1)];
-    value = reflected(wall, value, wall.value == 0 ? 0 : cells * tile.run->grid.spacing[axis]);
+    const BoundaryCondition& boundary = boundaries[(2 * axis) + (cells < 0 ? 0 : 1)];
+    value = reflected(boundary, value, boundary.value == 0 ? 0 : cells * tile.run->grid.spacing[axis]);
   }
   *place = value;
 }
@@ -76,27 +76,30 @@ __device__ __forceinline__ void fill_boundaries(const CellHead& head, const Fiel
 #pragma unroll 1
       for (int n = 0; n < read.count; ++n) {
         const S* values = static_cast<const S*>(field.first) + ((read.first + n) * field.stride);
-        const S* strips = static_cast<const S*>(halo.strips) + (n * halo.strip_stride);
-        reflect_into(tile, crossed, cell, Source<S>{values, {}, -1, tile.table_row(halo), values, strips},
-                     field.walls + ((read.first + n) * wall_count));
+        const S* halo_buffers = static_cast<const S*>(halo.halo_buffers) + (n * halo.halo_buffer_stride);
+        reflect_into(tile, crossed, cell, Source<S>{values, {}, -1, tile.table_row(halo), values, halo_buffers},
+                     field.boundaries + ((read.first + n) * boundary_count));
       }
     });
   }
 }
 
-/// Gives a sample that was just stored the values of the Dirichlet boundaries that it lies on. Its first component lies
-/// `offset` scalars into `to`. One loop serves all types, so that it adds little to each kernel.
+/// Gives a nodal value that was just stored the values of the Dirichlet boundaries that it lies on. Its first component
+/// lies `offset` scalars into `to`. One loop serves all types, so that it adds little to each kernel.
 template <int D>
-__device__ __forceinline__ void pin(const FieldArray& field, const Place& place, const Array& to, std::int64_t offset) {
+__device__ __forceinline__ void apply_dirichlet(const FieldArray& field, const Place& place, const Array& to,
+                                                std::int64_t offset) {
 #pragma unroll
   for (int axis = 0; axis < D; ++axis) {
     const int index = place.index[axis];
-    if (((field.pinned >> axis) & 1U) == 0 || (index != 0 && index != place.grid->cells[axis])) continue;
+    if (((field.dirichlet_axes >> axis) & 1U) == 0 || (index != 0 && index != place.grid->cells[axis])) continue;
 #pragma unroll 1
     for (int c = 0; c < field.element.components; ++c) {
-      const Wall& wall = field.walls[(c * wall_count) + (2 * axis) + (index == 0 ? 0 : 1)];
-      if (!wall.dirichlet) continue;
-      const auto set = [&]<class S>(S) { static_cast<S*>(to.first)[offset + (c * to.stride)] = wall_value<S>(wall); };
+      const BoundaryCondition& boundary = field.boundaries[(c * boundary_count) + (2 * axis) + (index == 0 ? 0 : 1)];
+      if (!boundary.dirichlet) continue;
+      const auto set = [&]<class S>(S) {
+        static_cast<S*>(to.first)[offset + (c * to.stride)] = boundary_value<S>(boundary);
+      };
       if (field.element.scalar_bytes == sizeof(float))
         field.element.integer ? set(std::int32_t{}) : set(float{});
       else
@@ -107,19 +110,19 @@ __device__ __forceinline__ void pin(const FieldArray& field, const Place& place,
 
 /// For all that the thread has stored. Each turn finds the tile anew, so that no register is held through the loop.
 template <class Tile>
-__device__ __forceinline__ void pin_cells(const CellHead& head, const FieldArray* fields, int count) {
+__device__ __forceinline__ void apply_dirichlet_to_cells(const CellHead& head, const FieldArray* fields, int count) {
   constexpr int cells = Tile::steps * Tile::pack;
 #pragma unroll 1
   for (int turn = 0; turn < count * cells; ++turn) {
     const FieldArray& field = fields[turn / cells];
-    if (field.pinned == 0) continue;
+    if (field.dirichlet_axes == 0) continue;
     const Tile tile = Tile::anew(head);
     const Index first = tile.place({}).index;
     if (!tile.active || (first[0] != 0 && first[1] != 0 && (Tile::dimensions == 2 || first[2] != 0))) return;
     const int step = turn % cells / Tile::pack;
     const int packed = turn % Tile::pack;
-    pin<Tile::dimensions>(field, tile.place(Tile::shift(step, packed)), {field.first, field.stride},
-                          tile.offset(field) + (step * tile.stride()[Tile::dimensions - 1]) + packed);
+    apply_dirichlet<Tile::dimensions>(field, tile.place(Tile::shift(step, packed)), {field.first, field.stride},
+                                      tile.offset(field) + (step * tile.stride()[Tile::dimensions - 1]) + packed);
   }
 }
 

@@ -20,7 +20,7 @@ struct Reader : Sources<T> {
   }
 };
 
-/// Reads values that lie at constant strides, as those of rims and transfers do.
+/// Reads values that lie at constant strides, as those of upper sides and transfers do.
 template <class T, int D>
 __device__ __forceinline__ Reader<T, D> strided(const ScalarOf<T>* centre, const Index& stride,
                                                 std::int64_t component_stride) {
@@ -107,12 +107,12 @@ class Input {
 
   [[nodiscard]] __device__ __forceinline__ bool crosses_boundary() const {
     constexpr Footprint around = extent;
-    return field_->walls != nullptr && crossed_boundaries(*tile_, around) != 0;
+    return field_->boundaries != nullptr && crossed_boundaries(*tile_, around) != 0;
   }
 
   /// A barrier must follow.
   __device__ __forceinline__ void fill_boundaries(const CellHead& head) const {
-    if (field_->walls == nullptr) return;
+    if (field_->boundaries == nullptr) return;
     [[maybe_unused]] int number = 0;
     (fill_boundaries<Reads>(head, number++), ...);
   }
@@ -166,7 +166,7 @@ class Input {
       made.beyond = -1;
       made.values = values;
       made.table = tile_->table_row(halo);
-      made.strips = component_of<S>(halo.strips, halo.strip_stride, within);
+      made.halo_buffers = component_of<S>(halo.halo_buffers, halo.halo_buffer_stride, within);
     }
     return made;
   }

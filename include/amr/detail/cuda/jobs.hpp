@@ -60,15 +60,15 @@ __device__ __forceinline__ T prolonged_at(const Job& job, const T* from, const I
 /// The value of a job that has no loop of its own, at `point`, whose places are `from` and `to`.
 template <class T>
 __device__ __forceinline__ T computed(const Job& job, const T* from, const T* to, const Index& point,
-                                      const Wall& wall) {
+                                      const BoundaryCondition& boundary) {
   switch (job.operation) {
     case Operation::reflect: {
       const double distance = (job.detail[0] + (2 * pick(point, job.axis))) * job.factor;
-      return wall.varies ? reflected(wall, *to, *from, distance)
-                         : reflected(wall, *from, wall.value == 0 ? 0 : distance);
+      return boundary.varies ? reflected(boundary, *to, *from, distance)
+                             : reflected(boundary, *from, boundary.value == 0 ? 0 : distance);
     }
-    case Operation::pin:
-      return wall.varies ? *from : wall_value<T>(wall);
+    case Operation::apply_dirichlet:
+      return boundary.varies ? *from : boundary_value<T>(boundary);
     case Operation::add:
       return added(*to, *from, job.factor);
     default:
@@ -135,7 +135,8 @@ __device__ __forceinline__ void prolong_box(int thread, const Job& job, const T*
 
 /// Copies, restrictions and the prolongation of cells have compiled loops. The rarer jobs share one.
 template <class T>
-__device__ __forceinline__ void run_component(int thread, const Job& job, const T* from, T* to, const Wall& wall) {
+__device__ __forceinline__ void run_component(int thread, const Job& job, const T* from, T* to,
+                                              const BoundaryCondition& boundary) {
   if (job.operation == Operation::copy) return restrict_box<0>(thread, job, from, to);
   if (job.operation == Operation::average) {
     if (job.detail[1] == 0) return restrict_box<1>(thread, job, from, to);
@@ -143,10 +144,10 @@ __device__ __forceinline__ void run_component(int thread, const Job& job, const 
   }
   if (job.at_once != 0)
     return job.at_once == 2 ? prolong_box<2>(thread, job, from, to) : prolong_box<3>(thread, job, from, to);
-  if (job.operation == Operation::pin && !wall.dirichlet) return;
+  if (job.operation == Operation::apply_dirichlet && !boundary.dirichlet) return;
   for_each_point(thread, job.size, [&](const Index& point) {
     T* place = to + distance(job.to, point);
-    *place = computed(job, from + distance(job.from, point), place, point, wall);
+    *place = computed(job, from + distance(job.from, point), place, point, boundary);
   });
 }
 
@@ -166,7 +167,7 @@ __device__ __forceinline__ void run_job(const JobSlice& slice, int thread, const
     if (view.space == Space::scratch) return Array{scratch, slice.scratch.stride};
     if (view.space == Space::inbox) return slice.inbox;
     return view.space == Space::source ? slice.source
-                                       : (view.space == Space::target ? slice.target : slice.wall_values);
+                                       : (view.space == Space::target ? slice.target : slice.boundary_values);
   };
   const Array source = array(job.from);
   const Array target = array(job.to);
@@ -176,7 +177,7 @@ __device__ __forceinline__ void run_job(const JobSlice& slice, int thread, const
 #pragma unroll 1
   for (int c = 0; c < slice.element.components; ++c)
     run_component(thread, job, operands.from + (c * operands.from_component), operands.to + (c * operands.to_component),
-                  slice.walls[(c * wall_count) + job.wall]);
+                  slice.boundaries[(c * boundary_count) + job.boundary]);
 }
 
 /// Runs the share of thread block `worker`. `user(job, operands)` runs the user's transfers.

@@ -34,14 +34,14 @@ struct Parameters {
     HaloBinding halos[std::max(Halos, 1)];
   };
 
-  struct RimGroup {
-    RimHead head;
-    RimBinding fields[Fields + 1];
+  struct UpperSideGroup {
+    UpperSideHead head;
+    UpperSideBinding fields[Fields + 1];
   };
 
-  struct WithRims {
+  struct WithUpperSides {
     Cells cells;
-    RimGroup groups[rim_capacity(Fields)];
+    UpperSideGroup groups[upper_side_capacity(Fields)];
   };
 };
 

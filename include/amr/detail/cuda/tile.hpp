@@ -88,7 +88,7 @@ struct Tile {
 
   [[nodiscard]] __device__ __forceinline__ Place place(const Index& by) const {
     const auto index = [&](int axis) { return (block.position[axis] << edge_log2) + cell[axis] + by[axis]; };
-    return {&run->grid, {index(0), index(1), D == 3 ? index(2) : 0}, block.jumps, true};
+    return {&run->grid, {index(0), index(1), D == 3 ? index(2) : 0}, block.interfaces, true};
   }
 
   /// Shares a box out among the tile's threads, and calls `visit(number, point)`. Numbers run x fastest.

@@ -40,7 +40,7 @@ struct Source {
   int beyond;  ///< 0 if the strides lead to all that is read, and -1 if they lead only to the thread's own cells
   const std::int64_t* table;  ///< at the block's own direction
   const S* values;
-  const S* strips;
+  const S* halo_buffers;
   /// An array is read whole, but its components may have halos of different widths.
   Index lower{-unbounded, -unbounded, -unbounded};
   Index upper{unbounded, unbounded, unbounded};
@@ -57,11 +57,11 @@ struct Source {
     const int direction =
         frame.blocks_on(0, whole_x) + (3 * frame.blocks_on(1, whole_y)) + (9 * frame.blocks_on(2, whole_z));
     const Region region = Region::unpack(table[direction & beyond]);
-    const S* in_strips = strips;
+    const S* in_halo_buffers = halo_buffers;
     const S* in_values = values;
     const int cell = frame.cell[0] + (region.row * (frame.cell[1] + (region.rows * frame.cell[2])));
-    const S* far =
-        (region.in_strip ? in_strips : in_values) + region.origin + cell + (region.row * (y + (region.rows * z))) + x;
+    const S* far = (region.in_halo_buffer ? in_halo_buffers : in_values) + region.origin + cell +
+                   (region.row * (y + (region.rows * z))) + x;
     const S* near = own + ((y * stride[1]) + (z * stride[2])) + (x * stride[0]);
     return ((whole_x | whole_y | whole_z | frame.roams) & beyond) == 0 ? near : far;
   }

@@ -25,14 +25,14 @@ inline constexpr std::int64_t most_block_cells = std::int64_t{1} << 30;
 /// An entry of a GPU's block table, which has a column for every direction, the block's own included.
 struct Region {
   std::int64_t origin;  ///< where the block's own first cell would lie, if the values went on that far
-  bool in_strip;
+  bool in_halo_buffer;
   int row;   ///< the values in a row
   int rows;  ///< in a plane, or 1 in 2D
 
   static constexpr std::int64_t most_origin = std::int64_t{1} << 35;
 
   [[nodiscard]] constexpr std::int64_t pack() const {
-    return (origin << 28) | (in_strip ? 1 << 27 : 0) | (rows << 16) | row;
+    return (origin << 28) | (in_halo_buffer ? 1 << 27 : 0) | (rows << 16) | row;
   }
   AMR_DETAIL_ANYWHERE static constexpr Region unpack(std::int64_t entry) {
     const auto low = static_cast<int>(entry);
@@ -43,7 +43,7 @@ struct Region {
 AMR_DETAIL_ANYWHERE constexpr int table_columns(int dimensions) { return dimensions == 2 ? 9 : direction_count; }
 
 /// Halo buffers start at multiples of this many scalars, so that their rows take 16-byte loads.
-inline constexpr int strip_alignment = 4;
+inline constexpr int halo_buffer_alignment = 4;
 
 inline constexpr std::size_t most_parameter_bytes = 32764;
 
@@ -74,9 +74,9 @@ struct Run {
 
 /// In the parameters of a kernel, a FieldArray for each field follows, and a HaloBinding for each Read and each flux.
 struct CellHead {
-  unsigned thread_blocks;  ///< of all runs. Any more work on rims.
+  unsigned thread_blocks;  ///< of all runs. Any more work on upper sides.
   bool fills_boundaries;
-  bool pins;
+  bool dirichlet_plan;
   /// Thread blocks take turns among several totals for each component, so that their atomics do not queue.
   std::uint16_t total_mask;
   Total* totals;
@@ -89,13 +89,13 @@ struct FieldArray {
   void* first;
   std::int64_t stride;
   const std::int64_t* offsets;
-  const Wall* walls;
-  unsigned pinned;
+  const BoundaryCondition* boundaries;
+  unsigned dirichlet_axes;
   Element element;
 };
 
-/// One group of rims. These end the parameters of a kernel's first way, each followed by its RimBindings.
-struct RimHead {
+/// One group of upper sides. These end the parameters of a kernel's first way, each followed by its UpperSideBindings.
+struct UpperSideHead {
   LevelGrid grid;
   const Block* blocks;
   std::int64_t points;
@@ -106,12 +106,12 @@ struct RimHead {
 };
 
 /// A flux on faces has one more field than its kernel may, for its results.
-constexpr std::size_t rim_group_bytes(std::size_t fields) {
-  return sizeof(RimHead) + ((fields + 1) * sizeof(RimBinding));
+constexpr std::size_t upper_side_group_bytes(std::size_t fields) {
+  return sizeof(UpperSideHead) + ((fields + 1) * sizeof(UpperSideBinding));
 }
 /// The groups that one launch takes.
-constexpr std::size_t rim_capacity(std::size_t fields) {
-  return std::clamp<std::size_t>(12288 / rim_group_bytes(fields), 1, 28);
+constexpr std::size_t upper_side_capacity(std::size_t fields) {
+  return std::clamp<std::size_t>(12288 / upper_side_group_bytes(fields), 1, 28);
 }
 
 inline constexpr int most_job_threads = 256;
@@ -123,10 +123,10 @@ struct JobSlice {
   std::int64_t task_count;
   Array source;
   Array target;
-  Array wall_values;
+  Array boundary_values;
   Array inbox;
   Array scratch;  ///< null if it lies in shared memory
-  const Wall* walls;
+  const BoundaryCondition* boundaries;
   Element element;
   int turn;  ///< only jobs of this turn run, unless it is negative
   unsigned thread_blocks;
@@ -146,10 +146,10 @@ struct Variant {
 struct Kernel {
   Entry entry;
   std::span<const ArgumentSlot> arguments{};
-  /// The first suits every mesh, and takes the rims too.
+  /// The first suits every mesh, and takes the upper sides too.
   std::span<const Variant> variants{};
   std::span<const SharedBox> shared{};
-  std::size_t rim_offset = 0;  ///< in the parameters
+  std::size_t upper_side_offset = 0;  ///< in the parameters
 };
 
 struct Transfer {

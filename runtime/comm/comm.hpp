@@ -77,32 +77,32 @@ using Parcels = std::map<int, std::vector<std::byte>>;
 /// Whether this thread is within `with_values_of_each_rank`.
 bool ranks_may_differ();
 
-/// A file that all ranks of a team have open. Its errors tell only the cause.
-class TeamFile {
+/// A file that all ranks of a communicator have open. Its errors tell only the cause.
+class CommFile {
  public:
-  TeamFile() = default;
-  TeamFile(const TeamFile&) = delete;
-  TeamFile& operator=(const TeamFile&) = delete;
-  TeamFile(TeamFile&&) = delete;
-  TeamFile& operator=(TeamFile&&) = delete;
+  CommFile() = default;
+  CommFile(const CommFile&) = delete;
+  CommFile& operator=(const CommFile&) = delete;
+  CommFile(CommFile&&) = delete;
+  CommFile& operator=(CommFile&&) = delete;
   /// Collective, unless it is closed.
-  virtual ~TeamFile() = default;
+  virtual ~CommFile() = default;
 
   virtual void write(std::int64_t offset, std::span<const std::byte> bytes) = 0;
   /// Returns once the disk has it all. Collective.
   virtual void close() = 0;
 };
 
-/// This class is a team of one. All ranks of a team make the same calls in the same order, and if they do not, the job
-/// ends with a message.
-class Team {
+/// This class is a communicator of one. All ranks of a communicator make the same calls in the same order, and if they
+/// do not, the job ends with a message.
+class Comm {
  public:
-  Team() = default;
-  Team(const Team&) = delete;
-  Team& operator=(const Team&) = delete;
-  Team(Team&&) = delete;
-  Team& operator=(Team&&) = delete;
-  virtual ~Team() = default;
+  Comm() = default;
+  Comm(const Comm&) = delete;
+  Comm& operator=(const Comm&) = delete;
+  Comm(Comm&&) = delete;
+  Comm& operator=(Comm&&) = delete;
+  virtual ~Comm() = default;
 
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
@@ -152,7 +152,7 @@ class Team {
   virtual void combine(std::span<std::byte> /*values*/, Combination /*how*/) {}
   virtual Parcels deliver(Parcels parcels) { return parcels; }
   /// Opens a file that exists, for writing. Requires several ranks.
-  virtual std::unique_ptr<TeamFile> open(const std::string& /*path*/) { return nullptr; }
+  virtual std::unique_ptr<CommFile> open(const std::string& /*path*/) { return nullptr; }
 
   // Only the ranks that the messages name take part in these. One exchange ends before the next starts.
   virtual void start(std::span<const Message> /*sends*/, std::span<const Message> /*receives*/) {}
@@ -164,7 +164,7 @@ class Team {
   [[nodiscard]] virtual bool is_cuda_aware() const { return false; }
 
  protected:
-  Team(int rank, int size) : rank_(rank), size_(size) {}
+  Comm(int rank, int size) : rank_(rank), size_(size) {}
 
  private:
   virtual void record(const char* /*name*/, std::uint64_t /*signature*/) {}
@@ -177,11 +177,11 @@ class Team {
 };
 
 /// Of that communicator, or of the whole job. Collective.
-std::shared_ptr<Team> find_team(const std::optional<Communicator>& communicator);
+std::shared_ptr<Comm> find_comm(const std::optional<Communicator>& communicator);
 
 /// What a program that links MPI has.
 struct MpiEntry {
-  std::shared_ptr<Team> (*find_team)(const std::optional<Communicator>& communicator);
+  std::shared_ptr<Comm> (*find_comm)(const std::optional<Communicator>& communicator);
   int (*rank)();
   int (*ranks)();
   /// Returns only if MPI does not run.

@@ -8,10 +8,11 @@
 namespace amr::detail::cuda {
 
 template <int D, class Group>
-struct Rim {
+struct UpperSide {
   static constexpr int dimensions = D;
 
-  __device__ __forceinline__ Rim(const Group* groups, unsigned first_thread_block, unsigned thread_block = blockIdx.x)
+  __device__ __forceinline__ UpperSide(const Group* groups, unsigned first_thread_block,
+                                       unsigned thread_block = blockIdx.x)
       : group(groups) {
     for (; thread_block >= group->head.end_thread_block; ++group) first_thread_block = group->head.end_thread_block;
     point = (std::int64_t{thread_block - first_thread_block} * kernel_threads) + threadIdx.x;
@@ -29,9 +30,9 @@ struct Rim {
   [[nodiscard]] __device__ bool lies_beyond(int axis) const { return ((group->head.sides >> axis) & 1U) != 0; }
 
   [[nodiscard]] __device__ __forceinline__ Place place() const {
-    const RimHead& head = group->head;
+    const UpperSideHead& head = group->head;
     const auto index = [&](int axis) {
-      return rim_origin(head.grid, head.blocks[number], head.sides, head.shift, axis) + local[axis];
+      return upper_side_origin(head.grid, head.blocks[number], head.sides, head.shift, axis) + local[axis];
     };
     return {&head.grid, {index(0), index(1), D == 3 ? index(2) : 0}};
   }
@@ -40,7 +41,7 @@ struct Rim {
   template <class T, Footprint F>
   [[nodiscard]] __device__ __forceinline__ Reader<T, D> gathered(int field) const {
     constexpr Footprint footprint = F;
-    const RimBinding& binding = group->fields[field];
+    const UpperSideBinding& binding = group->fields[field];
     const auto* centre = static_cast<const ScalarOf<T>*>(binding.gathered);
     Index strides{};
     std::int64_t stride = 1;
@@ -53,22 +54,22 @@ struct Rim {
     return strided<T, D>(centre + (number * stride), strides, binding.gathered_stride);
   }
 
-  [[nodiscard]] __device__ __forceinline__ std::int64_t stored_point(const RimBinding& binding) const {
+  [[nodiscard]] __device__ __forceinline__ std::int64_t stored_point(const UpperSideBinding& binding) const {
     return point + ((binding.place(number) - number) * size[0] * size[1] * size[2]);
   }
 
   template <class T>
   [[nodiscard]] __device__ __forceinline__ T load(int field) const {
-    const RimBinding& binding = group->fields[field];
+    const UpperSideBinding& binding = group->fields[field];
     if (binding.stored == nullptr) return T{};
     return detail::load<T>(static_cast<const ScalarOf<T>*>(binding.stored) + stored_point(binding),
                            binding.stored_stride);
   }
 
-  /// If the field has no rim here, the write is dropped.
+  /// If the field has no upper side here, the write is dropped.
   template <class T, int... Written>
   __device__ __forceinline__ void store(int field, [[maybe_unused]] const T& value) const {
-    const RimBinding& binding = group->fields[field];
+    const UpperSideBinding& binding = group->fields[field];
     if (binding.stored == nullptr) return;
     [[maybe_unused]] auto* stored = static_cast<ScalarOf<T>*>(binding.stored) + stored_point(binding);
     ((stored[Written * binding.stored_stride] = Components<T>::at(value, Written)), ...);
@@ -76,21 +77,21 @@ struct Rim {
 
   const Group* group;
   std::int64_t point;   ///< within the group
-  std::int64_t number;  ///< of its rim
+  std::int64_t number;  ///< of its upper side
   Index size{1, 1, 1};
   Index local{};
 };
 
-/// As `pin_cells`.
-template <class Rim, class Group>
-__device__ __forceinline__ void pin_rim(const Group* groups, const CellHead& head, const FieldArray* fields,
-                                        int count) {
-  const Rim rim(groups, head.thread_blocks, disguised(blockIdx.x));
+/// As `apply_dirichlet_to_cells`.
+template <class UpperSide, class Group>
+__device__ __forceinline__ void apply_dirichlet_to_upper_side(const Group* groups, const CellHead& head,
+                                                              const FieldArray* fields, int count) {
+  const UpperSide upper_side(groups, head.thread_blocks, disguised(blockIdx.x));
 #pragma unroll 1
   for (int number = 0; number < count; ++number)
-    if (const RimBinding& binding = rim.group->fields[number]; binding.stored != nullptr)
-      pin<Rim::dimensions>(fields[number], rim.place(), {binding.stored, binding.stored_stride},
-                           rim.stored_point(binding));
+    if (const UpperSideBinding& binding = upper_side.group->fields[number]; binding.stored != nullptr)
+      apply_dirichlet<UpperSide::dimensions>(fields[number], upper_side.place(),
+                                             {binding.stored, binding.stored_stride}, upper_side.stored_point(binding));
 }
 
 }  // namespace amr::detail::cuda

@@ -1,4 +1,4 @@
-// Boundary kernels, against closed forms and against walls that are the same everywhere.
+// Boundary kernels, against closed forms and against boundaries that are the same everywhere.
 #include <gtest/gtest.h>
 
 #include <array>
@@ -20,7 +20,7 @@ std::vector<double> read_at(const Field& u, const amr::Mesh<2>& mesh, int dx, in
   return seen.to_array(mesh.level({0, 0}));
 }
 
-TEST(Wall, MirrorsInValuesAndGradientsThatVary) {
+TEST(BoundaryCondition, MirrorsInValuesAndGradientsThatVary) {
   const amr::Mesh<2> mesh({.blocks = {2, 2}, .block_cells = 4});
   Field u(mesh, "u");
   add(u, 10);
@@ -33,11 +33,11 @@ TEST(Wall, MirrorsInValuesAndGradientsThatVary) {
     EXPECT_EQ(above[(7 * 8) + n], (2 * (1 + along + (2 * 7.5 / 8))) - 10);
     EXPECT_EQ(left[n * 8], 10 - (3 * (1 + (0.5 / 8) + (2 * along))));
   }
-  // Beyond a wall's own end, its values are mirrored.
+  // Beyond a boundary's own end, its values are mirrored.
   EXPECT_EQ(read_at(u, mesh, 2, 2)[63], above[62]);
 }
 
-TEST(Wall, SamplesTakeTheValuesAtEveryLevelAndKeepThemThroughRegrids) {
+TEST(BoundaryCondition, SamplesTakeTheValuesAtEveryLevelAndKeepThemThroughRegrids) {
   amr::Mesh<2> mesh = three_levels();
   Field u(mesh, "u", {.centring = amr::node});
   slope(amr::dirichlet(u, 0, Side::lower), amr::node, 1);
@@ -67,7 +67,7 @@ TEST(Wall, SamplesTakeTheValuesAtEveryLevelAndKeepThemThroughRegrids) {
   EXPECT_EQ(u.to_array(0)[3 * 17], 7);
 }
 
-TEST(Wall, AConstantFunctionEqualsAConstantWall) {
+TEST(BoundaryCondition, AConstantFunctionEqualsAConstantBoundary) {
   for (const amr::Centring centring : {amr::cell, amr::node, amr::face(0), amr::face(1)}) {
     const amr::Mesh<2> mesh = three_levels();
     Field varying(mesh, "varying", {.centring = centring});
@@ -95,7 +95,7 @@ TEST(Wall, AConstantFunctionEqualsAConstantWall) {
   }
 }
 
-TEST(Wall, AnOutflowReadsItsOwnFieldAsItWas) {
+TEST(BoundaryCondition, AnOutflowReadsItsOwnFieldAsItWas) {
   const amr::Mesh<2> mesh({.blocks = {2, 2}, .block_cells = 4});
   Field u(mesh, "u", {.centring = amr::face(0)});
   fill_with_noise(u, 0, 1);
@@ -107,23 +107,24 @@ TEST(Wall, AnOutflowReadsItsOwnFieldAsItWas) {
   EXPECT_EQ(u.to_array(0), plain);
 }
 
-TEST(Wall, EachWallOfABoxTakesOneComponent) {
+TEST(BoundaryCondition, EachBoundaryOfABoxTakesOneComponent) {
   amr::Mesh<3> mesh({.blocks = {2, 2, 2}, .block_cells = 4, .levels = 2});
   mesh.refine({0, 1, 1});
   mesh.regrid();
-  for (int wall = 0; wall < 6; ++wall) {
+  for (int boundary = 0; boundary < 6; ++boundary) {
     amr::Field<Pair, 3> u(mesh, "u", {.centring = amr::node});
-    slope_3d(amr::dirichlet(u, wall / 2, static_cast<Side>(wall % 2), 1), amr::node);
+    slope_3d(amr::dirichlet(u, boundary / 2, static_cast<Side>(boundary % 2), 1), amr::node);
     const std::vector<Pair> values = u.to_array(0);
     for (int at = 0; at < 9 * 9 * 9; ++at) {
       const std::array index{at % 9, at / 9 % 9, at / 81};
       const float linear = static_cast<float>(index[0] + (2 * index[1]) + (4 * index[2])) / 8;
-      ASSERT_EQ(values[at], (Pair{0, index[wall / 2] == wall % 2 * 8 ? linear : 0})) << wall << " at " << at;
+      ASSERT_EQ(values[at], (Pair{0, index[boundary / 2] == boundary % 2 * 8 ? linear : 0}))
+          << boundary << " at " << at;
     }
   }
 }
 
-TEST(Wall, MisuseIsNamed) {
+TEST(BoundaryCondition, MisuseIsNamed) {
   const amr::Mesh<2> mesh({.blocks = {2, 2}, .periodic = {true, false}});
   Field u(mesh, "u");
   const Field elsewhere(three_levels(), "elsewhere");

@@ -7,35 +7,35 @@
 #include <span>
 #include <vector>
 
+#include "comm/comm.hpp"
 #include "comm/mpi_ring.hpp"
-#include "comm/team.hpp"
 
 namespace amr::detail {
 
 /// Each rank keeps a running signature of its calls. Operations of all ranks compare it first, and messages carry it
 /// as their tag. So ranks whose calls differ can only wait, and a rank that has waited long compares its history with
 /// its neighbours'.
-class MpiTeam final : public Team {
+class MpiComm final : public Comm {
  public:
   /// Works on a duplicate of `communicator`. Collective.
-  explicit MpiTeam(MPI_Comm communicator);
-  MpiTeam(const MpiTeam&) = delete;
-  MpiTeam& operator=(const MpiTeam&) = delete;
-  MpiTeam(MpiTeam&&) = delete;
-  MpiTeam& operator=(MpiTeam&&) = delete;
-  ~MpiTeam() override;
+  explicit MpiComm(MPI_Comm communicator);
+  MpiComm(const MpiComm&) = delete;
+  MpiComm& operator=(const MpiComm&) = delete;
+  MpiComm(MpiComm&&) = delete;
+  MpiComm& operator=(MpiComm&&) = delete;
+  ~MpiComm() override;
 
   void combine(std::span<std::byte> values, Combination how) override;
   Parcels deliver(Parcels parcels) override;
-  std::unique_ptr<TeamFile> open(const std::string& path) override;
+  std::unique_ptr<CommFile> open(const std::string& path) override;
   void start(std::span<const Message> sends, std::span<const Message> receives) override;
   void nudge() override;
   void await_receives() override;
   void await_sends() override;
   [[nodiscard]] bool is_cuda_aware() const override;
 
-  /// The last call of all teams, as MPI shuts down. It finds the ranks that still wait for this one.
-  static void finish(std::span<MpiTeam* const> teams);
+  /// The last call of all communicators, as MPI shuts down. It finds the ranks that still wait for this one.
+  static void finish(std::span<MpiComm* const> comms);
   /// Prints the line once if all ranks come with it, and else ends the job by itself.
   [[noreturn]] void exit_with_error(const std::string& line);
 
@@ -79,7 +79,7 @@ class MpiTeam final : public Team {
   std::int64_t call_ = 0;
   std::int64_t agreed_call_ = 0;
   std::optional<std::string> last_words_;  ///< of a rank that waits to end with an error
-  std::span<MpiTeam* const> also_heard_;
+  std::span<MpiComm* const> also_heard_;
 };
 
 }  // namespace amr::detail

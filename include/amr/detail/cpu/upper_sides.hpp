@@ -11,12 +11,12 @@
 namespace amr::detail::cpu {
 
 template <int D>
-struct Rim {
-  Rim(const RimRun& run, std::int64_t rim_number) : number(rim_number) {
+struct UpperSide {
+  UpperSide(const UpperSideRun& run, std::int64_t upper_side_number) : number(upper_side_number) {
     const LevelGrid& grid = *run.grid;
     for (int axis = 0; axis < D; ++axis) {
       size[axis] = ((run.sides >> axis) & 1U) != 0 ? 1 : 1 << grid.edge_log2;
-      origin[axis] = rim_origin(grid, run.blocks[number], run.sides, run.shift, axis);
+      origin[axis] = upper_side_origin(grid, run.blocks[number], run.sides, run.shift, axis);
     }
   }
 
@@ -35,19 +35,19 @@ struct Rim {
   Index origin{};
 };
 
-/// The values of a field around a rim, as they were before the launch.
+/// The values of a field around an upper side, as they were before the launch.
 template <class T, int D>
 class Gathered {
  public:
-  Gathered(const RimBinding& field, const Rim<D>& rim, const Footprint& footprint)
+  Gathered(const UpperSideBinding& field, const UpperSide<D>& upper_side, const Footprint& footprint)
       : window_{static_cast<const ScalarOf<T>*>(field.gathered), {}, field.gathered_stride} {
     std::ptrdiff_t stride = 1;
     for (int axis = 0; axis < D; ++axis) {
       window_.stride[axis] = stride;
       window_.data -= footprint.lower[axis] * stride;
-      stride *= rim.size[axis] + footprint.upper[axis] - footprint.lower[axis];
+      stride *= upper_side.size[axis] + footprint.upper[axis] - footprint.lower[axis];
     }
-    window_.data += rim.number * stride;
+    window_.data += upper_side.number * stride;
   }
 
   [[nodiscard]] In<T, D> at(int i, int j, int k) const { return In<T, D>(window_.shifted(i, j, k)); }
@@ -56,15 +56,15 @@ class Gathered {
   Window<T> window_;
 };
 
-/// Where a field stores a rim. If it has none there, writes are dropped.
+/// Where a field stores an upper side. If it has none there, writes are dropped.
 template <class T, int D, int... Written>
 class Stored {
  public:
-  Stored(const RimBinding& field, const Rim<D>& rim)
+  Stored(const UpperSideBinding& field, const UpperSide<D>& upper_side)
       : values_(static_cast<ScalarOf<T>*>(field.stored)),
         stride_(field.stored_stride),
-        rim_(&rim),
-        place_(field.place(rim.number)) {}
+        upper_side_(&upper_side),
+        place_(field.place(upper_side.number)) {}
 
   [[nodiscard]] T load(int i, int j, int k) const {
     return values_ != nullptr ? detail::load<T>(values_ + offset(i, j, k), stride_) : T{};
@@ -77,12 +77,12 @@ class Stored {
 
  private:
   [[nodiscard]] std::ptrdiff_t offset(int i, int j, int k) const {
-    return (((((place_ * rim_->size[2]) + k) * rim_->size[1]) + j) * rim_->size[0]) + i;
+    return (((((place_ * upper_side_->size[2]) + k) * upper_side_->size[1]) + j) * upper_side_->size[0]) + i;
   }
 
   ScalarOf<T>* values_;
   std::ptrdiff_t stride_;
-  const Rim<D>* rim_;
+  const UpperSide<D>* upper_side_;
   std::int64_t place_;
 };
 

@@ -17,15 +17,16 @@ struct Stretch {
 
 /// After a small regrid, blocks that keep their level stay where they are, and the others go into gaps. So few values
 /// move, and no new memory is touched. Gaps make a field up to a fifth larger.
-struct Shelf {
+struct BlockAllocator {
   std::int64_t size = 0;
   std::vector<Stretch> gaps{};
-  /// Whether blocks have stayed, and the others overwrite nothing that the earlier shelf held.
+  /// Whether blocks have stayed, and the others overwrite nothing that the earlier allocator held.
   bool keeps_places = false;
 };
 
 /// Sets the offsets of `blocks`, which come in the order in which they run. They arrive with their offsets on the
-/// `earlier` shelf, or `nowhere`. `vacated` is what that held besides.
-Shelf shelve(std::span<Stretch> blocks, const Shelf& earlier, std::span<const Stretch> vacated);
+/// `earlier` allocator, or `nowhere`. `vacated` is what that held besides.
+BlockAllocator allocate_blocks(std::span<Stretch> blocks, const BlockAllocator& earlier,
+                               std::span<const Stretch> vacated);
 
 }  // namespace amr::detail

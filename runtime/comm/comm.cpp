@@ -1,4 +1,4 @@
-#include "comm/team.hpp"
+#include "comm/comm.hpp"
 
 #include <cstdio>
 #include <cstdlib>
@@ -47,11 +47,11 @@ void exit_with_error(const std::string& message) {
   std::exit(EXIT_FAILURE);
 }
 
-std::shared_ptr<detail::Team> detail::find_team(const std::optional<Communicator>& communicator) {
-  if (const MpiEntry* mpi = linked_mpi()) return mpi->find_team(communicator);
+std::shared_ptr<detail::Comm> detail::find_comm(const std::optional<Communicator>& communicator) {
+  if (const MpiEntry* mpi = linked_mpi()) return mpi->find_comm(communicator);
   if (communicator)
     fail("mesh: it was given a communicator, but this program was built without MPI. See the CMake option AMR_MPI");
-  return std::make_shared<Team>();
+  return std::make_shared<Comm>();
 }
 
 }  // namespace amr

@@ -1,4 +1,4 @@
-#include "comm/mpi_team.hpp"
+#include "comm/mpi_comm.hpp"
 
 #ifdef OPEN_MPI
 #include <mpi-ext.h>
@@ -59,8 +59,8 @@ void for_each_transfer(std::span<std::byte> bytes, Visit visit) {
 
 }  // namespace
 
-MpiTeam::MpiTeam(MPI_Comm communicator)
-    : Team(rank_in(communicator), size_of(communicator)),
+MpiComm::MpiComm(MPI_Comm communicator)
+    : Comm(rank_in(communicator), size_of(communicator)),
       ring_(Ring::open(communicator)),
       handle_(ring_->communicator()) {
   static_assert(sizeof(Position) <= Ring::longest_note);
@@ -68,33 +68,33 @@ MpiTeam::MpiTeam(MPI_Comm communicator)
   MPI_Type_commit(&unit_);
 }
 
-MpiTeam::~MpiTeam() {
+MpiComm::~MpiComm() {
   if (is_finalized()) return;
   MPI_Type_free(&unit_);
   ring_->close();
 }
 
-void MpiTeam::record(const char* name, std::uint64_t signature) {
+void MpiComm::record(const char* name, std::uint64_t signature) {
   if (is_finalized()) fail(name, ": the mesh is shared among ranks, but MPI has been finalized");
   const std::uint64_t history = Signature(call(call_).history, signature).value();
   calls_[++call_ % calls_.size()] = {history, name};
 }
 
-void MpiTeam::finish(std::span<MpiTeam* const> teams) {
-  for (MpiTeam* team : teams) team->begin("the end of the program");
-  for (MpiTeam* team : teams) {
-    team->also_heard_ = teams;
-    team->agree();
-    team->also_heard_ = {};
+void MpiComm::finish(std::span<MpiComm* const> comms) {
+  for (MpiComm* comm : comms) comm->begin("the end of the program");
+  for (MpiComm* comm : comms) {
+    comm->also_heard_ = comms;
+    comm->agree();
+    comm->also_heard_ = {};
   }
   Ring::finish_all();
 }
 
-void MpiTeam::abort(const std::string& message) {
+void MpiComm::abort(const std::string& message) {
   print_and_abort(text("error on rank ", rank(), " of ", size(), ": ", message));
 }
 
-void MpiTeam::print_and_abort(const std::string& line) {
+void MpiComm::print_and_abort(const std::string& line) {
   std::fflush(stdout);
   // Returns whether a rank below `end` has said, within that time, that it will print.
   const auto is_told = [&](int milliseconds, int end) {
@@ -122,7 +122,7 @@ void MpiTeam::print_and_abort(const std::string& line) {
   std::_Exit(EXIT_FAILURE);
 }
 
-void MpiTeam::exit_with_error(const std::string& line) {
+void MpiComm::exit_with_error(const std::string& line) {
   begin("an error", line);
   last_words_ = line;
   agree();
@@ -132,9 +132,9 @@ void MpiTeam::exit_with_error(const std::string& line) {
   std::exit(EXIT_FAILURE);
 }
 
-std::unique_ptr<TeamFile> MpiTeam::open(const std::string& path) { return std::make_unique<MpiFile>(handle_, path); }
+std::unique_ptr<CommFile> MpiComm::open(const std::string& path) { return std::make_unique<MpiFile>(handle_, path); }
 
-int MpiTeam::agree(bool has_failed) {
+int MpiComm::agree(bool has_failed) {
   // Some libraries take the maximum of unsigned numbers as if they were signed.
   const auto history = static_cast<std::int64_t>(call(call_).history);
   std::array<std::int64_t, 3> greatest{history, ~history, has_failed ? -rank() : -size()};
@@ -154,7 +154,7 @@ int MpiTeam::agree(bool has_failed) {
   return static_cast<int>(-greatest[2]);
 }
 
-void MpiTeam::wait(std::vector<MPI_Request>& requests, bool needs_all) {
+void MpiComm::wait(std::vector<MPI_Request>& requests, bool needs_all) {
   const auto start = std::chrono::steady_clock::now();
   for (bool has_told = false; !are_done(requests);) {
     if (std::chrono::steady_clock::now() - start < patience) {
@@ -169,14 +169,14 @@ void MpiTeam::wait(std::vector<MPI_Request>& requests, bool needs_all) {
         has_told = ring_->tell(std::as_bytes(std::span(&own, 1)));
       }
       hear_neighbours();
-      for (MpiTeam* team : also_heard_) team->hear_neighbours();
+      for (MpiComm* comm : also_heard_) comm->hear_neighbours();
     }
     std::this_thread::sleep_for(std::chrono::microseconds(100));
   }
   requests.clear();
 }
 
-MpiTeam::Position MpiTeam::position(bool needs_all) const {
+MpiComm::Position MpiComm::position(bool needs_all) const {
   Position here{call_, needs_all ? 1 : 0, {}};
   for (std::int64_t number = call_; Position::Past & past : here.past) {
     past.history = call(number).history;
@@ -186,7 +186,7 @@ MpiTeam::Position MpiTeam::position(bool needs_all) const {
   return here;
 }
 
-void MpiTeam::hear_neighbours() {
+void MpiComm::hear_neighbours() {
   Position theirs{};
   const std::optional<int> other = ring_->hear(std::as_writable_bytes(std::span(&theirs, 1)));
   if (!other) return;
@@ -198,7 +198,7 @@ void MpiTeam::hear_neighbours() {
     report_difference(*other, theirs);
 }
 
-void MpiTeam::report_difference(int other, const Position& theirs) {
+void MpiComm::report_difference(int other, const Position& theirs) {
   const auto their_call = [&](std::int64_t number) { return theirs.past[theirs.call - number]; };
   const std::int64_t oldest =
       std::max({std::int64_t{0}, theirs.call - std::ssize(theirs.past) + 1, call_ - std::ssize(calls_) + 1});
@@ -217,7 +217,7 @@ void MpiTeam::report_difference(int other, const Position& theirs) {
   abort("all ranks must make the same calls with the same arguments, but " + difference);
 }
 
-void MpiTeam::share(const std::optional<std::string>& error) {
+void MpiComm::share(const std::optional<std::string>& error) {
   const int first = agree(error.has_value());
   if (first == size()) return;
   std::string message = error.value_or("");
@@ -228,7 +228,7 @@ void MpiTeam::share(const std::optional<std::string>& error) {
   throw SharedError(message);
 }
 
-void MpiTeam::combine(std::span<std::byte> values, Combination how) {
+void MpiComm::combine(std::span<std::byte> values, Combination how) {
   if (is_alone()) return;
   agree();
   const bool is_wide = how == Combination::sum_of_int64 || how == Combination::max_of_int64;
@@ -239,7 +239,7 @@ void MpiTeam::combine(std::span<std::byte> values, Combination how) {
   });
 }
 
-Parcels MpiTeam::deliver(Parcels parcels) {
+Parcels MpiComm::deliver(Parcels parcels) {
   std::vector<std::int64_t> sizes(size());
   for (const auto& [to, bytes] : parcels) sizes[to] = std::ssize(bytes);
   agree();
@@ -261,7 +261,7 @@ Parcels MpiTeam::deliver(Parcels parcels) {
   return received;
 }
 
-void MpiTeam::start(std::span<const Message> sends, std::span<const Message> receives) {
+void MpiComm::start(std::span<const Message> sends, std::span<const Message> receives) {
   const auto tag = static_cast<int>(call(call_).history % exchange_tags);
   for (const auto& [from, bytes] : receives)
     MPI_Irecv(bytes.data(), static_cast<int>(bytes.size() / message_unit), unit_, from, tag, handle_,
@@ -271,17 +271,17 @@ void MpiTeam::start(std::span<const Message> sends, std::span<const Message> rec
               &sends_.emplace_back());
 }
 
-void MpiTeam::nudge() { are_done(receives_); }
+void MpiComm::nudge() { are_done(receives_); }
 
-void MpiTeam::await_receives() {
+void MpiComm::await_receives() {
   if (!receives_.empty()) wait(receives_, false);
 }
 
-void MpiTeam::await_sends() {
+void MpiComm::await_sends() {
   if (!sends_.empty()) wait(sends_, false);
 }
 
-bool MpiTeam::is_cuda_aware() const {
+bool MpiComm::is_cuda_aware() const {
   if (const char* given = std::getenv("AMR_CUDA_AWARE_MPI")) {
     const std::string_view setting = given;
     if (setting != "0" && setting != "1") fail("AMR_CUDA_AWARE_MPI is '", setting, "', but must be 0 or 1");

@@ -1,4 +1,4 @@
-#include "mesh/shelf.hpp"
+#include "mesh/block_allocator.hpp"
 
 #include <algorithm>
 #include <set>
@@ -45,7 +45,8 @@ std::int64_t out_of_turn(std::span<const Stretch> blocks) {
 
 }  // namespace
 
-Shelf shelve(std::span<Stretch> blocks, const Shelf& earlier, std::span<const Stretch> vacated) {
+BlockAllocator allocate_blocks(std::span<Stretch> blocks, const BlockAllocator& earlier,
+                               std::span<const Stretch> vacated) {
   std::int64_t used = 0;
   std::int64_t arriving = 0;
   for (const Stretch& block : blocks) {
