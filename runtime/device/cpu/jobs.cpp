@@ -134,23 +134,23 @@ void run_task(const JobBatch& batch, const Task& task, std::byte* scratch) {
 
 void Cpu::run(std::span<const JobBatch> batches) {
   // Fields that share a plan run it task by task together, while its jobs are in cache and its branches are known.
-  std::vector<std::span<const JobBatch>> comms;
+  std::vector<std::span<const JobBatch>> sharing;
   std::vector<WorkGroup> groups;
   std::size_t scratch_bytes = 0;
   for (const JobBatch& batch : batches) {
     const JobList& list = batch.list;
     if (list.task_count == 0) continue;
-    if (comms.empty() || comms.back().front().list.jobs != list.jobs || &comms.back().back() + 1 != &batch) {
-      comms.emplace_back(&batch, 0);
+    if (sharing.empty() || sharing.back().front().list.jobs != list.jobs || &sharing.back().back() + 1 != &batch) {
+      sharing.emplace_back(&batch, 0);
       groups.push_back({list.task_count, 0});
     }
-    comms.back() = {comms.back().data(), comms.back().size() + 1};
+    sharing.back() = {sharing.back().data(), sharing.back().size() + 1};
     groups.back().cost_per_item += list.cost * batch.element.components / list.task_count;
     scratch_bytes = std::max<std::size_t>(scratch_bytes, list.scratch_size * batch.element.bytes());
   }
   share_work(groups, scratch_bytes, [&](std::size_t group, std::int64_t first, std::int64_t last, std::byte* scratch) {
     for (std::int64_t number = first; number < last; ++number)
-      for (const JobBatch& batch : comms[group]) run_task(batch, batch.list.tasks[number], scratch);
+      for (const JobBatch& batch : sharing[group]) run_task(batch, batch.list.tasks[number], scratch);
   });
 }
 
