@@ -14,10 +14,12 @@ add_library(amrcc_runtime STATIC
   device/cpu/threads.cpp
   device/cpu/trapezoids.cpp
   comm/comm.cpp
+  mesh/changes.cpp
+  mesh/curve.cpp
   mesh/depths.cpp
   mesh/fine_faces.cpp
+  mesh/forest.cpp
   mesh/layout.cpp
-  mesh/new_levels.cpp
   mesh/partition.cpp
   mesh/selection.cpp
   mesh/block_allocator.cpp
@@ -26,7 +28,9 @@ add_library(amrcc_runtime STATIC
   halo/boundary_halos.cpp
   halo/exchange.cpp
   halo/job_writer.cpp
+  halo/plan.cpp
   halo/planner.cpp
+  halo/planner_divergence.cpp
   halo/planner_levels.cpp
   halo/plans.cpp
   halo/storage.cpp
@@ -83,6 +87,7 @@ set(io_sources
   io/listing.cpp
   io/own_files.cpp
   io/picture.cpp
+  io/saved_mesh.cpp
   io/series.cpp
   io/shared_file.cpp
   io/slices.cpp

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <amr/chain.hpp>
+#include <amr/divergence.hpp>
 #include <amr/error.hpp>
 #include <amr/field.hpp>
 #include <amr/mesh.hpp>

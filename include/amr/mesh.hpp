@@ -36,6 +36,9 @@ struct MeshOptions {
   std::array<double, D> upper = detail::ones<D>;
   std::array<bool, D> periodic{};
   Device device = Device::automatic;
+  /// A block that is refined doubles its edge until that has this many cells, and then splits into 2^D blocks. It is a
+  /// power of two. The default grows to `block_cells` if that is larger.
+  int max_block_cells = D == 3 ? 64 : 256;
 };
 
 struct RegridOptions {
@@ -65,13 +68,20 @@ class Mesh {
   /// The size of the whole domain at `level`.
   [[nodiscard]] std::array<int, D> cells(int level) const;
   [[nodiscard]] double spacing(int axis, int level) const;
+  /// The finest in that root.
   [[nodiscard]] int level(const Block& block) const;
+  /// Of the block that holds the position. All ranks call it together.
+  [[nodiscard]] int level_at(const std::array<double, D>& position) const;
+  /// The blocks that hold cells, on all ranks. There are more of them than roots once some have split.
+  [[nodiscard]] std::int64_t block_count() const;
   /// The cells of all blocks, each at its present level.
   [[nodiscard]] std::int64_t leaf_cells() const;
 
   /// These mark a block for the next `regrid`, as a tag does.
   void refine(const Block& block);
   void coarsen(const Block& block);
+  /// Marks just the block that holds the position. All ranks call it together.
+  void refine_at(const std::array<double, D>& position);
   /// Moves marked blocks by one level, with every field, and clears the marks. Returns whether a level changed.
   bool regrid(const RegridOptions& options = {});
 

@@ -45,8 +45,8 @@ class AMR_DETAIL_VARIANT Point {
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr bool at_boundary(int axis, Side side, Centring centring = cell) const {
     axis = checked(axis);
     const int last = grid().cells[axis] - (detail::is_nodal_along(centring, axis) ? 0 : 1);
-    // No index is that low. GCC would not vectorise a test of the flag itself.
-    return index(axis) == (side == Side::lower ? 0 : last) - (static_cast<int>(grid().periodic[axis]) << 30);
+    // No index is as low as a sign bit makes it. GCC would not vectorise a test of the flag itself.
+    return index(axis) == ((side == Side::lower ? 0 : last) | (static_cast<int>(grid().periodic[axis]) << 31));
   }
 
   /// Whether some cell within `n` (at most 4) on every axis, periodic images included, is in a block of another level.

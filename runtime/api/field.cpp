@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <amr/detail/field_handle.hpp>
+#include <amr/divergence.hpp>
 
 #include "device/host_memory.hpp"
 #include "device/profile.hpp"
@@ -126,6 +127,26 @@ void FieldHandle::swap_data(FieldHandle& other) {
   if (!hold_swap(a, b)) run_swap(a, b);
 }
 
+void keep_divergence(std::span<FieldState* const> fields) {
+  const FieldState& first = *fields[0];
+  Signature signature;
+  for (int axis = 0; const FieldState* field : fields) {
+    if (field->mesh() != first.mesh())
+      fail("keep_divergence: fields '", first.name(), "' and '", field->name(), "' are on different meshes");
+    if (field->scheme().nodal != 1U << axis)
+      fail("keep_divergence: ", field->label(), " comes as the component along axis ", axis,
+           ", so its centring must be amr::face(", axis, ")");
+    if (field->element().integer)
+      fail("keep_divergence: ", field->label(), " holds integers, but must hold floats or doubles");
+    if (field->region() != first.region())
+      fail("keep_divergence: fields '", first.name(), "' and '", field->name(), "' must be made from the same region");
+    signature.add(field->number());
+    ++axis;
+  }
+  first.mesh()->comm().begin("keep_divergence", signature.value());
+  FieldState::tie(fields);
+}
+
 void FieldHandle::to_array(int level, void* array, void* (*resize)(void*, std::size_t)) const {
   FieldState& field = state();
   const MeshState& mesh = *field.mesh();
@@ -142,7 +163,7 @@ void FieldHandle::to_array(int level, void* array, void* (*resize)(void*, std::s
   View whole;
   comm.together(explained(out_of_memory, [&] {
     if (!fits_in_host(bytes)) throw std::bad_alloc();
-    whole = storage.locate({}, 0, Space::target);
+    whole = storage.locate({}, {level}, 0, Space::target);
     host = {static_cast<std::byte*>(resize(array, volume(storage.shape()))), static_cast<std::size_t>(bytes)};
   }));
   comm.or_abort(explained(out_of_memory, [&] { gather_box(field, {level, {{}, storage.shape()}, whole}, host); }));
@@ -166,7 +187,7 @@ void FieldHandle::from_array(const void* elements, std::size_t count, int level)
   mesh.comm().begin("from_array", field.number(), level,
                     mesh.comm().signature_of({static_cast<const std::byte*>(elements), bytes}));
   mesh.comm().or_abort(explained(out_of_memory, [&] {
-    const Plan plan = field.plans().fill_from(storage, field.plans().boundaries());
+    const Plan plan = field.plans().fill_from(storage);
     const Buffer mirror = mesh.backend().mirror({static_cast<const std::byte*>(elements), bytes});
     mesh.run(field.batch(plan, {mirror.get(), 1}, field.values().array()));
     field.changed();

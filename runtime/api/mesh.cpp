@@ -11,6 +11,7 @@
 #include "fail.hpp"
 #include "field/mesh_state.hpp"
 #include "launch/chain.hpp"
+#include "probes/probes.hpp"
 
 namespace amr {
 namespace {
@@ -19,10 +20,15 @@ using detail::fail;
 using detail::memory_size;
 
 /// These keep indices, their mirror images and the strides within a block in 32 bits, and totals in 64.
-constexpr double most_cells_along_axis = 0x1p29;
+constexpr double most_cells_along_axis = 0x1p30;
 constexpr double most_cells_in_slab = 0x1p28;
 constexpr double most_cells = 0x1p60;
 constexpr double most_blocks = 0x1p30;
+
+template <int D>
+int max_block_cells(const MeshOptions<D>& options) {
+  return std::max(options.max_block_cells, options.block_cells);
+}
 
 template <int D>
 std::string listed(const std::array<int, D>& values) {
@@ -33,6 +39,11 @@ template <int D>
 void check_shape(const MeshOptions<D>& options) {
   if (options.block_cells < detail::max_reach || !std::has_single_bit(static_cast<unsigned>(options.block_cells)))
     fail("mesh: block_cells is ", options.block_cells, ", but a block's edge must be a power of two, and at least 4");
+  const int most = options.max_block_cells;
+  if (most != MeshOptions<D>().max_block_cells &&
+      (most < options.block_cells || !std::has_single_bit(static_cast<unsigned>(most))))
+    fail("mesh: max_block_cells is ", most, ", but must be a power of two, and at least block_cells (",
+         options.block_cells, ")");
   if (options.levels < 1) fail("mesh: levels is ", options.levels, ", but must be at least 1");
   if (options.start_level < 0 || options.start_level >= options.levels)
     fail("mesh: start_level ", options.start_level, " is out of range: the mesh has levels 0 to ", options.levels - 1);
@@ -46,9 +57,11 @@ void check_shape(const MeshOptions<D>& options) {
   }
 }
 
+/// At the start.
 template <int D>
 double block_count(const MeshOptions<D>& options) {
-  double count = 1;
+  double count =
+      std::pow(std::max(1.0, std::ldexp(options.block_cells, options.start_level) / max_block_cells(options)), D);
   for (const int blocks : options.blocks) count *= blocks;
   return count;
 }
@@ -56,23 +69,29 @@ double block_count(const MeshOptions<D>& options) {
 template <int D>
 [[noreturn]] void refuse_blocks(const MeshOptions<D>& options) {
   const double blocks = block_count(options);
-  const double cells = blocks * std::pow(std::ldexp(options.block_cells, options.start_level), D);
-  fail("mesh: too large for memory: the table of its ", listed<D>(options.blocks), " blocks needs ",
+  const double cells =
+      blocks *
+      std::pow(std::min<double>(std::ldexp(options.block_cells, options.start_level), max_block_cells(options)), D);
+  fail("mesh: too large for memory: the table of its ", listed<D>(options.blocks), " blocks",
+       options.start_level > 0 ? " at start_level" : "", " needs ",
        memory_size(blocks * detail::Layout::bytes_per_block), ", and each field of floats ", memory_size(4 * cells));
 }
 
 template <int D>
-void check_size(const MeshOptions<D>& options) {
+void check_size(const MeshOptions<D>& options, int ranks) {
   const double blocks = block_count(options);
-  if (blocks > most_blocks || !detail::fits_in_host(blocks * detail::Layout::bytes_per_block)) refuse_blocks(options);
+  if (blocks > most_blocks || !detail::fits_in_host(blocks * detail::Layout::bytes_per_block / ranks))
+    refuse_blocks(options);
 
-  const double edge = std::ldexp(options.block_cells, std::min(options.levels - 1, 64));
-  const double cells = blocks * std::pow(edge, D);
-  if (edge * std::ranges::max(options.blocks) > most_cells_along_axis || std::pow(edge, D - 1) > most_cells_in_slab ||
-      cells > most_cells)
-    fail("mesh: too large: with ", options.levels, " levels, a field of floats on the finest would need at least ",
-         memory_size(4 * cells), " of memory. The finest level may have 2^29 cells along an axis and 2^60 in all",
-         D == 3 ? ", and a block 2^14 along its edge" : "");
+  const double root_edge = std::ldexp(options.block_cells, std::min(options.levels - 1, 64));
+  if (const double cells = root_edge * std::ranges::max(options.blocks); cells > most_cells_along_axis)
+    fail("mesh: too large: with ", options.levels, " levels, the finest would have at least ", std::setprecision(12),
+         cells, " cells along an axis, but may have 2^30");
+  const double edge = std::min<double>(root_edge, max_block_cells(options));
+  if (std::pow(edge, D - 1) > most_cells_in_slab || blocks * std::pow(edge, D) > most_cells)
+    fail("mesh: too large: blocks could grow to ", std::setprecision(12), edge,
+         " cells along an edge, and a field of floats on them would need ", memory_size(4 * blocks * std::pow(edge, D)),
+         " of memory. Choose a smaller max_block_cells");
 }
 
 template <int D>
@@ -82,20 +101,21 @@ std::shared_ptr<detail::MeshState> make_state(const MeshOptions<D>& options,
   check_shape(options);
   detail::Domain domain{.dimensions = D,
                         .block_cells_log2 = std::countr_zero(static_cast<unsigned>(options.block_cells)),
-                        .levels = options.levels};
+                        .levels = options.levels,
+                        .max_edge_log2 = std::countr_zero(static_cast<unsigned>(max_block_cells(options)))};
   std::ranges::copy(options.blocks, domain.blocks.begin());
   std::ranges::copy(options.lower, domain.lower.begin());
   std::ranges::copy(options.upper, domain.upper.begin());
   std::ranges::copy(options.periodic, domain.periodic.begin());
   comm->begin("a new mesh", options.blocks, options.block_cells, options.levels, options.start_level, options.lower,
-              options.upper, options.periodic);
+              options.upper, options.periodic, domain.max_edge_log2);
   std::shared_ptr<detail::MeshState> state;
   comm->together([&] {
-    check_size(options);
+    check_size(options, comm->size());
     try {
       state = std::make_shared<detail::MeshState>(
-          detail::select_backend(options.device), comm, domain,
-          std::vector(domain.block_count(), static_cast<std::int8_t>(options.start_level)));
+          detail::select_backend(options.device), comm,
+          detail::Forest(domain, [&](const detail::Node&) { return options.start_level; }));
     } catch (const std::bad_alloc&) {
       refuse_blocks(options);
     }
@@ -140,7 +160,17 @@ double Mesh<D>::spacing(int axis, int level) const {
 
 template <int D>
 int Mesh<D>::level(const Block& block) const {
-  return state()->layout().level(state()->checked_block("mesh", block));
+  return state()->layout().forest().finest_level_in(state()->checked_root("mesh", block));
+}
+
+template <int D>
+int Mesh<D>::level_at(const std::array<double, D>& position) const {
+  return state()->layout().level(detail::node_at([] { return "level_at"; }, state()->domain(), position));
+}
+
+template <int D>
+std::int64_t Mesh<D>::block_count() const {
+  return state()->layout().forest().leaf_count();
 }
 
 template <int D>
@@ -150,12 +180,19 @@ std::int64_t Mesh<D>::leaf_cells() const {
 
 template <int D>
 void Mesh<D>::refine(const Block& block) {
-  state()->mark(state()->checked_block("mesh", block), detail::Mark::refine);
+  state()->mark_root(state()->checked_root("mesh", block), detail::Mark::refine);
 }
 
 template <int D>
 void Mesh<D>::coarsen(const Block& block) {
-  state()->mark(state()->checked_block("mesh", block), detail::Mark::coarsen);
+  state()->mark_root(state()->checked_root("mesh", block), detail::Mark::coarsen);
+}
+
+template <int D>
+void Mesh<D>::refine_at(const std::array<double, D>& position) {
+  const detail::Node place = detail::node_at([] { return "refine_at"; }, state()->domain(), position);
+  state_->comm().begin("refine_at", position);
+  if (const detail::Block* own = state_->layout().own_block(place)) state_->mark(*own, detail::Mark::refine);
 }
 
 template <int D>

@@ -20,8 +20,9 @@ struct TrialScene {
       .dimensions = 3, .blocks = {2, 2, 1}, .block_cells_log2 = 2, .levels = 2, .periodic = {false, false, true}};
 
   explicit TrialScene(Backend& backend)
-      : mesh(Internals::mesh_of<3>(std::make_shared<MeshState>(backend, std::make_shared<Comm>(), domain,
-                                                               std::vector<std::int8_t>{1, 0, 0, 0}))),
+      : mesh(Internals::mesh_of<3>(std::make_shared<MeshState>(
+            backend, std::make_shared<Comm>(),
+            Forest(domain, [](const Node& root) { return root.position == Index{} ? 1 : 0; })))),
         u(mesh, "the self-test's field") {
     u.set_boundary(0, Side::lower, dirichlet(0.25));
     u.set_boundary(1, Side::upper, neumann(-1.5));
@@ -35,13 +36,12 @@ struct TrialScene {
   [[nodiscard]] std::int64_t plain_sum() const {
     FieldState& field = *Internals::of(u);
     std::int64_t sum = 0;
-    for (int block = 0; block < domain.block_count(); ++block) {
-      const int level = field.mesh()->layout().levels()[block];
-      const auto [lower, size] = domain.region(domain.position(block), level);
+    for (const Block& block : field.mesh()->layout().blocks()) {
+      const auto [lower, size] = domain.region_of(block);
       const int row = size[0] + 2;
       const Box grown{difference(lower, {1, 1, 1}), {row, row, row}};
       std::vector<double> values(volume(grown.size));
-      const Excerpt excerpt{level, grown, packed(Space::target, 0, grown.size)};
+      const Excerpt excerpt{block.level, grown, packed(Space::target, 0, grown.size)};
       field.extract({&excerpt, 1}, std::as_writable_bytes(std::span(values)), true);
       for (int k = 1; k <= size[2]; ++k)
         for (int j = 1; j <= size[1]; ++j)

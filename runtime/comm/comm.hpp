@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <exception>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -150,6 +151,17 @@ class Comm {
 
   // Every rank takes part in these.
   virtual void combine(std::span<std::byte> /*values*/, Combination /*how*/) {}
+  /// What all ranks give, in their order.
+  template <class T>
+  std::vector<T> gather(const std::vector<T>& own) {
+    if (is_alone()) return own;
+    std::vector<T> all;
+    gather_bytes(std::as_bytes(std::span(own)), [&](std::size_t bytes) {
+      all.resize(bytes / sizeof(T));
+      return std::as_writable_bytes(std::span(all));
+    });
+    return all;
+  }
   virtual Parcels deliver(Parcels parcels) { return parcels; }
   /// Opens a file that exists, for writing. Requires several ranks.
   virtual std::unique_ptr<CommFile> open(const std::string& /*path*/) { return nullptr; }
@@ -164,9 +176,12 @@ class Comm {
   [[nodiscard]] virtual bool is_cuda_aware() const { return false; }
 
  protected:
+  using MakeRoom = std::function<std::span<std::byte>(std::size_t bytes)>;
+
   Comm(int rank, int size) : rank_(rank), size_(size) {}
 
  private:
+  virtual void gather_bytes(std::span<const std::byte> /*own*/, const MakeRoom& /*make_room*/) {}
   virtual void record(const char* /*name*/, std::uint64_t /*signature*/) {}
   /// Throws a SharedError if any rank has an error.
   virtual void share(const std::optional<std::string>& /*error*/) {}

@@ -8,6 +8,8 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <limits>
+#include <numeric>
 #include <thread>
 
 #include "comm/mpi_file.hpp"
@@ -237,6 +239,22 @@ void MpiComm::combine(std::span<std::byte> values, Combination how) {
     MPI_Allreduce(MPI_IN_PLACE, first, is_wide ? bytes / 8 : bytes, is_wide ? MPI_INT64_T : MPI_INT8_T, operation,
                   handle_);
   });
+}
+
+void MpiComm::gather_bytes(std::span<const std::byte> own, const MakeRoom& make_room) {
+  std::vector<std::int64_t> sizes(size());
+  sizes[rank()] = std::ssize(own);
+  agree();
+  MPI_Allgather(MPI_IN_PLACE, 1, MPI_INT64_T, sizes.data(), 1, MPI_INT64_T, handle_);
+  const std::int64_t total = std::reduce(sizes.begin(), sizes.end());
+  if (total > std::numeric_limits<int>::max())
+    throw SharedError("the ranks have over 2 GiB to tell each other about the mesh's blocks. Use larger blocks");
+  const std::vector<int> counts(sizes.begin(), sizes.end());
+  std::vector<int> starts(size());
+  std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
+  if (total > 0)
+    MPI_Allgatherv(own.data(), counts[rank()], MPI_BYTE, make_room(total).data(), counts.data(), starts.data(),
+                   MPI_BYTE, handle_);
 }
 
 Parcels MpiComm::deliver(Parcels parcels) {

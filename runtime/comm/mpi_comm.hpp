@@ -55,6 +55,7 @@ class MpiComm final : public Comm {
     std::array<Past, 48> past;  ///< from that call backwards
   };
 
+  void gather_bytes(std::span<const std::byte> own, const MakeRoom& make_room) override;
   void record(const char* name, std::uint64_t signature) override;
   void share(const std::optional<std::string>& error) override;
   [[noreturn]] void abort(const std::string& message) override;

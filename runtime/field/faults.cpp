@@ -30,7 +30,7 @@ std::string misuse(const GuardedParameter& parameter, const Fault& fault, int di
 std::string whereabouts(const Domain& domain, int level, const Index& point, const char* how) {
   Index block{};
   for (int axis = 0; axis < 3; ++axis)
-    block[axis] = std::min(point[axis] >> domain.edge_log2(axis, level), domain.blocks[axis] - 1);
+    block[axis] = std::min(point[axis] >> domain.edge_log2(axis, level, 0), domain.blocks[axis] - 1);
   return text(how, " point ", in_brackets(point, domain.dimensions), " of level ", level, ", in block ",
               in_brackets(block, domain.dimensions));
 }

@@ -48,7 +48,46 @@ FieldState::FieldState(std::shared_ptr<MeshState> mesh, std::shared_ptr<RegionSt
   mesh_->attach(*this);
 }
 
-FieldState::~FieldState() { mesh_->detach(*this); }
+FieldState::~FieldState() {
+  untie();
+  mesh_->detach(*this);
+}
+
+void FieldState::tie(std::span<FieldState* const> fields) {
+  for (FieldState* field : fields) field->untie();
+  for (std::size_t axis = 0; axis < fields.size(); ++axis) {
+    FieldState& field = *fields[axis];
+    for (std::size_t turn = 1; turn < fields.size(); ++turn)
+      field.tied_.push_back(fields[(axis + turn) % fields.size()]);
+    field.scheme_.prolong = field.scheme_.restrict = nullptr;
+  }
+  fields[0]->note_varying_boundaries();
+  fields[0]->changed_within_boundaries();
+}
+
+void FieldState::untie() noexcept {
+  for (FieldState* other : std::exchange(tied_, {})) {
+    other->tied_.clear();
+    other->untie();
+  }
+  if (!scheme_.tied) return;
+  const Scheme own = make_scheme(options_, element_, mesh_->domain().dimensions);
+  scheme_.tied.reset();
+  scheme_.prolong = own.prolong;
+  scheme_.restrict = own.restrict;
+  changed_within_boundaries();
+}
+
+void FieldState::note_varying_boundaries() {
+  scheme_.varying_boundaries = varying_boundaries(boundaries_);
+  const auto describe_ties = [](FieldState& field) {
+    std::array<TiedScheme, 2>& schemes = field.scheme_.tied.emplace();
+    for (std::size_t turn = 0; const FieldState* other : field.tied_)
+      schemes[turn++] = {other->scheme_.transfer, other->scheme_.varying_boundaries};
+  };
+  if (is_tied()) describe_ties(*this);
+  for (FieldState* other : tied_) describe_ties(*other);
+}
 
 void FieldState::allocate() {
   const std::int64_t size = plans().storage().size();
@@ -68,9 +107,15 @@ void FieldState::allocate() {
 
 PlanRun FieldState::batch(const Plan& plan, Array source, Array target, int first, int count) const {
   const Element part{element_.integer, element_.scalar_bytes, count < 0 ? element_.components : count};
-  const BoundaryCondition* boundaries = boundaries_on_device() + (std::ptrdiff_t{first} * boundary_count);
-  return {&plan,
-          {{}, part, source, target, boundary_values_.array(first), boundaries, scheme_.prolong, scheme_.restrict}};
+  const auto conditions = [&](const FieldState& field) {
+    return field.boundaries_on_device() + (std::ptrdiff_t{first} * boundary_count);
+  };
+  PlanRun run{
+      &plan,
+      {{}, part, source, target, boundary_values_.array(first), conditions(*this), scheme_.prolong, scheme_.restrict}};
+  for (std::size_t turn = 0; const FieldState* other : tied_)
+    run.batch.tied[turn++] = {other->values().array(first), other->boundary_values_.array(first), conditions(*other)};
+  return run;
 }
 
 void FieldState::run_in_place(const Plan& plan, const Values& values) {
@@ -78,13 +123,21 @@ void FieldState::run_in_place(const Plan& plan, const Values& values) {
 }
 
 void FieldState::sync_nodes(std::span<FieldState* const> fields) {
+  std::vector<FieldState*> stale;
+  const auto note = [&](FieldState* field) {
+    if (!field->data_.nodes_in_sync && field->scheme_.nodal != 0 && std::ranges::count(stale, field) == 0)
+      stale.push_back(field);
+  };
+  for (FieldState* field : fields) {
+    note(field);
+    std::ranges::for_each(field->tied_, note);
+  }
+  if (stale.empty()) return;
   std::vector<PlanRun> runs;
-  for (auto field = fields.begin(); field != fields.end(); ++field)
-    if (FieldState& own = **field;
-        !own.data_.nodes_in_sync && own.scheme_.nodal != 0 && std::find(fields.begin(), field, &own) == field)
-      runs.push_back(own.batch(own.plans().sync_nodes(), own.values().array(), own.values().array()));
-  if (!runs.empty()) fields.front()->mesh_->exchange().run(runs);
-  for (FieldState* field : fields) field->data_.nodes_in_sync = true;
+  for (FieldState* field : stale)
+    runs.push_back(field->batch(field->plans().sync_nodes(), field->values().array(), field->values().array()));
+  stale.front()->mesh_->exchange().run(runs);
+  for (FieldState* field : stale) field->data_.nodes_in_sync = true;
 }
 
 HaloBinding FieldState::halo(const HaloBufferPlan& plan, const Read& read, std::vector<PlanRun>& batches) {
@@ -144,6 +197,7 @@ void FieldState::extract(std::span<const Excerpt> excerpts, std::span<std::byte>
 void FieldState::changed_within_boundaries() {
   ++version_;
   forget_halo_buffers();
+  for (FieldState* other : tied_) other->forget_halo_buffers();
   data_.nodes_in_sync = false;
 }
 
@@ -172,7 +226,7 @@ const BoundaryStorage& FieldState::prepare_boundary(int boundary) {
 
 void FieldState::copy_boundary_values(const FieldState& like) {
   if (scheme_.varying_boundaries == 0) return;
-  const Plan plan = plans().fill_boundaries_from(*like.plans().boundaries());
+  const Plan plan = plans().fill_boundaries_from(like.plans());
   mesh_->run(like.batch(plan, {}, boundary_values_.array()));
   changed();
 }
@@ -183,7 +237,7 @@ void FieldState::set_boundary(int boundary, const BoundaryCondition& condition, 
     differs |= std::exchange(boundaries_[(component * boundary_count) + boundary], condition) != condition;
   if (!differs && !condition.varies) return;
   if (differs) mesh_->backend().refresh(boundaries_on_device_, std::as_bytes(std::span(boundaries_)));
-  scheme_.varying_boundaries = varying_boundaries(boundaries_);
+  note_varying_boundaries();
   if (condition.varies) run_in_place(plans().sync_boundary_nodes(), boundary_values_);
   changed();
 }
@@ -191,7 +245,7 @@ void FieldState::set_boundary(int boundary, const BoundaryCondition& condition, 
 void FieldState::replace_boundaries(const std::vector<BoundaryCondition>& boundaries) {
   std::ranges::copy(boundaries, boundaries_.begin());
   mesh_->backend().refresh(boundaries_on_device_, std::as_bytes(std::span(boundaries_)));
-  scheme_.varying_boundaries = varying_boundaries(boundaries_);
+  note_varying_boundaries();
 }
 
 void FieldState::set_sharp_cells(const std::shared_ptr<const SharpCells>& cells) {
@@ -203,6 +257,9 @@ void FieldState::set_sharp_cells(const std::shared_ptr<const SharpCells>& cells)
 void FieldState::swap_data(FieldState& other) {
   std::swap(data_, other.data_);
   ++version_, ++other.version_;
+  // Their halos came from the values of the tied fields too.
+  for (FieldState* field : {this, &other})
+    if (is_tied() || other.is_tied()) field->changed_within_boundaries();
   if (boundaries_ == other.boundaries_ && scheme_.varying_boundaries == 0) {
     if (scheme_ == other.scheme_) return;
     // The nodal values on the boundaries are right already.

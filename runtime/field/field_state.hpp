@@ -84,6 +84,9 @@ class FieldState {
   /// They hold until the layout changes.
   void set_sharp_cells(const std::shared_ptr<const SharpCells>& cells);
   void swap_data(FieldState& other);
+  /// Has face fields of each axis in turn prolonged together, until one of them ends or is tied anew.
+  static void tie(std::span<FieldState* const> fields);
+  [[nodiscard]] bool is_tied() const { return !tied_.empty(); }
   /// Takes other boundaries, for which `adopt` must bring the values.
   void replace_boundaries(const std::vector<BoundaryCondition>& boundaries);
   /// Takes the values for the mesh's new layout. With none, its own memory holds them.
@@ -108,6 +111,9 @@ class FieldState {
   };
 
   void allocate();
+  void untie() noexcept;
+  /// Tells the tied fields which of its boundaries vary.
+  void note_varying_boundaries();
   void run_in_place(const Plan& plan, const Values& values);
   HaloBuffers& spare_halo_buffers(int components, std::int64_t size);
 
@@ -123,6 +129,7 @@ class FieldState {
   Buffer boundaries_on_device_;
   Values boundary_values_;
   Data data_;
+  std::vector<FieldState*> tied_;  ///< as in `Scheme`
 };
 
 }  // namespace amr::detail

@@ -1,39 +1,46 @@
 #include "field/mesh_state.hpp"
 
 #include <algorithm>
+#include <new>
 #include <utility>
 
+#include "device/host_memory.hpp"
 #include "fail.hpp"
 #include "field/field_state.hpp"
-#include "mesh/partition.hpp"
 
 namespace amr::detail {
 
-MeshState::MeshState(Backend& backend, std::shared_ptr<Comm> comm, const Domain& domain,
-                     std::vector<std::int8_t> levels)
-    : backend_(&backend), comm_(std::move(comm)), marks_(domain.block_count(), Mark::none) {
-  if (!comm_->is_alone()) curve_ = blocks_along_curve(domain);
-  planned_ = lay_out(domain, std::move(levels));
-}
+MeshState::MeshState(Backend& backend, std::shared_ptr<Comm> comm, Forest forest)
+    : backend_(&backend),
+      comm_(std::move(comm)),
+      partition_(forest, comm_->size()),
+      planned_(lay_out(std::move(forest), partition_)),
+      marks_(layout().blocks().size()) {}
 
-std::unique_ptr<PlannedLayout> MeshState::lay_out(const Domain& domain, std::vector<std::int8_t> levels,
-                                                  const Layout* earlier) {
-  Assignment assignment{.levels = std::move(levels), .rank = comm_->rank()};
+MeshState::MeshState(Backend& backend, std::shared_ptr<Comm> comm, Forest forest, Partition partition)
+    : backend_(&backend),
+      comm_(std::move(comm)),
+      partition_(std::move(partition)),
+      planned_(lay_out(std::move(forest), partition_)),
+      marks_(layout().blocks().size()) {}
+
+std::unique_ptr<PlannedLayout> MeshState::lay_out(Forest forest, const Partition& partition, const Layout* earlier) {
+  // Asking is slow, so small meshes go straight on.
+  const double bytes = static_cast<double>(forest.leaf_count()) * Layout::bytes_per_block / comm_->size();
+  if (bytes > 0x1p28 && !fits_in_host(bytes)) throw std::bad_alloc();
+  Assignment assignment{.forest = std::move(forest), .own = {}, .rank = comm_->rank()};
+  assignment.own = leaves_along_curve(assignment.forest, partition.range(comm_->rank()));
   if (!comm_->is_alone())
-    assignment.owners = choose_owners(domain, curve_, assignment.levels, comm_->size(),
-                                      planned_ ? layout().owners() : std::span<const int>());
-  return std::make_unique<PlannedLayout>(*backend_, *comm_, domain, std::move(assignment), earlier);
+    assignment.owner = [partition, domain = assignment.forest.domain()](const Node& node) {
+      return partition.owner(domain, node);
+    };
+  return std::make_unique<PlannedLayout>(*backend_, *comm_, std::move(assignment), earlier);
 }
 
 void MeshState::forget_unused_sharp_cells() {
   std::set<const SharpCells*> used;
   for (const FieldState* field : fields_) used.insert(field->scheme().sharp.get());
   planned_->forget_sharp_cells_except(used);
-}
-
-const std::vector<int>& MeshState::curve() {
-  if (curve_.empty()) curve_ = blocks_along_curve(domain());
-  return curve_;
 }
 
 void MeshState::check_level(const std::string& who, int level) const {
@@ -46,7 +53,7 @@ void MeshState::check_axis(const std::string& who, int axis) const {
     fail(who, ": axis ", axis, " is out of range: the mesh has axes 0 to ", domain().dimensions - 1);
 }
 
-Index MeshState::checked_block(const char* who, std::span<const int> block) const {
+Node MeshState::checked_root(const char* who, std::span<const int> block) const {
   const auto listed = [&](std::span<const int> values) {
     return text('{', values[0], ", ", values[1], block.size() == 3 ? text(", ", values[2]) : "", '}');
   };
@@ -56,7 +63,7 @@ Index MeshState::checked_block(const char* who, std::span<const int> block) cons
       fail(who, ": block ", listed(block), " is out of range: the mesh has ", listed(domain().blocks), " blocks");
     index[axis] = block[axis];
   }
-  return index;
+  return {0, index};
 }
 
 void MeshState::forget(const BlockSet& set) {
@@ -64,13 +71,20 @@ void MeshState::forget(const BlockSet& set) {
   planned_->forget(set);
 }
 
-void MeshState::mark(const Index& block, Mark mark) {
-  Mark& strongest = marks_[domain().number(block)];
+void MeshState::mark_root(const Node& root, Mark mark) {
+  root_marks_.resize(domain().root_count());
+  Mark& strongest = root_marks_[domain().root_number(root)];
   strongest = std::max(strongest, mark);
 }
 
 const std::vector<Mark>& MeshState::gather_marks() {
-  comm_->combine(std::as_writable_bytes(std::span(marks_)), Combination::max_of_int8);
+  std::byte has_root_marks{static_cast<unsigned char>(!root_marks_.empty())};
+  comm_->combine({&has_root_marks, 1}, Combination::or_of_bytes);
+  if (has_root_marks == std::byte{}) return marks_;
+  root_marks_.resize(domain().root_count());
+  comm_->combine(std::as_writable_bytes(std::span(root_marks_)), Combination::max_of_int8);
+  for (const Block& block : layout().blocks()) mark(block, root_marks_[domain().root_number(domain().node_of(block))]);
+  root_marks_.clear();
   return marks_;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <memory>
@@ -11,7 +12,8 @@
 #include <amr/mesh.hpp>
 
 #include "field/planned_layout.hpp"
-#include "mesh/new_levels.hpp"
+#include "mesh/changes.hpp"
+#include "mesh/partition.hpp"
 
 namespace amr::detail {
 
@@ -21,7 +23,8 @@ class StationsState;
 /// What an amr::Mesh shares with its fields.
 class MeshState {
  public:
-  MeshState(Backend& backend, std::shared_ptr<Comm> comm, const Domain& domain, std::vector<std::int8_t> levels);
+  MeshState(Backend& backend, std::shared_ptr<Comm> comm, Forest forest);
+  MeshState(Backend& backend, std::shared_ptr<Comm> comm, Forest forest, Partition partition);
 
   [[nodiscard]] Backend& backend() const { return *backend_; }
   [[nodiscard]] Comm& comm() const { return *comm_; }
@@ -33,13 +36,11 @@ class MeshState {
   /// It grows whenever the layout is replaced.
   [[nodiscard]] std::int64_t layouts_made() const { return layouts_made_; }
   [[nodiscard]] const Domain& domain() const { return layout().domain(); }
-  /// The numbers of all blocks, in the order in which ranks share them and files hold them.
-  const std::vector<int>& curve();
 
   /// These fail with `who` at the head of the message.
   void check_level(const std::string& who, int level) const;
   void check_axis(const std::string& who, int axis) const;
-  [[nodiscard]] Index checked_block(const char* who, std::span<const int> block) const;
+  [[nodiscard]] Node checked_root(const char* who, std::span<const int> block) const;
 
   /// For a field, a region or the like, by which ranks can tell that they mean the same.
   std::int64_t next_number() { return numbers_given_++; }
@@ -64,8 +65,10 @@ class MeshState {
   /// Rows from a checkpoint, by the name of stations that are not made yet.
   std::map<std::string, std::vector<std::byte>>& rows_for_stations() { return rows_for_stations_; }
 
-  void mark(const Index& block, Mark mark);
-  /// The strongest that each block has on any rank, by its number. Collective.
+  void mark(const Block& own, Mark mark) { marks_[own.slot] = std::max(marks_[own.slot], mark); }
+  /// Marks all its leaves. It counts if any rank does so.
+  void mark_root(const Node& root, Mark mark);
+  /// The strongest that each block of this rank has got on any rank, by slot. Collective.
   const std::vector<Mark>& gather_marks();
   /// Changes nothing if it throws.
   bool regrid(const RegridOptions& options);
@@ -77,23 +80,23 @@ class MeshState {
     std::vector<BoundaryCondition> boundaries{};  ///< empty if they stay
   };
   using Replacements = std::map<const FieldState*, Replacement>;
-  /// Gives the mesh these levels and marks. `replace(layout)` makes no collective call, and returns the state of some
-  /// fields. The others follow as in a regrid. Changes nothing if it throws.
-  void restore(const std::vector<std::int8_t>& levels, std::vector<Mark> marks,
+  /// Gives the mesh this forest, and each block a mark. `replace(layout)` makes no collective call, and returns the
+  /// state of some fields. The others follow as in a regrid. Changes nothing if it throws.
+  void restore(Forest forest, const std::function<Mark(const Block&)>& mark_of,
                const std::function<Replacements(PlannedLayout&)>& replace);
 
  private:
-  std::unique_ptr<PlannedLayout> lay_out(const Domain& domain, std::vector<std::int8_t> levels,
-                                         const Layout* earlier = nullptr);
-  void move_to(const char* who, const std::vector<std::int8_t>& levels, const Layout* earlier,
+  std::unique_ptr<PlannedLayout> lay_out(Forest forest, const Partition& partition, const Layout* earlier = nullptr);
+  void move_to(const char* who, Forest forest, const Layout* earlier,
                const std::function<Replacements(PlannedLayout&)>& replace);
-  [[nodiscard]] double bytes_of_fields(const std::vector<std::int8_t>& levels) const;
+  [[nodiscard]] double bytes_of_fields(PlannedLayout& planned) const;
 
   Backend* backend_;
   std::shared_ptr<Comm> comm_;
-  std::vector<int> curve_;  ///< empty until it is needed
+  Partition partition_;
   std::unique_ptr<PlannedLayout> planned_;
-  std::vector<Mark> marks_;  ///< by block number
+  std::vector<Mark> marks_;       ///< by slot
+  std::vector<Mark> root_marks_;  ///< by number, or empty if there is none
   std::vector<FieldState*> fields_;
   std::set<const KernelInfo*> watched_;
   bool may_have_fault_ = false;

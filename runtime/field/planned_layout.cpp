@@ -4,9 +4,13 @@
 
 namespace amr::detail {
 
-PlannedLayout::PlannedLayout(Backend& backend, Comm& comm, const Domain& domain, Assignment assignment,
-                             const Layout* earlier)
-    : backend_(&backend), layout_(backend, domain, std::move(assignment), earlier), exchange_(backend, comm) {}
+PlannedLayout::PlannedLayout(Backend& backend, Comm& comm, Assignment assignment, const Layout* earlier)
+    : backend_(&backend), layout_(backend, std::move(assignment), earlier), exchange_(backend, comm) {}
+
+void PlannedLayout::inherit(PlannedLayout& earlier) noexcept {
+  for (auto& [scheme, plans] : plans_)
+    if (const auto found = earlier.plans_.find(scheme); found != earlier.plans_.end()) plans.inherit(found->second);
+}
 
 Plans& PlannedLayout::plans(const Scheme& scheme) {
   return plans_.try_emplace(scheme, *backend_, layout_, selection(scheme.region), scheme).first->second;

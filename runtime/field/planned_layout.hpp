@@ -18,7 +18,10 @@ namespace amr::detail {
 /// A layout with the plans made for it. A regrid replaces it as a whole.
 class PlannedLayout {
  public:
-  PlannedLayout(Backend& backend, Comm& comm, const Domain& domain, Assignment assignment, const Layout* earlier);
+  PlannedLayout(Backend& backend, Comm& comm, Assignment assignment, const Layout* earlier);
+
+  /// Takes what it can use of the plans of the layout that it was made from, which are then spent.
+  void inherit(PlannedLayout& earlier) noexcept;
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   Exchange& exchange() { return exchange_; }

@@ -39,10 +39,10 @@ template <int D>
 Region<D>::Region(const Mesh<D>& mesh, const std::function<bool(const Block&)>& contains) {
   const auto& shared = detail::Internals::of(mesh);
   const detail::Domain& domain = shared->domain();
-  detail::BlockSet blocks(domain.block_count());
-  for (int number = 0; number < domain.block_count(); ++number) {
+  detail::BlockSet blocks(domain.root_count());
+  for (int number = 0; number < domain.root_count(); ++number) {
     Block block{};
-    std::copy_n(domain.position(number).begin(), D, block.begin());
+    std::copy_n(domain.root(number).position.begin(), D, block.begin());
     blocks[number] = contains(block) ? 1 : 0;
   }
   state_ = std::make_shared<detail::RegionState>(shared, std::move(blocks));
@@ -57,7 +57,7 @@ const std::shared_ptr<detail::RegionState>& Region<D>::state() const {
 template <int D>
 bool Region<D>::contains(const Block& block) const {
   const detail::MeshState& mesh = *state()->mesh();
-  return mesh.layout().is_in(&state_->blocks(), mesh.checked_block("region", block));
+  return mesh.layout().is_in(&state_->blocks(), mesh.checked_root("region", block));
 }
 
 template <int D>

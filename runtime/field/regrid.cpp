@@ -1,4 +1,4 @@
-// Moves a mesh and its fields to other levels. All that is new is built beside the old, or in its gaps, and only then
+// Moves a mesh and its fields to other blocks. All that is new is built beside the old, or in its gaps, and only then
 // takes its place.
 #include <algorithm>
 #include <deque>
@@ -12,6 +12,8 @@
 namespace amr::detail {
 namespace {
 
+constexpr std::int64_t most_blocks_on_rank = 1 << 30;
+
 /// The copies of fields from their present layout to the next.
 class Move {
  public:
@@ -24,13 +26,13 @@ class Move {
     MeshState::Replacement moved;
     if (!stays) moved.values = Values(*backend_, field.element(), plans.storage().size());
     const auto [copy, is_new] = copies_.try_emplace(field.scheme());
-    if (is_new) copy->second = plans.fill_from(field.plans().storage(), field.plans().boundaries(), stays);
+    if (is_new) copy->second = plans.fill_from(field.plans(), stays);
     runs_.push_back(field.batch(copy->second, field.values().array(),
                                 moved.values ? moved.values->array() : field.values().array()));
     if (plans.boundaries() == nullptr) return moved;
     moved.boundary_values = Values(*backend_, field.element(), plans.boundaries()->size);
-    runs_.push_back(field.batch(boundary_copies_.emplace_back(plans.fill_boundaries_from(*field.plans().boundaries())),
-                                {}, moved.boundary_values.array()));
+    runs_.push_back(field.batch(boundary_copies_.emplace_back(plans.fill_boundaries_from(field.plans())), {},
+                                moved.boundary_values.array()));
     return moved;
   }
   [[nodiscard]] std::span<const PlanRun> runs() const { return runs_; }
@@ -52,39 +54,55 @@ bool MeshState::regrid(const RegridOptions& options) {
   for (const FieldState* field : fields_) signature.add(field->number());
   comm_->begin("regrid", signature.value());
   const Timed timed(*backend_, "(regrid)");
-  const std::vector<std::int8_t> levels =
-      comm_->or_abort(explained([] { return "regrid: out of memory. The mesh and its fields are unchanged"; },
-                                [&] { return new_levels(domain(), layout().levels(), gather_marks(), options); }));
-  const bool changed = levels != layout().levels();
-  if (changed)
-    move_to("regrid", levels, fields_.empty() ? nullptr : &layout(), [](PlannedLayout&) { return Replacements(); });
-  std::ranges::fill(marks_, Mark::none);
-  return changed;
+  const auto out_of_memory = [] { return "regrid: out of memory. The mesh and its fields are unchanged"; };
+  const Changes changes = comm_->or_abort(
+      explained(out_of_memory, [&] { return find_changes(layout(), gather_marks(), options, *comm_); }));
+  if (changes.empty()) {
+    std::ranges::fill(marks_, Mark::none);
+    return false;
+  }
+  Forest forest = comm_->or_abort(explained(out_of_memory, [&] { return layout().forest().changed(changes); }));
+  move_to("regrid", std::move(forest), fields_.empty() ? nullptr : &layout(), [](PlannedLayout&) { return Replacements(); });
+  return true;
 }
 
-void MeshState::restore(const std::vector<std::int8_t>& levels, std::vector<Mark> marks,
+void MeshState::restore(Forest forest, const std::function<Mark(const Block&)>& mark_of,
                         const std::function<Replacements(PlannedLayout&)>& replace) {
-  move_to("load_checkpoint", levels, nullptr, replace);
-  marks_ = std::move(marks);
+  move_to("load_checkpoint", std::move(forest), nullptr, replace);
+  root_marks_.clear();
+  for (const Block& block : layout().blocks()) mark(block, mark_of(block));
 }
 
-void MeshState::move_to(const char* who, const std::vector<std::int8_t>& levels, const Layout* earlier,
+void MeshState::move_to(const char* who, Forest forest, const Layout* earlier,
                         const std::function<Replacements(PlannedLayout&)>& replace) {
+  const std::int64_t blocks = forest.leaf_count();
+  if (blocks / comm_->size() >= most_blocks_on_rank)
+    fail(who, ": the mesh would have ", blocks,
+         " blocks, but a rank may have 2^30. The mesh and its fields are unchanged");
+  double bytes = 0;
   const auto out_of_memory = [&] {
-    return text(who, ": out of memory: the fields need ", memory_size(bytes_of_fields(levels)), " on the new mesh",
-                comm_->is_alone() ? "" : " on each rank",
-                ", besides what they hold now. The mesh and its fields are unchanged");
+    return text(who, ": out of memory: ",
+                bytes > 0
+                    ? text("the fields need ", memory_size(bytes), " on the new mesh",
+                           comm_->is_alone() ? "" : text(" on rank ", comm_->rank()), ", besides what they hold now")
+                    : text("the new mesh has ", blocks, " blocks"),
+                ". The mesh and its fields are unchanged");
   };
+  Partition partition =
+      comm_->or_abort(explained(out_of_memory, [&] { return partition_.rebalanced(forest, *comm_); }));
   comm_->or_abort(explained(out_of_memory, [&] { FieldState::sync_nodes(fields_); }));
 
   std::unique_ptr<PlannedLayout> next;
   std::optional<Move> move;
   Replacements replacements;
+  std::vector<Mark> marks;
   comm_->together(explained(out_of_memory, [&] {
-    next = lay_out(domain(), levels, earlier);
+    next = lay_out(std::move(forest), partition, earlier);
+    marks.resize(next->layout().blocks().size());
+    bytes = bytes_of_fields(*next);
     // Refuse before any page is touched. Asking is slow, so small meshes go straight on.
-    const double bytes = next->layout().keeps_places() ? 0 : bytes_of_fields(levels);
-    if (bytes > 0x1p28 && bytes > static_cast<double>(backend_->available_bytes())) throw std::bad_alloc();
+    if (!next->layout().keeps_places() && bytes > 0x1p28 && bytes > static_cast<double>(backend_->available_bytes()))
+      throw std::bad_alloc();
     replacements = replace(*next);
     move.emplace(*backend_, *next);
     for (const FieldState* field : fields_)
@@ -92,7 +110,10 @@ void MeshState::move_to(const char* who, const std::vector<std::int8_t>& levels,
   }));
   comm_->or_abort(explained(out_of_memory, [&] { exchange().run(move->runs()); }));
 
+  next->inherit(*planned_);
   planned_ = std::move(next);
+  partition_ = std::move(partition);
+  marks_ = std::move(marks);
   ++layouts_made_;
   for (FieldState* field : fields_) {
     Replacement& replacement = replacements.at(field);
@@ -101,17 +122,12 @@ void MeshState::move_to(const char* who, const std::vector<std::int8_t>& levels,
   }
 }
 
-/// On an average rank.
-double MeshState::bytes_of_fields(const std::vector<std::int8_t>& levels) const {
-  std::map<const BlockSet*, double> bytes_per_cell;
-  for (const FieldState* field : fields_)
-    bytes_per_cell[field->scheme().region] += static_cast<double>(field->element().bytes());
+double MeshState::bytes_of_fields(PlannedLayout& planned) const {
   double bytes = 0;
-  for (const auto& [region, each] : bytes_per_cell)
-    for (std::size_t number = 0; number < levels.size(); ++number)
-      if (region == nullptr || (*region)[number] != 0)
-        bytes += each * static_cast<double>(volume(domain().region({}, levels[number]).size));
-  return bytes / comm_->size();
+  for (const FieldState* field : fields_)
+    bytes += static_cast<double>(field->element().bytes()) *
+             static_cast<double>(planned.selection(field->scheme().region).cells);
+  return bytes;
 }
 
 }  // namespace amr::detail

@@ -1,92 +1,218 @@
 #include "halo/block_table.hpp"
 
+#include <algorithm>
+#include <atomic>
 #include <bit>
+#include <numeric>
 #include <optional>
+#include <utility>
 
 #include <amr/detail/cuda/work.hpp>
 
+#include "device/cpu/threads.hpp"
 #include "fail.hpp"
+#include "halo/planner.hpp"
 
 namespace amr::detail {
 namespace {
 
+/// Each step shares the blocks among threads.
 class TableBuilder {
  public:
-  TableBuilder(const BlockStorage& storage, const Selection& launch, const Footprint& footprint, Planner& planner,
-               bool leaves_boundaries)
+  TableBuilder(const BlockStorage& storage, const HaloRequest& request)
       : storage_(&storage),
         layout_(&storage.layout()),
-        launch_(&launch),
-        footprint_(footprint),
-        planner_(&planner),
-        leaves_boundaries_(leaves_boundaries),
-        table_{std::vector(layout_->blocks().size() * std::popcount(footprint.directions), unplanned), 0} {}
+        launch_(request.launch),
+        blocks_(request.launch->blocks.host()),
+        footprint_(request.footprint),
+        leaves_boundaries_(request.leaves_boundaries),
+        entries_(layout_->blocks().size() * std::popcount(footprint_.directions)),
+        own_buffers_(blocks_.size()),
+        offsets_(blocks_.size() + 1) {}
 
-  BlockTable build() && {
-    for (const Block& block : launch_->blocks.host())
-      for (std::uint32_t left = footprint_.directions; left != 0; left &= left - 1)
-        entry(block, direction_offset(std::countr_zero(left)));
-    return std::move(table_);
+  HaloBufferPlan build(Backend& backend, const Supply& supply, const HaloBufferPlan* earlier) {
+    for_each_block([&](std::int64_t number) { find_peers(number); });
+    std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
+
+    HaloBufferPlan made{.plan = {}, .table = {}, .size = offsets_.back(), .launch = launch_->set};
+    made.filled.resize(parts_for(std::ssize(blocks_)));
+    made.filled_by_block.resize(blocks_.size());
+    const auto write = [&](JobWriter& writer, int part, std::int64_t first, std::int64_t last) {
+      std::vector<HaloBufferPlan::Filled>& filled = made.filled[part];
+      std::size_t count = 0;
+      for (std::int64_t number = first; number < last; ++number) count += std::popcount(own_buffers_[number]);
+      filled.reserve(count);  // spans point into it
+      for (std::int64_t number = first; number < last; ++number) {
+        const std::size_t before = filled.size();
+        plan_buffers(number, Planner(writer, supply), writer, earlier, part, filled);
+        made.filled_by_block[number] = std::span(filled).subspan(before);
+      }
+    };
+    made.plan = {backend, write_jobs(std::ssize(blocks_), write), supply};
+    made.reads_far = reads_far_;
+
+    if (has_diagonals(footprint_)) for_each_block([&](std::int64_t number) { find_shared_ends(blocks_[number]); });
+    made.table = {backend, supply[0].scheme->on_gpu ? regions() : std::move(entries_)};
+    return made;
   }
 
  private:
-  static constexpr std::int64_t unplanned = INT64_MAX;
-
-  std::int64_t entry(const Block& block, const Index& step) {
-    const int direction = direction_number(step[0], step[1], step[2]);
-    std::int64_t& planned = table_.entries[table_place(footprint_.directions, block.slot, direction)];
-    if (planned != unplanned) return planned;
-    if (const Block* peer = peer_at(block, step)) return planned = storage_->selection().offset_of(*peer);
-    if (const auto shared = end_of_halo_buffer(block, step)) return planned = shared->pack();
-    return planned = new_halo_buffer(block, step).pack();
+  template <class Visit>
+  void for_each_block(Visit visit) const {
+    share_items(std::ssize(blocks_), 10, [&](std::int64_t first, std::int64_t last) {
+      for (std::int64_t number = first; number < last; ++number) visit(number);
+    });
+  }
+  std::int64_t& entry(const Block& block, int direction) {
+    return entries_[table_place(footprint_.directions, block.slot, direction)];
+  }
+  [[nodiscard]] Box buffer_of(const Block& block, int direction) const {
+    return halo_buffer_beside(layout_->domain().region_of(block), footprint_, direction_offset(direction));
+  }
+  static std::int64_t room_for(const Box& buffer) {
+    constexpr std::int64_t alignment = cuda::halo_buffer_alignment;
+    return (volume(buffer.size) + alignment - 1) / alignment * alignment;
   }
 
   /// The neighbour, if it is stored, at the same level and on the same rank.
-  [[nodiscard]] const Block* peer_at(const Block& block, const Index& step) const {
-    if (((block.interfaces >> direction_number(step[0], step[1], step[2])) & 1U) != 0) return nullptr;
-    const auto position = layout_->domain().neighbour(block.position, step);
-    return position && layout_->owns(*position) && storage_->stores(*position) ? &layout_->block(*position) : nullptr;
+  [[nodiscard]] const Block* peer_at(const Block& block, int direction) const {
+    const Block* peer = layout_->peer(block, direction);
+    return peer != nullptr && layout_->is_in(storage_->selection().set, *peer) ? peer : nullptr;
   }
 
-  /// Finds an edge or a corner in the halo buffer of a neighbour that lies beside it.
-  std::optional<HaloBufferEntry> end_of_halo_buffer(const Block& block, const Index& step) {
+  /// An edge or a corner may lie in the halo buffer of the neighbour along this axis.
+  [[nodiscard]] std::optional<std::pair<int, const Block*>> sharer(const Block& block, const Index& step) const {
     for (int axis = 0; axis < 3; ++axis) {
       Index sideways{};
       sideways[axis] = step[axis];
-      const Block* peer = step[axis] != 0 && sideways != step ? peer_at(block, sideways) : nullptr;
-      if (peer == nullptr || !layout_->is_in(launch_->set, peer->position)) continue;
+      if (step[axis] == 0 || sideways == step) continue;
+      const Block* peer = peer_at(block, direction_number(sideways[0], sideways[1], sideways[2]));
       // An inner block must not wait for a halo buffer that needs a message.
-      if (layout_->is_inner(block) && !layout_->is_inner(*peer)) continue;
-      HaloBufferEntry halo_buffer = HaloBufferEntry::unpack(entry(*peer, difference(step, sideways)));
-      if (step[axis] > 0) return halo_buffer;
-      const int edge = layout_->domain().edge(0, layout_->level(block.position));
-      const Index size = halo_buffer_beside({{}, {edge, edge, edge}}, footprint_, step).size;
-      halo_buffer.offset = view_of_halo_buffer(halo_buffer, size, edge).moved(axis, edge - size[axis]).offset;
-      return halo_buffer;
+      if (peer != nullptr && layout_->is_in(launch_->set, *peer) &&
+          (!layout_->is_inner(block) || layout_->is_inner(*peer)))
+        return std::pair(axis, peer);
     }
     return std::nullopt;
   }
 
-  HaloBufferEntry new_halo_buffer(const Block& block, const Index& step) {
-    const int level = layout_->level(block.position);
-    const Box halo_buffer = halo_buffer_beside(layout_->domain().region(block.position, level), footprint_, step);
-    const HaloBufferEntry made{table_.halo_buffer_size, step[0] == 0, step[1] == 0};
-    const std::int64_t requests = planner_->requests_made();
-    if (!leaves_boundaries_ || layout_->domain().neighbour(block.position, step))
-      planner_->evaluate(level, halo_buffer, packed(Space::target, made.offset, halo_buffer.size));
-    table_.reads_far |= layout_->is_inner(block) && planner_->requests_made() > requests;
-    table_.halo_buffer_size += (volume(halo_buffer.size) + cuda::halo_buffer_alignment - 1) /
-                               cuda::halo_buffer_alignment * cuda::halo_buffer_alignment;
-    return made;
+  void find_peers(std::int64_t number) {
+    const Block& block = blocks_[number];
+    for (std::uint32_t left = footprint_.directions; left != 0; left &= left - 1) {
+      const int direction = std::countr_zero(left);
+      if (const Block* peer = peer_at(block, direction)) {
+        entry(block, direction) = storage_->selection().offset_of(*peer);
+      } else if (!sharer(block, direction_offset(direction))) {
+        own_buffers_[number] |= 1U << direction;
+        offsets_[number + 1] += room_for(buffer_of(block, direction));
+      }
+    }
+  }
+
+  /// The earlier plan's task for the same halo buffer, if it still holds.
+  [[nodiscard]] bool repeat(const HaloBufferPlan& earlier, const Block& block, int direction, std::int64_t offset,
+                            JobWriter& writer) const {
+    const int slot = layout_->earlier_slot(block);
+    if (slot == Slots::none) return false;
+    const auto found = std::ranges::find(earlier.filled_by_block[slot], direction, &HaloBufferPlan::Filled::direction);
+    if (found == earlier.filled_by_block[slot].end()) return false;
+    const JobWriter& part = earlier.plan.part(found->part);
+    const auto jobs = part.jobs().subspan(part.tasks()[found->task].first_job, part.tasks()[found->task].job_count);
+    const auto is_outdated = [&](const Job& job) {
+      return job.from.space == Space::source && layout_->was_vacated(job.from.offset);
+    };
+    if (std::ranges::any_of(jobs, is_outdated)) return false;
+    writer.repeat(jobs, offset - found->offset, earlier.plan.list().scratch_size);
+    return true;
+  }
+
+  void plan_buffers(std::int64_t number, Planner planner, JobWriter& writer, const HaloBufferPlan* earlier, int part,
+                    std::vector<HaloBufferPlan::Filled>& filled) {
+    const Block& block = blocks_[number];
+    const Domain& domain = layout_->domain();
+    std::int64_t next = offsets_[number];
+    for (std::uint32_t left = own_buffers_[number]; left != 0; left &= left - 1) {
+      const int direction = std::countr_zero(left);
+      const Index step = direction_offset(direction);
+      const Box buffer = buffer_of(block, direction);
+      const std::int64_t offset = std::exchange(next, next + room_for(buffer));
+      entry(block, direction) = HaloBufferEntry{offset, step[0] == 0, step[1] == 0}.pack();
+      if (leaves_boundaries_ && !domain.neighbour(domain.node_of(block), step)) continue;
+
+      const std::int64_t requests = writer.requests_made();
+      const std::int64_t tasks = std::ssize(writer.tasks());
+      if (earlier == nullptr || !repeat(*earlier, block, direction, offset, writer))
+        planner.evaluate(block.level, buffer, packed(Space::target, offset, buffer.size));
+      if (writer.requests_made() > requests) {
+        if (layout_->is_inner(block)) reads_far_ = true;
+      } else if (std::ssize(writer.tasks()) == tasks + 1) {
+        filled.push_back({direction, part, tasks, offset});
+      }
+    }
+  }
+
+  /// Requires a direction without a peer. It reads only entries of halo buffers that blocks have of their own.
+  HaloBufferEntry buffer_at(const Block& block, const Index& step) {
+    const auto shared = sharer(block, step);
+    if (!shared) return HaloBufferEntry::unpack(entry(block, direction_number(step[0], step[1], step[2])));
+    const auto [axis, peer] = *shared;
+    Index rest = step;
+    rest[axis] = 0;
+    HaloBufferEntry buffer = buffer_at(*peer, rest);
+    if (step[axis] > 0) return buffer;
+    const int edge = layout_->domain().edge(0, block.level);
+    const Index size = halo_buffer_beside({{}, {edge, edge, edge}}, footprint_, step).size;
+    buffer.offset = view_of_halo_buffer(buffer, size, edge).moved(axis, edge - size[axis]).offset;
+    return buffer;
+  }
+
+  void find_shared_ends(const Block& block) {
+    for (std::uint32_t left = footprint_.directions; left != 0; left &= left - 1) {
+      const int direction = std::countr_zero(left);
+      const Index step = direction_offset(direction);
+      if (peer_at(block, direction) == nullptr && sharer(block, step))
+        entry(block, direction) = buffer_at(block, step).pack();
+    }
+  }
+
+  /// The entries in the form that a GPU reads. A direction that the footprint lacks leads back into the block.
+  std::vector<std::int64_t> regions() {
+    const Domain& domain = layout_->domain();
+    const int columns = cuda::table_columns(domain.dimensions);
+    std::vector<std::int64_t> regions(layout_->blocks().size() * columns);
+    for_each_block([&](std::int64_t number) {
+      const Block& block = blocks_[number];
+      const Box cells{{}, domain.block_size(block.level)};
+      const int edge = cells.size[0];
+      for (int column = 0; column < columns; ++column) {
+        const int direction = own_direction - (columns / 2) + column;
+        const Index step = direction_offset(direction);
+        const std::int64_t found =
+            has(footprint_.directions, direction) ? entry(block, direction) : storage_->selection().offset_of(block);
+        const Box box = found < 0 ? halo_buffer_beside(cells, footprint_, step)
+                                  : Box{{step[0] * edge, step[1] * edge, step[2] * edge}, cells.size};
+        const View view = view_of_halo_buffer(
+            found < 0 ? HaloBufferEntry::unpack(found) : HaloBufferEntry{found, true, true}, box.size, edge);
+        if (view.offset >= cuda::Region::most_origin / 2)
+          fail("a field on a GPU may have 2^34 cells at most on each rank");
+        const cuda::Region region{view.moved(difference({}, box.lower)).offset, found < 0, view.stride[1],
+                                  domain.dimensions == 3 ? view.stride[2] / view.stride[1] : 1};
+        regions[(std::int64_t{block.slot} * columns) + column] = region.pack();
+      }
+    });
+    return regions;
   }
 
   const BlockStorage* storage_;
   const Layout* layout_;
   const Selection* launch_;
+  std::span<const Block> blocks_;
   Footprint footprint_;
-  Planner* planner_;
   bool leaves_boundaries_;
-  BlockTable table_;
+  std::vector<std::int64_t> entries_;
+  // These go by a block's place in the launch.
+  std::vector<std::uint32_t> own_buffers_;  ///< directions
+  std::vector<std::int64_t> offsets_;       ///< of its first halo buffer
+  std::atomic<bool> reads_far_ = false;
 };
 
 }  // namespace
@@ -106,37 +232,9 @@ View view_of_halo_buffer(const HaloBufferEntry& halo_buffer, const Index& size, 
   return {halo_buffer.offset, {1, row, row * (halo_buffer.wide_y ? edge : size[1])}, Space::target};
 }
 
-BlockTable plan_block_table(const BlockStorage& storage, const Selection& launch, const Footprint& footprint,
-                            Planner& planner, bool leaves_boundaries) {
-  return TableBuilder(storage, launch, footprint, planner, leaves_boundaries).build();
-}
-
-std::vector<std::int64_t> regions_of(std::span<const std::int64_t> entries, const BlockStorage& storage,
-                                     const Selection& launch, const Footprint& footprint) {
-  const Domain& domain = storage.domain();
-  const int columns = cuda::table_columns(domain.dimensions);
-  std::vector<std::int64_t> regions(storage.layout().blocks().size() * columns);
-  for (const Block& block : launch.blocks.host()) {
-    const Box cells{{}, domain.region(block.position, storage.layout().level(block.position)).size};
-    const int edge = cells.size[0];
-    for (int column = 0; column < columns; ++column) {
-      const int direction = own_direction - (columns / 2) + column;
-      const Index step = direction_offset(direction);
-      const std::int64_t entry = ((footprint.directions >> direction) & 1U) != 0
-                                     ? entries[table_place(footprint.directions, block.slot, direction)]
-                                     : storage.selection().offset_of(block);
-      const Box box = entry < 0 ? halo_buffer_beside(cells, footprint, step)
-                                : Box{{step[0] * edge, step[1] * edge, step[2] * edge}, cells.size};
-      const View view = view_of_halo_buffer(
-          entry < 0 ? HaloBufferEntry::unpack(entry) : HaloBufferEntry{entry, true, true}, box.size, edge);
-      if (view.offset >= cuda::Region::most_origin / 2)
-        fail("a field on a GPU may have 2^34 cells at most on each rank");
-      const cuda::Region region{view.moved(difference({}, box.lower)).offset, entry < 0, view.stride[1],
-                                domain.dimensions == 3 ? view.stride[2] / view.stride[1] : 1};
-      regions[(std::int64_t{block.slot} * columns) + column] = region.pack();
-    }
-  }
-  return regions;
+HaloBufferPlan plan_halo_buffers(Backend& backend, const BlockStorage& storage, const Supply& supply,
+                                 const HaloRequest& request, const HaloBufferPlan* earlier) {
+  return TableBuilder(storage, request).build(backend, supply, earlier);
 }
 
 }  // namespace amr::detail

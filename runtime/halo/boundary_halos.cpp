@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <vector>
 
 #include "halo/block_table.hpp"
 #include "halo/planner.hpp"
@@ -10,13 +11,14 @@ namespace amr::detail {
 
 const JobBatch* BoundaryHalo::operator()(const Block& block, const BlockPart& part) const {
   const BlockStorage& storage = plans->storage();
-  if (!storage.domain().touches_boundary(block.position)) return nullptr;
+  if (!storage.domain().touches_boundary(storage.domain().node_of(block))) return nullptr;
   thread_local JobWriter writer;
+  thread_local std::vector<Task> tasks;
   thread_local JobBatch planned;
   writer.clear();
-  const Box cells = storage.domain().region(block.position, level);
+  const Box cells = storage.domain().region_of(block);
   const std::array<Range, 3> running{Range{0, cells.size[0]}, part.rows, part.planes};
-  Planner planner(writer, storage, plans->scheme(), plans->boundaries());
+  Planner planner(writer, plans->supply());
 
   for (std::uint32_t left = footprint.directions; left != 0; left &= left - 1) {
     const std::int64_t entry = table[table_place(footprint.directions, block.slot, std::countr_zero(left))];
@@ -33,11 +35,15 @@ const JobBatch* BoundaryHalo::operator()(const Block& block, const BlockPart& pa
     }
     if (volume(read.size) == 0) continue;
     const View whole = view_of_halo_buffer(HaloBufferEntry::unpack(entry), halo_buffer.size, cells.size[0]);
-    planner.evaluate(level, read, whole.moved(difference(read.lower, halo_buffer.lower)));
+    planner.evaluate(block.level, read, whole.moved(difference(read.lower, halo_buffer.lower)));
   }
 
   planned = batch;
-  planned.list = writer.on_host();
+  tasks.clear();
+  for (const JobWriter::WrittenTask& task : writer.tasks())
+    tasks.push_back({&writer.jobs()[task.first_job], task.job_count});
+  planned.list = writer.summary(false);
+  planned.list.tasks = tasks.data();
   return &planned;
 }
 

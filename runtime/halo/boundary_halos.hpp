@@ -11,7 +11,6 @@ struct BoundaryHalo {
 
   const Plans* plans;
   Footprint footprint;
-  int level;
   const std::int64_t* table;
   JobBatch batch;  ///< from the field to its halo buffers
 };

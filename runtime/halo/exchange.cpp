@@ -15,14 +15,13 @@ std::size_t padded_bytes(std::int64_t size, Element element) {
 /// From the start of the source to `offset` in the target.
 Plan plan_unpacking(Backend& backend, std::int64_t size, std::int64_t offset) {
   constexpr std::int64_t chunk = 16384;
-  JobWriter writer;
-  for (std::int64_t first = 0; first < size; first += chunk) {
+  return plan_items(backend, (size + chunk - 1) / chunk, {}, [&](JobWriter& writer, std::int64_t number) {
+    const std::int64_t first = number * chunk;
     const Index row{static_cast<int>(std::min(chunk, size - first)), 1, 1};
     writer.add(
         {.size = row, .from = packed(Space::source, first, row), .to = packed(Space::target, offset + first, row)});
     writer.end_task();
-  }
-  return writer.finish(backend);
+  });
 }
 
 /// In a parcel, this comes before the requests of each plan.
@@ -34,16 +33,13 @@ struct Heading {
 }  // namespace
 
 Plan plan_packing(Backend& backend, const Supply& supply, std::span<const Request> requests) {
-  JobWriter writer;
-  std::int64_t offset = 0;
-  for (const auto& [piece, level, boundary] : requests) {
-    Planner planner = boundary < 0 ? Planner(writer, *supply.storage, supply.scheme)
-                                   : Planner(writer, supply.boundaries->each[boundary]->storage(),
-                                             supply.boundaries->each[boundary]->scheme());
-    planner.supply(level, piece, packed(Space::target, offset, piece.box.size));
-    offset += volume(piece.box.size);
-  }
-  return writer.finish(backend);
+  std::vector<std::int64_t> offsets{0};
+  for (const Request& request : requests) offsets.push_back(offsets.back() + volume(request.piece.box.size));
+  return plan_items(backend, std::ssize(requests), {}, [&](JobWriter& writer, std::int64_t number) {
+    const auto& [piece, level, boundary, field] = requests[number];
+    Planner(writer, supply, field, boundary)
+        .supply(level, piece, packed(Space::target, offsets[number], piece.box.size));
+  });
 }
 
 /// Passes the requests of new plans to the ranks that serve them.

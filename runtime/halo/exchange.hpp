@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "comm/comm.hpp"
-#include "halo/job_writer.hpp"
+#include "halo/plan.hpp"
 
 namespace amr::detail {
 

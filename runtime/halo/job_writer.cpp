@@ -1,8 +1,11 @@
 #include "halo/job_writer.hpp"
 
+#include <omp.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "device/cpu/threads.hpp"
 #include "halo/storage.hpp"
 
 namespace amr::detail {
@@ -10,6 +13,7 @@ namespace {
 
 /// Starting a job costs about as much as this many values.
 constexpr std::int64_t job_start_cost = 32;
+constexpr std::int64_t least_items_in_part = 32;
 constexpr int longest_joined_copy = 4096;
 /// Until a plan is finished, an offset in the inbox has the sender's rank above this many bits.
 constexpr int rank_shift = 38;
@@ -32,12 +36,9 @@ bool continues(const Job& a, const Job& b) {
     return job.operation == Operation::copy && volume(job.size) == job.size[0] && job.from.stride[0] == 1 &&
            job.to.stride[0] == 1;
   };
-  return is_run(a) && is_run(b) && a.from.space == b.from.space && a.size[0] + b.size[0] <= longest_joined_copy &&
-         b.from.offset == a.from.offset + a.size[0] && b.to.offset == a.to.offset + a.size[0];
-}
-
-std::span<const Job> jobs_of(const Task& task, std::span<const Job> jobs) {
-  return jobs.subspan(task.first, task.last - task.first);
+  return is_run(a) && is_run(b) && a.from.space == b.from.space && a.field == b.field &&
+         a.size[0] + b.size[0] <= longest_joined_copy && b.from.offset == a.from.offset + a.size[0] &&
+         b.to.offset == a.to.offset + a.size[0];
 }
 
 bool reads_inbox(const Job& job) { return job.from.space == Space::inbox; }
@@ -56,27 +57,24 @@ int inner_axis(const Index& size) {
   return size[0] < 8 && size[longest] > size[0] ? longest : 0;
 }
 
-Plan::Plan(Backend& backend, std::pmr::vector<Job> jobs, std::vector<Task> tasks, std::int64_t late_tasks,
-           std::int64_t scratch_size, std::shared_ptr<Traffic> traffic)
-    : jobs_(std::move(jobs)),
-      jobs_on_device_(backend.mirror(std::as_bytes(std::span(jobs_)))),
-      tasks_(backend, std::move(tasks)),
-      traffic_(std::move(traffic)) {
-  const auto list_of = [&](std::int64_t first, std::int64_t count) {
-    JobList list{reinterpret_cast<const Job*>(jobs_on_device_.get()), tasks_.device().data() + first, count,
-                 scratch_size};
-    for (const Task& task : std::span(tasks_.host()).subspan(first, count))
-      for (const Job& job : jobs_of(task, jobs_)) {
-        ++list.job_count;
-        list.cost += volume(job.size) + job_start_cost;
-        list.user_prolongs |= job.operation == Operation::user_prolong;
-        list.user_restricts |= job.operation == Operation::user_restrict;
-        list.turns = std::max(list.turns, job.turn + 1);
-      }
-    return list;
-  };
-  list_ = list_of(0, std::ssize(tasks_.host()) - late_tasks);
-  late_list_ = list_of(list_.task_count, late_tasks);
+int parts_for(std::int64_t items) {
+  const int threads = omp_get_max_threads();
+  return static_cast<int>(std::clamp<std::int64_t>(items / least_items_in_part, 1, threads > 1 ? 8 * threads : 1));
+}
+
+std::vector<JobWriter> write_jobs(std::int64_t items, const WritePart& write) {
+  const int parts = parts_for(items);
+  std::vector<JobWriter> writers(parts);
+  share_items(parts, parts > 1 ? 1 << 20 : 0, [&](std::int64_t first, std::int64_t last) {
+    for (std::int64_t part = first; part < last; ++part) {
+      // Apart from the others, since neighbouring writers would share cache lines.
+      JobWriter writer;
+      write(writer, static_cast<int>(part), items * part / parts, items * (part + 1) / parts);
+      writer.end_task();
+      writers[part] = std::move(writer);
+    }
+  });
+  return writers;
 }
 
 void JobWriter::add(Job job) {
@@ -93,22 +91,39 @@ void JobWriter::add(Job job) {
 }
 
 void JobWriter::end_task() {
-  std::pmr::vector<Job>& jobs = jobs_;
-  const std::int64_t first = tasks_.empty() ? 0 : tasks_.back().last;
-  // Most blocks keep their level in a regrid, and small ones are then copied many at a time.
-  const bool lone_jobs = !tasks_.empty() && tasks_.back().first + 1 == first && first + 1 == std::ssize(jobs);
-  if (lone_jobs && continues(jobs[first - 1], jobs[first])) {
-    jobs[first - 1].size[0] += jobs[first].size[0];
-    jobs.pop_back();
-  }
-  if (first < std::ssize(jobs)) tasks_.push_back({first, std::ssize(jobs)});
   scratch_used_ = 0;
   turn_ = 0;
   takes_stored_ = false;
+  const std::int64_t first = tasks_.empty() ? 0 : tasks_.back().first_job + tasks_.back().job_count;
+  const std::span<const Job> task = jobs().subspan(first);
+  if (task.empty()) return;
+  const bool is_late = requests_made_ > 0 && std::ranges::any_of(task, reads_inbox);
+  JobList& list = summaries_[is_late ? 1 : 0];
+  // Most blocks keep their level in a regrid, and small ones are then copied many at a time.
+  if (task.size() == 1 && !tasks_.empty() && tasks_.back().job_count == 1 && continues(jobs_[first - 1], task[0])) {
+    jobs_[first - 1].size[0] += task[0].size[0];
+    list.cost += task[0].size[0];
+    return jobs_.pop_back();
+  }
+  tasks_.push_back({first, std::ssize(task), is_late});
+  ++list.task_count;
+  for (const Job& job : task) {
+    ++list.job_count;
+    list.cost += volume(job.size) + job_start_cost;
+    list.user_prolongs |= job.operation == Operation::user_prolong;
+    list.user_restricts |= job.operation == Operation::user_restrict;
+    list.turns = std::max(list.turns, job.turn + 1);
+  }
+}
+
+void JobWriter::repeat(std::span<const Job> task, std::int64_t shift, std::int64_t scratch_size) {
+  for (const Job& job : task) jobs_.emplace_back(job).to.offset += job.to.space == Space::target ? shift : 0;
+  scratch_size_ = std::max(scratch_size_, scratch_size);
+  end_task();
 }
 
 View JobWriter::request(int owner, const Request& request) {
-  Traffic::Wanted& wanted = wanted_[owner];
+  Wanted& wanted = wanted_[owner];
   const View view = packed(Space::inbox, (std::int64_t{owner} << rank_shift) + wanted.size, request.piece.box.size);
   wanted.requests.push_back(request);
   wanted.size += volume(request.piece.box.size);
@@ -116,26 +131,26 @@ View JobWriter::request(int owner, const Request& request) {
   return view;
 }
 
-Plan JobWriter::finish(Backend& backend, const Supply& supply) {
-  end_task();
-  auto traffic = std::make_shared<Traffic>(Traffic{supply, std::move(wanted_)});
-  std::int64_t late_tasks = 0;
-  if (requests_made_ > 0) {
-    for (auto& [rank, wanted] : traffic->wanted)
-      wanted.offset = std::exchange(traffic->inbox_size, traffic->inbox_size + wanted.size);
-    for (Job& job : jobs_) {
+JobList JobWriter::summary(bool late) const {
+  JobList list = summaries_[late ? 1 : 0];
+  list.scratch_size = scratch_size_;
+  return list;
+}
+
+void JobWriter::place_requests(const std::map<int, std::int64_t>& offsets) {
+  for (const WrittenTask& task : tasks_)
+    for (Job& job : std::span(jobs_).subspan(task.first_job, task.is_late ? task.job_count : 0)) {
       if (!reads_inbox(job)) continue;
       const std::int64_t owner = job.from.offset >> rank_shift;
-      job.from.offset += traffic->wanted.at(static_cast<int>(owner)).offset - (owner << rank_shift);
+      job.from.offset += offsets.at(static_cast<int>(owner)) - (owner << rank_shift);
     }
-    std::vector<Task> early;
-    std::vector<Task> late;
-    for (const Task& task : tasks_)
-      (std::ranges::any_of(jobs_of(task, jobs_), reads_inbox) ? late : early).push_back(task);
-    std::ranges::copy(late, std::ranges::copy(early, tasks_.begin()).out);
-    late_tasks = std::ssize(late);
-  }
-  return {backend, std::move(jobs_), std::move(tasks_), late_tasks, scratch_size_, std::move(traffic)};
+  wanted_.clear();
+}
+
+void JobWriter::clear() {
+  jobs_.clear();
+  tasks_.clear();
+  summaries_ = {};
 }
 
 View JobWriter::scratch(const Index& size, int inner) {

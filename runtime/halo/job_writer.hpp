@@ -1,80 +1,44 @@
+// Collects jobs into tasks, and lays out their scratch.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
-#include <memory>
 #include <memory_resource>
+#include <span>
 #include <vector>
 
-#include "device/device.hpp"
+#include <amr/detail/jobs.hpp>
+
 #include "halo/requests.hpp"
 
 namespace amr::detail {
 
-struct Traffic;
-
 /// Touching fresh pages for its plans would cost a regrid a sixth of its time, so lists of jobs come from a pool.
 std::pmr::memory_resource* job_pool();
 
-/// Tasks, ready for a device.
-class Plan {
- public:
-  Plan() = default;
-  /// The last `late_tasks` read the inbox.
-  Plan(Backend& backend, std::pmr::vector<Job> jobs, std::vector<Task> tasks, std::int64_t late_tasks,
-       std::int64_t scratch_size, std::shared_ptr<Traffic> traffic);
-
-  /// The tasks that need nothing from other ranks, and the rest.
-  [[nodiscard]] const JobList& list() const { return list_; }
-  [[nodiscard]] const JobList& late_list() const { return late_list_; }
-  /// The plan's first exchange completes it.
-  [[nodiscard]] Traffic& traffic() const { return *traffic_; }
-
- private:
-  std::pmr::vector<Job> jobs_{job_pool()};
-  Buffer jobs_on_device_;
-  Mirrored<Task> tasks_;
-  JobList list_;
-  JobList late_list_;
-  std::shared_ptr<Traffic> traffic_;
+/// What is requested of one rank. Sizes count the scalars of one component.
+struct Wanted {
+  std::vector<Request> requests;
+  std::int64_t size = 0;
+  std::int64_t offset = 0;  ///< in the inbox
 };
 
-/// What one plan passes between this rank and others. Sizes count the scalars of one component.
-struct Traffic {
-  struct Wanted {
-    std::vector<Request> requests;
-    std::int64_t size = 0;
-    std::int64_t offset = 0;  ///< in the inbox
-  };
-  struct Peer {
-    int rank;
-    std::int64_t size;
-    Plan copy;  ///< into the message, or out of it
-  };
-
-  Supply supply;
-  std::map<int, Wanted> wanted;  ///< by rank, until the ranks have told each other
-  std::int64_t inbox_size = 0;
-  bool is_introduced = false;
-  std::vector<Peer> sources{};
-  std::vector<Peer> targets{};
-};
-
-/// Collects jobs into tasks, and lays out their scratch.
 class JobWriter {
  public:
+  struct WrittenTask {
+    std::int64_t first_job;
+    std::int64_t job_count;
+    bool is_late;  ///< whether it reads the inbox
+  };
+
   /// Takes the job with its axes in the mesh's order.
   void add(Job job);
   /// The next job writes over values of those before it.
   void note_overwriting() { takes_stored_ = false; }
   void end_task();
-  Plan finish(Backend& backend, const Supply& supply = {});
-  /// The tasks so far, for the CPU to run where they lie. Requires that none has made a request.
-  [[nodiscard]] JobList on_host() const { return {jobs_.data(), tasks_.data(), std::ssize(tasks_), scratch_size_}; }
-  void clear() {
-    jobs_.clear();
-    tasks_.clear();
-  }
+  /// Adds a task of another plan again, with its results `shift` further on.
+  void repeat(std::span<const Job> task, std::int64_t shift, std::int64_t scratch_size);
 
   /// Where the inbox will hold the piece.
   View request(int owner, const Request& request);
@@ -85,16 +49,31 @@ class JobWriter {
   [[nodiscard]] std::int64_t scratch_used() const { return scratch_used_; }
   void release_scratch(std::int64_t used) { scratch_used_ = used; }
 
+  [[nodiscard]] std::span<const Job> jobs() const { return jobs_; }
+  [[nodiscard]] std::span<const WrittenTask> tasks() const { return tasks_; }
+  /// All but the tasks themselves, of those that are late or of the others.
+  [[nodiscard]] JobList summary(bool late) const;
+  [[nodiscard]] const std::map<int, Wanted>& wanted() const { return wanted_; }
+  /// Takes where this writer's part of each rank's message starts in the inbox.
+  void place_requests(const std::map<int, std::int64_t>& offsets);
+  void clear();
+
  private:
   std::pmr::vector<Job> jobs_{job_pool()};
-  std::vector<Task> tasks_;
-  std::map<int, Traffic::Wanted> wanted_;
+  std::vector<WrittenTask> tasks_;
+  std::array<JobList, 2> summaries_{};
+  std::map<int, Wanted> wanted_;
   std::int64_t requests_made_ = 0;
   std::int64_t scratch_used_ = 0;
   std::int64_t scratch_size_ = 0;
   int turn_ = 0;
   bool takes_stored_ = false;  ///< whether the task's last job only copied or restricted what was there before the task
 };
+
+/// Shares some items among threads, each part with a writer of its own. The parts come back in the items' order.
+using WritePart = std::function<void(JobWriter&, int part, std::int64_t first, std::int64_t last)>;
+int parts_for(std::int64_t items);
+std::vector<JobWriter> write_jobs(std::int64_t items, const WritePart& write);
 
 /// The axis that makes the best inner loop over a box: x, unless that is much shorter than another.
 int inner_axis(const Index& size);

@@ -2,6 +2,7 @@
 #include "halo/planner.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace amr::detail {
 namespace {
@@ -9,34 +10,35 @@ namespace {
 /// Larger boxes are cut, so that threads share them and scratch stays in cache.
 constexpr std::int64_t largest_task = 32768;
 
-/// The part of a range of points that lies in one block, along one axis.
+/// The part of a range of points that lies in one node, along one axis.
 struct Segment {
-  int block;
+  int node;
   int local;
   int count;
   bool in_upper_side;
 };
 
 /// The segment that starts at `index` and ends by `end`. Requires that `index` is not beyond a boundary.
-Segment segment_at(const Domain& domain, int level, int axis, int index, int end) {
-  const int count = domain.blocks[axis];
-  const int block = index >> domain.edge_log2(axis, level);
-  if (block == count && !domain.periodic[axis]) return {count - 1, 0, 1, true};
-  const int edge = domain.edge(axis, level);
-  const int local = index & (edge - 1);
-  const int wrapped = block >= 0 && block < count ? block : ((block % count) + count) % count;
-  return {wrapped, local, std::min(edge - local, end - index), false};
+Segment segment_at(const Domain& domain, int level, int depth, int axis, int index, int end) {
+  const int count = domain.nodes(axis, depth);
+  const int edge_log2 = domain.edge_log2(axis, level, depth);
+  const int node = index >> edge_log2;
+  if (node == count && !domain.periodic[axis]) return {count - 1, 0, 1, true};
+  const int local = index & ((1 << edge_log2) - 1);
+  const int wrapped = node >= 0 && node < count ? node : ((node % count) + count) % count;
+  return {wrapped, local, std::min((1 << edge_log2) - local, end - index), false};
 }
 
 }  // namespace
 
-Planner::Planner(JobWriter& writer, const Storage& source, const Scheme& scheme, const VaryingBoundaries* boundaries)
-    : source_(&source),
-      domain_(source.domain()),
-      scheme_(scheme),
-      boundaries_(boundaries),
-      source_space_(scheme.lies_on_boundary() ? Space::boundaries : Space::source),
-      writer_(&writer) {}
+Planner::Planner(JobWriter& writer, const Supply& supply, int field, int boundary)
+    : writer_(&writer),
+      supply_(&supply),
+      field_(field),
+      source_(boundary < 0 ? supply[field].storage : &supply[field].boundaries->at(boundary).storage()),
+      scheme_(boundary < 0 ? supply[field].scheme : &supply[field].boundaries->at(boundary).scheme()),
+      domain_(&source_->domain()),
+      source_space_(boundary < 0 ? Space::source : Space::boundaries) {}
 
 void Planner::evaluate(int level, const Box& box, const View& to) {
   if (volume(box.size) <= largest_task) {
@@ -47,17 +49,16 @@ void Planner::evaluate(int level, const Box& box, const View& to) {
   int axis = 2;
   for (int other = 1; other >= 0; --other)
     if (box.size[other] > box.size[axis]) axis = other;
-  const int edge = domain_.edge(axis, level);
+  const int edge = domain_->edge(axis, level);
   const int half = box.size[axis] >= 2 * edge ? box.size[axis] / edge / 2 * edge : box.size[axis] / 2;
   evaluate(level, box.with(axis, box.lower[axis], half), to);
   evaluate(level, box.with(axis, box.lower[axis] + half, box.size[axis] - half), to.moved(axis, half));
 }
 
-void Planner::sync_nodes(const Index& block, Axes sides, const View& to) {
-  const int level = source_->level(block);
-  const Box region = domain_.region(block, level, sides);
-  take_surface(level, level + 1, {block, sides, {{}, region.size}}, to);
-  apply_dirichlet(level, region, to);
+void Planner::sync_nodes(const Block& block, Axes sides, const View& to) {
+  const Box region = domain_->region_of(block, sides);
+  take_surface(block.level, block.level + 1, {domain_->node_of(block), sides, {{}, region.size}}, to);
+  apply_dirichlet(block.level, region, to);
 }
 
 void Planner::apply_dirichlet(int level, const Box& box, const View& to) {
@@ -75,17 +76,17 @@ void Planner::apply_dirichlet_within(int level, const Box& box, const View& to) 
 }
 
 void Planner::apply_dirichlet_along(int level, const Box& box, const View& to, int axis) {
-  if (!has(scheme_.nodal, axis) || !domain_.has_boundaries(axis) || scheme_.lies_on_boundary()) return;
+  if (!has(scheme_->nodal, axis) || !domain_->has_boundaries(axis) || scheme_->lies_on_boundary()) return;
   for (const Side side : {Side::lower, Side::upper}) {
-    const int plane = side == Side::lower ? 0 : domain_.cells(axis, level);
+    const int plane = side == Side::lower ? 0 : domain_->cells(axis, level);
     if (plane < box.lower[axis] || plane >= box.upper(axis)) continue;
     const int boundary = boundary_number(axis, side);
     const std::int64_t used = writer_->scratch_used();
-    writer_->add({.operation = Operation::apply_dirichlet,
-                  .boundary = static_cast<std::uint8_t>(boundary),
-                  .size = box.with(axis, plane, 1).size,
-                  .from = varies(boundary) ? gather_boundary(level, box, boundary) : View{},
-                  .to = to.moved(axis, plane - box.lower[axis])});
+    add({.operation = Operation::apply_dirichlet,
+         .boundary = static_cast<std::uint8_t>(boundary),
+         .size = box.with(axis, plane, 1).size,
+         .from = varies(boundary) ? gather_boundary(level, box, boundary) : View{},
+         .to = to.moved(axis, plane - box.lower[axis])});
     writer_->release_scratch(used);
   }
 }
@@ -93,8 +94,7 @@ void Planner::apply_dirichlet_along(int level, const Box& box, const View& to, i
 View Planner::gather_boundary(int level, const Box& box, int boundary) {
   const int axis = boundary / 2;
   const Box along{without_axis(box.lower, axis, 0), without_axis(box.size, axis, 1)};
-  const BoundaryStorage& stored = *boundaries_->each[boundary];
-  View values = Planner(*writer_, stored.storage(), stored.scheme()).gather(level, along, inner_axis(along.size));
+  View values = Planner(*writer_, *supply_, field_, boundary).gather(level, along, inner_axis(along.size));
   values.stride = with_axis(values.stride, axis, 0);
   return values;
 }
@@ -102,9 +102,9 @@ View Planner::gather_boundary(int level, const Box& box, int boundary) {
 /// Requires that the box lies between the boundaries of the axes above `axis`.
 void Planner::fill(int level, const Box& box, const View& to, int axis) {
   if (axis < 0) return fill_inside(level, box, to);
-  if (!domain_.has_boundaries(axis)) return fill(level, box, to, axis - 1);
+  if (!domain_->has_boundaries(axis)) return fill(level, box, to, axis - 1);
 
-  const int points = domain_.cells(axis, level) + (has(scheme_.nodal, axis) ? 1 : 0);
+  const int points = domain_->cells(axis, level) + (has(scheme_->nodal, axis) ? 1 : 0);
   const int lower = box.lower[axis];
   const int upper = box.upper(axis);
   const int first = std::clamp(0, lower, upper);
@@ -122,7 +122,7 @@ void Planner::fill(int level, const Box& box, const View& to, int axis) {
 void Planner::fill_beyond_boundary(int level, const Box& box, const View& to, int axis, Side side) {
   // An index and its image add up to this.
   const std::int64_t sum =
-      (side == Side::lower ? 0 : 2 * std::int64_t{domain_.cells(axis, level)}) - (has(scheme_.nodal, axis) ? 0 : 1);
+      (side == Side::lower ? 0 : 2 * std::int64_t{domain_->cells(axis, level)}) - (has(scheme_->nodal, axis) ? 0 : 1);
   const int first_image = static_cast<int>(sum - box.lower[axis]);
   const int count = box.size[axis];
 
@@ -131,20 +131,25 @@ void Planner::fill_beyond_boundary(int level, const Box& box, const View& to, in
   images = images.moved(axis, count - 1);
   images.stride[axis] = -images.stride[axis];
   const int boundary = boundary_number(axis, side);
-  if (varies(boundary)) writer_->add({.size = box.size, .from = gather_boundary(level, box, boundary), .to = to});
-  writer_->add({.operation = scheme_.lies_on_boundary() ? Operation::copy : Operation::reflect,
-                .axis = static_cast<std::uint8_t>(axis),
-                .boundary = static_cast<std::uint8_t>(boundary),
-                .size = box.size,
-                .from = images,
-                .to = to,
-                .detail = {box.lower[axis] - first_image},
-                .factor = domain_.spacing(axis, level)});
+  if (varies(boundary)) add({.size = box.size, .from = gather_boundary(level, box, boundary), .to = to});
+  add({.operation = scheme_->lies_on_boundary() ? Operation::copy : Operation::reflect,
+       .axis = static_cast<std::uint8_t>(axis),
+       .boundary = static_cast<std::uint8_t>(boundary),
+       .size = box.size,
+       .from = images,
+       .to = to,
+       .detail = {box.lower[axis] - first_image},
+       .factor = domain_->spacing(axis, level)});
   writer_->release_scratch(used);
 }
 
 void Planner::fill_inside(int level, const Box& box, const View& to) {
-  const auto segment = [&](int axis, int index) { return segment_at(domain_, level, axis, index, box.upper(axis)); };
+  // A large box starts from large nodes, so that a coarse leaf is prolonged in one piece.
+  const int size_log2 = std::bit_width(static_cast<unsigned>(std::ranges::max(box.size) - 1));
+  const int depth = std::clamp(domain_->edge_log2(0, level, 0) - size_log2, 0, domain_->depth(level));
+  const auto segment = [&](int axis, int index) {
+    return segment_at(*domain_, level, depth, axis, index, box.upper(axis));
+  };
   for (int k = box.lower[2]; k < box.upper(2);) {
     const Segment z = segment(2, k);
     for (int j = box.lower[1]; j < box.upper(1);) {
@@ -153,7 +158,8 @@ void Planner::fill_inside(int level, const Box& box, const View& to) {
         const Segment x = segment(0, i);
         const Axes sides = (x.in_upper_side ? 1U : 0U) | (y.in_upper_side ? 2U : 0U) | (z.in_upper_side ? 4U : 0U);
         const Box local{{x.local, y.local, z.local}, {x.count, y.count, z.count}};
-        fill_piece(level, {{x.block, y.block, z.block}, sides, local}, to.moved(difference({i, j, k}, box.lower)));
+        fill_piece(level, {{depth, {x.node, y.node, z.node}}, sides, local},
+                   to.moved(difference({i, j, k}, box.lower)));
         i += x.count;
       }
       j += y.count;
@@ -163,14 +169,21 @@ void Planner::fill_inside(int level, const Box& box, const View& to) {
 }
 
 void Planner::fill_piece(int level, const Piece& piece, const View& to) {
-  if (source_->level(piece.block) >= level) return take(level, piece, to);
-  prolong(level, in_domain(level, piece), to);
-  take_surface(level, level, piece, to);
+  const Held held = source_->find(piece.node);
+  if (piece.node.depth < std::min(domain_->depth(held.level), domain_->depth(level)))
+    return for_each_child(level, piece, to,
+                          [&](const Piece& part, const View& view) { fill_piece(level, part, view); });
+  if (held.level >= level) return take(level, piece, held, to);
+  if (is_tied())
+    prolong_keeping_divergence(level, in_domain(level, piece), domain_->region(piece.node, level), to);
+  else
+    prolong(level, in_domain(level, piece), to);
+  if (held.level + 1 == level) take_surface(level, level, piece, to);
 }
 
 Box Planner::in_domain(int level, const Piece& piece) const {
   Box box = piece.box;
-  const Index origin = domain_.region(piece.block, level, piece.sides).lower;
+  const Index origin = domain_->region(piece.node, level, piece.sides).lower;
   for (int axis = 0; axis < 3; ++axis) box.lower[axis] += origin[axis];
   return box;
 }
@@ -183,22 +196,23 @@ View Planner::gather(int level, const Box& box, int inner, int axis) {
 }
 
 std::optional<View> Planner::find_stored(int level, const Box& box) {
-  Index block{};
+  Node node{domain_->depth(level)};
   Index local{};
   for (int axis = 0; axis < 3; ++axis) {
     // An array from the user does not hold the values of Dirichlet boundaries.
-    const int first = has(scheme_.nodal, axis) ? 1 : 0;
-    if (domain_.has_boundaries(axis) && (box.lower[axis] < first || box.upper(axis) > domain_.cells(axis, level)))
+    const int first = has(scheme_->nodal, axis) ? 1 : 0;
+    if (domain_->has_boundaries(axis) && (box.lower[axis] < first || box.upper(axis) > domain_->cells(axis, level)))
       return std::nullopt;
-    const Segment segment = segment_at(domain_, level, axis, box.lower[axis], box.upper(axis));
+    const Segment segment = segment_at(*domain_, level, node.depth, axis, box.lower[axis], box.upper(axis));
     if (segment.count < box.size[axis]) return std::nullopt;
-    block[axis] = segment.block;
+    node.position[axis] = segment.node;
     local[axis] = segment.local;
   }
-  if (source_->level(block) != level || !source_->stores(block)) return std::nullopt;
-  if (const auto owner = source_->other_owner(block))
-    return writer_->request(*owner, {{block, 0, {local, box.size}}, level, scheme_.boundary});
-  return source_->locate(block, 0, source_space_).moved(local);
+  const Held held = source_->find(node);
+  if (held.level != level || !held.is_stored) return std::nullopt;
+  if (held.is_remote)
+    return writer_->request(source_->owner(node), {{node, 0, {local, box.size}}, level, scheme_->boundary, field_});
+  return source_->locate(node, held, 0, source_space_).moved(local);
 }
 
 }  // namespace amr::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "halo/job_writer.hpp"
@@ -18,24 +19,29 @@ namespace amr::detail {
 /// level.
 class Planner {
  public:
-  /// `boundaries` may be null unless some of the scheme's vary.
-  Planner(JobWriter& writer, const Storage& source, const Scheme& scheme,
-          const VaryingBoundaries* boundaries = nullptr);
+  /// For one field of the supply, or for its values on a boundary that varies. The supply must outlive it.
+  Planner(JobWriter& writer, const Supply& supply, int field = 0, int boundary = -1);
 
   /// Adds tasks that set `to` to the values of `box` at `level`.
   void evaluate(int level, const Box& box, const View& to);
   /// Adds a task that restricts, onto the lower sides of a stored region, the nodal values that belong to finer blocks.
-  void sync_nodes(const Index& block, Axes sides, const View& to);
+  void sync_nodes(const Block& block, Axes sides, const View& to);
   /// Adds a task that sets the nodal values of `box` that lie on Dirichlet boundaries.
   void apply_dirichlet(int level, const Box& box, const View& to);
   /// Adds a task that serves another rank's request.
   void supply(int level, const Piece& piece, const View& to);
 
   [[nodiscard]] Box in_domain(int level, const Piece& piece) const;
-  /// How often its tasks have needed a block of another rank.
-  [[nodiscard]] std::int64_t requests_made() const { return writer_->requests_made(); }
 
  private:
+  void add(Job job) {
+    job.field = field_;
+    writer_->add(job);
+  }
+  /// Calls `visit(part, view)` for the parts of a piece that lie in the children of its node.
+  template <class Visit>
+  void for_each_child(int level, const Piece& piece, const View& to, Visit visit) const;
+
   void fill(int level, const Box& box, const View& to, int axis = 2);
   void fill_beyond_boundary(int level, const Box& box, const View& to, int axis, Side side);
   void fill_inside(int level, const Box& box, const View& to);
@@ -43,7 +49,7 @@ class Planner {
   void apply_dirichlet_within(int level, const Box& box, const View& to);
   void apply_dirichlet_along(int level, const Box& box, const View& to, int axis);
 
-  [[nodiscard]] bool varies(int boundary) const { return has(scheme_.varying_boundaries, boundary); }
+  [[nodiscard]] bool varies(int boundary) const { return has(scheme_->varying_boundaries, boundary); }
   /// What a boundary that varies holds, for each point of `box`.
   View gather_boundary(int level, const Box& box, int boundary);
 
@@ -52,19 +58,53 @@ class Planner {
   std::optional<View> find_stored(int level, const Box& box);
 
   void take_surface(int level, int least_level, const Piece& piece, const View& to);
-  void take(int level, const Piece& piece, const View& to);
+  void take(int level, const Piece& piece, const View& to) { take(level, piece, source_->find(piece.node), to); }
+  void take(int level, const Piece& piece, const Held& held, const View& to);
   void restrict(View children, const Index& size, const View& to);
-  void prolong(int level, const Box& box, const View& to);
+  /// Along `kept_axis`, the box counts the coarse points, and they are taken as they are.
+  void prolong(int level, const Box& box, const View& to, int kept_axis = -1);
   void copy_sharp_cells(int level, const Box& box, const View& parents, const View& to);
   [[nodiscard]] Operation prolongation(int axis) const;
-  [[nodiscard]] Box parents(const Box& box) const;
+  [[nodiscard]] Box parents(const Box& box, int kept_axis) const;
 
-  const Storage* source_;
-  Domain domain_;
-  Scheme scheme_;
-  const VaryingBoundaries* boundaries_;
-  Space source_space_;
+  [[nodiscard]] bool is_tied() const { return (*supply_)[1].storage != nullptr && !scheme_->lies_on_boundary(); }
+  void prolong_keeping_divergence(int level, const Box& box, const Box& node, const View& to);
+  void fill_outer_faces(int level, const Box& cells, const Box& node, const View& to);
+
   JobWriter* writer_;
+  const Supply* supply_;
+  int field_;
+  const Storage* source_;
+  const Scheme* scheme_;
+  const Domain* domain_;
+  Space source_space_;
 };
+
+template <class Visit>
+void Planner::for_each_child(int level, const Piece& piece, const View& to, Visit visit) const {
+  const int half = 1 << domain_->edge_log2(0, level, piece.node.depth + 1);
+  Axes lower_halves = 0;
+  Axes upper_halves = piece.sides;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (has(piece.sides, axis)) continue;
+    if (piece.box.lower[axis] < half) lower_halves |= 1U << axis;
+    if (piece.box.upper(axis) > half) upper_halves |= 1U << axis;
+  }
+  const Axes both = lower_halves & upper_halves;
+  for (Axes upper = 0;; upper = (upper - both) & both) {
+    const Axes corner = upper | (upper_halves & ~both);
+    Piece part{child_of(piece.node, corner), piece.sides, piece.box};
+    View view = to;
+    for (int axis = 0; axis < domain_->dimensions; ++axis) {
+      if (has(piece.sides, axis)) continue;
+      const int origin = has(corner, axis) ? half : 0;
+      const int first = std::max(piece.box.lower[axis], origin);
+      part.box = part.box.with(axis, first - origin, std::min(piece.box.upper(axis), origin + half) - first);
+      view = view.moved(axis, first - piece.box.lower[axis]);
+    }
+    visit(part, view);
+    if (upper == both) return;
+  }
+}
 
 }  // namespace amr::detail

@@ -13,11 +13,17 @@ Index steps_down(Axes axes) { return {has(axes, 0) ? -1 : 0, has(axes, 1) ? -1 :
 
 }  // namespace
 
-/// Overwrites the nodal values on the lower sides of the piece's block that touch a block of `least_level` or finer.
+/// Overwrites the nodal values on the lower sides of the piece's node that touch a block of `least_level`. Requires
+/// that the node lies in a leaf of the level before that.
 void Planner::take_surface(int level, int least_level, const Piece& piece, const View& to) {
   Axes exposed = 0;
   for (int axis = 0; axis < 3; ++axis)
-    if (has(scheme_.nodal & ~piece.sides, axis) && piece.box.lower[axis] == 0) exposed |= 1U << axis;
+    if (has(scheme_->nodal & ~piece.sides, axis) && piece.box.lower[axis] == 0) exposed |= 1U << axis;
+
+  // The finer blocks may be smaller than the node, and each then has its own part of the surface.
+  if (exposed != 0 && piece.node.depth < domain_->depth(least_level))
+    return for_each_child(level, piece, to,
+                          [&](const Piece& part, const View& view) { take_surface(level, least_level, part, view); });
 
   // Each part of the surface lies in the lower planes of just `planes`, so the same blocks touch all its points.
   for (Axes planes = exposed; planes != 0; planes = (planes - 1) & exposed) {
@@ -27,103 +33,107 @@ void Planner::take_surface(int level, int least_level, const Piece& piece, const
         part.box = has(planes, axis) ? part.box.with(axis, 0, 1) : part.box.with(axis, 1, part.box.size[axis] - 1);
     if (volume(part.box.size) == 0) continue;
 
-    int finest = least_level - 1;
     for (Axes below = planes; below != 0; below = (below - 1) & planes) {
-      const auto other = domain_.neighbour(piece.block, steps_down(below));
-      if (!other || source_->level(*other) <= finest) continue;
-      finest = source_->level(*other);
-      part.block = *other;
-      part.sides = piece.sides | below;
+      const auto other = domain_->neighbour(piece.node, steps_down(below));
+      if (!other) continue;
+      const Held held = source_->find(*other);
+      if (held.level < least_level) continue;
+      writer_->note_overwriting();
+      take(level, {*other, piece.sides | below, part.box}, held, to.moved(difference(part.box.lower, piece.box.lower)));
+      break;
     }
-    if (finest < least_level) continue;
-    writer_->note_overwriting();
-    take(level, part, to.moved(difference(part.box.lower, piece.box.lower)));
   }
 }
 
-/// Copies or restricts from the piece's block, which is at `level` or finer.
-void Planner::take(int level, const Piece& piece, const View& to) {
-  const int levels_up = source_->level(piece.block) - level;
+/// Copies or restricts from the piece's node, whose leaves are at `level` or finer.
+void Planner::take(int level, const Piece& piece, const Held& held, const View& to) {
+  const bool is_split = domain_->depth(held.level) > piece.node.depth;
+  if (is_split && domain_->edge_log2(0, level, piece.node.depth) > 0)
+    return for_each_child(level, piece, to, [&](const Piece& part, const View& view) { take(level, part, view); });
+
+  const int levels_up = held.level - level;
   // The boundaries hold at every level, and a user's restriction may mix a component that has one with one that has
   // not.
-  const bool dirichlet_plan = scheme_.restrict != nullptr && scheme_.nodal != 0;
+  const bool needs_dirichlet = scheme_->restrict != nullptr && scheme_->nodal != 0;
   // The owner restricts, so that less is sent. But it might need a third rank for the boundaries.
-  if (const auto owner = source_->other_owner(piece.block); owner && (levels_up == 0 || !dirichlet_plan))
-    return writer_->add(
-        {.size = piece.box.size, .from = writer_->request(*owner, {piece, level, scheme_.boundary}), .to = to});
+  if (held.is_remote && (levels_up == 0 || !needs_dirichlet)) {
+    const View sent = writer_->request(source_->owner(piece.node), {piece, level, scheme_->boundary, field_});
+    return add({.size = piece.box.size, .from = sent, .to = to});
+  }
 
   const auto stored = [&](const Box& box) {
-    return source_->locate(piece.block, piece.sides, source_space_).moved(box.lower);
+    return source_->locate(piece.node, held, piece.sides, source_space_).moved(box.lower);
   };
-  const bool is_absent = !source_->stores(piece.block);
   if (levels_up == 0) {
-    writer_->add({.size = piece.box.size, .from = stored(piece.box), .to = to});
+    add({.size = piece.box.size, .from = stored(piece.box), .to = to});
     // A block outside a field's region has nowhere to synchronise the nodal values of its finer neighbours.
-    if (is_absent) take_surface(level, level + 1, piece, to);
+    if (!held.is_stored) take_surface(level, level + 1, piece, to);
     return;
   }
 
   Box children = piece.box;
-  for (int axis = 0; axis < domain_.dimensions; ++axis)
+  for (int axis = 0; axis < domain_->dimensions; ++axis)
     children =
-        children.with(axis, 2 * children.lower[axis], (2 * children.size[axis]) - (has(scheme_.nodal, axis) ? 1 : 0));
-  if (levels_up == 1 && !dirichlet_plan && !is_absent) return restrict(stored(children), piece.box.size, to);
+        children.with(axis, 2 * children.lower[axis], (2 * children.size[axis]) - (has(scheme_->nodal, axis) ? 1 : 0));
+  if (levels_up == 1 && !is_split && !needs_dirichlet && held.is_stored)
+    return restrict(stored(children), piece.box.size, to);
 
   if (volume(children.size) > largest_intermediate) {
     const Box& box = piece.box;
     const auto axis = static_cast<int>(std::ranges::max_element(box.size) - box.size.begin());
     const int half = box.size[axis] / 2;
-    take(level, {piece.block, piece.sides, box.with(axis, box.lower[axis], half)}, to);
-    take(level, {piece.block, piece.sides, box.with(axis, box.lower[axis] + half, box.size[axis] - half)},
+    take(level, {piece.node, piece.sides, box.with(axis, box.lower[axis], half)}, held, to);
+    take(level, {piece.node, piece.sides, box.with(axis, box.lower[axis] + half, box.size[axis] - half)}, held,
          to.moved(axis, half));
     return;
   }
   const std::int64_t used = writer_->scratch_used();
   const View between = writer_->scratch(children.size, inner_axis(children.size));
-  take(level + 1, {piece.block, piece.sides, children}, between);
-  if (dirichlet_plan)
-    apply_dirichlet_within(level + 1, in_domain(level + 1, {piece.block, piece.sides, children}), between);
+  take(level + 1, {piece.node, piece.sides, children}, held, between);
+  if (needs_dirichlet)
+    apply_dirichlet_within(level + 1, in_domain(level + 1, {piece.node, piece.sides, children}), between);
   restrict(between, piece.box.size, to);
   writer_->release_scratch(used);
 }
 
 void Planner::restrict(View children, const Index& size, const View& to) {
-  if (scheme_.restrict != nullptr)
-    return writer_->add({.operation = Operation::user_restrict, .size = size, .from = children, .to = to});
+  if (scheme_->restrict != nullptr)
+    return add({.operation = Operation::user_restrict, .size = size, .from = children, .to = to});
   Index steps{};
   int averaged = 0;
-  for (int axis = 0; axis < domain_.dimensions; ++axis) {
-    if (!has(scheme_.nodal, axis) && !scheme_.takes_lower_child) steps[averaged++] = children.stride[axis];
+  for (int axis = 0; axis < domain_->dimensions; ++axis) {
+    if (!has(scheme_->nodal, axis) && !scheme_->takes_lower_child) steps[averaged++] = children.stride[axis];
     children.stride[axis] *= 2;
   }
-  writer_->add({.operation = averaged > 0 ? Operation::average : Operation::copy,
-                .size = size,
-                .from = children,
-                .to = to,
-                .detail = steps});
+  add({.operation = averaged > 0 ? Operation::average : Operation::copy,
+       .size = size,
+       .from = children,
+       .to = to,
+       .detail = steps});
 }
 
 Operation Planner::prolongation(int axis) const {
-  if (scheme_.transfer == Transfer::constant) return Operation::prolong_constant;
-  if (has(scheme_.nodal, axis))
-    return scheme_.transfer == Transfer::high_order ? Operation::prolong_cubic : Operation::prolong_midpoint;
-  if (scheme_.transfer == Transfer::high_order) return Operation::prolong_quartic;
-  return scheme_.transfer == Transfer::linear ? Operation::prolong_linear : Operation::prolong_limited;
+  if (scheme_->transfer == Transfer::constant) return Operation::prolong_constant;
+  if (has(scheme_->nodal, axis))
+    return scheme_->transfer == Transfer::high_order ? Operation::prolong_cubic : Operation::prolong_midpoint;
+  if (scheme_->transfer == Transfer::high_order) return Operation::prolong_quartic;
+  return scheme_->transfer == Transfer::linear ? Operation::prolong_linear : Operation::prolong_limited;
 }
 
 /// The coarse points that the prolongation of `box` reads.
-Box Planner::parents(const Box& box) const {
+Box Planner::parents(const Box& box, int kept_axis) const {
   Box coarse = box;
-  for (int axis = 0; axis < domain_.dimensions; ++axis) {
+  for (int axis = 0; axis < domain_->dimensions; ++axis) {
+    if (axis == kept_axis) continue;
     int first = box.lower[axis] >> 1;
     int last = (box.upper(axis) - 1) >> 1;
     const int last_odd = (box.upper(axis) - 2) >> 1;  // its parent, which is before `first` if all points are even
-    if (scheme_.prolong != nullptr) {
-      first += scheme_.prolong->footprint.lower[axis];
-      last += scheme_.prolong->footprint.upper[axis];
-    } else if (scheme_.transfer != Transfer::constant) {
-      const int reach = scheme_.transfer == Transfer::high_order ? 2 : 1;
-      if (!has(scheme_.nodal, axis)) {
+    if (scheme_->prolong != nullptr) {
+      first += scheme_->prolong->footprint.lower[axis];
+      last += scheme_->prolong->footprint.upper[axis];
+    } else if (scheme_->transfer != Transfer::constant) {
+      const int reach = scheme_->transfer == Transfer::high_order ? 2 : 1;
+      if (!has(scheme_->nodal, axis)) {
         first -= reach;
         last += reach;
       } else if (last_odd >= first) {
@@ -136,57 +146,59 @@ Box Planner::parents(const Box& box) const {
   return coarse;
 }
 
-void Planner::prolong(int level, const Box& box, const View& to) {
+void Planner::prolong(int level, const Box& box, const View& to, int kept_axis) {
   const std::int64_t used = writer_->scratch_used();
   const int inner = inner_axis(box.size);
-  const Box coarse = parents(box);
+  const Box coarse = parents(box, kept_axis);
   View from = gather(level - 1, coarse, inner);
   const View first_parent =
       from.moved(difference({box.lower[0] >> 1, box.lower[1] >> 1, box.lower[2] >> 1}, coarse.lower));
   const auto to_parent = [&](int axis) { from = from.moved(axis, (box.lower[axis] >> 1) - coarse.lower[axis]); };
 
-  if (const bool is_built_in = scheme_.prolong == nullptr; !is_built_in || (scheme_.on_gpu && scheme_.nodal == 0)) {
-    for (int axis = 0; axis < domain_.dimensions; ++axis) to_parent(axis);
-    writer_->add({.operation = is_built_in ? prolongation(0) : Operation::user_prolong,
-                  .at_once = static_cast<std::uint8_t>(is_built_in ? domain_.dimensions : 0),
-                  .size = box.size,
-                  .from = from,
-                  .to = to,
-                  .detail = {box.lower[0] & 1, box.lower[1] & 1, box.lower[2] & 1}});
+  if (const bool is_built_in = scheme_->prolong == nullptr; !is_built_in || (scheme_->on_gpu && scheme_->nodal == 0)) {
+    for (int axis = 0; axis < domain_->dimensions; ++axis) to_parent(axis);
+    add({.operation = is_built_in ? prolongation(0) : Operation::user_prolong,
+         .at_once = static_cast<std::uint8_t>(is_built_in ? domain_->dimensions : 0),
+         .size = box.size,
+         .from = from,
+         .to = to,
+         .detail = {box.lower[0] & 1, box.lower[1] & 1, box.lower[2] & 1}});
   } else {
     Index size = coarse.size;
-    for (int axis = 0; axis < domain_.dimensions; ++axis) {
+    const int last_axis = domain_->dimensions - (kept_axis == domain_->dimensions - 1 ? 2 : 1);
+    for (int axis = 0; axis <= last_axis; ++axis) {
+      if (axis == kept_axis) continue;
       to_parent(axis);
       size[axis] = box.size[axis];
-      const View result = axis + 1 == domain_.dimensions ? to : writer_->scratch(size, inner);
-      writer_->add({.operation = prolongation(axis),
-                    .axis = static_cast<std::uint8_t>(axis),
-                    .size = size,
-                    .from = from,
-                    .to = result,
-                    .detail = {box.lower[axis] & 1}});
+      const View result = axis == last_axis ? to : writer_->scratch(size, inner);
+      add({.operation = prolongation(axis),
+           .axis = static_cast<std::uint8_t>(axis),
+           .size = size,
+           .from = from,
+           .to = result,
+           .detail = {box.lower[axis] & 1}});
       from = result;
     }
   }
-  if (scheme_.sharp) copy_sharp_cells(level, box, first_parent, to);
+  if (scheme_->sharp) copy_sharp_cells(level, box, first_parent, to);
   writer_->release_scratch(used);
 }
 
 /// `parents` starts at that of the box's first point.
 void Planner::copy_sharp_cells(int level, const Box& box, const View& parents, const View& to) {
   const Index first{box.lower[0] >> 1, box.lower[1] >> 1, box.lower[2] >> 1};
-  const auto end = scheme_.sharp->lower_bound({level - 1, {(box.upper(0) + 1) >> 1}});
-  for (auto cell = scheme_.sharp->lower_bound({level - 1, first}); cell != end; ++cell) {
+  const auto end = scheme_->sharp->lower_bound({level - 1, {(box.upper(0) + 1) >> 1}});
+  for (auto cell = scheme_->sharp->lower_bound({level - 1, first}); cell != end; ++cell) {
     const Index& parent = cell->second;
     Box children = box;
-    for (int axis = 0; axis < domain_.dimensions; ++axis) {
+    for (int axis = 0; axis < domain_->dimensions; ++axis) {
       const int lower = std::max(2 * parent[axis], box.lower[axis]);
       children = children.with(axis, lower, std::max(0, std::min((2 * parent[axis]) + 2, box.upper(axis)) - lower));
     }
     if (volume(children.size) == 0) continue;
     View same = parents.moved(difference(parent, first));
     same.stride = {};
-    writer_->add({.size = children.size, .from = same, .to = to.moved(difference(children.lower, box.lower))});
+    add({.size = children.size, .from = same, .to = to.moved(difference(children.lower, box.lower))});
   }
 }
 

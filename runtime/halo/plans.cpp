@@ -1,24 +1,21 @@
 #include "halo/plans.hpp"
 
 #include <algorithm>
+#include <bit>
 
-#include "halo/block_table.hpp"
 #include "halo/planner.hpp"
 
 namespace amr::detail {
 namespace {
 
-void plan_node_sync(Planner planner, const BlockStorage& storage) {
-  storage.for_each_region(Space::target, [&](const Block& block, Axes sides, int, const Box&, const View& view) {
-    if (block.interfaces != 0) planner.sync_nodes(block.position, sides, view);
-  });
+using StoredRegion = BlockStorage::Region;
+
+void sync_region(Planner planner, const StoredRegion& region) {
+  if (region.block->interfaces != 0) planner.sync_nodes(*region.block, region.sides, region.view);
 }
 
-void plan_filling(Planner planner, const BlockStorage& target, const Storage* kept = nullptr) {
-  target.for_each_region(Space::target, [&](const Block& block, Axes, int level, const Box& box, const View& view) {
-    if (kept == nullptr || kept->level(block.position) != level || kept->other_owner(block.position))
-      planner.evaluate(level, box, view);
-  });
+void fill_region(Planner planner, const StoredRegion& region) {
+  planner.evaluate(region.block->level, region.box, region.view);
 }
 
 }  // namespace
@@ -26,37 +23,73 @@ void plan_filling(Planner planner, const BlockStorage& target, const Storage* ke
 Plans::Plans(Backend& backend, const Layout& layout, const Selection& selection, const Scheme& scheme)
     : backend_(&backend), scheme_(scheme), storage_(layout, selection, scheme.nodal) {
   if (scheme.varying_boundaries != 0) boundaries_.emplace(backend, layout, scheme);
+  supply_[0] = {&storage_, &scheme_, boundaries()};
+  const int dimensions = layout.domain().dimensions;
+  for (int turn = 1; scheme.tied && turn < dimensions; ++turn) {
+    const Scheme other{.nodal = 1U << ((std::countr_zero(scheme.nodal) + turn) % dimensions),
+                       .transfer = (*scheme.tied)[turn - 1].transfer,
+                       .varying_boundaries = (*scheme.tied)[turn - 1].varying_boundaries,
+                       .region = scheme.region,
+                       .on_gpu = scheme.on_gpu};
+    supply_[turn] = tied_.emplace_back(backend, layout, selection, other).supply_[0];
+  }
+}
+
+// Only the blocks of a whole cell field stay in place, and a boundary that varies is laid out anew.
+void Plans::inherit(Plans& earlier) noexcept {
+  if (!storage_.layout().keeps_places() || scheme_.nodal != 0 || scheme_.region != nullptr ||
+      scheme_.varying_boundaries != 0 || scheme_.sharp)
+    return;
+  while (!earlier.halo_buffers_.empty()) {
+    auto entry = earlier.halo_buffers_.extract(earlier.halo_buffers_.begin());
+    if (entry.mapped().launch != nullptr) continue;
+    entry.key().launch = nullptr;
+    inherited_.insert(std::move(entry));
+  }
+}
+
+template <class Write>
+Plan Plans::plan_regions(const Supply& supply, bool of_boundaries, Write write) const {
+  std::vector<std::pair<int, const BlockStorage*>> sheets;
+  if (!of_boundaries) sheets.emplace_back(-1, &storage_);
+  for (int boundary = 0; of_boundaries && boundary < boundary_count; ++boundary)
+    if (has(scheme_.varying_boundaries, boundary)) sheets.emplace_back(boundary, &boundaries()->at(boundary).storage());
+  std::int64_t regions = 0;
+  for (const auto& [boundary, storage] : sheets) regions += storage->region_count();
+  return plan_items(*backend_, regions, supply, [&](JobWriter& writer, std::int64_t number) {
+    auto sheet = sheets.begin();
+    for (; number >= sheet->second->region_count(); ++sheet) number -= sheet->second->region_count();
+    write(Planner(writer, supply, 0, sheet->first), sheet->second->region(number, Space::target));
+  });
 }
 
 const HaloBufferPlan& Plans::halo_buffers(const Selection& launch, const Footprint& footprint, bool leaves_boundaries) {
-  const std::tuple key(&launch, footprint, leaves_boundaries);
-  if (const auto found = halo_buffers_.find(key); found != halo_buffers_.end()) return found->second;
-
-  JobWriter writer;
-  Planner planner(writer, storage_, scheme_, boundaries());
-  auto [table, size, reads_far] = plan_block_table(storage_, launch, footprint, planner, leaves_boundaries);
-  if (scheme_.on_gpu) table = regions_of(table, storage_, launch, footprint);
-  HaloBufferPlan made{finish(writer), {*backend_, std::move(table)}, size, reads_far, launch.set};
-  return halo_buffers_.emplace(key, std::move(made)).first->second;
+  const HaloRequest request{&launch, footprint, leaves_boundaries};
+  if (const auto found = halo_buffers_.find(request); found != halo_buffers_.end()) return found->second;
+  const auto earlier = inherited_.extract({launch.set == nullptr ? nullptr : &launch, footprint, leaves_boundaries});
+  HaloBufferPlan made = plan_halo_buffers(*backend_, storage_, supply_, request, earlier ? &earlier.mapped() : nullptr);
+  return halo_buffers_.emplace(request, std::move(made)).first->second;
 }
 
 const GatherPlan& Plans::gather(const UpperSideGroup& group, const Footprint& footprint) {
   const std::pair key(&group, footprint);
   if (const auto found = gathers_.find(key); found != gathers_.end()) return found->second;
 
-  JobWriter writer;
-  Planner planner(writer, storage_, scheme_, boundaries());
-  std::int64_t size = 0;
-  for (const Block& block : group.blocks.host()) {
-    Box box = storage_.domain().region(block.position, group.level, group.sides);
+  const auto box_around = [&](const Block& block) {
+    Box box = group.box_of(block);
     for (int axis = 0; axis < 3; ++axis) {
-      box.lower[axis] += group.shift[axis] + footprint.lower[axis];
+      box.lower[axis] += footprint.lower[axis];
       box.size[axis] += footprint.upper[axis] - footprint.lower[axis];
     }
-    planner.evaluate(group.level, box, packed(Space::target, size, box.size));
-    size += volume(box.size);
-  }
-  return gathers_.emplace(key, GatherPlan{finish(writer), size}).first->second;
+    return box;
+  };
+  const std::vector<Block>& blocks = group.blocks.host();
+  const std::int64_t each = volume(box_around({}).size);
+  Plan plan = plan_items(*backend_, std::ssize(blocks), supply_, [&](JobWriter& writer, std::int64_t number) {
+    const Box box = box_around(blocks[number]);
+    Planner(writer, supply_).evaluate(group.grid->level, box, packed(Space::target, number * each, box.size));
+  });
+  return gathers_.emplace(key, GatherPlan{std::move(plan), std::ssize(blocks) * each}).first->second;
 }
 
 const int* Plans::upper_side_places(const Selection& launch, std::size_t group) {
@@ -74,7 +107,7 @@ const int* Plans::upper_side_places(const Selection& launch, std::size_t group) 
 }
 
 void Plans::forget(const Selection& launch) {
-  std::erase_if(halo_buffers_, [&](const auto& entry) { return std::get<0>(entry.first) == &launch; });
+  std::erase_if(halo_buffers_, [&](const auto& entry) { return entry.first.launch == &launch; });
   dirichlet_plans_.erase(&launch);
   for (const UpperSideGroup& group : launch.upper_side_groups) {
     std::erase_if(gathers_, [&](const auto& entry) { return entry.first.first == &group; });
@@ -83,72 +116,57 @@ void Plans::forget(const Selection& launch) {
 }
 
 const Plan& Plans::sync_nodes() {
-  if (node_sync_) return *node_sync_;
-  JobWriter writer;
-  plan_node_sync(Planner(writer, storage_, scheme_, boundaries()), storage_);
-  return node_sync_.emplace(finish(writer));
+  if (!node_sync_) node_sync_ = plan_regions(supply_, false, sync_region);
+  return *node_sync_;
 }
 
 const Plan& Plans::sync_boundary_nodes() {
-  if (boundary_node_sync_) return *boundary_node_sync_;
-  JobWriter writer;
-  for (int boundary = 0; boundary < boundary_count; ++boundary)
-    if (const auto& stored = boundaries_->each[boundary]; has(scheme_.varying_boundaries, boundary))
-      plan_node_sync(Planner(writer, stored->storage(), stored->scheme()), stored->storage());
-  return boundary_node_sync_.emplace(finish(writer));
+  if (!boundary_node_sync_) boundary_node_sync_ = plan_regions(supply_, true, sync_region);
+  return *boundary_node_sync_;
 }
 
 const Plan& Plans::apply_dirichlet(const Selection& blocks) {
   if (const auto found = dirichlet_plans_.find(&blocks); found != dirichlet_plans_.end()) return found->second;
-  JobWriter writer;
-  Planner planner(writer, storage_, scheme_, boundaries());
-  storage_.for_each_region(Space::target, [&](const Block& block, Axes, int level, const Box& box, const View& view) {
-    if (storage_.layout().is_in(blocks.set, block.position)) planner.apply_dirichlet(level, box, view);
+  Plan plan = plan_regions(supply_, false, [&](Planner planner, const StoredRegion& region) {
+    if (storage_.layout().is_in(blocks.set, *region.block))
+      planner.apply_dirichlet(region.block->level, region.box, region.view);
   });
-  return dirichlet_plans_.emplace(&blocks, finish(writer)).first->second;
+  return dirichlet_plans_.emplace(&blocks, std::move(plan)).first->second;
 }
 
-Plan Plans::fill_from(const Storage& source, const VaryingBoundaries* boundaries, bool in_place) const {
-  JobWriter writer;
-  plan_filling(Planner(writer, source, scheme_, boundaries), storage_, in_place ? &source : nullptr);
-  return writer.finish(*backend_, {&source, scheme_, boundaries});
+Plan Plans::fill_from(const Plans& earlier, bool in_place) const {
+  return plan_regions(earlier.supply_, false, [&](Planner planner, const StoredRegion& region) {
+    if (!in_place || storage_.layout().earlier_slot(*region.block) == Slots::none) fill_region(planner, region);
+  });
 }
 
-Plan Plans::fill_boundaries_from(const VaryingBoundaries& source) const {
-  JobWriter writer;
-  for (int boundary = 0; boundary < boundary_count; ++boundary)
-    if (has(scheme_.varying_boundaries, boundary))
-      plan_filling(Planner(writer, source.each[boundary]->storage(), source.each[boundary]->scheme()),
-                   boundaries_->each[boundary]->storage());
-  return writer.finish(*backend_, {.boundaries = &source});
+Plan Plans::fill_from(const ArrayStorage& array) const {
+  return plan_regions({Source{&array, &scheme_, boundaries()}}, false, fill_region);
 }
+
+Plan Plans::fill_boundaries_from(const Plans& source) const { return plan_regions(source.supply_, true, fill_region); }
 
 Plan Plans::extract(std::span<const Excerpt> excerpts, int boundary) const {
-  JobWriter writer;
-  Planner planner =
-      boundary < 0 ? Planner(writer, storage_, scheme_, boundaries())
-                   : Planner(writer, boundaries_->each[boundary]->storage(), boundaries_->each[boundary]->scheme());
-  for (const auto& [level, box, to] : excerpts) planner.evaluate(level, box, to);
-  return finish(writer);
+  return plan_items(*backend_, std::ssize(excerpts), supply_, [&](JobWriter& writer, std::int64_t number) {
+    const auto& [level, box, to] = excerpts[number];
+    Planner(writer, supply_, 0, boundary).evaluate(level, box, to);
+  });
 }
 
 Plan Plans::add(std::span<const Addition> additions) const {
-  JobWriter writer;
-  Planner planner(writer, storage_, scheme_, boundaries());
-  for (const auto& [point, terms] : additions) {
-    const View to = storage_.locate(point.block, point.sides, Space::target).moved(point.box.lower);
+  return plan_items(*backend_, std::ssize(additions), supply_, [&](JobWriter& writer, std::int64_t number) {
+    const auto& [point, terms] = additions[number];
+    const Block& block = *storage_.layout().own_block(point.node);
+    const View to = storage_.locate(block, point.sides, Space::target).moved(point.box.lower);
     for (const Term& term : terms)
       writer.add({.operation = Operation::add,
                   .size = point.box.size,
                   .from = {term.offset},
                   .to = to,
                   .factor = term.density});
-    const int level = storage_.level(point.block);
-    planner.apply_dirichlet(level, planner.in_domain(level, point), to);
-  }
-  return finish(writer);
+    Planner planner(writer, supply_);
+    planner.apply_dirichlet(block.level, planner.in_domain(block.level, point), to);
+  });
 }
-
-Plan Plans::finish(JobWriter& writer) const { return writer.finish(*backend_, {&storage_, scheme_, boundaries()}); }
 
 }  // namespace amr::detail

@@ -2,28 +2,19 @@
 #pragma once
 
 #include <cstdint>
+#include <list>
 #include <map>
 #include <optional>
 #include <span>
-#include <tuple>
 #include <utility>
 #include <vector>
 
-#include "halo/job_writer.hpp"
+#include "halo/block_table.hpp"
 #include "halo/scheme.hpp"
 #include "halo/storage.hpp"
 #include "halo/varying_boundaries.hpp"
 
 namespace amr::detail {
-
-/// Fills a halo buffer wherever a footprint leaves a block for a boundary, another level or another rank.
-struct HaloBufferPlan {
-  Plan plan;
-  Mirrored<std::int64_t> table;  ///< as `HaloBinding` describes it
-  std::int64_t size = 0;         ///< of all halo buffers, for one component
-  bool reads_far = false;        ///< as in `BlockTable`
-  const BlockSet* launch = nullptr;
-};
 
 /// Gathers what a kernel reads of one field at one group of upper sides, as `UpperSideBinding` describes it.
 struct GatherPlan {
@@ -52,7 +43,16 @@ struct Addition {
 class Plans {
  public:
   Plans(Backend& backend, const Layout& layout, const Selection& selection, const Scheme& scheme);
+  Plans(const Plans&) = delete;
+  Plans& operator=(const Plans&) = delete;
+  Plans(Plans&&) = delete;
+  Plans& operator=(Plans&&) = delete;
+  ~Plans() = default;
 
+  /// Takes the halos' plans of the layout before, so that only those near a change are planned again.
+  void inherit(Plans& earlier) noexcept;
+
+  [[nodiscard]] const Supply& supply() const { return supply_; }
   [[nodiscard]] const BlockStorage& storage() const { return storage_; }
   [[nodiscard]] const Scheme& scheme() const { return scheme_; }
   /// Null unless some of the scheme's vary.
@@ -74,23 +74,29 @@ class Plans {
   /// In place: sets the nodal values of those blocks that lie on Dirichlet boundaries.
   const Plan& apply_dirichlet(const Selection& blocks);
 
-  /// Fills the whole field from another layout or from an array. `in_place` leaves out the blocks that the source
-  /// has on this rank at the same level.
-  [[nodiscard]] Plan fill_from(const Storage& source, const VaryingBoundaries* boundaries, bool in_place = false) const;
-  [[nodiscard]] Plan fill_boundaries_from(const VaryingBoundaries& source) const;
+  /// Fills the whole field from the earlier layout. `in_place` leaves out the blocks that have stayed.
+  [[nodiscard]] Plan fill_from(const Plans& earlier, bool in_place) const;
+  /// The same from an array, which must outlive the plan. It knows nothing of tied fields.
+  [[nodiscard]] Plan fill_from(const ArrayStorage& array) const;
+  [[nodiscard]] Plan fill_boundaries_from(const Plans& source) const;
   /// From the field, or from one of its boundaries that vary.
   [[nodiscard]] Plan extract(std::span<const Excerpt> excerpts, int boundary = -1) const;
   /// Requires that no point comes twice.
   [[nodiscard]] Plan add(std::span<const Addition> additions) const;
 
  private:
-  Plan finish(JobWriter& writer) const;
+  /// Has threads call `write(planner, region)` for each region of the field, or of all its boundaries that vary.
+  template <class Write>
+  Plan plan_regions(const Supply& supply, bool of_boundaries, Write write) const;
 
   Backend* backend_;
   Scheme scheme_;
   BlockStorage storage_;
   std::optional<VaryingBoundaries> boundaries_;
-  std::map<std::tuple<const Selection*, Footprint, bool>, HaloBufferPlan> halo_buffers_;
+  std::list<Plans> tied_;
+  Supply supply_;
+  std::map<HaloRequest, HaloBufferPlan> halo_buffers_;
+  std::map<HaloRequest, HaloBufferPlan> inherited_;  ///< with a null launch
   std::map<const UpperSideGroup*, Mirrored<int>> upper_side_places_;
   std::map<std::pair<const UpperSideGroup*, Footprint>, GatherPlan> gathers_;
   std::optional<Plan> node_sync_;

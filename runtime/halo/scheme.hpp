@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <compare>
 #include <memory>
+#include <optional>
 #include <set>
 #include <utility>
 
@@ -16,6 +18,14 @@ namespace amr::detail {
 /// theirs to interpolate from, as they are across a solid.
 using SharpCells = std::set<std::pair<int, Index>>;
 
+/// What differs in a face field of another axis, with which a field keeps its divergence.
+struct TiedScheme {
+  Transfer transfer;
+  unsigned varying_boundaries;
+
+  friend auto operator<=>(const TiedScheme&, const TiedScheme&) = default;
+};
+
 /// All that a plan depends on, of a field. Its boundaries' values are looked up when the plan runs, so they may change
 /// freely.
 struct Scheme {
@@ -29,6 +39,8 @@ struct Scheme {
   const BlockSet* region = nullptr;
   std::shared_ptr<const SharpCells> sharp{};  ///< only of a cell field
   bool on_gpu = false;
+  /// The axes that follow its own, in a ring. The second is unused in 2D.
+  std::optional<std::array<TiedScheme, 2>> tied{};
 
   [[nodiscard]] bool lies_on_boundary() const { return boundary >= 0; }
   /// Whether a GPU's kernels can apply the boundary conditions by themselves.

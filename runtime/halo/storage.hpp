@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include <amr/detail/jobs.hpp>
@@ -23,6 +22,15 @@ constexpr View interleaved(Space space, std::int64_t offset, const Index& size, 
   return view;
 }
 
+/// What a storage has at a node.
+struct Held {
+  int level;  ///< as `Found` has it
+  /// If not, the node lies outside the field's region, and `locate` gives zeros.
+  bool is_stored = true;
+  bool is_remote = false;  ///< whether it lies in a leaf that another rank stores
+  const Block* block = nullptr;
+};
+
 class Storage {
  public:
   Storage() = default;
@@ -33,13 +41,11 @@ class Storage {
   virtual ~Storage() = default;
 
   [[nodiscard]] virtual const Domain& domain() const = 0;
-  [[nodiscard]] virtual int level(const Index& block) const = 0;
-  /// If not, no rank does, and `locate` gives zeros.
-  [[nodiscard]] virtual bool stores(const Index& /*block*/) const { return true; }
-  /// The rank that stores the block, if that is not this one.
-  [[nodiscard]] virtual std::optional<int> other_owner(const Index& /*block*/) const { return std::nullopt; }
-  /// The cells of a block of this rank or, with `sides`, its upper side there, which must exist.
-  [[nodiscard]] virtual View locate(const Index& block, Axes sides, Space space) const = 0;
+  [[nodiscard]] virtual Held find(const Node& node) const = 0;
+  /// Of a leaf that is remote.
+  [[nodiscard]] virtual int owner(const Node& /*leaf*/) const { return 0; }
+  /// The cells of a leaf that is not remote or, with `sides`, its upper side there, which must exist.
+  [[nodiscard]] virtual View locate(const Node& leaf, const Held& held, Axes sides, Space space) const = 0;
 };
 
 /// One component of a field: its blocks, and then the upper sides that its centring has. Upper sides lie apart so that
@@ -51,37 +57,27 @@ class BlockStorage final : public Storage {
   [[nodiscard]] const Layout& layout() const { return *layout_; }
   [[nodiscard]] const Selection& selection() const { return *selection_; }
   [[nodiscard]] const Domain& domain() const override { return layout_->domain(); }
-  [[nodiscard]] bool stores(const Index& block) const override { return layout_->is_in(selection_->set, block); }
-  [[nodiscard]] int level(const Index& block) const override { return layout_->level(block); }
-  [[nodiscard]] std::optional<int> other_owner(const Index& block) const override {
-    return layout_->owns(block) || !stores(block) ? std::nullopt : std::optional(layout_->owner(block));
-  }
-  [[nodiscard]] View locate(const Index& block, Axes sides, Space space) const override;
+  [[nodiscard]] Held find(const Node& node) const override;
+  [[nodiscard]] int owner(const Node& leaf) const override { return layout_->owner(leaf); }
+  [[nodiscard]] View locate(const Node& leaf, const Held& held, Axes sides, Space space) const override;
+  /// Requires that it stores the block.
+  [[nodiscard]] View locate(const Block& block, Axes sides, Space space) const;
 
   /// With the `first` scalars, which are not its own.
   [[nodiscard]] std::int64_t size() const { return size_; }
   /// Where one of the layout's groups of upper sides starts, or -1 if this centring lacks it.
   [[nodiscard]] std::int64_t upper_side_offset(std::size_t group) const { return upper_side_offsets_[group]; }
 
-  /// Calls `visit(block, sides, level, box, view)` for the cells of each block, and then for each upper side.
-  template <class Visit>
-  void for_each_region(Space space, Visit visit) const {
-    for (const Block& block : selection_->blocks.host()) {
-      const int block_level = level(block.position);
-      const Box box = domain().region(block.position, block_level);
-      visit(block, Axes{0}, block_level, box, packed(space, first_ + selection_->offset_of(block), box.size));
-    }
-    for (std::size_t number = 0; number < upper_side_offsets_.size(); ++number) {
-      const UpperSideGroup& group = selection_->upper_side_groups[number];
-      std::int64_t offset = upper_side_offsets_[number];
-      if (offset < 0) continue;
-      for (const Block& block : group.blocks.host()) {
-        const Box box = domain().region(block.position, group.level, group.sides);
-        visit(block, group.sides, group.level, box, packed(space, offset, box.size));
-        offset += volume(box.size);
-      }
-    }
-  }
+  /// The cells of a block, or one of its upper sides.
+  struct Region {
+    const Block* block;
+    Axes sides;
+    Box box;
+    View view;
+  };
+  /// The cells of each block come first, and then each upper side.
+  [[nodiscard]] std::int64_t region_count() const { return region_count_; }
+  [[nodiscard]] Region region(std::int64_t number, Space space) const;
 
  private:
   const Layout* layout_;
@@ -89,6 +85,7 @@ class BlockStorage final : public Storage {
   std::int64_t first_;
   std::vector<std::int64_t> upper_side_offsets_;
   std::int64_t size_;
+  std::int64_t region_count_;
 };
 
 /// The whole domain at one level, x fastest, with the components of a point side by side.
@@ -97,8 +94,8 @@ class ArrayStorage final : public Storage {
   ArrayStorage(const Domain& domain, int level, Axes nodal, int components);
 
   [[nodiscard]] const Domain& domain() const override { return *domain_; }
-  [[nodiscard]] int level(const Index& /*block*/) const override { return level_; }
-  [[nodiscard]] View locate(const Index& block, Axes sides, Space space) const override;
+  [[nodiscard]] Held find(const Node& /*node*/) const override { return {level_}; }
+  [[nodiscard]] View locate(const Node& leaf, const Held& held, Axes sides, Space space) const override;
 
   [[nodiscard]] const Index& shape() const { return shape_; }
 

@@ -13,10 +13,7 @@
 namespace amr::detail {
 
 inline int boundary_number(int axis, Side side) { return (2 * axis) + static_cast<int>(side); }
-/// The position of the blocks beside a boundary, along its axis.
-inline int layer_of(const Domain& domain, int boundary) {
-  return boundary % 2 == 0 ? 0 : domain.blocks[boundary / 2] - 1;
-}
+inline Side side_of(int boundary) { return static_cast<Side>(boundary % 2); }
 
 /// The entries along the other two axes.
 inline Index without_axis(const Index& index, int axis, int last) {
@@ -26,6 +23,9 @@ inline Index with_axis(const Index& along_boundary, int axis, int entry) {
   return {axis == 0 ? entry : along_boundary[0], axis == 1 ? entry : along_boundary[axis == 0 ? 0 : 1],
           axis == 2 ? entry : along_boundary[1]};
 }
+
+/// The mesh that the blocks beside a boundary form.
+Domain domain_along_boundary(const Domain& domain, int boundary);
 
 class BoundaryStorage {
  public:
@@ -47,6 +47,9 @@ class BoundaryStorage {
 /// All boundaries of one field, in one array.
 struct VaryingBoundaries {
   VaryingBoundaries(Backend& backend, const Layout& layout, const Scheme& scheme);
+
+  /// Requires an axis that is not periodic.
+  [[nodiscard]] const BoundaryStorage& at(int boundary) const { return *each[boundary]; }
 
   std::array<std::optional<BoundaryStorage>, boundary_count> each;
   std::int64_t size = 0;

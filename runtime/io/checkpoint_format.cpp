@@ -36,18 +36,24 @@ CheckpointParts::CheckpointParts(const char* who, std::span<const Kept> kept, co
   }
 }
 
-std::vector<Sheet> sheets_of(const std::string& path, const Plans& plans, const Scheme& scheme,
-                             const std::vector<int>& order) {
-  std::vector<Sheet> sheets{{path, -1, &plans.storage(), scheme.nodal, order}};
-  const Domain& domain = plans.storage().domain();
-  std::erase_if(sheets[0].order, [&](int number) { return !plans.storage().stores(domain.position(number)); });
+std::vector<Sheet> sheets_of(const std::string& path, const Plans& plans, const Scheme& scheme, const Domain& listed,
+                             const std::vector<Leaf>& order) {
+  std::vector<Sheet> sheets{{path, -1, &plans.storage(), scheme.nodal, listed, order}};
+  std::erase_if(sheets[0].order, [&](const Leaf& block) {
+    return !plans.storage().layout().is_in(scheme.region, listed.node_of(block));
+  });
   for (int boundary = 0; boundary < boundary_count; ++boundary) {
     if (!has(scheme.varying_boundaries, boundary)) continue;
-    const BoundaryStorage& stored = *plans.boundaries()->each[boundary];
-    sheets.push_back({text(path, "/wall", boundary), boundary, &stored.storage(), stored.scheme().nodal, {}});
-    for (const int number : order)
-      if (const Index block = domain.position(number); block[boundary / 2] == layer_of(domain, boundary))
-        sheets.back().order.push_back(stored.storage().domain().number(without_axis(block, boundary / 2, 0)));
+    const BoundaryStorage& stored = plans.boundaries()->at(boundary);
+    sheets.push_back({text(path, "/wall", boundary),
+                      boundary,
+                      &stored.storage(),
+                      stored.scheme().nodal,
+                      domain_along_boundary(listed, boundary),
+                      {}});
+    for (const Leaf& block : order)
+      if (listed.lies_at(listed.node_of(block), boundary / 2, side_of(boundary)))
+        sheets.back().order.push_back({without_axis(block.position, boundary / 2, 0), block.level});
   }
   return sheets;
 }
@@ -56,8 +62,11 @@ std::uint32_t dataset_checksum(const std::string& path, std::span<const std::byt
   return checksum(bytes, checksum(bytes_of(path)));
 }
 
-std::uint32_t block_checksum(const std::string& path, std::int32_t block, std::span<const std::byte> bytes) {
-  return checksum(bytes, dataset_checksum(path, std::as_bytes(std::span(&block, 1))));
+std::uint32_t block_checksum(const Sheet& sheet, const Leaf& block, std::span<const std::byte> bytes) {
+  const Node node = sheet.domain.node_of(block);
+  const std::array<std::int32_t, 4> place{sheet.domain.root_number(node), node.position[0], node.position[1],
+                                          node.position[2]};
+  return checksum(bytes, dataset_checksum(sheet.path, std::as_bytes(std::span(place).first(node.depth > 0 ? 4 : 1))));
 }
 
 std::vector<std::uint8_t> flags_of(Axes axes, int dimensions) {

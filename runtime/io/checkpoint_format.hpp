@@ -13,7 +13,7 @@
 
 namespace amr::detail {
 
-inline constexpr int checkpoint_version = 1;
+inline constexpr int checkpoint_version = 2;
 inline constexpr const char* version_attribute = "amrcc_checkpoint_version";
 
 /// The bits of a boundary's entry in `wall_kinds`.
@@ -48,20 +48,21 @@ struct Sheet {
   int boundary;  ///< as in `Scheme`
   const BlockStorage* storage;
   Axes nodal;
-  std::vector<int> order;
+  Domain domain;  ///< of the listed blocks, which may be larger than the storage's
+  std::vector<Leaf> order;
 };
 
-/// `order` lists the blocks of the whole mesh.
-std::vector<Sheet> sheets_of(const std::string& path, const Plans& plans, const Scheme& scheme,
-                             const std::vector<int>& order);
+/// `order` lists the blocks of the whole mesh, as `listed` cuts it.
+std::vector<Sheet> sheets_of(const std::string& path, const Plans& plans, const Scheme& scheme, const Domain& listed,
+                             const std::vector<Leaf>& order);
 
-/// Checksums start from the path, and a block's from its number too, so that nothing can change places unseen.
+/// Checksums start from the path, and a block's from its place too, so that nothing can change places unseen.
 std::uint32_t dataset_checksum(const std::string& path, std::span<const std::byte> bytes);
-std::uint32_t block_checksum(const std::string& path, std::int32_t block, std::span<const std::byte> bytes);
+std::uint32_t block_checksum(const Sheet& sheet, const Leaf& block, std::span<const std::byte> bytes);
 
 std::vector<std::uint8_t> flags_of(Axes axes, int dimensions);
 
-/// A mesh's options, each as the dataset that holds it.
+/// The options that a mesh must share with its checkpoint, each as the dataset that holds it.
 std::vector<hdf5::Outline::Dataset> describe_domain(const Domain& domain);
 
 template <class T>

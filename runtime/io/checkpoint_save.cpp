@@ -6,6 +6,7 @@
 #include "io/checkpoint_format.hpp"
 #include "io/listing.hpp"
 #include "io/shared_file.hpp"
+#include "mesh/curve.hpp"
 #include "probes/stations.hpp"
 
 namespace amr::detail {
@@ -16,13 +17,22 @@ void add_with_checksum(hdf5::Outline& outline, hdf5::Outline::Dataset dataset) {
   outline.datasets.push_back(std::move(dataset));
 }
 
-void outline_mesh(hdf5::Outline& outline, MeshState& mesh) {
+void outline_mesh(hdf5::Outline& outline, MeshState& mesh, std::span<const Leaf> order) {
   for (auto& dataset : describe_domain(mesh.domain())) add_with_checksum(outline, std::move(dataset));
-  std::vector<std::int8_t> marks;
-  for (const Mark mark : mesh.gather_marks()) marks.push_back(static_cast<std::int8_t>(mark));
-  add_with_checksum(outline, dataset_of<int>("/mesh/order", mesh.curve()));
-  add_with_checksum(outline, dataset_of<std::int8_t>("/mesh/block_levels", mesh.layout().levels()));
-  add_with_checksum(outline, dataset_of<std::int8_t>("/mesh/marks", marks));
+  const std::vector<Mark>& marks = mesh.gather_marks();
+  std::vector<std::int8_t> own_marks;
+  std::vector<std::int8_t> levels;
+  std::vector<int> positions;
+  for (const Leaf& leaf : order) {
+    levels.push_back(static_cast<std::int8_t>(leaf.level));
+    positions.insert(positions.end(), leaf.position.begin(), leaf.position.begin() + mesh.domain().dimensions);
+    if (const Block* own = mesh.layout().own_block(leaf.number))
+      own_marks.push_back(static_cast<std::int8_t>(marks[own->slot]));
+  }
+  add_with_checksum(outline, dataset_of<int>("/mesh/max_block_cells", std::array{1 << mesh.domain().max_edge_log2}));
+  add_with_checksum(outline, dataset_of<std::int8_t>("/mesh/block_levels", levels));
+  add_with_checksum(outline, dataset_of<int>("/mesh/block_positions", positions));
+  add_with_checksum(outline, dataset_of<std::int8_t>("/mesh/marks", mesh.comm().gather(own_marks)));
 }
 
 void outline_field(hdf5::Outline& outline, const std::string& path, const FieldState& field) {
@@ -62,7 +72,7 @@ struct SheetWriter {
       std::span<const std::byte> left = values;
       for (const Excerpt& excerpt : listing.excerpts) {
         const auto block = left.first(volume(excerpt.box.size) * point_bytes);
-        checksums.push_back(block_checksum(sheet.path, sheet.order[listing.first_block + checksums.size()], block));
+        checksums.push_back(block_checksum(sheet, sheet.order[listing.first_block + checksums.size()], block));
         left = left.subspan(block.size());
       }
       file.write(dataset, listing.first_point * point_bytes, values);
@@ -84,7 +94,8 @@ void save(const Path& file, MeshState& mesh, std::span<const Kept> kept, const F
   }
   Comm& comm = mesh.comm();
   comm.begin("save_checkpoint", file.native(), parts.signature.value());
-  outline_mesh(outline, mesh);
+  const std::vector<Leaf> order = leaves_along_curve(mesh.layout().forest());
+  outline_mesh(outline, mesh, order);
   for (auto& [name, rows] : untaken_rows(mesh))
     add_with_checksum(outline,
                       {"/stations/" + name, number_type_of<std::uint8_t>, {std::ssize(rows)}, std::move(rows)});
@@ -93,7 +104,7 @@ void save(const Path& file, MeshState& mesh, std::span<const Kept> kept, const F
   for (const auto& [name, path, field] : parts.fields) {
     outline_field(outline, path, *field);
     const Element element = field->element();
-    for (Sheet& sheet : sheets_of(path, field->plans(), field->scheme(), mesh.curve())) {
+    for (Sheet& sheet : sheets_of(path, field->plans(), field->scheme(), mesh.domain(), order)) {
       Listing listing(sheet.storage->layout(), sheet.order, sheet.nodal, element.components);
       outline.datasets.push_back(
           {sheet.path + "/values", hdf5::type_of(element), {listing.points, element.components}});

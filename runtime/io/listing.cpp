@@ -2,16 +2,12 @@
 
 namespace amr::detail {
 
-Listing::Listing(const Layout& layout, std::span<const int> order, Axes nodal, int components,
-                 std::optional<int> level) {
-  for (const int number : order) {
-    if (layout.levels()[number] < level.value_or(0)) continue;
-    const int listed_level = level.value_or(layout.levels()[number]);
-    const Index block = layout.domain().position(number);
-    const Box box = layout.domain().closed_box(block, listed_level, nodal);
-    if (layout.owns(block)) {
+Listing::Listing(const Layout& layout, std::span<const Leaf> order, Axes nodal, int components) {
+  for (const Leaf& block : order) {
+    const Box box = layout.domain().closed_box(block, nodal);
+    if (layout.owns(layout.domain().node_of(block))) {
       if (excerpts.empty()) first_block = blocks, first_point = points;
-      excerpts.push_back({listed_level, box, interleaved(Space::target, own_points, box.size, components)});
+      excerpts.push_back({block.level, box, interleaved(Space::target, own_points, box.size, components)});
       own_points += volume(box.size);
     }
     ++blocks;

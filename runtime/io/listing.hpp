@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -12,9 +11,8 @@ namespace amr::detail {
 
 /// The closed boxes of some blocks, and this rank's stretch of them.
 struct Listing {
-  /// Each block at its own level or, given `level`, those blocks that are at least as fine, at that level.
-  Listing(const Layout& layout, std::span<const int> order, Axes nodal, int components,
-          std::optional<int> level = std::nullopt);
+  /// A listed block may also be a node that finer blocks cover.
+  Listing(const Layout& layout, std::span<const Leaf> order, Axes nodal, int components);
 
   std::int64_t blocks = 0;
   std::int64_t points = 0;

@@ -1,6 +1,7 @@
 #include "io/slices.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <new>
 
 #include "device/host_memory.hpp"
@@ -41,20 +42,19 @@ Slice::Axis axis_of(const Domain& domain, int axis, std::vector<double> position
   return {axis, domain.lower[axis], domain.upper[axis], std::move(positions)};
 }
 
-/// Each block's mean counts alike, since blocks are of one size.
+/// Adds each block's mean, times its area in roots.
 void add_means(FieldState& field, int axis, double position, std::span<Total> totals) {
   const MeshState& mesh = *field.mesh();
   const Element element = field.element();
+  const Domain& domain = mesh.domain();
   const Axes nodal = field.scheme().nodal;
-  const int layer = block_at(field, axis, position);
+  const int layer = node_along(field, axis, position);
   std::vector<Excerpt> excerpts;
   std::int64_t points = 0;
   for (const Block& block : mesh.layout().blocks()) {
-    if (block.position[axis] != layer) continue;
-    const int level = mesh.layout().level(block.position);
-    const Box box = mesh.domain()
-                        .closed_box(block.position, level, nodal)
-                        .with(axis, bracket(field, axis, level, position).first, 2);
+    const int level = block.level;
+    if (block.position[axis] != layer >> (domain.greatest_depth() - domain.depth(level))) continue;
+    const Box box = domain.closed_box(block, nodal).with(axis, bracket(field, axis, level, position).first, 2);
     excerpts.push_back({level, box, interleaved(Space::target, points, box.size, element.components)});
     points += volume(box.size);
   }
@@ -78,7 +78,9 @@ void add_means(FieldState& field, int axis, double position, std::span<Total> to
         for (int i = 0; i < size[0]; ++i)
           mean += weight(0, i) * weight(1, j) *
                   plane[(((std::size_t{1} * j * size[0]) + i) * element.components) + component];
-      totals[component].take({.whole = 0, .real = mean}, Reduction::sum, result_type_of<double>, PlainWords{});
+      totals[component].take(
+          {.whole = 0, .real = std::ldexp(mean, (1 - domain.dimensions) * domain.depth(excerpt.level))}, Reduction::sum,
+          result_type_of<double>, PlainWords{});
     }
   }
 }
@@ -93,7 +95,7 @@ Slice take_slice(FieldState& field, std::optional<Cut> cut, std::optional<int> c
   mesh.check_level(field.label(), level);
   if (cut) mesh.check_axis(field.label(), cut->axis);
   const int across = cut ? cut->axis : 2;
-  const int layer = cut ? block_at(field, across, cut->position) : 0;
+  const int layer = cut ? node_along(field, across, cut->position) : 0;
   const Bracket between = cut ? bracket(field, across, level, cut->position) : Bracket{};
   const Box box =
       Box{{}, ArrayStorage(domain, level, field.scheme().nodal, 1).shape()}.with(across, between.first, cut ? 2 : 1);
@@ -115,7 +117,8 @@ Slice take_slice(FieldState& field, std::optional<Cut> cut, std::optional<int> c
   slice.origin.blocks = {blocks[0], blocks[1]};
   for (int j = 0; j < blocks[1]; ++j)
     for (int i = 0; i < blocks[0]; ++i)
-      slice.origin.depths.push_back(domain.levels - 1 - mesh.layout().level(with_axis({i, j, 0}, across, layer)));
+      slice.origin.depths.push_back(
+          domain.levels - 1 - mesh.layout().level({0, with_axis({i, j, 0}, across, layer >> domain.greatest_depth())}));
 
   const auto out_of_memory = [&] { return text(field.label(), ": out of memory for its slice at level ", level); };
   const Excerpt whole{level, box, interleaved(Space::target, 0, box.size, element.components)};
@@ -135,7 +138,7 @@ Slice average_planes(FieldState& field, int axis, const std::vector<double>& pos
   MeshState& mesh = *field.mesh();
   const Domain& domain = mesh.domain();
   mesh.check_axis(field.label(), axis);
-  for (const double position : positions) block_at(field, axis, position);
+  for (const double position : positions) node_along(field, axis, position);
 
   const std::size_t components = field.element().components;
   std::vector<Total> totals(positions.size() * components);
@@ -147,7 +150,7 @@ Slice average_planes(FieldState& field, int axis, const std::vector<double>& pos
   combine_totals(mesh.comm(), Reduction::sum, totals);
 
   Slice slice{field.name(), field.element().components, {axis_of(domain, axis, positions)}, {}, {mesh.shared_comm()}};
-  const int blocks = domain.block_count() / domain.blocks[axis];
+  const int blocks = domain.root_count() / domain.blocks[axis];
   for (const Total& total : totals) slice.values.push_back(total.real(Reduction::sum) / blocks);
   return slice;
 }

@@ -7,11 +7,12 @@
 
 #include "fail.hpp"
 #include "io/listing.hpp"
+#include "mesh/curve.hpp"
 
 namespace amr::detail {
 namespace {
 
-constexpr int snapshot_version = 1;
+constexpr int snapshot_version = 2;
 /// VTK's mark for a cell that is not drawn. The one for a refined cell hides nothing in some readers.
 constexpr std::uint8_t hidden_cell = 32;
 
@@ -42,10 +43,21 @@ void outline_domain(hdf5::Outline& outline, const Domain& domain, double time) {
   outline.set("/amrcc", "time", std::array{time});
   outline.set("/amrcc", "blocks", std::span(domain.blocks.data(), axes));
   outline.set("/amrcc", "block_cells", std::array{domain.edge(0, 0)});
+  outline.set("/amrcc", "max_block_cells", std::array{1 << domain.max_edge_log2});
   outline.set("/amrcc", "levels", std::array{domain.levels});
   outline.set("/amrcc", "lower", std::span(domain.lower.data(), axes));
   outline.set("/amrcc", "upper", std::span(domain.upper.data(), axes));
   outline.set("/amrcc", "periodic", std::span(domain.periodic.data(), axes));
+}
+
+/// The leaves of that level, and the blocks that it would have where finer ones lie.
+std::vector<Leaf> blocks_at(const Forest& forest, int level) {
+  std::vector<Leaf> blocks;
+  const auto add = [&](const Leaf& node) {
+    if (node.level >= level) blocks.push_back({node.position, level});
+  };
+  follow_curve(forest, {}, add, forest.domain().depth(level));
+  return blocks;
 }
 
 void outline_level(hdf5::Outline& outline, const Domain& domain, int level, std::int64_t blocks) {
@@ -55,9 +67,8 @@ void outline_level(hdf5::Outline& outline, const Domain& domain, int level, std:
   const double along_z = domain.dimensions == 3 ? domain.spacing(2, level) : domain.spacing(0, domain.levels - 1);
   outline.set(group, "Spacing", std::array{domain.spacing(0, level), domain.spacing(1, level), along_z});
   outline.datasets.push_back({group + "/AMRBox", number_type_of<std::int32_t>, {blocks, 6}});
-  outline.datasets.push_back({group + "/CellData/vtkGhostType",
-                              number_type_of<std::uint8_t>,
-                              {blocks * volume(domain.region({}, level).size)}});
+  outline.datasets.push_back(
+      {group + "/CellData/vtkGhostType", number_type_of<std::uint8_t>, {blocks * volume(domain.block_size(level))}});
 }
 
 hdf5::Outline::Dataset array_of(std::string path, Element element, std::int64_t points) {
@@ -123,8 +134,9 @@ hdf5::Outline Snapshot::take(MeshState& mesh, double time, std::span<FieldState*
   levels_.resize(levels);
   parts_.resize(levels * fields.size());
   for (int level = 0; level < levels; ++level) {
-    const Index cells = domain.region({}, level).size;
-    const Listing boxes(layout, mesh.curve(), 0, 1, level);
+    const Index cells = domain.block_size(level);
+    const std::vector<Leaf> order = blocks_at(layout.forest(), level);
+    const Listing boxes(layout, order, 0, 1);
     levels_[level] = {volume(cells), boxes.first_block, outline.datasets.size()};
     outline_level(outline, domain, level, boxes.blocks);
     for (const auto& [same_level, box, view] : boxes.excerpts) {
@@ -133,7 +145,7 @@ hdf5::Outline Snapshot::take(MeshState& mesh, double time, std::span<FieldState*
         levels_[level].boxes.insert(levels_[level].boxes.end(), {box.lower[axis], box.upper(axis) - 1});
         block[axis] = box.lower[axis] / cells[axis];
       }
-      levels_[level].is_covered.push_back(layout.level(block) > level);
+      levels_[level].is_covered.push_back(layout.level({domain.depth(level), block}) > level);
     }
 
     for (std::size_t number = 0; number < fields.size(); ++number) {
@@ -141,7 +153,7 @@ hdf5::Outline Snapshot::take(MeshState& mesh, double time, std::span<FieldState*
       Part& part = parts_[(level * fields.size()) + number];
       part = {field.element(),   field.scheme().nodal,    cells,
               boxes.first_block, outline.datasets.size(), std::move(part.values)};
-      const Listing listing(layout, mesh.curve(), part.nodal, part.element.components, level);
+      const Listing listing(layout, order, part.nodal, part.element.components);
       if (is_nodal(part.nodal)) {
         outline.datasets.push_back(array_of(vtk_level(level) + "/PointData/" + names[number], part.element,
                                             listing.points * (dimensions_ == 2 ? 2 : 1)));

@@ -8,7 +8,7 @@ bool reads(const FieldUse& use) { return use.access != Access::out; }
 /// Whether Dirichlet boundaries would overwrite all that a kernel stores in these upper sides. The coarsest level has
 /// none elsewhere.
 bool is_dirichlet(const FieldState& field, const UpperSideGroup& group) {
-  if (group.level != field.mesh()->layout().levels_in_use().back()) return false;
+  if (group.grid->level != field.mesh()->layout().levels_in_use().back()) return false;
   for (int component = 0; component < field.element().components; ++component) {
     bool dirichlet_axes = false;
     for (int axis = 0; axis < 3; ++axis)
@@ -24,6 +24,9 @@ bool is_dirichlet(const FieldState& field, const UpperSideGroup& group) {
 Bindings::Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Selection& blocks)
     : kernel_(&kernel), fields_(fields), mesh_(&mesh) {
   may_overlap_ = !kernel.sweeps;
+  // The halos of one field are prolonged from the fields that are tied to it too.
+  for (std::size_t number = 0; number < fields.size(); ++number)
+    may_overlap_ &= !writes(kernel.fields[number]) || !fields[number]->is_tied();
   std::vector<FieldState*> read;
   for (std::size_t number = 0; has_nodal_field(fields) && number < fields.size(); ++number)
     if (reads(kernel.fields[number])) read.push_back(fields[number]);
@@ -87,7 +90,7 @@ void Bindings::bind_cells(const Selection& blocks) {
     bound.dirichlet_axes = writes(use) && kernel_applies_dirichlet(field) ? field.dirichlet_axes() : 0;
     // A sweep would mirror cells that other threads are writing.
     const bool mirrors = field.scheme().has_boundaries_in_kernels() && field.scheme().nodal == 0 && !kernel_->sweeps &&
-                         !use.reads.empty() && mesh_->domain().touches_boundary({});
+                         !use.reads.empty() && mesh_->domain().touches_boundary(Node{});
     if (mirrors || bound.dirichlet_axes != 0) bound.boundaries = field.boundaries_on_device();
     for (const Read& read : use.reads) {
       HaloBinding& halo = halos_.emplace_back();
@@ -116,9 +119,8 @@ void Bindings::bind_fluxes() {
 UpperSideWork& Bindings::add_upper_sides(const UpperSideGroup& group, int flux) {
   const KernelInfo& running = flux < 0 ? *kernel_ : *kernel_->fluxes[flux].on_faces;
   groups_.push_back(&group);
-  return upper_sides_.emplace_back(UpperSideWork{&mesh_->layout().grid(group.level), group.blocks.device(), group.sides,
-                                                 group.shift, std::vector<UpperSideBinding>(running.fields.size()),
-                                                 flux});
+  return upper_sides_.emplace_back(UpperSideWork{group.grid, group.blocks.device(), group.sides, group.shift,
+                                                 std::vector<UpperSideBinding>(running.fields.size()), flux});
 }
 
 void Bindings::gather() {

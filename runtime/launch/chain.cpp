@@ -48,8 +48,9 @@ void hold(HeldCall call) {
 
 bool may_wait(const KernelInfo& kernel, Fields fields) {
   return kernel.reduction == Reduction::none && !kernel.checked && !fields.empty() &&
-         fields[0]->mesh()->backend().caches_for_groups() &&
-         std::ranges::none_of(fields, [](const FieldState* field) { return field->region() != nullptr; });
+         fields[0]->mesh()->backend().caches_for_groups() && std::ranges::none_of(fields, [](const FieldState* field) {
+           return field->region() != nullptr || field->is_tied();
+         });
 }
 
 }  // namespace

@@ -53,7 +53,8 @@ void LaunchChecks::check_values(std::size_t number) const {
   const std::vector<bool> is_nan = find_nans(field);
   if (is_nan == was_nan_[number]) return;
   const BlockStorage& storage = field.plans().storage();
-  storage.for_each_region(Space::source, [&](const Block&, Axes, int level, const Box& box, const View& view) {
+  for (std::int64_t region = 0; region < storage.region_count(); ++region) {
+    const auto [block, sides, box, view] = storage.region(region, Space::source);
     for (std::int64_t at = 0; at < volume(box.size); ++at)
       for (int component = 0; component < field.element().components; ++component) {
         const std::size_t place = (component * storage.size()) + view.offset + at;
@@ -63,9 +64,9 @@ void LaunchChecks::check_values(std::size_t number) const {
         for (int axis = 0; axis < 3; left /= box.size[axis++]) point[axis] += static_cast<int>(left % box.size[axis]);
         fail(kernel_->name, ": it wrote NaN to ",
              field.element().components > 1 ? text("component ", component, " of ") : "", field.label(), ' ',
-             whereabouts(mesh_->domain(), level, point));
+             whereabouts(mesh_->domain(), block->level, point));
       }
-  });
+  }
 }
 
 }  // namespace amr::detail

@@ -34,7 +34,7 @@ class Binder {
     space_ = mesh.planned().gather_space(bytes);
   }
 
-  [[nodiscard]] GroupBindings::Bound bind(const LaggedCall& launch, int level) const {
+  [[nodiscard]] GroupBindings::Bound bind(const LaggedCall& launch) const {
     GroupBindings::Bound bound;
     const KernelInfo& kernel = *launch.call->kernel;
     std::size_t halo_count = 0;
@@ -53,8 +53,7 @@ class Binder {
       const Array halo_buffers{space_ + places_.at(one), plan.size};
       const JobBatch batch =
           field->batch(plan.plan, holder->values().array(read->first), halo_buffers, read->first, read->count).batch;
-      bound.boundary_halos.emplace_back(
-          BoundaryHalo{&field->plans(), read->footprint, level, bound.halos[halo].table, batch});
+      bound.boundary_halos.emplace_back(BoundaryHalo{&field->plans(), read->footprint, bound.halos[halo].table, batch});
     });
     for (const FluxUse& flux : kernel.fluxes)
       bound.fluxes.push_back({mesh_->planned().fine_faces(flux.axis).table.device().data(), nullptr, 0});
@@ -83,14 +82,14 @@ class Binder {
 
 }  // namespace
 
-GroupBindings::GroupBindings(const CallGroup& group, MeshState& mesh, int level) {
+GroupBindings::GroupBindings(const CallGroup& group, MeshState& mesh) {
   const Binder binder(group, mesh);
   bound_.reserve(group.launches.size());
   std::set<const FieldState*> cached;
   for (const LaggedCall& lagged : group.launches) {
     const std::size_t known = cached.size();
     cached.insert(lagged.holders.begin(), lagged.holders.end());
-    const Bound& bound = bound_.emplace_back(binder.bind(lagged, level));
+    const Bound& bound = bound_.emplace_back(binder.bind(lagged));
     const Launch launch{lagged.call->kernel, {}, {}, bound.fields, bound.fluxes, lagged.call->arguments};
     launches_.push_back({launch, lagged.lag, lagged.block_lag, cached.size() == known, bound.boundary_halos});
   }

@@ -18,7 +18,7 @@ class GroupBindings {
     std::vector<PlanBoundaryHalo> boundary_halos{};
   };
 
-  GroupBindings(const CallGroup& group, MeshState& mesh, int level);
+  GroupBindings(const CallGroup& group, MeshState& mesh);
 
   [[nodiscard]] std::span<const LaggedLaunch> launches() const { return launches_; }
 

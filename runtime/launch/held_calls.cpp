@@ -27,7 +27,8 @@ constexpr std::array<Pace, 4> paces{{{{32, 4}, 7}, {{16, 4}, 7}, {{16, 2}, 5}, {
 /// What a thread comes back to, between the first launch of a group and its last.
 std::size_t window_bytes(const CallGroup& group, Bands bands, const MeshState& mesh) {
   std::size_t width = 0;
-  for (const CellWork& run : mesh.layout().whole().cell_work) width = std::max<std::size_t>(width, run.grid->cells[0]);
+  for (const CellWork& run : mesh.layout().whole().cell_work)
+    width = std::max(width, std::min<std::size_t>(run.grid->cells[0], run.blocks.size() << run.grid->edge_log2));
   const int planes = mesh.domain().dimensions == 3 ? bands.planes + group.greatest_lag[2] : 1;
   return width * (bands.rows + group.greatest_lag[1]) * planes * group.bytes_per_cell;
 }
@@ -78,7 +79,7 @@ std::vector<int> run_on_interiors(const CallGroup& group, Bands bands, MeshState
   for (const CellWork& run : std::span(whole.cell_work).first(whole.inner_runs)) {
     if (std::ranges::all_of(run.blocks, [&](const Block& block) { return depths[block.slot] == 0; })) continue;
     const Timed timed(mesh.backend(), "(chain)");
-    const GroupBindings bindings(group, mesh, run.grid->level);
+    const GroupBindings bindings(group, mesh);
     if (mesh.backend().run(
             LaunchGroup{bindings.launches(), run, depths, mesh.domain().periodic, group.greatest_lag, bands}))
       levels.push_back(run.grid->level);

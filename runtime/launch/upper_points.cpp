@@ -17,7 +17,7 @@ std::vector<Total> reduce_upper_points(const KernelInfo& kernel, Fields fields, 
       is_unseen |= is_subset(group.sides, fields[number]->scheme().nodal & kernel.unseen_axes[number]);
     if (!is_unseen) continue;
     groups.push_back(&group);
-    points += std::ssize(group.blocks.host()) * points_in(mesh.layout().grid(group.level), group.sides);
+    points += std::ssize(group.blocks.host()) * points_in(*group.grid, group.sides);
   }
   if (groups.empty()) return {};
 

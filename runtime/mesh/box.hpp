@@ -36,6 +36,18 @@ struct Box {
   }
 };
 
+/// The node of that depth in which `node` lies.
+constexpr Node ancestor(const Node& node, int depth) {
+  const int shift = node.depth - depth;
+  return {depth, {node.position[0] >> shift, node.position[1] >> shift, node.position[2] >> shift}};
+}
+
+/// The half of a node that is the upper one along the axes of `corner`.
+constexpr Node child_of(const Node& node, Axes corner) {
+  const auto along = [&](int axis) { return (2 * node.position[axis]) + (has(corner, axis) ? 1 : 0); };
+  return {node.depth + 1, {along(0), along(1), along(2)}};
+}
+
 constexpr Index difference(const Index& a, const Index& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
 
 }  // namespace amr::detail

@@ -8,19 +8,20 @@ std::vector<std::uint8_t> block_depths(const Layout& layout, bool to_boundaries)
   std::vector<std::uint8_t> depths(layout.blocks().size(), deepest);
   std::vector<const Block*> queue;
   for (const Block& block : layout.blocks()) {
-    if (block.interfaces == 0 && layout.is_inner(block) && !(to_boundaries && domain.touches_boundary(block.position)))
+    if (block.interfaces == 0 && layout.is_inner(block) &&
+        !(to_boundaries && domain.touches_boundary(domain.node_of(block))))
       continue;
     depths[block.slot] = 0;
     queue.push_back(&block);
   }
   for (std::size_t next = 0; next < queue.size(); ++next) {
     const int depth = depths[queue[next]->slot] + 1;
-    domain.for_each_neighbour(queue[next]->position, [&](int, int number) {
-      const Block* other = layout.own_block(number);
-      if (other == nullptr || depths[other->slot] <= depth) return;
+    for (int direction = domain.first_direction(), left = domain.directions(); left > 0; ++direction, --left) {
+      const Block* other = layout.peer(*queue[next], direction);
+      if (other == nullptr || depths[other->slot] <= depth) continue;
       depths[other->slot] = static_cast<std::uint8_t>(depth);
       queue.push_back(other);
-    });
+    }
   }
   return depths;
 }

@@ -1,91 +1,108 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
+
+#include <amr/centring.hpp>
+#include <amr/detail/work.hpp>
 
 #include "mesh/box.hpp"
 
 namespace amr::detail {
 
-/// The grid of blocks, which no regrid changes.
+/// The grid of roots, and the rule by which blocks grow and split. No regrid changes it. With a largest edge of 16:
+///
+///     level 0          level 1          level 2                level 3
+///     one block of 8   one block of 16  2^D blocks of 16       4^D blocks of 16
+///     depth 0          depth 0          depth 1                depth 2
 struct Domain {
   int dimensions = 0;
-  Index blocks{1, 1, 1};
+  Index blocks{1, 1, 1};  ///< the roots
   int block_cells_log2 = 0;
   int levels = 1;
   std::array<double, 3> lower{};
   std::array<double, 3> upper{1, 1, 1};
   std::array<bool, 3> periodic{};
+  int max_edge_log2 = 30;
 
-  [[nodiscard]] int block_count() const { return blocks[0] * blocks[1] * blocks[2]; }
-  [[nodiscard]] int edge_log2(int axis, int level) const { return axis < dimensions ? block_cells_log2 + level : 0; }
+  [[nodiscard]] int root_count() const { return blocks[0] * blocks[1] * blocks[2]; }
+  [[nodiscard]] int last_root_level() const { return max_edge_log2 - block_cells_log2; }
+  /// Of the blocks of that level.
+  [[nodiscard]] int depth(int level) const { return std::max(level - last_root_level(), 0); }
+  [[nodiscard]] int greatest_depth() const { return depth(levels - 1); }
+  [[nodiscard]] int edge_log2(int axis, int level) const { return edge_log2(axis, level, depth(level)); }
   [[nodiscard]] int edge(int axis, int level) const { return 1 << edge_log2(axis, level); }
-  [[nodiscard]] int cells(int axis, int level) const { return blocks[axis] << edge_log2(axis, level); }
+  /// Of any node, in cells of `level`. Requires that it is as large as a cell.
+  [[nodiscard]] int edge_log2(int axis, int level, int node_depth) const {
+    return axis < dimensions ? block_cells_log2 + level - node_depth : 0;
+  }
+  [[nodiscard]] int nodes(int axis, int node_depth) const { return axis < dimensions ? blocks[axis] << node_depth : 1; }
+  [[nodiscard]] int cells(int axis, int level) const { return blocks[axis] << edge_log2(axis, level, 0); }
   [[nodiscard]] double spacing(int axis, int level) const { return (upper[axis] - lower[axis]) / cells(axis, level); }
   [[nodiscard]] bool has_boundaries(int axis) const { return axis < dimensions && !periodic[axis]; }
-  [[nodiscard]] bool touches_boundary(const Index& block) const {
-    const auto along = [&](int axis) {
-      return has_boundaries(axis) && (block[axis] == 0 || block[axis] == blocks[axis] - 1);
-    };
+  [[nodiscard]] bool lies_at(const Node& node, int axis, Side side) const {
+    return has_boundaries(axis) && node.position[axis] == (side == Side::lower ? 0 : nodes(axis, node.depth) - 1);
+  }
+  [[nodiscard]] bool touches_boundary(const Node& node) const {
+    const auto along = [&](int axis) { return lies_at(node, axis, Side::lower) || lies_at(node, axis, Side::upper); };
     return along(0) || along(1) || along(2);
   }
 
-  /// Blocks are numbered with x fastest.
-  [[nodiscard]] int number(const Index& block) const {
-    return (((block[2] * blocks[1]) + block[1]) * blocks[0]) + block[0];
+  /// Of a `Block` or a `Leaf`.
+  template <class AnyBlock>
+  [[nodiscard]] Node node_of(const AnyBlock& block) const {
+    return {depth(block.level), block.position};
   }
-  [[nodiscard]] Index position(int number) const {
-    return {number % blocks[0], number / blocks[0] % blocks[1], number / blocks[0] / blocks[1]};
+  /// Of the root in which the node lies. Roots are numbered with x fastest.
+  [[nodiscard]] int root_number(const Node& node) const {
+    const auto [x, y, z] = ancestor(node, 0).position;
+    return (((z * blocks[1]) + y) * blocks[0]) + x;
   }
+  [[nodiscard]] Node root(int number) const {
+    return {0, {number % blocks[0], number / blocks[0] % blocks[1], number / blocks[0] / blocks[1]}};
+  }
+  [[nodiscard]] int children() const { return 1 << dimensions; }
+  /// The directions that lead to a neighbour, or to the block itself, start here. There are 3^D.
+  [[nodiscard]] int first_direction() const { return dimensions == 3 ? 0 : (dimensions == 2 ? 9 : 12); }
+  [[nodiscard]] int directions() const { return direction_count - (2 * first_direction()); }
 
-  /// The block that lies at most one step along each axis from `block`, unless that is beyond a boundary.
-  [[nodiscard]] std::optional<Index> neighbour(Index block, const Index& step) const {
+  /// The node of the same depth that lies at most one step along each axis, unless that is beyond a boundary.
+  [[nodiscard]] std::optional<Node> neighbour(Node node, const Index& step) const {
     for (int axis = 0; axis < 3; ++axis) {
-      block[axis] += step[axis];
-      if (block[axis] >= 0 && block[axis] < blocks[axis]) continue;
+      int& at = node.position[axis] += step[axis];
+      const int count = nodes(axis, node.depth);
+      if (at >= 0 && at < count) continue;
       if (!periodic[axis]) return std::nullopt;
-      block[axis] = block[axis] < 0 ? blocks[axis] - 1 : 0;
+      at = at < 0 ? count - 1 : 0;
     }
-    return block;
+    return node;
   }
 
-  /// Calls `visit(direction, number)` for each block that touches `block`.
-  template <class Visit>
-  void for_each_neighbour(const Index& block, Visit visit) const {
-    // Each step's part of the number, or -1 beyond a boundary.
-    std::array<Index, 3> parts;
-    for (int axis = 0, stride = 1; axis < 3; stride *= blocks[axis++]) {
-      const int at = block[axis];
-      const int last = blocks[axis] - 1;
-      parts[axis] = {at > 0 ? (at - 1) * stride : (periodic[axis] ? last * stride : -1), at * stride,
-                     at < last ? (at + 1) * stride : (periodic[axis] ? 0 : -1)};
-    }
-    const int depth = dimensions == 3 ? 1 : 0;
-    for (int dz = -depth; dz <= depth; ++dz)
-      for (int dy = -1; dy <= 1; ++dy)
-        for (int dx = -1; dx <= 1; ++dx) {
-          const int x = parts[0][dx + 1];
-          const int y = parts[1][dy + 1];
-          const int z = parts[2][dz + 1];
-          if ((x | y | z) >= 0 && (dx | dy | dz) != 0) visit(direction_number(dx, dy, dz), x + y + z);
-        }
-  }
-
-  /// The cells of a block or, with `sides`, the points just past its last cell along those axes.
-  [[nodiscard]] Box region(const Index& block, int level, Axes sides = 0) const {
+  /// The cells of a node at `level` or, with `sides`, the points just past its last cell along those axes.
+  [[nodiscard]] Box region(const Node& node, int level, Axes sides = 0) const {
     Box box;
     for (int axis = 0; axis < 3; ++axis) {
-      box.lower[axis] = (block[axis] + (has(sides, axis) ? 1 : 0)) << edge_log2(axis, level);
-      box.size[axis] = has(sides, axis) ? 1 : edge(axis, level);
+      const int shift = edge_log2(axis, level, node.depth);
+      box.lower[axis] = (node.position[axis] + (has(sides, axis) ? 1 : 0)) << shift;
+      box.size[axis] = has(sides, axis) ? 1 : 1 << shift;
     }
     return box;
   }
-  /// A block's cells and, along each nodal axis, the nodal values on its upper side too.
-  [[nodiscard]] Box closed_box(const Index& block, int level, Axes nodal) const {
-    const Box cells = region(block, level);
+  /// The same for a `Block` or a `Leaf`, at its own level.
+  template <class AnyBlock>
+  [[nodiscard]] Box region_of(const AnyBlock& block, Axes sides = 0) const {
+    return region(node_of(block), block.level, sides);
+  }
+  /// A block's cells and, along each nodal axis, the points on its upper side too.
+  template <class AnyBlock>
+  [[nodiscard]] Box closed_box(const AnyBlock& block, Axes nodal) const {
+    const Box cells = region_of(block);
     return {cells.lower, closed_size(cells.size, nodal)};
   }
+  /// Of any block of that level, or of its upper side.
+  [[nodiscard]] Index block_size(int level, Axes sides = 0) const { return region({depth(level)}, level, sides).size; }
 };
 
 }  // namespace amr::detail

@@ -8,7 +8,8 @@
 namespace amr::detail {
 
 /// The faces across one axis at which blocks meet coarser ones. A flux through them belongs to the finer side, but the
-/// coarser block's rank computes it, since that rank uses it. Of the finer blocks, only the positions are set.
+/// coarser block's rank computes it, since that rank uses it. The finer blocks beside one face count as one, which is
+/// as large as the coarser block. Only its position is set.
 struct FineFaces {
   FineFaces(Backend& backend, const Layout& layout, int axis);
 

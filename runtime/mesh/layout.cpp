@@ -1,13 +1,16 @@
 #include "mesh/layout.hpp"
 
+#include <algorithm>
+#include <tuple>
 #include <utility>
+
+#include "device/cpu/threads.hpp"
 
 namespace amr::detail {
 namespace {
 
-LevelGrid make_grid(const Domain& domain, int level, const std::int8_t* block_levels, Fault* fault) {
-  LevelGrid grid{level, domain.edge_log2(0, level), domain.blocks, {}, domain.periodic, domain.lower, {}, block_levels,
-                 fault};
+LevelGrid make_grid(const Domain& domain, int level, int depth, const ForestView* forest, Fault* fault) {
+  LevelGrid grid{level, domain.edge_log2(0, level, depth), {}, domain.periodic, domain.lower, {}, forest, fault};
   for (int axis = 0; axis < 3; ++axis) {
     grid.cells[axis] = domain.cells(axis, level);
     grid.spacing[axis] = domain.spacing(axis, level);
@@ -17,17 +20,38 @@ LevelGrid make_grid(const Domain& domain, int level, const std::int8_t* block_le
 
 }  // namespace
 
-Layout::Layout(Backend& backend, const Domain& domain, Assignment assignment, const Layout* earlier)
-    : domain_(domain),
-      levels_(backend, std::move(assignment.levels)),
-      owners_(std::move(assignment.owners)),
+/// A block before it has a slot.
+struct Layout::Entry {
+  [[nodiscard]] auto key() const {
+    return std::tuple(is_on_border, -block.level, block.position[2], block.position[1], block.position[0]);
+  }
+
+  Block block;
+  int earlier_slot;
+  bool is_on_border;
+};
+
+Layout::Layout(Backend& backend, Assignment assignment, const Layout* earlier)
+    : forest_(std::move(assignment.forest)),
+      forest_on_device_(forest_.mirror(backend)),
+      owner_(std::move(assignment.owner)),
       rank_(assignment.rank),
+      sets_border_apart_(assignment.sets_border_apart && is_shared()),
       fault_(backend.allocate(sizeof(Fault))),
-      slots_(domain.block_count(), -1) {
-  for (int level = 0; level < domain.levels; ++level)
-    grids_.push_back(make_grid(domain, level, levels_.device().data(), reinterpret_cast<Fault*>(fault_.get())));
-  order_blocks(backend, assignment.sets_border_apart && is_shared(), earlier);
+      slots_(forest_.number_limit()) {
+  for (const int levels_up : {0, 1})
+    for (int level = 0; level < domain().levels; ++level)
+      grids_.push_back(make_grid(domain(), level, domain().depth(level - levels_up),
+                                 forest_on_device_.view.device().data(), reinterpret_cast<Fault*>(fault_.get())));
+  for (int level = domain().levels - 1; level >= 0; --level)
+    if (forest_.leaves_at(level) > 0) levels_in_use_.push_back(level);
+  order_blocks(backend, assignment.own, earlier);
   find_upper_sides(backend);
+}
+
+bool Layout::owns(const Node& node) const {
+  const Found found = forest_.find(node);
+  return forest_.is_split(node, found) ? owner(node) == rank_ : own_block(found.number) != nullptr;
 }
 
 Fault Layout::take_fault(Backend& backend) const {
@@ -38,89 +62,148 @@ Fault Layout::take_fault(Backend& backend) const {
   return fault;
 }
 
+/// Whether this rank has the leaves of `other` that touch the block from which `step` leads there.
+bool Layout::owns_all_beside(const Found& other, bool is_split, const Index& step) const {
+  if (!is_split) return slots_.at(other.number) != Slots::none;
+  for (int corner = 0; corner < domain().children(); ++corner) {
+    const auto faces_away = [&](int axis) { return step[axis] == (has(corner, axis) ? 1 : -1); };
+    if (!faces_away(0) && !faces_away(1) && !faces_away(2) &&
+        slots_.at(forest_.view().child(other, corner).number) == Slots::none)
+      return false;
+  }
+  return true;
+}
+
+Layout::Entry Layout::describe(const Leaf& leaf, const Layout* earlier, std::span<int> peers) const {
+  const Node node = domain().node_of(leaf);
+  Entry entry{{0, leaf.position, leaf.level, 0, 0}, Slots::none, false};
+  const Forest::Around around = forest_.around(node);
+  for (int direction = domain().first_direction(); int& peer : peers) {
+    const Found& other = around[direction];
+    peer = other.level == leaf.level ? slots_.at(other.number) : Slots::none;
+    if (other.number >= 0 && peer == Slots::none) {
+      entry.block.interfaces |= static_cast<unsigned>(other.level != leaf.level) << direction;
+      entry.is_on_border |=
+          sets_border_apart_ && !owns_all_beside(other, forest_.is_split(node, other), direction_offset(direction));
+    }
+    ++direction;
+  }
+  if (const Block* same = earlier != nullptr ? earlier->own_block(node) : nullptr;
+      same != nullptr && same->level == leaf.level)
+    entry.earlier_slot = same->slot;
+  return entry;
+}
+
+// Until the order is known, a block's place in `own` stands for its slot.
+void Layout::order_blocks(Backend& backend, std::span<const Leaf> own, const Layout* earlier) {
+  const std::size_t directions = domain().directions();
+  for (int place = 0; const Leaf& leaf : own) slots_.set(leaf.number, place++);
+  std::vector<Entry> entries(own.size());
+  std::vector<int> peers(own.size() * directions);
+  share_items(std::ssize(own), 100, [&](std::int64_t first, std::int64_t last) {
+    for (std::int64_t place = first; place < last; ++place)
+      entries[place] = describe(own[place], earlier, std::span(peers).subspan(place * directions, directions));
+  });
+
+  // The blocks that stay are in order already.
+  std::vector<int> order(earlier != nullptr ? earlier->blocks().size() : 0, Slots::none);
+  std::vector<int> arriving;
+  for (int place = 0; const Entry& entry : entries) {
+    if (earlier != nullptr && entry.earlier_slot != Slots::none &&
+        (entry.earlier_slot >= earlier->inner_blocks_) == entry.is_on_border)
+      order[entry.earlier_slot] = place++;
+    else
+      arriving.push_back(place++);
+  }
+  std::erase(order, Slots::none);
+  const auto key = [&](int place) { return entries[place].key(); };
+  std::ranges::sort(arriving, {}, key);
+  std::ranges::inplace_merge(order, order.insert(order.end(), arriving.begin(), arriving.end()), {}, key);
+
+  std::vector<Block> blocks;
+  blocks.reserve(own.size());
+  for (const int place : order) {
+    Entry& entry = entries[place];
+    slots_.set(own[place].number, entry.block.slot = static_cast<int>(blocks.size()));
+    blocks.push_back(entry.block);
+    earlier_slots_.push_back(entry.earlier_slot);
+    inner_blocks_ += entry.is_on_border ? 0 : 1;
+  }
+  peers_.resize(peers.size());
+  share_items(std::ssize(own), 20, [&](std::int64_t first, std::int64_t last) {
+    for (std::int64_t slot = first; slot < last; ++slot)
+      std::ranges::transform(std::span(peers).subspan(order[slot] * directions, directions), &peers_[slot * directions],
+                             [&](int place) { return place == Slots::none ? place : entries[place].block.slot; });
+  });
+  place_blocks(blocks, earlier);
+  whole_.blocks = {backend, std::move(blocks)};
+
+  for (std::span<const Block> left = this->blocks(); !left.empty();) {
+    const Block& first = left.front();
+    const auto is_alike = [&](const Block& block) {
+      return block.level == first.level && is_inner(block) == is_inner(first);
+    };
+    const auto count = static_cast<std::size_t>(std::ranges::partition_point(left, is_alike) - left.begin());
+    whole_.cell_work.push_back({&grids_[first.level], whole_.blocks.device().subspan(first.slot, count)});
+    if (is_inner(first)) whole_.inner_runs = whole_.cell_work.size();
+    left = left.subspan(count);
+  }
+}
+
 void Layout::place_blocks(std::span<Block> blocks, const Layout* earlier) {
+  const std::span<const Block> before = earlier != nullptr ? earlier->blocks() : std::span<const Block>();
+  const auto cells_of = [&](const Block& block) {
+    return std::int64_t{1} << (domain().dimensions * grid(block.level).edge_log2);
+  };
   std::vector<Stretch> stretches;
   stretches.reserve(blocks.size());
-  for (const Block& block : blocks) stretches.push_back({Stretch::nowhere, cells_at(level(block.position))});
-  std::vector<Stretch> vacated;
-  for (const Block& block : earlier != nullptr ? earlier->blocks() : std::span<const Block>()) {
-    const int number = domain_.number(block.position);
-    if (slots_[number] >= 0 && levels()[number] == earlier->levels()[number])
-      stretches[slots_[number]].offset = block.offset;
-    else
-      vacated.push_back({block.offset, cells_at(earlier->levels()[number])});
+  std::vector<bool> stays(before.size());
+  for (const Block& block : blocks) {
+    const int slot = earlier_slot(block);
+    stretches.push_back({slot != Slots::none ? before[slot].offset : Stretch::nowhere, cells_of(block)});
+    if (slot != Slots::none) stays[slot] = true;
   }
+  std::vector<Stretch> vacated;
+  for (const Block& block : before)
+    if (!stays[block.slot]) vacated.push_back({block.offset, cells_of(block)});
   allocator_ = allocate_blocks(stretches, earlier != nullptr ? earlier->allocator_ : BlockAllocator{}, vacated);
   whole_.room = allocator_.size;
   for (Block& block : blocks) {
     block.offset = stretches[block.slot].offset;
     whole_.cells += stretches[block.slot].size;
   }
+  if (!keeps_places()) return;
+  was_vacated_.resize((whole_.room >> least_cells_log2()) + 1);
+  for (const auto& [offset, size] : vacated)
+    std::fill_n(was_vacated_.begin() + (offset >> least_cells_log2()), size >> least_cells_log2(), true);
 }
 
-void Layout::order_blocks(Backend& backend, bool sets_border_apart, const Layout* earlier) {
-  std::vector<std::int64_t> counts(domain_.levels);
-  std::vector<std::vector<Block>> runs(2 * counts.size());
-  for (int number = 0; number < domain_.block_count(); ++number) {
-    const int level = levels()[number];
-    ++counts[level];
-    if (is_shared() && owners_[number] != rank_) continue;
-    Block block{0, domain_.position(number), 0, 0};
-    bool on_border = false;
-    domain_.for_each_neighbour(block.position, [&](int direction, int other) {
-      block.interfaces |= static_cast<unsigned>(levels()[other] != level) << direction;
-      on_border |= sets_border_apart && owners_[other] != rank_;
-    });
-    runs[((on_border ? 2 : 1) * domain_.levels) - 1 - level].push_back(block);
-  }
-  for (int level = domain_.levels - 1; level >= 0; --level) {
-    if (counts[level] > 0) levels_in_use_.push_back(level);
-    leaf_cells_ += counts[level] * cells_at(level);
-  }
-
-  std::vector<Block> blocks;
-  for (const std::vector<Block>& run : runs) blocks.insert(blocks.end(), run.begin(), run.end());
-  for (int slot = 0; Block & block : blocks) slots_[domain_.number(block.position)] = block.slot = slot++;
-  place_blocks(blocks, earlier);
-  whole_.blocks = {backend, std::move(blocks)};
-
-  std::size_t first = 0;
-  for (std::size_t number = 0; number < runs.size(); ++number) {
-    if (runs[number].empty()) continue;
-    whole_.cell_work.push_back(
-        {&grids_[level(runs[number].front().position)], whole_.blocks.device().subspan(first, runs[number].size())});
-    first += runs[number].size();
-    if (number >= counts.size()) continue;
-    inner_blocks_ = static_cast<int>(first);
-    whole_.inner_runs = whole_.cell_work.size();
-  }
-}
-
-bool Layout::has_upper_side(const Index& block, Axes sides) const {
+bool Layout::has_upper_side(const Node& leaf, Axes sides) const {
   Index step{};
-  for (int axis = 0; axis < 3; ++axis) {
-    const bool on_boundary = domain_.has_boundaries(axis) && block[axis] == domain_.blocks[axis] - 1;
-    step[axis] = has(sides, axis) && !on_boundary ? 1 : 0;
-  }
-  if (step == Index{}) return true;
-  return level(domain_.neighbour(block, step).value_or(block)) < level(block);
+  for (int axis = 0; axis < 3; ++axis)
+    step[axis] = has(sides, axis) && !domain().lies_at(leaf, axis, Side::upper) ? 1 : 0;
+  return step == Index{} || level(domain().neighbour(leaf, step).value_or(leaf)) < level(leaf);
 }
 
 void Layout::find_upper_sides(Backend& backend) {
-  for (Axes sides = 1; sides < 1U << domain_.dimensions; ++sides) {
-    std::vector<std::vector<Block>> by_level(domain_.levels);
-    const int beyond = direction_number(has(sides, 0), has(sides, 1), has(sides, 2));
-    for (const Block& block : blocks()) {
-      // Most blocks are passed over at once.
-      bool may_have = ((block.interfaces >> beyond) & 1U) != 0;
-      for (int axis = 0; axis < 3; ++axis)
-        may_have |= has(sides, axis) && block.position[axis] == domain_.blocks[axis] - 1;
-      if (may_have && has_upper_side(block.position, sides)) by_level[level(block.position)].push_back(block);
+  const int kinds = domain().children();
+  std::vector<std::uint8_t> has_sides(blocks().size());
+  share_items(std::ssize(blocks()), 30, [&](std::int64_t first, std::int64_t last) {
+    for (const Block& block : std::span(blocks()).subspan(first, last - first)) {
+      const Node node = domain().node_of(block);
+      if (block.interfaces == 0 && !domain().touches_boundary(node)) continue;
+      for (int sides = 1; sides < kinds; ++sides)
+        has_sides[block.slot] |= has_upper_side(node, sides) ? 1U << sides : 0;
     }
+  });
+  std::vector<std::vector<Block>> groups(static_cast<std::size_t>(kinds) * domain().levels);
+  for (const Block& block : blocks())
+    for (unsigned left = has_sides[block.slot]; left != 0; left &= left - 1)
+      groups[(block.level * kinds) + std::countr_zero(left)].push_back(block);
+  for (int sides = 1; sides < kinds; ++sides)
     for (const int used : levels_in_use_)
-      if (is_shared() || !by_level[used].empty())
-        whole_.upper_side_groups.push_back({sides, used, {backend, std::move(by_level[used])}});
-  }
+      if (std::vector<Block>& group = groups[(used * kinds) + sides]; is_shared() || !group.empty())
+        whole_.upper_side_groups.push_back({static_cast<Axes>(sides), &grid(used), {backend, std::move(group)}});
 }
 
 }  // namespace amr::detail

@@ -1,9 +1,8 @@
 #include "mesh/partition.hpp"
 
 #include <algorithm>
-#include <bit>
-
-#include <amr/detail/work.hpp>
+#include <numeric>
+#include <utility>
 
 namespace amr::detail {
 namespace {
@@ -11,62 +10,67 @@ namespace {
 /// Blocks move once the busiest rank has this much more work than it would have after the move.
 constexpr double tolerated_excess = 1.02;
 
-/// The curve visits the 2^D children of a cube in Gray-code order, mirrored so that it enters at the corner `entry`,
-/// and with the axes turned by `turn`.
-void follow_curve(const Domain& domain, const Index& corner, int edge, Axes entry, int turn, std::vector<int>& blocks) {
-  for (int axis = 0; axis < 3; ++axis)
-    if (corner[axis] >= domain.blocks[axis]) return;
-  if (edge == 1) return blocks.push_back(domain.number(corner));
+/// A block at which a rank's stretch may start.
+struct Cut {
+  CurveKey key;
+  std::int64_t cells_before;
+  std::int64_t rank;
+};
 
-  const int axes = domain.dimensions;
-  const auto placed_gray_code = [&](unsigned number) {
-    const Axes code = number ^ (number >> 1U);
-    return (((code << turn) | (code >> (axes - turn))) & ((1U << axes) - 1)) ^ entry;
-  };
-  for (unsigned child = 0; child < 1U << axes; ++child) {
-    Index inner = corner;
-    for (int axis = 0; axis < axes; ++axis) inner[axis] += has(placed_gray_code(child), axis) ? edge / 2 : 0;
-    const int leaves_along = child == 0 ? 0 : std::countr_one((child - 1) | 1U);
-    follow_curve(domain, inner, edge / 2, placed_gray_code(child == 0 ? 0 : (child - 1) & ~1U),
-                 (turn + leaves_along + 1) % axes, blocks);
+std::int64_t cells_of(const Domain& domain, const Leaf& leaf) {
+  return std::int64_t{1} << (domain.dimensions * domain.edge_log2(0, leaf.level));
+}
+
+/// A block goes to the rank in whose share its middle lies.
+std::vector<Cut> cuts_in(const Forest& forest, const CurveRange& range, std::int64_t before, int ranks) {
+  const Domain& domain = forest.domain();
+  const std::int64_t total = forest.leaf_cells();
+  std::vector<Cut> cuts;
+  follow_curve(forest, range, [&](const Leaf& leaf) {
+    const Int128 middle = ((Int128{2} * before) + cells_of(domain, leaf)) * ranks;
+    if (cuts.empty() || middle >= Int128{2} * total * (cuts.back().rank + 1))
+      cuts.push_back({key_of(domain, domain.node_of(leaf)), before, static_cast<std::int64_t>(middle / 2 / total)});
+    before += cells_of(domain, leaf);
+  });
+  return cuts;
+}
+
+/// The starts of all ranks, and the most cells that one has. Requires cuts in the curve's order.
+std::pair<std::vector<CurveKey>, std::int64_t> stretches_of(std::vector<Cut> cuts, std::int64_t total, int ranks) {
+  cuts.push_back({CurveRange{}.end, total, ranks});
+  std::vector<CurveKey> starts{0};
+  std::int64_t busiest = 0;
+  for (std::int64_t before = 0; const Cut& cut : cuts) {
+    if (cut.rank < std::ssize(starts)) continue;
+    starts.resize(cut.rank + 1, cut.key);
+    busiest = std::max(busiest, cut.cells_before - std::exchange(before, cut.cells_before));
   }
+  return {std::move(starts), busiest};
 }
 
 }  // namespace
 
-std::vector<int> blocks_along_curve(const Domain& domain) {
-  std::vector<int> blocks;
-  blocks.reserve(domain.block_count());
-  const auto edge = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ranges::max(domain.blocks))));
-  follow_curve(domain, {}, edge, 0, 0, blocks);
-  return blocks;
+Partition::Partition(const Forest& forest, int ranks)
+    : starts_(stretches_of(ranks > 1 ? cuts_in(forest, {}, 0, ranks) : std::vector<Cut>(), 0, ranks).first) {}
+
+Partition Partition::rebalanced(const Forest& forest, Comm& comm) const {
+  if (comm.is_alone()) return *this;
+  const CurveRange own = range(comm.rank());
+  std::int64_t cells = 0;
+  follow_curve(forest, own, [&](const Leaf& leaf) { cells += cells_of(forest.domain(), leaf); });
+  const std::vector<std::int64_t> loads = comm.gather(std::vector{cells});
+  const auto busiest = static_cast<double>(std::ranges::max(loads));
+  const std::int64_t total = forest.leaf_cells();
+  if (busiest * comm.size() <= tolerated_excess * static_cast<double>(total)) return *this;
+
+  const std::int64_t before = std::reduce(loads.begin(), loads.begin() + comm.rank());
+  auto [starts, busiest_then] =
+      stretches_of(comm.gather(cuts_in(forest, own, before, comm.size())), total, comm.size());
+  return busiest <= tolerated_excess * static_cast<double>(busiest_then) ? *this : Partition(std::move(starts));
 }
 
-std::vector<int> choose_owners(const Domain& domain, std::span<const int> curve, std::span<const std::int8_t> levels,
-                               int ranks, std::span<const int> present) {
-  const auto weight = [&](int block) { return std::int64_t{1} << (domain.dimensions * levels[block]); };
-  std::int64_t total = 0;
-  for (const int block : curve) total += weight(block);
-
-  // A block goes to the rank in whose share its middle lies.
-  std::vector<int> owners(curve.size());
-  std::vector<std::int64_t> loads(ranks);
-  std::vector<std::int64_t> present_loads(ranks);
-  std::int64_t before = 0;
-  int rank = 0;
-  for (const int block : curve) {
-    while (Int128{(2 * before) + weight(block)} * ranks >= Int128{2 * total} * (rank + 1)) ++rank;
-    owners[block] = rank;
-    before += weight(block);
-    loads[rank] += weight(block);
-    if (!present.empty()) present_loads[present[block]] += weight(block);
-  }
-  const auto busiest = [](const std::vector<std::int64_t>& each) {
-    return static_cast<double>(std::ranges::max(each));
-  };
-  if (!present.empty() && busiest(present_loads) <= tolerated_excess * busiest(loads))
-    std::ranges::copy(present, owners.begin());
-  return owners;
+int Partition::owner(const Domain& domain, const Node& node) const {
+  return static_cast<int>(std::ranges::upper_bound(starts_, key_of(domain, node)) - starts_.begin()) - 1;
 }
 
 }  // namespace amr::detail

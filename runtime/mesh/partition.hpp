@@ -1,20 +1,31 @@
 // Which rank has which block.
 #pragma once
 
-#include <cstdint>
-#include <span>
 #include <vector>
 
-#include "mesh/domain.hpp"
+#include "comm/comm.hpp"
+#include "mesh/curve.hpp"
 
 namespace amr::detail {
 
-/// The numbers of all blocks, along the Hilbert curve of the smallest cube of 2^k blocks that holds them.
-std::vector<int> blocks_along_curve(const Domain& domain);
+/// The curve, cut into a stretch of about equal cells for each rank. A block belongs to the stretch in which it starts.
+class Partition {
+ public:
+  /// It goes through all blocks, unless there is one rank.
+  Partition(const Forest& forest, int ranks);
 
-/// The rank of each block, by its number: the curve is cut into stretches of about equal cells. The `present` owners
-/// stay, if there are any, unless new ones would be clearly better.
-std::vector<int> choose_owners(const Domain& domain, std::span<const int> curve, std::span<const std::int8_t> levels,
-                               int ranks, std::span<const int> present = {});
+  /// For a forest that has changed. Each rank goes through its own stretch alone. The stretches stay, unless new ones
+  /// would be clearly better. Collective.
+  [[nodiscard]] Partition rebalanced(const Forest& forest, Comm& comm) const;
+
+  [[nodiscard]] CurveRange range(int rank) const { return {starts_[rank], starts_[rank + 1]}; }
+  /// Of a leaf, or of the first leaf in a split node.
+  [[nodiscard]] int owner(const Domain& domain, const Node& node) const;
+
+ private:
+  explicit Partition(std::vector<CurveKey> starts) : starts_(std::move(starts)) {}
+
+  std::vector<CurveKey> starts_;  ///< of each rank, and last the end
+};
 
 }  // namespace amr::detail

@@ -8,11 +8,19 @@
 
 namespace amr::detail {
 
+Box UpperSideGroup::box_of(const Block& block) const {
+  Box box{{}, {1, 1, 1}};
+  for (int axis = 0; axis < dimensions_of(*grid); ++axis)
+    box = box.with(axis, ((block.position[axis] + (has(sides, axis) ? 1 : 0)) << grid->edge_log2) + shift[axis],
+                   has(sides, axis) ? 1 : 1 << grid->edge_log2);
+  return box;
+}
+
 Selection select_blocks(Backend& backend, const Layout& layout, const BlockSet& set) {
   const auto members_of = [&](std::span<const Block> blocks) {
     std::vector<Block> members;
     std::ranges::copy_if(blocks, std::back_inserter(members),
-                         [&](const Block& block) { return layout.is_in(&set, block.position); });
+                         [&](const Block& block) { return layout.is_in(&set, block); });
     return members;
   };
   const Selection& whole = layout.whole();
@@ -34,7 +42,7 @@ Selection select_blocks(Backend& backend, const Layout& layout, const BlockSet& 
   part.room = part.cells;
   part.offsets = {backend, std::move(offsets)};
   for (const UpperSideGroup& group : whole.upper_side_groups)
-    part.upper_side_groups.push_back({group.sides, group.level, {backend, members_of(group.blocks.host())}});
+    part.upper_side_groups.push_back({group.sides, group.grid, {backend, members_of(group.blocks.host())}});
   return part;
 }
 

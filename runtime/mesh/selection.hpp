@@ -11,14 +11,17 @@ namespace amr::detail {
 
 class Layout;
 
-/// The blocks of a region: 1 or 0 for each, by its number. A null pointer to one stands for all blocks.
+/// The blocks of a region: 1 or 0 for each root, by its number. A null pointer to one stands for all blocks.
 using BlockSet = std::vector<std::uint8_t>;
 
 /// The upper sides of one level that lie on the same upper sides of their blocks. A block has an upper side where it
 /// meets a coarser block, and on a boundary unless a block of its own or a finer level stores those points.
 struct UpperSideGroup {
+  /// The points of one of them.
+  [[nodiscard]] Box box_of(const Block& block) const;
+
   Axes sides;
-  int level;
+  const LevelGrid* grid;
   Mirrored<Block> blocks;  ///< in the order of their slots
   Index shift{};           ///< moves the points from the upper sides to another plane of the blocks
 };

@@ -10,9 +10,9 @@ namespace {
 struct Surroundings {
   Surroundings(const Layout& layout, Axes nodal, int level, const Index& point) {
     const Domain& domain = layout.domain();
-    Index home{};
+    Node home{domain.depth(level)};
     for (int axis = 0; axis < 3; ++axis) {
-      home[axis] = point[axis] >> domain.edge_log2(axis, level);
+      home.position[axis] = point[axis] >> domain.edge_log2(axis, level);
       local[axis] = point[axis] & (domain.edge(axis, level) - 1);
       if (has(nodal, axis) && local[axis] == 0) planes |= 1U << axis;
     }
@@ -39,7 +39,7 @@ struct Surroundings {
   }
 
   struct Touching {
-    Index block;
+    Node block;
     Axes sides;
     int level;
   };
@@ -70,7 +70,7 @@ void spread(const Layout& layout, Axes nodal, int level, Index point, double amo
   const Domain& domain = layout.domain();
   for (int axis = 0; axis < domain.dimensions; ++axis) {
     const int cells = domain.cells(axis, level);
-    point[axis] = domain.periodic[axis] ? (point[axis] + cells) % cells
+    point[axis] = domain.periodic[axis] ? static_cast<int>((std::int64_t{point[axis]} + cells) % cells)
                                         : std::clamp(point[axis], 0, has(nodal, axis) ? cells : cells - 1);
   }
   const Surroundings around(layout, nodal, level, point);

@@ -9,7 +9,7 @@ namespace amr::detail {
 
 /// One place where a point is stored. A nodal value on the upper sides of several blocks has a place in each.
 struct Portion {
-  Index block;
+  Node block;
   Axes sides;      ///< of its upper side, or 0
   Index local;     ///< from the first point of the cells or the upper side
   double density;  ///< the part of the amount, over the volume that the point stands for

@@ -23,9 +23,8 @@ void interpolate_corners(S* corners, std::span<const Bracket> brackets, int comp
 
 }  // namespace
 
-int block_at(const FieldState& field, int axis, double position) {
-  const int blocks = field.mesh()->domain().blocks[axis];
-  return std::min(static_cast<int>(share_of_axis(field, axis, position) * blocks), blocks - 1);
+int node_along(const FieldState& field, int axis, double position) {
+  return node_along([&] { return field.label(); }, field.mesh()->domain(), axis, position);
 }
 
 Bracket bracket(const FieldState& field, int axis, int level, double position) {
@@ -39,9 +38,9 @@ Bracket bracket(const FieldState& field, int axis, int level, double position) {
   return {static_cast<int>(std::floor(at)), at - std::floor(at)};
 }
 
-Surrounded::Surrounded(const FieldState& field, std::span<const double> position) {
-  for (int axis = 0; axis < std::ssize(position); ++axis) block[axis] = block_at(field, axis, position[axis]);
-  level = field.mesh()->layout().level(block);
+Surrounded::Surrounded(const FieldState& field, std::span<const double> position)
+    : node(node_at([&] { return field.label(); }, field.mesh()->domain(), position)),
+      level(field.mesh()->layout().level(node)) {
   for (int axis = 0; axis < std::ssize(position); ++axis) brackets[axis] = bracket(field, axis, level, position[axis]);
 }
 
@@ -49,7 +48,7 @@ Probes::Probes(const FieldState& field, std::span<const double> coordinates)
     : axes_(field.mesh()->domain().dimensions), element_(field.element()) {
   for (std::int64_t number = 0; number < std::ssize(coordinates) / axes_; ++number) {
     const Surrounded around(field, coordinates.subspan(number * axes_, axes_));
-    if (!field.mesh()->layout().owns(around.block)) continue;
+    if (!field.mesh()->layout().owns(around.node)) continue;
     Box box{{}, {1, 1, 1}};
     for (int axis = 0; axis < axes_; ++axis) box = box.with(axis, around.brackets[axis].first, 2);
     excerpts_.push_back(

@@ -30,8 +30,22 @@ double share_of_axis(Who who, const Domain& domain, int axis, double position) {
   return std::clamp(share, 0.0, 1.0);
 }
 
-/// The block that holds the position along `axis`. Throws if it lies beyond a boundary.
-int block_at(const FieldState& field, int axis, double position);
+/// Of the smallest nodes that the mesh may have, the one that holds the position along `axis`.
+template <class Who>
+int node_along(Who who, const Domain& domain, int axis, double position) {
+  const int nodes = domain.nodes(axis, domain.greatest_depth());
+  return std::min(static_cast<int>(share_of_axis(who, domain, axis, position) * nodes), nodes - 1);
+}
+int node_along(const FieldState& field, int axis, double position);
+
+template <class Who>
+Node node_at(Who who, const Domain& domain, std::span<const double> position) {
+  Node node{domain.greatest_depth()};
+  for (int axis = 0; axis < domain.dimensions; ++axis)
+    node.position[axis] = node_along(who, domain, axis, position[axis]);
+  return node;
+}
+
 /// Integers are not interpolated: they take the cell that holds the position, or the nearest nodal value.
 Bracket bracket(const FieldState& field, int axis, int level, double position);
 
@@ -39,7 +53,7 @@ Bracket bracket(const FieldState& field, int axis, int level, double position);
 struct Surrounded {
   Surrounded(const FieldState& field, std::span<const double> position);
 
-  Index block{};
+  Node node;
   int level = 0;
   std::array<Bracket, 3> brackets{};
 };

@@ -32,7 +32,7 @@ std::vector<Portion> portions_around(const FieldState& field, std::span<const do
 Plan plan_sources(const FieldState& field, std::span<const double> coordinates) {
   const Layout& layout = field.mesh()->layout();
   const int axes = layout.domain().dimensions;
-  std::map<std::tuple<Index, Axes, Index>, std::vector<Term>> terms;
+  std::map<std::tuple<Node, Axes, Index>, std::vector<Term>> terms;
   for (std::int64_t source = 0; source < std::ssize(coordinates) / axes; ++source)
     for (const auto& [block, sides, local, density] :
          portions_around(field, coordinates.subspan(source * axes, axes))) {

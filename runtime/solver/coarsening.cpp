@@ -1,6 +1,7 @@
 #include "solver/coarsening.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -25,24 +26,33 @@ int choose_edge_log2(const Index& cells, int dimensions, int ranks) {
   return edge_log2;
 }
 
-std::shared_ptr<MeshState> mesh_beside(MeshState& fine, const Domain& domain, std::vector<std::int8_t> levels) {
+std::shared_ptr<MeshState> mesh_beside(MeshState& fine, const Domain& domain,
+                                       const std::function<int(const Node&)>& level_at) {
   std::shared_ptr<MeshState> mesh;
   fine.comm().begin("a coarser grid");
   fine.comm().together(explained(
       [] { return "Poisson: out of memory for a coarser grid"; },
-      [&] { mesh = std::make_shared<MeshState>(fine.backend(), fine.shared_comm(), domain, std::move(levels)); }));
+      [&] { mesh = std::make_shared<MeshState>(fine.backend(), fine.shared_comm(), Forest(domain, level_at)); }));
   return mesh;
 }
 
+bool has_least_blocks_only(const Domain& domain) { return domain.max_edge_log2 == least_edge_log2; }
+
 Coarsening halve_blocks(MeshState& fine, stencils::Extent extent) {
   Domain domain = fine.domain();
+  const int finest = fine.layout().levels_in_use().front();
   const int shift = least_edge_log2 - domain.block_cells_log2;
   domain.block_cells_log2 = least_edge_log2;
-  domain.levels = fine.layout().levels_in_use().front() - shift;
-  std::vector<std::int8_t> levels = fine.layout().levels();
-  for (std::int8_t& level : levels) level = static_cast<std::int8_t>(std::max(level - 1 - shift, 0));
+  domain.levels = finest - shift;
   for (int axis = 0; axis < domain.dimensions; ++axis) extent.cells[axis] /= 2;
-  return {mesh_beside(fine, domain, std::move(levels)), extent, shift, shift + 1};
+  if (has_least_blocks_only(domain))
+    return {
+        mesh_beside(fine, domain, [&](const Node& node) { return std::min(fine.layout().level(node), finest - 1); }),
+        extent, shift, finest};
+  --domain.max_edge_log2;
+  return {
+      mesh_beside(fine, domain, [&](const Node& node) { return std::max(fine.layout().level(node) - 1 - shift, 0); }),
+      extent, shift, shift + 1};
 }
 
 Coarsening halve_cells(MeshState& fine, const stencils::Extent& finer) {
@@ -57,9 +67,10 @@ Coarsening halve_cells(MeshState& fine, const stencils::Extent& finer) {
     domain.upper[axis] = 2 * fine.domain().spacing(axis, level) * cells[axis];
   }
   domain.levels = 1;
+  domain.max_edge_log2 = Domain().max_edge_log2;
   domain.block_cells_log2 = choose_edge_log2(cells, domain.dimensions, fine.comm().size());
   for (int axis = 0; axis < domain.dimensions; ++axis) domain.blocks[axis] = cells[axis] >> domain.block_cells_log2;
-  return {mesh_beside(fine, domain, std::vector<std::int8_t>(domain.block_count())), extent, level - 1, level};
+  return {mesh_beside(fine, domain, [](const Node&) { return 0; }), extent, level - 1, level};
 }
 
 }  // namespace
@@ -90,7 +101,8 @@ stencils::Extent halved(stencils::Extent extent, int dimensions) {
 
 bool stays_adaptive(const MeshState& fine) {
   const std::vector<int>& levels = fine.layout().levels_in_use();
-  return levels.size() > 1 && fine.domain().edge_log2(0, levels.front()) > least_edge_log2 + 1;
+  return levels.size() > (has_least_blocks_only(fine.domain()) ? 2 : 1) &&
+         fine.domain().edge_log2(0, levels.front(), 0) > least_edge_log2 + 1;
 }
 
 Coarsening coarsen(MeshState& fine, const stencils::Extent& extent) {
@@ -101,16 +113,18 @@ Plans& plans_between_grids(const FieldState& field) {
   Scheme scheme = field.scheme();
   scheme.transfer = Transfer::constant;
   scheme.sharp.reset();
+  scheme.tied.reset();
   return field.mesh()->planned().plans(scheme);
 }
 
 MeshCopy::MeshCopy(const FieldState& source, const FieldState& target, int shift) {
   source.mesh()->comm().or_abort([&] {
     std::vector<Excerpt> excerpts;
-    target.plans().storage().for_each_region(Space::target,
-                                             [&](const Block&, Axes, int level, const Box& box, const View& to) {
-                                               excerpts.push_back({level + shift, box, to});
-                                             });
+    const BlockStorage& storage = target.plans().storage();
+    for (std::int64_t number = 0; number < storage.region_count(); ++number) {
+      const auto [block, sides, box, to] = storage.region(number, Space::target);
+      excerpts.push_back({block->level + shift, box, to});
+    }
     plan_ = plans_between_grids(source).extract(excerpts);
   });
 }

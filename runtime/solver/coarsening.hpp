@@ -27,7 +27,8 @@ stencils::Extent halved(stencils::Extent extent, int dimensions);
 /// Whether the next coarser grid still has several levels.
 bool stays_adaptive(const MeshState& fine);
 
-/// An adaptive mesh keeps its blocks and halves their edges, down to 4. Once it is uniform, its cells are halved and
+/// An adaptive mesh keeps its blocks and halves their edges, down to 4. Where blocks that have split are that
+/// small, those of the finest level merge. Once it is uniform, its cells are halved and
 /// cut into new blocks. Collective.
 Coarsening coarsen(MeshState& fine, const stencils::Extent& extent);
 

@@ -29,7 +29,7 @@ DenseGrids::DenseGrids(const FieldState& like, int level, stencils::Extent exten
   mesh_->comm().together(explained([] { return "Poisson: out of memory for the coarsest grids"; },
                                    [&] {
                                      lay_out(extent);
-                                     scatter_ = plans_between_grids(like).fill_from(first_grid_, nullptr);
+                                     scatter_ = plans_between_grids(like).fill_from(first_grid_);
                                    }));
 }
 
@@ -63,15 +63,15 @@ void DenseGrids::lay_out(stencils::Extent extent) {
   }
 }
 
-/// The plan has a task for each block of the mesh, so that they run side by side.
+/// The plan has a task for each root of the mesh, so that they run side by side.
 void DenseGrids::gather(FieldState& field, int quantity, const Index& strides) {
   const dense::Grid& grid = work_.grids[0];
   auto found = gathers_.find(field.scheme());
   if (found == gathers_.end()) {
     const Domain& domain = mesh_->domain();
     std::vector<Excerpt> excerpts;
-    for (int number = 0; has_blocks() && number < domain.block_count(); ++number) {
-      Box box = domain.region(domain.position(number), level_);
+    for (int number = 0; has_blocks() && number < domain.root_count(); ++number) {
+      Box box = domain.region(domain.root(number), level_);
       for (int axis = 0; axis < 3; ++axis)
         if (box.upper(axis) >= grid.cells[axis])
           box.size[axis] = grid.cells[axis] + (has(field.scheme().nodal, axis) ? 1 : 0) - box.lower[axis];

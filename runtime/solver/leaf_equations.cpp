@@ -20,10 +20,12 @@ int number_in(const Index& size, const Index& cell) { return cell[0] + (size[0] 
 }  // namespace
 
 LeafEquations::LeafEquations(const FieldState& like, std::span<FieldState* const> beta)
-    : mesh_(like.mesh().get()), first_cells_{0} {
+    : mesh_(like.mesh().get()), first_cells_(mesh_->layout().forest().number_limit()) {
   const Timed timed(mesh_->backend(), "(algebraic grids)");
-  for (const int level : mesh_->layout().levels())
-    first_cells_.push_back(first_cells_.back() + static_cast<int>(volume(mesh_->domain().region({}, level).size)));
+  mesh_->layout().forest().for_each_leaf([&](const Leaf& leaf) {
+    first_cells_[leaf.number] = cell_count_;
+    cell_count_ += static_cast<int>(volume(mesh_->domain().block_size(leaf.level)));
+  });
   Comm& comm = mesh_->comm();
   comm.begin("the algebraic grids");
   std::vector<double> diagonal;
@@ -38,9 +40,13 @@ LeafEquations::LeafEquations(const FieldState& like, std::span<FieldState* const
   comm.together(explained(no_room_for_matrix, [&] {
     if (comm.rank() != 0) return;
     for (int row = 0; row < std::ssize(diagonal); ++row) triplets.push_back({row, {row, diagonal[row]}});
-    SparseMatrix matrix(first_cells_.back(), std::exchange(triplets, {}));
+    SparseMatrix matrix(cell_count_, std::exchange(triplets, {}));
     multigrid_.emplace(std::move(matrix));
   }));
+}
+
+int LeafEquations::first_cell(const Block& block) const {
+  return first_cells_[mesh_->layout().forest().find(mesh_->domain().node_of(block)).number];
 }
 
 /// In cells of level 0.
@@ -48,15 +54,13 @@ double LeafEquations::cell_volume(int level) const { return std::ldexp(1, -level
 
 std::vector<double> LeafEquations::gather_faces(FieldState& beta, int axis) const {
   const Domain& domain = mesh_->domain();
-  const std::int64_t cells = first_cells_.back();
+  const std::int64_t cells = cell_count_;
   std::vector<Excerpt> excerpts;
   for (const Block& block : mesh_->layout().blocks())
     for (const int side : {0, 1}) {
-      const int level = mesh_->layout().level(block.position);
-      Box box = domain.region(block.position, level);
+      Box box = domain.region_of(block);
       box.lower[axis] += side;
-      excerpts.push_back(
-          {level, box, packed(Space::target, (side * cells) + first_cells_[domain.number(block.position)], box.size)});
+      excerpts.push_back({block.level, box, packed(Space::target, (side * cells) + first_cell(block), box.size)});
     }
   std::vector<double> faces(2 * cells);
   beta.extract(excerpts, std::as_writable_bytes(std::span(faces)), mesh_->comm().is_alone());
@@ -69,40 +73,40 @@ void LeafEquations::add_faces(const FieldState& like, int axis, std::span<const 
                               std::vector<double>& diagonal, std::vector<SparseMatrix::Triplet>& triplets) const {
   const Domain& domain = mesh_->domain();
   const Layout& layout = mesh_->layout();
-  diagonal.resize(first_cells_.back());
-  for (int number = 0; number < domain.block_count(); ++number) {
-    const Index block = domain.position(number);
-    const int level = layout.level(block);
-    const Index size = domain.region(block, level).size;
+  diagonal.resize(cell_count_);
+  layout.forest().for_each_leaf([&](const Leaf& leaf) {
+    const int level = leaf.level;
+    const Index size = domain.block_size(level);
     const double coupling = cell_volume(level) / std::pow(domain.spacing(axis, level), 2);
     for (int at = 0; at < 2 * volume(size); ++at) {
       const int side = at % 2;
-      const int row = first_cells_[number] + (at / 2);
+      const int row = first_cells_[leaf.number] + (at / 2);
       double conductance = faces[(side * diagonal.size()) + row] * coupling;
       Index cell = cell_in(size, at / 2);
       Index step{};
       cell[axis] += (2 * side) - 1;
       step[axis] = cell[axis] < 0 ? -1 : cell[axis] / size[axis];
-      const std::optional<Index> beyond = domain.neighbour(block, step);
+      const std::optional<Node> beyond = domain.neighbour(domain.node_of(leaf), step);
       if (!beyond) {
         if (like.boundaries()[(2 * axis) + side].dirichlet) diagonal[row] += 2 * conductance;
         continue;
       }
       // The upper or the finer cell adds the face for both.
-      const int other_level = layout.level(*beyond);
+      const Found found = layout.forest().find(*beyond);
+      const int other_level = found.level;
       if (conductance == 0 || other_level > level || (other_level == level && side == 1)) continue;
-      const Box other = domain.region(*beyond, other_level);
+      const Box other = domain.region_of(layout.forest().leaf_of(*beyond, found));
       cell[axis] -= step[axis] * size[axis];
-      for (int& index : cell) index >>= level - other_level;
-      const Index parent{other.lower[0] + cell[0], other.lower[1] + cell[1], other.lower[2] + cell[2]};
+      Index parent = domain.region(*beyond, level).lower;
+      for (int each = 0; each < 3; ++each) parent[each] = (parent[each] + cell[each]) >> (level - other_level);
       if (other_level < level && !(like.scheme().sharp && like.scheme().sharp->contains({other_level, parent})))
         conductance /= 1.5;
-      const int column = first_cells_[domain.number(*beyond)] + number_in(other.size, cell);
+      const int column = first_cells_[found.number] + number_in(other.size, difference(parent, other.lower));
       triplets.insert(triplets.end(), {{row, {column, -conductance}}, {column, {row, -conductance}}});
       diagonal[row] += conductance;
       diagonal[column] += conductance;
     }
-  }
+  });
 }
 
 void LeafEquations::solve(FieldState& f, FieldState& p) const {
@@ -112,13 +116,13 @@ void LeafEquations::solve(FieldState& f, FieldState& p) const {
   comm.begin("a cycle on the algebraic grids");
   comm.or_abort(explained(no_room_for_matrix, [&] {
     std::vector<double> stored(layout.whole().room);
-    std::vector<double> all(first_cells_.back());
+    std::vector<double> all(cell_count_);
     const auto for_each_own_cell = [&](auto visit) {
       for (const Block& block : layout.blocks()) {
-        const int number = layout.domain().number(block.position);
-        const double weight = cell_volume(layout.levels()[number]);
-        for (int at = 0; at < first_cells_[number + 1] - first_cells_[number]; ++at)
-          visit(stored[block.offset + at], all[first_cells_[number] + at], weight);
+        const int first = first_cell(block);
+        const double weight = cell_volume(block.level);
+        const std::int64_t cells = volume(layout.domain().block_size(block.level));
+        for (int at = 0; at < cells; ++at) visit(stored[block.offset + at], all[first + at], weight);
       }
     };
     if (!stored.empty()) mesh_->backend().fetch(f.values().array().first, std::as_writable_bytes(std::span(stored)));

@@ -27,10 +27,12 @@ class LeafEquations {
   [[nodiscard]] std::vector<double> gather_faces(FieldState& beta, int axis) const;
   void add_faces(const FieldState& like, int axis, std::span<const double> faces, std::vector<double>& diagonal,
                  std::vector<SparseMatrix::Triplet>& triplets) const;
+  [[nodiscard]] int first_cell(const Block& block) const;
   [[nodiscard]] double cell_volume(int level) const;
 
   MeshState* mesh_;
-  std::vector<int> first_cells_;  ///< by block number, and last the count of all
+  std::vector<int> first_cells_;  ///< by a leaf's number in the forest
+  int cell_count_ = 0;
   std::optional<AlgebraicMultigrid> multigrid_;
 };
 

@@ -20,19 +20,20 @@ std::vector<Layer> layers_beside_finer_blocks(const Layout& layout) {
   const Domain& domain = layout.domain();
   std::vector<Layer> layers;
   std::int64_t flags = 0;
-  for (int number = 0; number < domain.block_count(); ++number)
+  layout.forest().for_each_leaf([&](const Leaf& leaf) {
     for (int side = 0; side < 2 * domain.dimensions; ++side) {
-      const Index block = domain.position(number);
+      const Node block = domain.node_of(leaf);
       const int axis = side / 2;
       Index step{};
       step[axis] = side % 2 == 0 ? -1 : 1;
-      const int level = layout.level(block);
+      const int level = leaf.level;
       if (layout.level(domain.neighbour(block, step).value_or(block)) <= level) continue;
       const Box all = domain.region(block, level);
       layers.push_back({level, all.with(axis, step[axis] < 0 ? all.lower[axis] : all.upper(axis) - 1, 1),
                         layout.owns(block), flags});
       flags += volume(layers.back().cells.size);
     }
+  });
   return layers;
 }
 

@@ -3,14 +3,13 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include <amr/detail/anywhere.hpp>
+#include <amr/detail/forest.hpp>
 
 namespace amr::detail {
-
-/// Inside the library everything has three axes. A 2D mesh is one cell thick at every level.
-using Index = std::array<int, 3>;
 
 /// The furthest that a kernel reads along an axis, and the smallest block edge.
 inline constexpr int max_reach = 4;
@@ -31,37 +30,33 @@ struct Fault;
 struct LevelGrid {
   int level;
   int edge_log2;  ///< of the cells along a block's edge
-  Index blocks;
   Index cells;
   std::array<bool, 3> periodic;
   std::array<double, 3> lower;
   std::array<double, 3> spacing;
-  const std::int8_t* block_levels;  ///< of every block of the mesh, x fastest
-  Fault* fault;                     ///< where a guard reports
+  const ForestView* forest;
+  Fault* fault;  ///< where a guard reports
 };
 
-/// Whether a block of another level holds a cell within `n` of `index`, found from the table of levels.
+/// Whether a block of another level holds a cell within `n` of `index`, found from the forest.
 AMR_DETAIL_ANYWHERE constexpr bool search_interface(const LevelGrid& grid, const Index& index, int n) {
-  Index first{};
-  Index last{};
-  for (int axis = 0; axis < 3; ++axis) {
-    first[axis] = (index[axis] - n) >> grid.edge_log2;
-    last[axis] = (index[axis] + n) >> grid.edge_log2;
-    if (!grid.periodic[axis]) {
-      first[axis] = std::max(first[axis], 0);
-      last[axis] = std::min(last[axis], grid.blocks[axis] - 1);
-    }
-  }
-  const auto wrap = [&](int block, int axis) -> std::int64_t {
-    const int count = grid.blocks[axis];
-    return block >= 0 && block < count ? block : ((block % count) + count) % count;
+  const ForestView& forest = *grid.forest;
+  const int depth = std::max(grid.level - forest.last_root_level, 0);
+  const int edge_log2 = std::countr_zero(static_cast<unsigned>(grid.cells[0] / forest.roots[0])) - depth;
+  const auto count = [&](int axis) { return std::max(grid.cells[axis] >> edge_log2, 1); };
+  const auto first = [&](int axis) {
+    return std::max((index[axis] - n) >> edge_log2, grid.periodic[axis] ? -(1 << 30) : 0);
   };
-  for (int z = first[2]; z <= last[2]; ++z)
-    for (int y = first[1]; y <= last[1]; ++y)
-      for (int x = first[0]; x <= last[0]; ++x)
-        if (grid.block_levels[(((wrap(z, 2) * grid.blocks[1]) + wrap(y, 1)) * grid.blocks[0]) + wrap(x, 0)] !=
-            grid.level)
-          return true;
+  const auto last = [&](int axis) {
+    return std::min((index[axis] + n) >> edge_log2, grid.periodic[axis] ? 1 << 30 : count(axis) - 1);
+  };
+  const auto wrap = [&](int block, int axis) {
+    return block >= 0 && block < count(axis) ? block : ((block % count(axis)) + count(axis)) % count(axis);
+  };
+  for (int z = first(2); z <= last(2); ++z)
+    for (int y = first(1); y <= last(1); ++y)
+      for (int x = first(0); x <= last(0); ++x)
+        if (forest.find({depth, {wrap(x, 0), wrap(y, 1), wrap(z, 2)}}).level != grid.level) return true;
   return false;
 }
 

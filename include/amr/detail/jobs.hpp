@@ -1,6 +1,7 @@
 // All work on halos, boundaries and regrids, as plain data that any device can run.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include <amr/detail/kernel_info.hpp>
@@ -34,6 +35,8 @@ enum class Operation : std::uint8_t {
   apply_dirichlet,
   /// Adds `from` times the job's factor.
   add,
+  /// Adds to a face in the middle of a coarse cell what `divergence_share` finds in the faces of another axis.
+  keep_divergence,
   /// The mean of 2, 4 or 8 children. `detail` has the distances between them, x first, and then zeros.
   average,
   /// These prolong along `axis`, from the first point's parent. `detail[0]` is that point's parity.
@@ -62,6 +65,8 @@ struct Job {
   std::uint8_t at_once : 2 = 0;
   /// Whether it neither needs nor disturbs the job before it, so that no barrier must come between them.
   bool is_independent : 1 = false;
+  /// Whose values and boundary conditions it reads: 0 for the batch's own field, and else one of its `tied`.
+  std::uint8_t field : 2 = 0;
   Index size{};
   View from{};
   View to{};
@@ -76,13 +81,12 @@ inline constexpr int boundary_count = 6;
 
 /// Jobs that run in order and share a scratch space. Tasks do not depend on each other.
 struct Task {
-  std::int64_t first;
-  std::int64_t last;  ///< exclusive
+  const Job* jobs;
+  std::int64_t job_count;
 };
 
 /// The tasks of a plan, in a device's memory.
 struct JobList {
-  const Job* jobs = nullptr;
   const Task* tasks = nullptr;
   std::int64_t task_count = 0;
   std::int64_t scratch_size = 0;  ///< for one component of the hungriest task
@@ -99,6 +103,13 @@ struct Array {
   std::int64_t stride = 0;
 };
 
+/// A face field of another axis that is prolonged together with a batch's own.
+struct TiedField {
+  Array source;
+  Array boundary_values;
+  const BoundaryCondition* boundaries = nullptr;
+};
+
 /// A list of jobs applied to some components of a field.
 struct JobBatch {
   JobList list;
@@ -110,6 +121,7 @@ struct JobBatch {
   const UserTransfer* prolong;
   const UserTransfer* restrict;
   Array inbox{};
+  std::array<TiedField, 2> tied{};
 };
 
 }  // namespace amr::detail

@@ -50,6 +50,16 @@ AMR_DETAIL_ANYWHERE constexpr auto averaged(Pointer child, const Index& steps) {
     return (averaged<Axes - 1>(child, steps) + averaged<Axes - 1>(child + steps[Axes - 1], steps)) / 2;
 }
 
+/// Where the faces of axis b let more out of the upper children along axis a than of the lower ones, the faces between
+/// those children must bring the difference. `face` is the lowest face of b in this face's layer of children. `steps`
+/// lead along a, to the opposite face of b, and to the other layer. The rule is that of Tóth and Roe (2002), with equal
+/// weights for the two axes that can take the cross term.
+template <class T>
+AMR_DETAIL_ANYWHERE constexpr T divergence_share(const T* face, const Index& steps) {
+  const auto twist = [&](const T* at) { return (at[steps[0] + steps[1]] - at[steps[0]]) - (at[steps[1]] - at[0]); };
+  return ((3 * twist(face)) + twist(face + steps[2])) / 16;
+}
+
 /// A NaN gives NaN.
 template <class T>
 AMR_DETAIL_ANYWHERE constexpr T minmod(T a, T b) {

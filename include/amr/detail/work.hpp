@@ -11,8 +11,9 @@
 namespace amr::detail {
 
 struct Block {
-  std::int64_t offset;       ///< of its first cell in any component of any field that has the whole mesh
-  Index position;            ///< in the grid of blocks
+  std::int64_t offset;  ///< of its first cell in any component of any field that has the whole mesh
+  Index position;       ///< among the blocks that its level could have
+  int level;
   int slot;                  ///< its place in the layout's order, and its row in a block table
   std::uint32_t interfaces;  ///< the directions in which a block of another level lies
 };

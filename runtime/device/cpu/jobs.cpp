@@ -48,6 +48,17 @@ void reflect(const Job& job, const T* from, T* to, const BoundaryCondition bound
   });
 }
 
+template <class T>
+void add_divergence_shares(const Job& job, const T* from, T* to) {
+  for (int k = 0; k < job.size[2]; ++k)
+    for (int j = 0; j < job.size[1]; ++j)
+      for (int i = 0; i < job.size[0]; ++i) {
+        T& value = to[job.to.moved({i, j, k}).offset - job.to.offset];
+        const T* face = from + (job.from.moved({i, j, k}).offset - job.from.offset);
+        value = added(value, divergence_share(face, job.detail), job.factor);
+      }
+}
+
 template <std::floating_point T>
 void interpolate(const Job& job, const T* from, T* to) {
   using enum Operation;
@@ -56,6 +67,7 @@ void interpolate(const Job& job, const T* from, T* to) {
   if (job.operation == prolong_limited) return transfers::prolong<prolong_limited>(job, from, to);
   if (job.operation == prolong_cubic) return transfers::prolong<prolong_cubic>(job, from, to);
   if (job.operation == prolong_midpoint) return transfers::prolong<prolong_midpoint>(job, from, to);
+  if (job.operation == keep_divergence) return add_divergence_shares(job, from, to);
   if (job.detail[1] == 0) return transfers::average<1>(job, from, to);
   if (job.detail[2] == 0) return transfers::average<2>(job, from, to);
   transfers::average<3>(job, from, to);
@@ -85,12 +97,13 @@ void run_component(const Job& job, const T* from, T* to, const BoundaryCondition
 
 template <class T>
 void run_task_of(const JobBatch& batch, const Task& task, std::byte* scratch) {
-  const std::array<Array, 5> spaces{batch.source, batch.target, Array{scratch, batch.list.scratch_size},
-                                    batch.boundary_values, batch.inbox};
-  for (std::int64_t number = task.first; number < task.last; ++number) {
-    const Job& job = batch.list.jobs[number];
-    const Array& source = spaces[static_cast<int>(job.from.space)];
-    const Array& target = spaces[static_cast<int>(job.to.space)];
+  const TiedField own{batch.source, batch.boundary_values, batch.boundaries};
+  const Array own_scratch{scratch, batch.list.scratch_size};
+  for (const Job& job : std::span(task.jobs, task.job_count)) {
+    const TiedField& field = job.field == 0 ? own : batch.tied[job.field - 1];
+    const std::array spaces{&field.source, &batch.target, &own_scratch, &field.boundary_values, &batch.inbox};
+    const Array& source = *spaces[static_cast<int>(job.from.space)];
+    const Array& target = *spaces[static_cast<int>(job.to.space)];
     const T* from = static_cast<const T*>(source.first) + job.from.offset;
     T* to = static_cast<T*>(target.first) + job.to.offset;
     if (is_users(job.operation)) {
@@ -100,7 +113,7 @@ void run_task_of(const JobBatch& batch, const Task& task, std::byte* scratch) {
     }
     for (int c = 0; c < batch.element.components; ++c)
       run_component(job, from + (c * source.stride), to + (c * target.stride),
-                    batch.boundaries[(c * boundary_count) + job.boundary]);
+                    field.boundaries[(c * boundary_count) + job.boundary]);
   }
 }
 
@@ -140,7 +153,7 @@ void Cpu::run(std::span<const JobBatch> batches) {
   for (const JobBatch& batch : batches) {
     const JobList& list = batch.list;
     if (list.task_count == 0) continue;
-    if (sharing.empty() || sharing.back().front().list.jobs != list.jobs || &sharing.back().back() + 1 != &batch) {
+    if (sharing.empty() || sharing.back().front().list.tasks != list.tasks || &sharing.back().back() + 1 != &batch) {
       sharing.emplace_back(&batch, 0);
       groups.push_back({list.task_count, 0});
     }

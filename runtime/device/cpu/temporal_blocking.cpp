@@ -15,30 +15,36 @@ namespace {
 
 class GroupRun {
  public:
-  explicit GroupRun(const LaunchGroup& group)
-      : group_(&group), grid_(group.level.grid), pencils_(static_cast<std::size_t>(blocks(1)) * blocks(2)) {
+  explicit GroupRun(const LaunchGroup& group) : group_(&group), grid_(group.level.grid) {
+    const auto is_deep = [&](const Block& block) { return group.depths[block.slot] > 0; };
     for (const Block& block : group.level.blocks) {
-      if (group.depths[block.slot] == 0) continue;
-      std::span<const Block>& pencil = pencils_[pencil_at(block.position[1], block.position[2])];
-      pencil = {pencil.empty() ? &block : pencil.data(), &block + 1};
+      if (!is_deep(block)) continue;
       for (int axis = 1; axis < 3; ++axis)
         bounds_[axis] = {std::min(bounds_[axis].first, block.position[axis] * edge(axis)),
                          std::max(bounds_[axis].last, (block.position[axis] + 1) * edge(axis))};
       ++deep_blocks_;
     }
+    if (!fits()) return;
+    pencils_.resize(pencil_count());
+    for (const Block& block : group.level.blocks) {
+      if (!is_deep(block)) continue;
+      std::span<const Block>& pencil = pencils_[pencil_at(block.position[1], block.position[2])];
+      pencil = {pencil.empty() ? &block : pencil.data(), &block + 1};
+    }
   }
 
+  /// Bands would mostly be empty where a few patches of a fine level lie far apart.
   [[nodiscard]] bool fits() const {
     const auto has_room = [&](int axis) {
       return !wraps(axis) || grid_->cells[axis] >= least_stretch(group_->greatest_lag[axis]);
     };
-    return deep_blocks_ > 0 && has_room(1) && has_room(2);
+    return deep_blocks_ > 0 && has_room(1) && has_room(2) && pencil_count() <= 16 * deep_blocks_;
   }
 
   /// The work is cut along z, and along y too if that gives too few parts.
   void run() const {
     const int threads = omp_get_max_threads();
-    const bool is_full = deep_blocks_ == blocks(0) * blocks(1) * blocks(2);
+    const bool is_full = deep_blocks_ / blocks(0) == std::int64_t{blocks(1)} * blocks(2);
     const int wanted = is_full || threads == 1 ? threads : 4 * threads;
     const AxisCut z = cut(2, std::min(wanted, std::max(1, length(2) / (4 * least_stretch(group_->greatest_lag[2])))));
     const AxisCut y = cut(1, (wanted + std::ssize(z.narrowing) - 1) / std::ssize(z.narrowing));
@@ -68,7 +74,13 @@ class GroupRun {
   [[nodiscard]] int blocks(int axis) const { return grid_->cells[axis] >> edge_log2(axis); }
   [[nodiscard]] int length(int axis) const { return bounds_[axis].last - bounds_[axis].first; }
   [[nodiscard]] bool wraps(int axis) const { return group_->periodic[axis] && length(axis) == grid_->cells[axis]; }
-  [[nodiscard]] std::size_t pencil_at(int y, int z) const { return (std::size_t{1} * z * blocks(1)) + y; }
+  [[nodiscard]] std::size_t pencil_at(int y, int z) const {
+    return (std::size_t{1} * (z - (bounds_[2].first >> edge_log2(2))) * (length(1) >> edge_log2(1))) + y -
+           (bounds_[1].first >> edge_log2(1));
+  }
+  [[nodiscard]] std::int64_t pencil_count() const {
+    return std::int64_t{length(1) >> edge_log2(1)} * (length(2) >> edge_log2(2));
+  }
   [[nodiscard]] AxisCut cut(int axis, std::int64_t count) const {
     return cut_axis(bounds_[axis], wraps(axis), static_cast<int>(count), group_->greatest_lag[axis]);
   }
@@ -122,9 +134,9 @@ class GroupRun {
 
   const LaunchGroup* group_;
   const LevelGrid* grid_;
-  std::vector<std::span<const Block>> pencils_;  ///< the blocks along x, for each place along y and z
+  std::vector<std::span<const Block>> pencils_;  ///< the blocks along x, for each place within the bounds
   std::array<Range, 3> bounds_{{{}, {1 << 30, 0}, {1 << 30, 0}}};
-  int deep_blocks_ = 0;
+  std::int64_t deep_blocks_ = 0;
 };
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <exception>
+#include <mutex>
 #include <vector>
 
 #include "device/cpu/crowding.hpp"
@@ -107,6 +109,22 @@ void share_work(std::span<const WorkGroup> groups, std::size_t scratch_bytes, co
     shares[self].busy = Crowding::Clock::now() - own_start;
   }
   crowding.note(threads, start, Crowding::Clock::now(), std::ranges::max_element(shares, {}, &Share::busy)->busy);
+}
+
+void share_items(std::int64_t items, std::int64_t cost_per_item,
+                 const std::function<void(std::int64_t first, std::int64_t last)>& work) {
+  std::mutex guard;
+  std::exception_ptr failure;
+  const WorkGroup group{items, cost_per_item};
+  share_work({&group, 1}, 0, [&](std::size_t, std::int64_t first, std::int64_t last, std::byte*) {
+    try {
+      work(first, last);
+    } catch (...) {
+      const std::scoped_lock lock(guard);
+      failure = std::current_exception();
+    }
+  });
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace amr::detail

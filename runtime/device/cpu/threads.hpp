@@ -21,4 +21,8 @@ using WorkFunction = std::function<void(std::size_t group, std::int64_t first, s
 /// keeps its cache warm, and then helps the others. Throws std::bad_alloc only before any item has run.
 void share_work(std::span<const WorkGroup> groups, std::size_t scratch_bytes, const WorkFunction& work);
 
+/// The same for the host's own bookkeeping, which may throw. `cost_per_item` is roughly in nanoseconds.
+void share_items(std::int64_t items, std::int64_t cost_per_item,
+                 const std::function<void(std::int64_t first, std::int64_t last)>& work);
+
 }  // namespace amr::detail

@@ -19,8 +19,7 @@ std::size_t scratch_per_worker(const JobBatch& batch) { return batch.list.scratc
 /// Its scratch is still to be set.
 cuda::JobSlice slice_of(const JobBatch& batch, std::size_t budget) {
   const auto affordable = static_cast<std::int64_t>(budget / std::max<std::size_t>(1, scratch_per_worker(batch)));
-  return {.jobs = batch.list.jobs,
-          .tasks = batch.list.tasks,
+  return {.tasks = batch.list.tasks,
           .task_count = batch.list.task_count,
           .source = batch.source,
           .target = batch.target,
@@ -28,6 +27,7 @@ cuda::JobSlice slice_of(const JobBatch& batch, std::size_t budget) {
           .inbox = batch.inbox,
           .scratch = {nullptr, batch.list.scratch_size},
           .boundaries = batch.boundaries,
+          .tied = batch.tied,
           .element = batch.element,
           .turn = -1,
           .thread_blocks = static_cast<unsigned>(

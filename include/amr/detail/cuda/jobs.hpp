@@ -71,6 +71,8 @@ __device__ __forceinline__ T computed(const Job& job, const T* from, const T* to
       return boundary.varies ? *from : boundary_value<T>(boundary);
     case Operation::add:
       return added(*to, *from, job.factor);
+    case Operation::keep_divergence:
+      return added(*to, divergence_share(from, job.detail), job.factor);
     default:
       return prolonged_at(job, from, point);
   }
@@ -163,11 +165,13 @@ struct Operands {
 
 template <class T, class User>
 __device__ __forceinline__ void run_job(const JobSlice& slice, int thread, const Job& job, T* scratch, User user) {
+  const TiedField field = job.field == 0 ? TiedField{slice.source, slice.boundary_values, slice.boundaries}
+                                         : (job.field == 1 ? slice.tied[0] : slice.tied[1]);
   const auto array = [&](const View& view) {
     if (view.space == Space::scratch) return Array{scratch, slice.scratch.stride};
     if (view.space == Space::inbox) return slice.inbox;
-    return view.space == Space::source ? slice.source
-                                       : (view.space == Space::target ? slice.target : slice.boundary_values);
+    return view.space == Space::source ? field.source
+                                       : (view.space == Space::target ? slice.target : field.boundary_values);
   };
   const Array source = array(job.from);
   const Array target = array(job.to);
@@ -177,7 +181,7 @@ __device__ __forceinline__ void run_job(const JobSlice& slice, int thread, const
 #pragma unroll 1
   for (int c = 0; c < slice.element.components; ++c)
     run_component(thread, job, operands.from + (c * operands.from_component), operands.to + (c * operands.to_component),
-                  slice.boundaries[(c * boundary_count) + job.boundary]);
+                  field.boundaries[(c * boundary_count) + job.boundary]);
 }
 
 /// Runs the share of thread block `worker`. `user(job, operands)` runs the user's transfers.
@@ -189,14 +193,14 @@ __device__ __forceinline__ void run_tasks(const JobSlice& slice, unsigned worker
   bool must_wait = false;
   for (std::int64_t number = worker; number < slice.task_count; number += slice.thread_blocks) {
     const Task task = slice.tasks[number];
-    for (std::int64_t at = task.first; at < task.last; ++at) {
-      const Job job = slice.jobs[at];
+    for (std::int64_t at = 0; at < task.job_count; ++at) {
+      const Job job = task.jobs[at];
       if (slice.turn >= 0 && job.turn != slice.turn) continue;
       if (must_wait && !job.is_independent) __syncthreads();
       // Each job starts on the next warp, so that small ones run side by side.
-      const unsigned thread = (threadIdx.x - (static_cast<unsigned>(at - task.first) * warp_size)) & (blockDim.x - 1);
+      const unsigned thread = (threadIdx.x - (static_cast<unsigned>(at) * warp_size)) & (blockDim.x - 1);
       run_job(slice, static_cast<int>(thread), job, scratch, user);
-      must_wait = task.last - task.first > 1;
+      must_wait = task.job_count > 1;
     }
   }
 }

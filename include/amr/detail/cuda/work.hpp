@@ -118,7 +118,6 @@ inline constexpr int most_job_threads = 256;
 
 /// Tasks for some thread blocks, each of which has scratch of its own.
 struct JobSlice {
-  const Job* jobs;
   const Task* tasks;
   std::int64_t task_count;
   Array source;
@@ -127,6 +126,7 @@ struct JobSlice {
   Array inbox;
   Array scratch;  ///< null if it lies in shared memory
   const BoundaryCondition* boundaries;
+  std::array<TiedField, 2> tied;
   Element element;
   int turn;  ///< only jobs of this turn run, unless it is negative
   unsigned thread_blocks;
