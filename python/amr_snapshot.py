@@ -2,9 +2,13 @@
 
     for time, path in amr_snapshot.series("output/run.hdf.series"):
         u = amr_snapshot.read_field(path, "u", level=1)
+        peak = max(block.values.max() for block in amr_snapshot.blocks(path, "u"))
 """
 
+import itertools
 import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +16,19 @@ import h5py  # type: ignore[import]
 import numpy as np
 from numpy.typing import NDArray
 
-NEWEST_VERSION = 1
+NEWEST_VERSION = 2
+_POINTS_AT_ONCE = 1 << 20
+
+
+@dataclass(frozen=True)
+class Block:
+    """A leaf block of one field. Its tuples are in the order x, y, z, and its values are indexed as in `read_field`."""
+
+    level: int
+    first_cell: tuple[int, ...]  # counted at its level
+    lower: tuple[float, ...]
+    upper: tuple[float, ...]
+    values: NDArray[Any]  # along a nodal axis, with the points on its upper side too
 
 
 def series(index: str | Path) -> list[tuple[float, Path]]:
@@ -28,46 +44,112 @@ def field_names(path: str | Path) -> list[str]:
         return list(_fields(file))
 
 
+def blocks(path: str | Path, name: str) -> Iterator[Block]:
+    """The leaf blocks, from the coarsest to the finest. Only a few are in memory at a time."""
+    with h5py.File(path, "r") as file:
+        field = _Field(file, name)
+        for level in range(field.finest + 1):
+            corners, edge = field.boxes(level)
+            is_covered = file[f"VTKHDF/Level{level}/CellData/vtkGhostType"][::edge ** len(field.nodal)]
+            spacing = (field.mesh["upper"] - field.mesh["lower"]) / field.cells(level)[::-1]
+            for number, values in field.read(level, np.flatnonzero(is_covered == 0), edge):
+                first = corners[number][::-1]
+                lower, upper = (tuple((field.mesh["lower"] + at * spacing).tolist()) for at in (first, first + edge))
+                yield Block(level, tuple(first.tolist()), lower, upper, values)
+
+
 def read_field(path: str | Path, name: str, level: int | None = None) -> NDArray[Any]:
     """The whole domain at `level`, or at the finest that has blocks.
 
     The indices are [y, x] or [z, y, x], and then the component if there are several. The points are those of
-    `to_array`. Where the mesh is coarser than `level`, averages and integers are repeated, and samples are
-    interpolated linearly.
+    `to_array`. Where the mesh is coarser than `level`, cell-centred values and integers are repeated, and values along
+    a nodal axis are interpolated linearly.
     """
     with h5py.File(path, "r") as file:
+        field = _Field(file, name)
+        level = field.checked(level)
+        return field.box(level, np.zeros_like(field.nodal), field.points(level))
+
+
+def read_box(path: str | Path, name: str, first: Sequence[int], end: Sequence[int],
+             level: int | None = None) -> NDArray[Any]:
+    """A part of what `read_field` gives, for which only the blocks that overlap it are read.
+
+    It runs from the point `first` up to but not including `end`. Both count points of the level, in the order x, y, z.
+    """
+    with h5py.File(path, "r") as file:
+        field = _Field(file, name)
+        level = field.checked(level)
+        points = field.points(level)[::-1].tolist()
+        if not len(first) == len(end) == len(points) or not all(
+                int(a) == a and int(b) == b and 0 <= a < b <= n for a, b, n in zip(first, end, points)):
+            raise ValueError(f"the box from {list(first)} to {list(end)} must hold some of the {points} points that "
+                             f"{name!r} has at level {level}, given as whole numbers")
+        return field.box(level, np.array(first, np.int64)[::-1], np.array(end, np.int64)[::-1])
+
+
+class _Field:
+    """One field of an open file. Its arrays of indices are in the order z, y, x."""
+
+    def __init__(self, file: Any, name: str) -> None:
         fields = _fields(file)
         if name not in fields:
-            raise KeyError(f"{path} has no field {name!r}; it has {list(fields)}")
-        mesh = file["amrcc"].attrs
-        stored = [each for each in range(mesh["levels"][0]) if f"Level{each}" in file["VTKHDF"]]
-        level = stored[-1] if level is None else level
-        if not 0 <= level < mesh["levels"][0]:
-            raise ValueError(f"level {level} is out of range: {path} has levels 0 to {mesh['levels'][0] - 1}")
+            raise KeyError(f"{file.filename} has no field {name!r}; it has {list(fields)}")
+        self.file = file
+        self.group = fields[name]
+        self.mesh = file["amrcc"].attrs
+        self.nodal: NDArray[Any] = self.group.attrs["sampled"][::-1].astype(np.int64)
+        self.wraps = self.nodal * self.mesh["periodic"][::-1]
+        self.finest = len(file["VTKHDF"]) - 1
 
-        sampled = [int(flag) for flag in fields[name].attrs["sampled"][::-1]]
-        periodic = mesh["periodic"][::-1]
-        whole = None
-        for each in range(level + 1):
-            edge = int(mesh["block_cells"][0]) << each
-            if whole is not None:
-                whole = _doubled(whole, sampled)
-            if each not in stored:
-                continue
-            corners = file[f"VTKHDF/Level{each}/AMRBox"][:][:, 2 * len(sampled) - 2::-2]
-            blocks = _blocks(file, fields[name], each, [len(corners), *(edge + flag for flag in sampled)])
-            if whole is None:
-                shape = [int(count) * edge + flag for count, flag in zip(mesh["blocks"][::-1], sampled)]
-                whole = np.empty((*shape, *blocks.shape[1 + len(sampled):]), blocks.dtype)
-            written = np.zeros(whole.shape[:len(sampled)], bool)
-            for corner, block in zip(corners, blocks):
-                place = tuple(slice(first, first + edge + flag) for first, flag in zip(corner, sampled))
-                whole[place] = block
-                written[place] = True
-            for axis in np.flatnonzero(np.logical_and(sampled, periodic)):
-                _join_ends(np.moveaxis(whole, axis, 0), np.moveaxis(written, axis, 0))
-        assert whole is not None
-        return whole[tuple(slice(-1 if flag and wraps else None) for flag, wraps in zip(sampled, periodic))]
+    def checked(self, level: int | None) -> int:
+        levels = self.mesh["levels"][0]
+        if level is not None and not 0 <= level < levels:
+            raise ValueError(f"level {level} is out of range: {self.file.filename} has levels 0 to {levels - 1}")
+        return self.finest if level is None else level
+
+    def cells(self, level: int) -> NDArray[Any]:
+        return np.array([int(count) * int(self.mesh["block_cells"][0]) << level for count in self.mesh["blocks"][::-1]])
+
+    def points(self, level: int) -> NDArray[Any]:
+        return np.array(self.cells(level) + self.nodal - self.wraps)
+
+    def boxes(self, level: int) -> tuple[NDArray[Any], int]:
+        """The first cell of each block, covered or not, and their edge."""
+        boxes = self.file[f"VTKHDF/Level{level}/AMRBox"][:].astype(np.int64)
+        return boxes[:, 2 * len(self.nodal) - 2::-2], int(boxes[0, 1] - boxes[0, 0]) + 1
+
+    def dataset(self, level: int) -> Any:
+        return self.group.get(f"Level{level}") or self.file[f"VTKHDF/Level{level}"][self.group.attrs["array"]]
+
+    def read(self, level: int, numbers: NDArray[Any], edge: int) -> Iterator[tuple[int, NDArray[Any]]]:
+        dataset = self.dataset(level)
+        # Nodes in 2D come in two equal layers.
+        shape = [2 if list(self.nodal) == [1, 1] else 1, *(edge + self.nodal)]
+        size = int(np.prod(shape))
+        at_once = max(1, _POINTS_AT_ONCE // size)
+        starts = np.flatnonzero((np.diff(numbers) != 1) | (numbers[1:] % at_once == 0)) + 1
+        for run in np.split(numbers, starts) if len(numbers) > 0 else []:
+            values = dataset[run[0] * size:(run[-1] + 1) * size]
+            yield from zip(run, values.reshape(len(run), *shape, *dataset.shape[1:])[:, 0])
+
+    def box(self, level: int, first: NDArray[Any], end: NDArray[Any]) -> NDArray[Any]:
+        if level == 0:
+            whole = np.empty((*(end - first), *self.dataset(0).shape[1:]), self.dataset(0).dtype)
+        else:
+            coarse = self.box(level - 1, first // 2, (end - 1 + self.nodal) // 2 + 1)
+            whole = _doubled(coarse, self.nodal)[_slices(first % 2, first % 2 + end - first)]
+        if level > self.finest:
+            return whole
+        corners, edge = self.boxes(level)
+        # The first and the last plane of a periodic axis are the same points, and a block gives only one of them.
+        for image in itertools.product(*((-1, 0, 1) if wraps else (0,) for wraps in self.wraps)):
+            origins = corners + self.cells(level) * image
+            lower, upper = np.maximum(origins, first), np.minimum(origins + edge + self.nodal, end)
+            for at, values in self.read(level, np.flatnonzero((lower < upper).all(axis=1)), edge):
+                whole[_slices(lower[at] - first, upper[at] - first)] = (
+                    values[_slices(lower[at] - origins[at], upper[at] - origins[at])])
+        return whole
 
 
 def _fields(file: Any) -> dict[str, Any]:
@@ -80,24 +162,14 @@ def _fields(file: Any) -> dict[str, Any]:
     return {group.attrs["name"].decode(errors="surrogateescape"): group for group in groups}
 
 
-def _blocks(file: Any, field: Any, level: int, shape: list[int]) -> NDArray[Any]:
-    exact = field.get(f"Level{level}")
-    values: NDArray[Any] = (file[f"VTKHDF/Level{level}"][field.attrs["array"]] if exact is None else exact)[:]
-    # Nodes in 2D come in two equal layers.
-    return values.reshape(shape[0], -1, *shape[1:], *values.shape[1:])[:, 0]
+def _slices(first: NDArray[Any], end: NDArray[Any]) -> tuple[slice, ...]:
+    return tuple(map(slice, first, end))
 
 
-def _doubled(values: NDArray[Any], sampled: list[int]) -> NDArray[Any]:
-    for axis, flag in enumerate(sampled):
+def _doubled(values: NDArray[Any], nodal: NDArray[Any]) -> NDArray[Any]:
+    for axis, flag in enumerate(nodal):
         fine = np.repeat(np.moveaxis(values, axis, 0), 2, axis=0)[:-1 if flag else None]
         if flag and fine.dtype.kind == "f":
             fine[1::2] = (fine[:-1:2] + fine[2::2]) / 2
         values = np.moveaxis(fine, 0, axis)
     return values
-
-
-def _join_ends(values: NDArray[Any], written: NDArray[Any]) -> None:
-    """The first and the last plane are the same points, and a block may have given only one of them."""
-    for to, source in ((0, -1), (-1, 0)):
-        values[to][written[source]] = values[source][written[source]]
-        written[to] |= written[source]

@@ -21,9 +21,16 @@ using unit::expect_error;
 using unit::Field;
 using Checkpoint = InFolder;
 
-/// A bit of everything that a checkpoint holds. stored/version1.h5 is one after `begin`, so this must not change.
+/// A bit of everything that a checkpoint holds. The files in stored/ are ones after `begin`, so this must not change.
+/// In version2.h5 the largest edge is 8.
 struct Model {
-  amr::Mesh<2> mesh{{.blocks = {3, 2}, .block_cells = 4, .levels = 3, .upper = {3, 2}, .periodic = {true, false}}};
+  int largest_edge = 256;
+  amr::Mesh<2> mesh{{.blocks = {3, 2},
+                     .block_cells = 4,
+                     .levels = 3,
+                     .upper = {3, 2},
+                     .periodic = {true, false},
+                     .max_block_cells = largest_edge}};
   Field u{mesh, "u"};
   Field v{mesh, "v/速度 \"1\", %2F", {.centring = amr::node}};
   amr::Field<std::array<std::int64_t, 2>, 2> counts{mesh, ".", {.centring = amr::face(1)}};
@@ -128,6 +135,53 @@ TEST_F(Checkpoint, OfVersion1StillOpens) {
   fresh.advance();
   loaded.advance();
   expect_same(fresh, loaded);
+}
+
+TEST_F(Checkpoint, OfVersion1OpensInAMeshWhoseBlocksSplit) {
+  Model whole;
+  whole.begin();
+  for (const int edge : {4, 8}) {
+    Model split{edge};
+    amr::load_checkpoint(STORED_FILES "/version1.h5", split.mesh, split.kept());
+    EXPECT_EQ(split.mesh.block_count(), edge == 4 ? 36 : 9);
+    expect_same(whole, split);
+    // The marks hold for every part of a block.
+    split.mesh.regrid();
+    EXPECT_EQ(unit::levels_of(split.mesh), (std::vector{1, 1, 2, 2, 1, 1}));
+    EXPECT_EQ(split.mesh.leaf_cells(), (4 * 64) + (edge == 4 ? 256 + 256 - (3 * 48) : 512));
+  }
+}
+
+TEST_F(Checkpoint, OfVersion2StillOpens) {
+  Model fresh{8};
+  fresh.begin();
+  if (const char* file = std::getenv("WRITE_V2")) amr::save_checkpoint(file, fresh.mesh, fresh.kept());
+  Model loaded{8};
+  amr::load_checkpoint(STORED_FILES "/version2.h5", loaded.mesh, loaded.kept());
+  EXPECT_EQ(loaded.mesh.block_count(), 9);
+  expect_same(fresh, loaded);
+  fresh.advance();
+  loaded.advance();
+  expect_same(fresh, loaded);
+
+  Model larger{16};
+  expect_error({"max_block_cells of 8", "16"},
+               [&] { amr::load_checkpoint(STORED_FILES "/version2.h5", larger.mesh, larger.kept()); });
+}
+
+TEST_F(Checkpoint, OfAForestContinuesToTheBitWithTheMarksOfSingleBlocks) {
+  Model unbroken{4};
+  unbroken.begin();
+  unbroken.advance();
+  unbroken.mesh.refine_at({1.1, 1.9});
+  amr::save_checkpoint(folder / "state.h5", unbroken.mesh, unbroken.kept());
+  Model restarted{4};
+  amr::load_checkpoint(folder / "state.h5", restarted.mesh, restarted.kept());
+  const std::int64_t before = restarted.mesh.block_count();
+  unbroken.advance();
+  restarted.advance();
+  EXPECT_EQ(restarted.mesh.block_count(), before + 3);
+  expect_same(unbroken, restarted);
 }
 
 TEST_F(Checkpoint, GivesValuesWithoutAMesh) {

@@ -51,6 +51,24 @@ class Formats(InFolder):
         expected = np.loadtxt(folder / "periodic.csv", delimiter=",", skiprows=1)[:, 2].reshape(24, 24)
         np.testing.assert_allclose(amr_snapshot.read_field(folder / "periodic_0000.hdf", "u"), expected, atol=1e-15)
 
+    def test_module_reads_the_blocks_and_any_box_of_a_deep_mesh(self):
+        path = self.write() / "deep_0000.hdf"
+        volume, levels = 0, set()
+        for block in amr_snapshot.blocks(path, "node"):
+            at = np.meshgrid(*(np.linspace(a, b, 5) for a, b in zip(block.lower[::-1], block.upper[::-1])), indexing="ij")
+            np.testing.assert_array_equal(block.values, linear(np.stack(at[::-1], axis=-1), 1))
+            volume += np.prod(np.subtract(block.upper, block.lower))
+            levels.add(block.level)
+        self.assertEqual((volume, max(levels)), (2, 11))
+
+        first, end = (5701, 2440, 8150), (5760, 2471, 8193)
+        at = np.meshgrid(*(np.arange(a, b) / 8192 for a, b in zip(first[::-1], end[::-1])), indexing="ij")
+        np.testing.assert_array_equal(amr_snapshot.read_box(path, "node", first, end),
+                                      linear(np.stack(at[::-1], axis=-1), 1))
+        np.testing.assert_array_equal(amr_snapshot.read_box(path, "cell", (19, 7, 25), (30, 12, 32), 3),
+                                      amr_snapshot.read_field(path, "cell", 3)[25:32, 7:12, 19:30])
+        self.assertRaisesRegex(ValueError, "8192", amr_snapshot.read_box, path, "cell", first, end)
+
     def test_snapshot_of_version_1_still_opens(self):
         self.check_snapshot(ROOT / "test/files/stored/version1.hdf", 2)
 
@@ -90,7 +108,7 @@ class Formats(InFolder):
         subprocess.run(command(1, "count", 2), cwd=folder, check=True, capture_output=True)
         shutil.copy(folder / "state.h5", folder / "good.h5")
         edits = {
-            "version 2, which is newer": lambda file: file.attrs.modify("amrcc_checkpoint_version", [2]),
+            "version 3, which is newer": lambda file: file.attrs.modify("amrcc_checkpoint_version", [3]),
             "not a checkpoint": lambda file: file.attrs.pop("amrcc_checkpoint_version"),
             "checksum of /values/step": lambda file: file["values/step"].write_direct(np.int32([1])),
             "of /fields/u is wrong": lambda file: file["fields/u/values"].__setitem__(40000, 3),

@@ -86,6 +86,16 @@ void write_periodic() {
   amr::write_csv("periodic.csv", amr::slice(u));
 }
 
+/// Twelve levels of a linear function, in blocks of 4 towards one point.
+void write_deep() {
+  amr::Mesh<3> mesh({.blocks = {2, 1, 1}, .block_cells = 4, .levels = 12, .upper = {2, 1, 1}, .max_block_cells = 4});
+  const auto cell = linear<double>(mesh, "cell", amr::cell, {0, 0, 0});
+  const auto node = linear<double>(mesh, "node", amr::node, {1, 1, 1});
+  do mesh.refine_at({0.7, 0.3, 0.999});
+  while (mesh.regrid());
+  amr::Snapshots(mesh, "deep").write(0, {cell, node});
+}
+
 /// Continues a run in which every value is the number of the step, and checks that first.
 void count(int last_step) {
   amr::Mesh<2> mesh({.blocks = {8, 8}, .block_cells = 32});
@@ -122,6 +132,7 @@ int main(int argc, char** argv) try {
     write_series<2>("square \"2\\平面\"");
     write_series<3>("cube");
     write_periodic();
+    write_deep();
   }
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

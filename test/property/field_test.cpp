@@ -115,19 +115,21 @@ TEST_P(Fields, FollowRegrids) {
   });
 }
 
-// Blocks that keep their level stay in place, and the others go into gaps.
+// Blocks that keep their level stay in place, and the others go into gaps. Halos keep most of their plans.
 TEST_P(Fields, FollowSmallRegrids) {
-  check(trials(3, 1), [](Trial& trial) {
+  check(trials(4, 2), [](Trial& trial) {
     const model::Index blocks = dimensions() == 2 ? model::Index{12, 11, 1} : model::Index{6, 5, 5};
-    Scene scene(trial,
-                {"many blocks", {.dimensions = dimensions(), .blocks = blocks, .block_cells = 4, .levels = 2}, {}});
+    const int largest = trial.in_turn(std::array{8, 4});
+    Scene scene(
+        trial,
+        {"many blocks", {.dimensions = dimensions(), .blocks = blocks, .levels = 2, .max_block_cells = largest}, {}});
     Twin& u = scene.add_random_field(type(), placements(type()).front());
     Twin& other = scene.add_random_field(type());
     Twin& v = scene.add_field_like(u);
     for (int round = 0; round < trials(12, 6); ++round) {
       scene.mark_at_random(0.01, 0.5);
       scene.regrid({});
-      expect_read(scene, round % 2 == 0 ? u : other, v, scene.random_offset(4));
+      expect_read(scene, round % 3 < 2 ? u : other, v, scene.random_offset(4));
     }
     expect_same_data(scene, u);
   });

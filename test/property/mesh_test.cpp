@@ -1,6 +1,7 @@
 // What does not depend on a field's type agrees with the model: regrids, Points, and sums that write.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -29,9 +30,11 @@ using points::Topic;
 /// Without fields, a mesh can be large enough for five levels and a buffer.
 MeshRecipe wide_mesh(Trial& trial, int dimensions) {
   model::MeshOptions options{.dimensions = dimensions, .levels = trial.integer(1, 5)};
+  const int splits = trial.chance(0.5) ? trial.integer(0, std::min(options.levels - 1, dimensions == 2 ? 4 : 3)) : 0;
+  options.max_block_cells = options.block_cells << (options.levels - 1 - splits);
   options.start_level = trial.chance(0.3) ? trial.integer(0, options.levels - 1) : 0;
   for (int axis = 0; axis < dimensions; ++axis) {
-    options.blocks[axis] = trial.integer(1, dimensions == 2 ? 14 : 7);
+    options.blocks[axis] = trial.integer(1, std::max(2, (dimensions == 2 ? 14 : 7) >> splits));
     options.periodic[axis] = trial.chance(0.5);
   }
   return {"wide", options, {}};

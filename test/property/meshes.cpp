@@ -11,9 +11,14 @@ model::MeshOptions random_options(Trial& trial, int dimensions) {
   model::MeshOptions options{.dimensions = dimensions};
   options.block_cells = trial.pick(std::array{4, 4, 4, 8, 16});
   options.levels = trial.pick(std::array{1, 2, 2, 2, 3, 3, 3, 3, 4, 4});
+  const bool splits = trial.chance(0.5);
+  if (splits) {
+    options.max_block_cells = options.block_cells * trial.pick(std::array{1, 1, 2});
+    options.levels = trial.integer(2, 5);
+  }
   options.start_level = trial.chance(0.2) ? trial.integer(0, options.levels - 1) : 0;
   for (int axis = 0; axis < dimensions; ++axis) {
-    options.blocks[axis] = trial.integer(1, dimensions == 2 ? 6 : 4);
+    options.blocks[axis] = trial.integer(1, (dimensions == 2 ? 6 : 4) / (splits ? 2 : 1));
     options.periodic[axis] = trial.chance(0.4);
     options.lower[axis] = trial.real(-1, 0);
     options.upper[axis] = options.lower[axis] + trial.real(0.25, 1);
@@ -32,6 +37,14 @@ MeshRecipe recipe(const std::string& name, int dimensions, model::Index blocks, 
   return {name, {.dimensions = dimensions, .blocks = blocks, .levels = levels, .periodic = periodic}, rounds};
 }
 
+/// A plain tree of blocks of 4, refined towards some of its smallest blocks.
+MeshRecipe tree(const std::string& name, int dimensions, model::Index blocks, std::array<bool, 3> periodic, int levels,
+                const std::vector<model::Index>& tiles) {
+  MeshRecipe mesh = recipe(name, dimensions, blocks, periodic, std::vector(levels - 1, tiles));
+  mesh.options.max_block_cells = 4;
+  return mesh;
+}
+
 std::vector<MeshRecipe> awkward_meshes_2d() {
   const std::vector<model::Index> l_shape{{0, 0, 0}, {3, 0, 0}, {0, 2, 0}};
   return {
@@ -43,6 +56,8 @@ std::vector<MeshRecipe> awkward_meshes_2d() {
       recipe("a chequerboard", 2, {2, 2, 1}, {true, false, false}, {{{0, 0, 0}, {1, 1, 0}}}),
       recipe("a coarse block between fine ones", 2, {3, 1, 1}, {}, {{{0, 0, 0}, {2, 0, 0}}}),
       recipe("a staircase between boundaries", 2, {1, 4, 1}, {}, {{{0, 3, 0}}, {{0, 3, 0}}, {{0, 3, 0}}}),
+      tree("a tree that touches itself at a corner", 2, {1, 1, 1}, {true, true, false}, 5, {{0, 0, 0}}),
+      tree("trees beside a boundary and inside", 2, {2, 1, 1}, {}, 4, {{15, 2, 0}, {5, 4, 0}}),
   };
 }
 
@@ -55,6 +70,7 @@ std::vector<MeshRecipe> awkward_meshes_3d() {
       recipe("fine blocks that meet at a corner", 3, {2, 2, 2}, {}, {{{0, 0, 0}, {1, 1, 1}}}),
       recipe("a coarse block between fine ones", 3, {1, 3, 1}, {true, false, false}, {{{0, 0, 0}, {0, 2, 0}}}),
       recipe("a staircase between boundaries", 3, {1, 1, 3}, {}, {{{0, 0, 0}}, {{0, 0, 0}}}),
+      tree("a tree in a periodic edge", 3, {1, 1, 1}, {true, false, true}, 3, {{0, 3, 3}}),
   };
 }
 
@@ -71,9 +87,9 @@ MeshRecipe random_mesh(Trial& trial, int dimensions) {
 
   std::vector<std::vector<model::Index>> rounds(options.levels - 1 - options.start_level);
   std::vector<model::Index> candidates;
-  model::for_each_index(options.blocks, [&](const model::Index& block) { candidates.push_back(block); });
+  model::for_each_index(model::Mesh(options).tiles(), [&](const model::Index& block) { candidates.push_back(block); });
   for (auto& round : rounds) {
-    const double share = trial.real(0, 0.5);
+    const double share = trial.real(0, 0.5) * model::count(options.blocks) / model::count(model::Mesh(options).tiles());
     round = {trial.pick(candidates)};
     for (const model::Index& block : candidates)
       if (trial.chance(share)) round.push_back(block);

@@ -12,11 +12,11 @@ namespace property {
 struct MeshRecipe {
   std::string name;
   model::MeshOptions options;
-  /// For each regrid that builds the mesh, the blocks to refine.
+  /// For each regrid that builds the mesh, tiles of the blocks to refine.
   std::vector<std::vector<model::Index>> rounds;
 };
 
-/// Small, with any boundaries and up to four levels.
+/// Small, with any boundaries and up to five levels. Half of them have blocks that split.
 MeshRecipe random_mesh(Trial& trial, int dimensions);
 
 /// The shapes that are easiest to get wrong, all on blocks of 4.

@@ -1,7 +1,9 @@
 #include "scene.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
+#include <map>
 #include <vector>
 
 namespace property {
@@ -22,7 +24,8 @@ AnyMesh make_mesh(const model::MeshOptions& options) {
                        .start_level = options.start_level,
                        .lower = leading<D>(options.lower),
                        .upper = leading<D>(options.upper),
-                       .periodic = leading<D>(options.periodic)});
+                       .periodic = leading<D>(options.periodic),
+                       .max_block_cells = options.max_block_cells});
 }
 
 template <int D>
@@ -30,15 +33,25 @@ std::array<int, D> block_in(const amr::Mesh<D>& /*mesh*/, const model::Index& bl
   return leading<D>(block);
 }
 
+template <int D>
+std::array<double, D> middle_of(const amr::Mesh<D>& mesh, const model::Index& tiles, const model::Index& tile) {
+  std::array<double, D> position{};
+  for (int axis = 0; axis < D; ++axis)
+    position[axis] =
+        std::lerp(mesh.options().lower[axis], mesh.options().upper[axis], (tile[axis] + 0.5) / tiles[axis]);
+  return position;
+}
+
 std::string describe(const MeshRecipe& recipe) {
   const model::MeshOptions& options = recipe.options;
   std::string text = "mesh (" + recipe.name + "): blocks " + to_string(options.blocks) + " of " +
-                     std::to_string(options.block_cells) + ", " + std::to_string(options.levels) + " levels, axes";
-  for (int axis = 0; axis < options.dimensions; ++axis) text += options.periodic[axis] ? " periodic" : " walled";
+                     std::to_string(options.block_cells) + " up to " + std::to_string(options.max_block_cells) + ", " +
+                     std::to_string(options.levels) + " levels, axes";
+  for (int axis = 0; axis < options.dimensions; ++axis) text += options.periodic[axis] ? " periodic" : " bounded";
   return text;
 }
 
-/// A digit for each block, x fastest, with a space after each row.
+/// A digit for each tile, x fastest, with a space after each row.
 template <class LevelOf>
 std::string list_levels(const model::Index& blocks, const LevelOf& level_of) {
   std::string text;
@@ -60,7 +73,7 @@ Scene::Scene(Trial& trial, const MeshRecipe& recipe)
       model_mesh_(recipe.options) {
   trial.note(describe(recipe));
   for (const auto& round : recipe.rounds) {
-    for (const model::Index& block : round) mark(block, model::Mark::refine);
+    for (const model::Index& tile : round) refine_at(tile);
     regrid({});
   }
 }
@@ -158,14 +171,26 @@ void Scene::mark_at_random(double refine, double coarsen) {
     if (refines && !refines_first) mark(block, model::Mark::refine);
     marks += std::string_view(".-+*")[(refines ? 2 : 0) + (coarsens ? 1 : 0)];
   });
+  const model::Index& tiles = model_mesh_.tiles();
+  for (int left = trial_->chance(3 * refine) ? trial_->integer(1, 3) : 0; left > 0; --left) {
+    const model::Index tile{trial_->integer(0, tiles[0] - 1), trial_->integer(0, tiles[1] - 1),
+                            trial_->integer(0, tiles[2] - 1)};
+    refine_at(tile);
+    marks += " and tile " + to_string(tile);
+  }
   trial_->note("marks (+ refine, - coarsen, * both): " + marks);
 }
 
 void Scene::regrid(const amr::RegridOptions& options) {
   const bool changed = model_mesh_.regrid(options.buffer, options.coarsen);
   for (Twin& field : fields_) field.model.follow(model_mesh_);
-  const model::Index& blocks = model_mesh_.options().blocks;
-  const std::string levels = list_levels(blocks, [&](const model::Index& block) { return model_mesh_.level(block); });
+  const model::Index& tiles = model_mesh_.tiles();
+  const std::string levels = list_levels(tiles, [&](const model::Index& tile) { return model_mesh_.level(tile); });
+  std::map<model::Index, int> finest;
+  model::for_each_index(tiles, [&](const model::Index& tile) {
+    int& level = finest[model_mesh_.root_of(tile)];
+    level = std::max(level, model_mesh_.level(tile));
+  });
   trial_->note("regrid with buffer " + std::to_string(options.buffer) + (options.coarsen ? "" : " and no coarsening") +
                " to the levels " + levels);
 
@@ -173,10 +198,14 @@ void Scene::regrid(const amr::RegridOptions& options) {
       [&](auto& mesh) {
         const bool reported = mesh.regrid(options);
         const std::string actual =
-            list_levels(blocks, [&](const model::Index& block) { return mesh.level(block_in(mesh, block)); });
+            list_levels(tiles, [&](const model::Index& tile) { return mesh.level_at(middle_of(mesh, tiles, tile)); });
         if (actual != levels) throw Mismatch("regrid gave the levels " + actual + "and not " + levels);
         if (reported != changed) throw Mismatch("regrid misreports whether anything changed");
         if (mesh.leaf_cells() != model_mesh_.leaf_cells()) throw Mismatch("leaf_cells is wrong");
+        if (mesh.block_count() != model_mesh_.block_count()) throw Mismatch("block_count is wrong");
+        for (const auto& [root, level] : finest)
+          if (mesh.level(block_in(mesh, root)) != level)
+            throw Mismatch("the level of root " + to_string(root) + " is wrong");
       },
       real_mesh_);
 }
@@ -187,14 +216,19 @@ model::Index Scene::random_offset(int reach) {
   return offset;
 }
 
-void Scene::mark(const model::Index& block, model::Mark mark) {
-  model_mesh_.mark(block, mark);
+void Scene::refine_at(const model::Index& tile) {
+  model_mesh_.mark(tile, model::Mark::refine);
+  std::visit([&](auto& mesh) { mesh.refine_at(middle_of(mesh, model_mesh_.tiles(), tile)); }, real_mesh_);
+}
+
+void Scene::mark(const model::Index& root, model::Mark mark) {
+  model_mesh_.mark_root(root, mark);
   std::visit(
       [&](auto& mesh) {
         if (mark == model::Mark::refine)
-          mesh.refine(block_in(mesh, block));
+          mesh.refine(block_in(mesh, root));
         else
-          mesh.coarsen(block_in(mesh, block));
+          mesh.coarsen(block_in(mesh, root));
       },
       real_mesh_);
 }

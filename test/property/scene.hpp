@@ -38,7 +38,7 @@ class Scene {
   void swap_data(Twin& a, Twin& b);
 
   void mark_at_random();
-  /// With these chances for each block.
+  /// With these chances for each root. Some single blocks are marked to refine too.
   void mark_at_random(double refine, double coarsen);
   /// Throws unless the two meshes agree afterwards.
   void regrid(const amr::RegridOptions& options);
@@ -48,7 +48,8 @@ class Scene {
   model::Index random_offset(int reach);
 
  private:
-  void mark(const model::Index& block, model::Mark mark);
+  void mark(const model::Index& root, model::Mark mark);
+  void refine_at(const model::Index& tile);
   model::Number random_number(model::Scalar scalar);
   std::string next_name() { return "f" + std::to_string(fields_made_++); }
 

@@ -119,14 +119,14 @@ void reduce(Scene& scene, const Fields& f) {
 inline void tag_model(model::Mesh& mesh, const std::function<int(const model::Point&)>& wish) {
   constexpr std::array marks{model::Mark::coarsen, model::Mark::keep, model::Mark::refine};
   model::launch(mesh, {}, [&](const model::Point& p, Outputs /*none*/) {
-    mesh.mark(mesh.block_of(p.level(), p.index()), marks.at(wish(p)));
+    mesh.mark(mesh.tile_of(p.level(), p.index()), marks.at(wish(p)));
   });
 }
 
 /// One cell in so many has a wish other than to coarsen: about one in a block.
 inline int random_rarity(Scene& scene) {
   const model::Mesh& mesh = scene.model_mesh();
-  return static_cast<int>(mesh.leaf_cells() / model::count(mesh.options().blocks)) * scene.trial().integer(1, 6);
+  return static_cast<int>(mesh.leaf_cells() / mesh.block_count()) * scene.trial().integer(1, 6);
 }
 
 template <int D>

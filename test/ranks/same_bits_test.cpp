@@ -26,11 +26,18 @@ void append(Bits& bits, const std::vector<T>& values) {
   for (const double value : values) bits.push_back(std::bit_cast<std::uint64_t>(value));
 }
 
-/// A mesh of 1 to 64 blocks, and some fields, of which one is confined.
+/// A mesh of 1 to 64 roots, which may split, and some fields, of which one is confined and some are tied.
 template <class T, int D>
 class Scene {
  public:
-  Scene(MPI_Comm group, int seed) : engine_(seed), group_(group), mesh_(random_options(seed), group) {}
+  Scene(MPI_Comm group, int seed) : engine_(seed), group_(group), mesh_(random_options(seed), group) {
+    for (int axis = 0; axis < D; ++axis)
+      tied_.emplace_back(mesh_, "tied" + std::to_string(axis), amr::FieldOptions{amr::face(axis)});
+    if constexpr (D == 2)
+      amr::keep_divergence(tied_[0], tied_[1]);
+    else
+      amr::keep_divergence(tied_[0], tied_[1], tied_[2]);
+  }
 
   void begin() {
     unit::fill_with_noise(u_, 0, 1);
@@ -57,11 +64,14 @@ class Scene {
       stations.record(confined_);
       staged::one_pass(cells_, next_);
       swap(cells_, next_);
+      set_a_boundary(tied_[below(D)]);
+      for (int axis = 0; axis < D; ++axis) unit::twist(axis == 0 ? u_ : tied_[axis - 1], tied_[axis]);
       mark();
     }
     append(bits, u_.to_array(below(3)));
     append(bits, v_.to_array(below(3)));
     append(bits, cells_.to_array(1));
+    append(bits, tied_.back().to_array(below(3)));
     append(bits, confined_.to_array(below(3)));
     append(bits, stations.take());
     std::array<double, D> position{};
@@ -72,14 +82,19 @@ class Scene {
     return bits;
   }
 
-  void save(const std::filesystem::path& file) { amr::save_checkpoint(file, mesh_, {u_, v_, cells_, confined_}); }
-  void load(const std::filesystem::path& file) { amr::load_checkpoint(file, mesh_, {u_, v_, cells_, confined_}); }
+  void save(const std::filesystem::path& file) { amr::save_checkpoint(file, mesh_, kept()); }
+  void load(const std::filesystem::path& file) { amr::load_checkpoint(file, mesh_, kept()); }
 
  private:
+  std::vector<amr::Kept> kept() {
+    std::vector<amr::Kept> all{u_, v_, cells_, confined_};
+    for (auto& field : tied_) all.emplace_back(field);
+    return all;
+  }
   int below(int count) { return static_cast<int>(engine_() % count); }
 
   amr::MeshOptions<D> random_options(int seed) {
-    amr::MeshOptions<D> options{.block_cells = 4, .levels = 3};
+    amr::MeshOptions<D> options{.block_cells = 4, .levels = 3, .max_block_cells = 4 << (seed % 3)};
     for (int axis = 0; axis < D; ++axis) {
       options.blocks[axis] = 1 + below(seed % 4 == 0 ? 2 : (D == 2 ? 8 : 4));
       options.periodic[axis] = below(3) == 0;
@@ -129,7 +144,7 @@ class Scene {
     }
   }
 
-  /// Each mark is made on one rank alone.
+  /// Each mark of a root is made on one rank alone.
   void mark() {
     int rank = 0;
     int size = 0;
@@ -140,6 +155,9 @@ class Scene {
       for (int axis = 0; axis < D; ++axis) block[axis] = below(mesh_.options().blocks[axis]);
       if (below(size) == rank) count < 2 ? mesh_.refine(block) : mesh_.coarsen(block);
     }
+    std::array<double, D> position{};
+    for (double& coordinate : position) coordinate = below(33) / 32.0;
+    mesh_.refine_at(position);
   }
 
   std::mt19937_64 engine_;
@@ -151,6 +169,7 @@ class Scene {
   amr::Field<T, D> next_{mesh_, "next"};
   amr::Region<D> region_{mesh_, [this](const auto&) { return below(3) > 0; }};
   amr::Field<T, D> confined_{region_, "confined", random_placement()};
+  std::vector<amr::Field<T, D>> tied_;
 };
 
 template <class T, int D>
@@ -184,7 +203,7 @@ TEST(SameBits, InAChain) {
   for (int seed = 0; seed < 6; ++seed) {
     const auto plain = unit::ChainRun<double, 2>(seed, MPI_COMM_SELF).results(20, 0);
     in_groups_of(2 + (seed % 2), [&](MPI_Comm group) {
-      // Ranks whose caches differ form different waves.
+      // Ranks whose caches differ form different groups.
       const std::size_t cache_bytes = amr::rank() % 2 == 0 ? 1 : 20'000;
       EXPECT_TRUE((unit::ChainRun<double, 2>(seed, group).results(20, cache_bytes) == plain)) << "seed " << seed;
     });
