@@ -55,7 +55,7 @@ class Formats(InFolder):
         path = self.write() / "deep_0000.hdf"
         volume, levels = 0, set()
         for block in amr_snapshot.blocks(path, "node"):
-            at = np.meshgrid(*(np.linspace(a, b, 5) for a, b in zip(block.lower[::-1], block.upper[::-1])), indexing="ij")
+            at = np.meshgrid(*np.linspace(block.lower, block.upper, 5).T[::-1], indexing="ij")
             np.testing.assert_array_equal(block.values, linear(np.stack(at[::-1], axis=-1), 1))
             volume += np.prod(np.subtract(block.upper, block.lower))
             levels.add(block.level)
