@@ -5,57 +5,72 @@ if(NOT Clang_FOUND)
 endif()
 _amr_require(fmt libfmt-dev)
 
-set(frontend
+# Clang's headers take ten seconds to read, so the files are grouped by those that they need, and not by their folders.
+set(with_parser
+  analysis/device_library.cpp
+  analysis/meaning.cpp
+  analysis/reached.cpp
+  analysis/uses.cpp
+  back_ends.cpp
+  emit/copy_check.cpp
   frontend/advice.cpp
   frontend/attributes.cpp
-  frontend/copies.cpp
-  frontend/copy_check.cpp
-  frontend/describe.cpp
-  frontend/device_code.cpp
-  frontend/device_library.cpp
-  frontend/meaning.cpp
+  frontend/diagnostics.cpp
+  frontend/inputs.cpp
   frontend/outline.cpp
   frontend/parse.cpp
-  frontend/reached.cpp
   frontend/signatures.cpp
   frontend/stage_signatures.cpp
   frontend/token_log.cpp
   frontend/types.cpp
-  frontend/uses.cpp
   frontend/value_bytes.cpp
-  frontend/vector_maths.cpp)
-set(analysis
-  analysis/calls.cpp
-  analysis/cell.cpp
-  analysis/cell_layout.cpp
-  analysis/costs.cpp
-  analysis/expressions.cpp
+  lower/copies.cpp
+  lower/cpu_code.cpp
+  lower/cuda_code.cpp
+  lower/stage_code.cpp
+  passes.cpp)
+set(with_tree
   analysis/footprints.cpp
-  analysis/hazards.cpp
-  analysis/interval.cpp
-  analysis/memory.cpp
-  analysis/operators.cpp
-  analysis/real.cpp
-  analysis/remarks.cpp
-  analysis/stages.cpp
-  analysis/state.cpp
-  analysis/statements.cpp)
-set(driver
-  main.cpp
+  analysis/interpreter/accessors.cpp
+  analysis/interpreter/calls.cpp
+  analysis/interpreter/cell.cpp
+  analysis/interpreter/cell_layout.cpp
+  analysis/interpreter/evaluation.cpp
+  analysis/interpreter/expressions.cpp
+  analysis/interpreter/interval.cpp
+  analysis/interpreter/memory.cpp
+  analysis/interpreter/observer.cpp
+  analysis/interpreter/operators.cpp
+  analysis/interpreter/real.cpp
+  analysis/interpreter/state.cpp
+  analysis/interpreter/statements.cpp
+  analysis/observers/costs.cpp
+  analysis/observers/field_uses.cpp
+  analysis/observers/hazards.cpp
+  analysis/observers/legality.cpp
+  analysis/observers/offset_limits.cpp
+  analysis/observers/promotions.cpp
+  analysis/observers/stage_arguments.cpp
+  analysis/observers/stages.cpp)
+set(without_clang
+  analysis/traffic.cpp
   driver.cpp
-  lower.cpp
   emit/cpu.cpp
   emit/cuda.cpp
   emit/cuda_ways.cpp
+  emit/dump.cpp
   emit/footprints.cpp
   emit/function.cpp
   emit/header.cpp
   emit/report.cpp
-  emit/text.cpp)
-add_executable(amrcc ${frontend} ${analysis} ${driver})
-# Clang's headers take ten seconds to read, so each group reads them once.
+  emit/text.cpp
+  lower/kernels.cpp
+  lower/symbols.cpp
+  main.cpp
+  spelling.cpp)
+add_executable(amrcc ${with_parser} ${with_tree} ${without_clang})
 set_target_properties(amrcc PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(group frontend analysis driver)
+foreach(group with_parser with_tree without_clang)
   set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 add_executable(amrcc::amrcc ALIAS amrcc)

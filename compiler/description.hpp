@@ -1,4 +1,4 @@
-// All that the emitters know of a kernel file. It is free of Clang.
+// The description of a kernel file, which the passes fill in and the emitters read. It is free of Clang.
 #pragma once
 
 #include <cstddef>
@@ -9,6 +9,7 @@
 #include <string>
 #include <tuple>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include <amr/detail/kernel_info.hpp>
@@ -26,7 +27,7 @@ enum class Role : std::uint8_t { kernel, sum, min, max, tag, prolong, restrict, 
 constexpr bool is_transfer(Role role) { return role == Role::prolong || role == Role::restrict; }
 constexpr bool runs_on_cells(Role role) { return !is_transfer(role) && role != Role::boundary; }
 
-/// What `lower` has made of a function.
+/// What `lower_to_kernels` has made of a function.
 enum class Form : std::uint8_t { plain, sweep, on_wall, on_faces, on_upper_points };
 
 /// What a function may do with one component of a field.
@@ -53,7 +54,7 @@ struct Parameter {
   std::vector<amr::detail::ValueBytes> value_bytes;  ///< of a value, or of a table's entry
   bool is_unproved = false;  ///< whether it may be used with an offset, an axis or an index that is out of range
 
-  [[nodiscard]] bool is_field() const { return kind <= Kind::in_out; }
+  [[nodiscard]] bool is_field() const { return kind == Kind::in || is_written(); }
   [[nodiscard]] bool is_written() const { return kind == Kind::out || kind == Kind::in_out; }
 };
 
@@ -84,15 +85,54 @@ struct Finding {
   std::string text;
 };
 
+/// The raw encodings of the places of the first and the last token of an expression.
+using TokenRange = std::pair<std::uint32_t, std::uint32_t>;
+
+/// What a stage is called with, in terms of the parameters of its kernel.
+struct StageArgument {
+  /// Something that may differ from point to point. No Stage of a Function has such an argument.
+  struct Varying {
+    bool operator==(const Varying&) const = default;
+  };
+  /// An amr::In or the amr::Point, shifted from the point at which the stage is computed.
+  struct Shifted {
+    std::optional<int> field;  ///< its number among the kernel's parameters, and none for the point
+    amr::detail::Index shift;
+    bool operator==(const Shifted&) const = default;
+  };
+  struct Integer {
+    std::int64_t value;
+    bool operator==(const Integer&) const = default;
+  };
+  struct Real {
+    std::uint64_t bits;  ///< of a double, so that the two zeros differ
+    bool operator==(const Real&) const = default;
+  };
+  /// An object of a class without members.
+  struct Empty {
+    bool operator==(const Empty&) const = default;
+  };
+  /// What the host passed for a parameter, or the part of it that starts at `byte`.
+  struct Passed {
+    int parameter;
+    std::optional<std::int64_t> byte;
+    bool operator==(const Passed&) const = default;
+  };
+  using Origin = std::variant<Varying, Shifted, Integer, Real, Empty, Passed>;
+
+  Origin origin;
+  std::string type;        ///< without reference or const
+  bool is_rvalue = false;  ///< whether the stage takes it by rvalue reference
+
+  bool operator==(const StageArgument&) const = default;
+};
+
 /// The calls of an [[amr::stage]] or [[amr::flux]] that differ only in the point at which they are made.
 struct Stage {
-  /// Stands for that point in `invocation`, until `lower` names it.
-  static constexpr const char* point = "@";
-
   std::uint32_t definition = 0;  ///< the same for all instantiations
-  int function = 0;              ///< the number of that definition in the file
+  int function = -1;             ///< the number of that definition in the file, which `open_stages` sets
   std::string name;
-  std::string invocation;  ///< at that point, from the kernel's parameters with the suffix `_given`
+  std::vector<StageArgument> arguments;
   std::vector<std::optional<std::int64_t>> key;  ///< a `StageKey`, as far as it is constant
   std::string result_type;
   std::string number_type;
@@ -101,13 +141,15 @@ struct Stage {
   Footprint calls;  ///< the box of their offsets, which need not hold the centre
   int flux_axis = -1;
   /// These two are set for a flux that is computed even where a branch skips its call. Its guards must then be silent,
-  /// and its integer divisors, whose first and last places these are, must not be zero.
+  /// and its integer divisors, which these are, must not be zero.
   bool defers_checks = false;
-  std::set<std::pair<std::uint32_t, std::uint32_t>> divisors;
+  std::set<TokenRange> divisors;
   std::set<int> fields;                            ///< the kernel's parameters that it is given
   std::map<int, std::vector<ComponentUse>> reads;  ///< of those, around that point
 
-  std::vector<Parameter> parameters;  ///< set by `lower`, as the next is
+  // These are set by `lower_to_kernels`.
+  std::vector<Parameter> parameters;
+  std::string statement;  ///< as in `Function`
   std::string symbol_on_faces;
 };
 
@@ -125,15 +167,17 @@ struct Function {
   std::int64_t flops = 0;          ///< per point, with both sides of each branch
   bool flops_may_be_more = false;  ///< whether a loop was not followed to its end
   std::set<Obstacle> obstacles;
-  std::optional<Finding> gpu_obstacle;
+  std::map<std::string, Finding> unsupported;  ///< by the name of a back end, why it cannot run the function
   std::optional<int> stated_reach;
   std::vector<Stage> stages;
   std::size_t result_number_bytes = 0;  ///< these two describe the result of a sweep or a wall's function
   std::size_t result_numbers = 0;
   std::size_t reduced_numbers = 0;  ///< these two describe that of a minimum or a maximum
   bool reduces_reals = false;
-  std::vector<Finding> meaning;  ///< as `trace_meaning` gives it
+  std::vector<std::string> helpers;  ///< the user's other functions that it names, at any depth
+  std::vector<Finding> meaning;      ///< as `trace_meaning` gives it
 
+  // These are set by `lower_to_kernels`.
   Form form = Form::plain;
   bool defers_checks = false;  ///< as in `Stage`
   std::string symbol_on_upper_points;
@@ -141,10 +185,8 @@ struct Function {
   std::size_t declared_count = 0;     ///< of the parameters that the user wrote
   std::string statement;              ///< calls the user's function, with each parameter's name and `_given`
 
-  [[nodiscard]] bool runs_on_planes() const { return form >= Form::on_wall; }
+  [[nodiscard]] bool runs_on_planes() const { return form != Form::plain && form != Form::sweep; }
 };
-
-inline std::string cuda_symbol(const Function& function) { return function.symbol + "_cuda"; }
 
 /// A rewritten declaration of the user's, or a directive.
 struct Snippet {
@@ -169,6 +211,18 @@ struct Mirror {
   std::size_t alignment = 0;
 };
 
+/// The user's code as one back end compiles it.
+struct Target {
+  std::string back_end;
+  CodeCopy code{};
+  std::vector<Mirror> mirrors{};
+};
+
+/// The name under which a back end's source exports its code for a function.
+inline std::string symbol_for(const Function& function, const Target& target) {
+  return function.symbol + "_" + target.back_end;
+}
+
 /// The kernel file, or a header of the user's that it includes.
 struct OwnFile {
   std::string path;  ///< from the kernel file's folder
@@ -180,10 +234,9 @@ struct KernelFile {
   std::vector<Function> functions;
   /// The file itself, made fit to be included many times.
   std::vector<Snippet> host_code;
-  CodeCopy plain_code;  ///< what the next two are made from, before the edits for a back end
-  CodeCopy cpu_code;
-  CodeCopy cuda_code;
-  std::vector<Mirror> mirrors;
+  CodeCopy plain_code;  ///< without the edits for stages and for a back end
+  /// One for each back end that was asked for. The first runs on the host.
+  std::vector<Target> targets;
   std::vector<std::string> system_includes;
   /// No identifier of the user's starts with this.
   std::string private_prefix;

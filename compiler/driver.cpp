@@ -11,29 +11,16 @@
 #include <llvm/Support/Error.h>
 #include <llvm/Support/WithColor.h>
 #include <llvm/Support/raw_ostream.h>
-#include <llvm/Support/xxhash.h>
 
-#include "emit/cpu.hpp"
-#include "emit/cuda.hpp"
+#include "back_ends.hpp"
 #include "emit/header.hpp"
-#include "emit/report.hpp"
-#include "emit/text.hpp"
-#include "frontend/parse.hpp"
-#include "lower.hpp"
+#include "passes.hpp"
+#include "spelling.hpp"
 
 namespace amrcc {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// The output's path tells apart one file that is built for two targets.
-void assign_symbols(KernelFile& file, const fs::path& header) {
-  for (Function& function : file.functions) {
-    std::string identity = header.string() + function.full_name;
-    for (const Parameter& parameter : function.parameters) identity += ", " + parameter.type;
-    function.symbol = fmt::format("{}_{:012x}", with_ascii_names(function.name), llvm::xxHash64(identity) >> 16);
-  }
-}
 
 std::string escaped_for_make(const std::string& path) {
   std::string escaped;
@@ -83,13 +70,15 @@ std::string response_file_text(const std::vector<std::string>& flags) {
   return text;
 }
 
-void save_cuda(const KernelFile& file, const std::string& stem, const std::vector<std::string>& flags) {
+void save_source(const Request& request, const KernelFile& file, const Target& target) {
+  const BackEnd& back_end = find_back_end(target.back_end);
   for (const Function& function : file.functions)
-    if (function.gpu_obstacle)
-      llvm::WithColor::warning(llvm::errs(), function.gpu_obstacle->place)
-          << fmt::format("'{}' runs only on the CPU: {}\n", function.full_name, function.gpu_obstacle->text);
-  save(stem + ".amr.cu", emit_cuda(file, stem + ".amr.cu"));
-  save(stem + ".amr.flags", response_file_text(flags));
+    if (const auto found = function.unsupported.find(target.back_end); found != function.unsupported.end())
+      llvm::WithColor::warning(llvm::errs(), found->second.place)
+          << fmt::format("'{}' runs only on the CPU: {}\n", function.full_name, found->second.text);
+  const fs::path path = request.output(back_end.suffix);
+  save(path, back_end.emit(file, target, path));
+  if (back_end.needs_flags_file) save(request.output(".amr.flags"), response_file_text(request.flags));
 }
 
 }  // namespace
@@ -97,31 +86,15 @@ void save_cuda(const KernelFile& file, const std::string& stem, const std::vecto
 bool compile(const Request& request) {
   if (!fs::is_regular_file(request.kernel_file))
     throw std::runtime_error(fmt::format("there is no file '{}'", request.kernel_file.string()));
-  ParseResult parsed = parse(request.kernel_file, request.flags);
-  if (!parsed.succeeded || !parsed.file) return parsed.succeeded;
-  if (parsed.file->functions.empty())
-    llvm::WithColor::warning(llvm::errs(), request.kernel_file.string())
-        << "it has no function for the host to launch. Mark one with [[amr::kernel]], or instantiate a template\n";
-  if (request.prints_report) llvm::outs() << emit_report(*parsed.file);
-  if (!request.writes_files) return true;
-
-  const std::string stem = (fs::absolute(request.output_folder) / request.kernel_file.stem()).lexically_normal();
-  const fs::path header = stem + ".amr.hpp";
-  const fs::path source = stem + ".amr.cpp";
-  KernelFile& file = *parsed.file;
-  assign_symbols(file, header);
-  lower(file);
-  file.fast_edges = request.fast_edges;
-  file.checked = request.checked || std::ranges::any_of(request.flags, [](const std::string& flag) {
-                   return flag == "-DAMR_CHECKED" || (flag.starts_with("-DAMR_CHECKED=") && !flag.ends_with("=0"));
-                 });
+  const auto [succeeded, file] = run_passes(request);
+  if (!file || !request.writes_files) return succeeded;
 
   // The header is the build's target, so it comes last.
+  const fs::path header = request.header();
   fs::create_directories(header.parent_path());
-  if (!request.depfile.empty()) save(request.depfile, depfile_text(file, header));
-  save(source, emit_cpu(file, source, request.cuda));
-  if (request.cuda) save_cuda(file, stem, request.flags);
-  save(header, emit_header(file, header));
+  if (!request.depfile.empty()) save(request.depfile, depfile_text(*file, header));
+  for (const Target& target : file->targets) save_source(request, *file, target);
+  save(header, emit_header(*file, header));
   return true;
 }
 

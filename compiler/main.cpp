@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 #include <exception>
 #include <filesystem>
 #include <span>
@@ -9,6 +10,7 @@
 #include <llvm/Support/WithColor.h>
 #include <llvm/Support/thread.h>
 
+#include "back_ends.hpp"
 #include "driver.hpp"
 #include "version.hpp"
 
@@ -32,8 +34,13 @@ int run(std::span<char*> words) {
       cl::value_desc("file"), cl::cat(ours));
   const cl::opt<bool> report(
       "report", cl::desc("Print footprints and costs, and write files only if --output is given"), cl::cat(ours));
-  const cl::opt<bool> cuda("cuda", cl::desc("Also write NAME.amr.cu, and NAME.amr.flags for nvcc's host compiler"),
-                           cl::cat(ours));
+  const cl::opt<std::string> dump(
+      "dump", cl::desc("Print the description after this pass, and write files only if --output is given"),
+      cl::value_desc("pass"), cl::cat(ours));
+  std::deque<cl::opt<bool>> back_ends;
+  for (const amrcc::BackEnd& back_end : amrcc::all_back_ends())
+    if (back_end.option_help != nullptr)
+      back_ends.emplace_back(llvm::StringRef(back_end.name), cl::desc(back_end.option_help), cl::cat(ours));
   const cl::opt<bool> checked(
       "checked", cl::desc("Catch the first NaN written, and name the point of a read that is out of range"),
       cl::cat(ours));
@@ -49,10 +56,12 @@ int run(std::span<char*> words) {
                               "Turns point functions into kernels on a block-adaptive mesh.\n");
 
   try {
-    amrcc::Request request{input.getValue(), output.getValue(), depfile.getValue(), {}};
+    amrcc::Request request{input.getValue(), output.getValue(), depfile.getValue()};
     request.prints_report = report;
-    request.writes_files = !report || output.getNumOccurrences() > 0;
-    request.cuda = cuda;
+    if (dump.getNumOccurrences() > 0) request.dump = dump.getValue();
+    request.writes_files = (!report && !request.dump) || output.getNumOccurrences() > 0;
+    for (const cl::opt<bool>& back_end : back_ends)
+      if (back_end) request.back_ends.insert(back_end.ArgStr.str());
     request.checked = checked;
     if (compact || !edges.empty()) request.fast_edges = compact ? 0 : amrcc::edge_set({edges.begin(), edges.end()});
     if (!flags_from.empty()) request.flags = amrcc::read_preprocessor_flags(flags_from.getValue());

@@ -44,7 +44,7 @@ class CpuEmitter : FunctionEmitter {
     if (with_cuda_) {
       out->enter({"namespace amr::detail::generated"});
       out->line("extern const cuda::{} {};", is_transfer(function->role) ? "Transfer" : "Kernel",
-                cuda_symbol(*function));
+                (function->symbol + "_cuda"));
     }
     begin({"namespace"}, "inline");
     out->line("namespace cpu = ::amr::detail::cpu;");
@@ -56,7 +56,7 @@ class CpuEmitter : FunctionEmitter {
 
  private:
   [[nodiscard]] std::string cuda_address() const {
-    return with_cuda_ ? "&detail::generated::" + cuda_symbol(*function) : "nullptr";
+    return with_cuda_ ? "&detail::generated::" + (function->symbol + "_cuda") : "nullptr";
   }
 
   void emit_transfer() {
@@ -154,27 +154,27 @@ class CpuEmitter : FunctionEmitter {
     out->line("struct Cells {{");
     out->line("using Shape = cpu::Shape<{}, Edge, {}, {}>;", function->dimensions, staged_reach(*function),
               traffic_of(*function).arrays);
-    std::string scratch_bytes = "0";
+    std::vector<std::string> scratch{"0"};
     for (const Parameter* field : fields) {
       if (!has_halo(*field)) continue;
       std::string reads;
       for (std::size_t i = 0; i < reads_of(*field).size(); ++i) reads += fmt::format(", {}_reads[{}]", field->name, i);
       out->line("using {}_reader = cpu::{}<{}, Shape{}>;", field->name, is_star(*function, *field) ? "Star" : "Staged",
                 field->element_type, reads);
-      if (!is_star(*function, *field)) scratch_bytes += fmt::format(" + {}_reader::scratch_bytes", field->name);
+      if (!is_star(*function, *field)) scratch.push_back(fmt::format("{}_reader::scratch_bytes", field->name));
     }
     for (std::size_t number = 0; number < function->stages.size(); ++number) {
       const Stage& stage = function->stages[number];
       out->line("using Stage{0} = cpu::Stage<{1}_result_{0}, Shape, detail::Footprint{2}, {3}>;  // {4}", number, entry,
                 spell(stage.calls), stage.flux_axis, stage.name);
       out->line("static constexpr ::std::int64_t key{}[] = {{{}}};", number, stage_key(number));
-      scratch_bytes += fmt::format(" + Stage{}::scratch_bytes", number);
+      scratch.push_back(fmt::format("Stage{}::scratch_bytes", number));
     }
-    out->line("static constexpr ::std::size_t scratch_bytes = {};", scratch_bytes);
+    out->line("static constexpr ::std::size_t scratch_bytes = {};", fmt::join(scratch, " + "));
     out->blank();
     out->line("[[gnu::flatten]] static void run(const detail::TileRun& work) {{");
     emit_constants();
-    if (scratch_bytes != "0") out->line("::std::byte* scratch = work.scratch;");
+    if (scratch.size() > 1) out->line("::std::byte* scratch = work.scratch;");
     for (std::size_t number = 0; number < fields.size(); ++number)
       if (has_halo(*fields[number]))
         out->line("{0}_reader {0}_field(work.fields[{1}]{2});", fields[number]->name, number,
@@ -324,12 +324,13 @@ class CpuEmitter : FunctionEmitter {
 
 }  // namespace
 
-std::string emit_cpu(const KernelFile& file, const std::string& path, bool with_cuda) {
+std::string emit_cpu(const KernelFile& file, const Target& target, const std::string& path) {
+  const bool with_cuda = file.targets.size() > 1;
   SourceWriter out(path, file.path);
   emit_settings(out, file);
   for (const std::string& include : file.system_includes) out.line("{}", include);
   out.line("#include <amr/detail/cpu.hpp>");
-  emit_user_code(out, file.cpu_code, {"namespace"});
+  emit_user_code(out, target.code, {"namespace"});
   for (const Function& function : file.functions) CpuEmitter(out, function, file, with_cuda).emit();
   return out.finish();
 }

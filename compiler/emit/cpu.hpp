@@ -7,6 +7,6 @@
 namespace amrcc {
 
 /// The source file for the CPU, to be saved at `path`: a private copy of the user's code, and the loops around it.
-std::string emit_cpu(const KernelFile& file, const std::string& path, bool with_cuda);
+std::string emit_cpu(const KernelFile& file, const Target& target, const std::string& path);
 
 }  // namespace amrcc

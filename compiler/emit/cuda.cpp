@@ -27,16 +27,17 @@ Scope users_scope(const KernelFile& file) { return {"namespace", "namespace " + 
 
 class CudaEmitter : FunctionEmitter {
  public:
-  CudaEmitter(SourceWriter& writer, const Function& described, const KernelFile& file)
+  CudaEmitter(SourceWriter& writer, const Function& described, const KernelFile& file, const Target& target)
       : FunctionEmitter(writer, described, file),
         file_(&file),
-        copy_constants_(file.mirrors.empty() ? "nullptr" : file.private_prefix + "copy_constants") {}
+        target_(&target),
+        copy_constants_(target.mirrors.empty() ? "nullptr" : file.private_prefix + "copy_constants") {}
 
   void emit() {
     const std::string type = is_transfer(function->role) ? "cuda::Transfer" : "cuda::Kernel";
     if (const auto why = obstacle()) {
       out->enter({"namespace amr::detail::generated"});
-      out->line("extern constinit const {} {}{{{{{}}}}};", type, cuda_symbol(*function), string_literal(*why));
+      out->line("extern constinit const {} {}{{{{{}}}}};", type, symbol_for(*function, *target_), string_literal(*why));
       return;
     }
     begin(users_scope(*file_), "__device__ __forceinline__");
@@ -45,12 +46,13 @@ class CudaEmitter : FunctionEmitter {
       emit_transfer();
     else
       emit_kernel();
-    emit_export(type, cuda_symbol(*function), "::" + cuda_namespace(*file_));
+    emit_export(type, symbol_for(*function, *target_), "::" + cuda_namespace(*file_));
   }
 
  private:
   [[nodiscard]] std::optional<std::string> obstacle() const {
-    if (function->gpu_obstacle) return function->gpu_obstacle->place + ": " + function->gpu_obstacle->text;
+    if (const auto found = function->unsupported.find(target_->back_end); found != function->unsupported.end())
+      return found->second.place + ": " + found->second.text;
     const std::size_t bytes = cuda::most_inline_bytes + sizeof(cuda::CellHead) +
                               (fields.size() * sizeof(cuda::FieldArray)) +
                               (halo_count(*function) * sizeof(amr::detail::HaloBinding)) +
@@ -300,15 +302,16 @@ class CudaEmitter : FunctionEmitter {
   }
 
   const KernelFile* file_;
+  const Target* target_;
   std::string copy_constants_;
   std::vector<std::size_t> offsets_;
 };
 
-void emit_constant_copies(SourceWriter& out, const KernelFile& file) {
+void emit_constant_copies(SourceWriter& out, const KernelFile& file, const Target& target) {
   out.enter(users_scope(file));
   out.line("int {0}copy_constants(void* {0}stream) {{", file.private_prefix);
   out.line("static const int {}status = [&] {{", file.private_prefix);
-  for (const Mirror& mirror : file.mirrors)
+  for (const Mirror& mirror : target.mirrors)
     out.line(
         "if (const int {0}error = cudaMemcpyToSymbolAsync({1}, &{2}, sizeof({1}), 0, cudaMemcpyHostToDevice, "
         "static_cast<cudaStream_t>({0}stream))) return {0}error;",
@@ -321,23 +324,23 @@ void emit_constant_copies(SourceWriter& out, const KernelFile& file) {
 
 }  // namespace
 
-std::string emit_cuda(const KernelFile& file, const std::string& path) {
+std::string emit_cuda(const KernelFile& file, const Target& target, const std::string& path) {
   SourceWriter out(path, file.path);
   emit_settings(out, file);
   out.line("#include <amr/detail/cuda.hpp>");
   for (const std::string& include : file.system_includes) out.line("{}", include);
-  for (const Mirror& mirror : file.mirrors)
+  for (const Mirror& mirror : target.mirrors)
     out.line("alignas({}) static __device__ unsigned char {}[{}];  // {}", mirror.alignment, mirror.name, mirror.size,
              mirror.constant);
-  if (std::ranges::any_of(file.cuda_code.snippets, &Snippet::extends_library)) {
+  if (std::ranges::any_of(target.code.snippets, &Snippet::extends_library)) {
     // A specialisation in `std` names the user's types.
     out.enter(users_scope(file));
     out.enter({});
     out.line("using namespace {};", cuda_namespace(file));
   }
-  emit_user_code(out, file.cuda_code, users_scope(file));
-  if (!file.mirrors.empty()) emit_constant_copies(out, file);
-  for (const Function& function : file.functions) CudaEmitter(out, function, file).emit();
+  emit_user_code(out, target.code, users_scope(file));
+  if (!target.mirrors.empty()) emit_constant_copies(out, file, target);
+  for (const Function& function : file.functions) CudaEmitter(out, function, file, target).emit();
   // nvcc refuses other names in device code.
   return with_ascii_names(out.finish());
 }

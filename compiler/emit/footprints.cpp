@@ -7,8 +7,6 @@
 namespace amrcc {
 namespace {
 
-using amr::detail::Read;
-
 std::string describe(const Footprint& footprint, int dimensions) {
   if (footprint.directions == 0) return "the point";
   std::vector<std::string> ranges;
@@ -18,44 +16,11 @@ std::string describe(const Footprint& footprint, int dimensions) {
   return fmt::format("{}{}", fmt::join(ranges, ", "), has_diagonals(footprint) ? ", with diagonals" : "");
 }
 
-std::string describe(const ComponentUse& use, int dimensions) {
-  if (use.written) return use.read ? "updates the point" : "writes the point";
-  return use.read ? "reads " + describe(*use.read, dimensions) : "unused";
-}
-
 }  // namespace
 
-std::vector<Read> component_groups(const Parameter& field) {
-  std::vector<Read> reads;
-  for (int component = 0; component < std::ssize(field.components); ++component) {
-    const auto& footprint = field.components[component].read;
-    if (!footprint) continue;
-    if (!reads.empty() && reads.back().footprint == *footprint && reads.back().first + reads.back().count == component)
-      ++reads.back().count;
-    else
-      reads.push_back({component, 1, *footprint});
-  }
-  return reads;
-}
-
-std::vector<Read> reads_of(const Parameter& field) {
-  std::vector<Read> reads = component_groups(field);
-  if (amr::detail::extent(reads).directions == 0) reads.clear();
-  return reads;
-}
-
-Traffic traffic_of(const Function& function) {
-  Traffic traffic;
-  for (const Parameter& field : function.parameters)
-    for (const ComponentUse& use : field.components) {
-      traffic.read += use.read ? field.size : 0;
-      traffic.written += use.written ? field.size : 0;
-      traffic.arrays += use.read || use.written ? 1 : 0;
-    }
-  if (is_transfer(function.role))
-    traffic.written = function.parameters.front().size * function.parameters.front().components.size();
-  if (function.form == Form::plain) traffic.written += function.result_numbers * function.result_number_bytes;
-  return traffic;
+std::string describe_use(const ComponentUse& use, int dimensions) {
+  if (use.written) return use.read ? "updates the point" : "writes the point";
+  return use.read ? "reads " + describe(*use.read, dimensions) : "unused";
 }
 
 std::string spell(const Footprint& footprint) {
@@ -66,7 +31,9 @@ std::string spell(const Footprint& footprint) {
 void emit_footprint_comment(SourceWriter& out, const Function& function) {
   out.line("// {}", function.full_name);
   for (const Parameter& field : function.parameters) {
-    const auto text = [&](std::size_t component) { return describe(field.components[component], function.dimensions); };
+    const auto text = [&](std::size_t component) {
+      return describe_use(field.components[component], function.dimensions);
+    };
     const std::size_t count = field.components.size();
     for (std::size_t first = 0, last = 0; first < count; first = ++last) {
       while (last + 1 < count && text(last + 1) == text(first)) ++last;

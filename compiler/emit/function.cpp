@@ -1,7 +1,6 @@
 #include "emit/function.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/format.h>
 #include <llvm/Support/xxhash.h>
@@ -72,8 +71,7 @@ void FunctionEmitter::begin(const Scope& around, const char* specifiers) {
   for (std::size_t number = 0; number < function->stages.size(); ++number) {
     const Stage& stage = function->stages[number];
     out->line("using {}_result_{} = {};", entry, number, stage.result_type);
-    emit_entry(specifiers, fmt::format("{}_stage_{}", entry, number), stage.parameters,
-               "return " + stage.invocation + ";");
+    emit_entry(specifiers, fmt::format("{}_stage_{}", entry, number), stage.parameters, stage.statement);
   }
   out->blank();
   out->line("namespace detail = ::amr::detail;");
@@ -188,8 +186,18 @@ bool FunctionEmitter::has_rims() const {
 }
 
 std::string FunctionEmitter::reduction() const {
-  return std::string("detail::Reduction::") +
-         std::array{"none", "sum", "min", "max", "tag"}.at(static_cast<int>(function->role));
+  switch (function->role) {
+    case Role::sum:
+      return "detail::Reduction::sum";
+    case Role::min:
+      return "detail::Reduction::min";
+    case Role::max:
+      return "detail::Reduction::max";
+    case Role::tag:
+      return "detail::Reduction::tag";
+    default:
+      return "detail::Reduction::none";
+  }
 }
 
 }  // namespace amrcc

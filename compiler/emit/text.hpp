@@ -2,20 +2,14 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "description.hpp"
+#include "spelling.hpp"
 
 namespace amrcc {
-
-/// As a C++ string literal.
-std::string string_literal(std::string_view text);
-
-/// The same source with ASCII in every name. Comments and literals stay as they are.
-std::string with_ascii_names(std::string_view source);
 
 /// Writes indented lines, and opens and closes namespaces as the scope changes.
 class SourceWriter {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <variant>
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -9,7 +10,7 @@
 #include <clang/Sema/Sema.h>
 #include <fmt/format.h>
 
-#include "frontend/types.hpp"
+#include "frontend/diagnostics.hpp"
 
 namespace amrcc {
 
@@ -17,12 +18,35 @@ using namespace clang;
 
 namespace {
 
-/// In the order of `Role`.
-constexpr std::array role_names{"amr::kernel",  "amr::sum",      "amr::min",       "amr::max",     "amr::tag",
-                                "amr::prolong", "amr::restrict", "amr::red_black", "amr::boundary"};
-constexpr const char* reach_name = "amr::reach";
-/// In the order of `HelperRole`, after `none`.
-constexpr std::array helper_names{"amr::stage", "amr::flux"};
+struct StatedReach {};
+
+struct AttributeRow {
+  const char* name;
+  const char* bare_name;
+  std::variant<Role, HelperRole, StatedReach> meaning;
+};
+
+constexpr std::array attribute_table{
+    AttributeRow{"amr::kernel", "kernel", Role::kernel},
+    AttributeRow{"amr::sum", "sum", Role::sum},
+    AttributeRow{"amr::min", "min", Role::min},
+    AttributeRow{"amr::max", "max", Role::max},
+    AttributeRow{"amr::tag", "tag", Role::tag},
+    AttributeRow{"amr::prolong", "prolong", Role::prolong},
+    AttributeRow{"amr::restrict", "restrict", Role::restrict},
+    AttributeRow{"amr::red_black", "red_black", Role::red_black},
+    AttributeRow{"amr::boundary", "boundary", Role::boundary},
+    AttributeRow{"amr::stage", "stage", HelperRole::stage},
+    AttributeRow{"amr::flux", "flux", HelperRole::flux},
+    AttributeRow{"amr::reach", "reach", StatedReach{}},
+};
+
+/// What the attribute of this name states, if that is a `Meaning`.
+template <class Meaning>
+const Meaning* stated_by(llvm::StringRef name) {
+  const auto* row = std::ranges::find_if(attribute_table, [&](const AttributeRow& each) { return name == each.name; });
+  return row != attribute_table.end() ? std::get_if<Meaning>(&row->meaning) : nullptr;
+}
 
 /// Null after an error. The parser leaves a lone name, as in `reach(R)`, without looking it up.
 Expr* argument_of(const ParsedAttr& attribute, Sema& sema) {
@@ -42,13 +66,8 @@ class AttributeHandler : public ParsedAttrInfo {
     // Clang parses arguments only if the bare name is a spelling too, and drops them in silence otherwise.
     static const std::vector<Spelling> spellings = [] {
       std::vector<Spelling> all;
-      const auto add = [&](const char* name) {
-        all.push_back({ParsedAttr::AS_CXX11, name});
-        all.push_back({ParsedAttr::AS_CXX11, name + llvm::StringRef("amr::").size()});
-      };
-      std::ranges::for_each(role_names, add);
-      std::ranges::for_each(helper_names, add);
-      add(reach_name);
+      for (const AttributeRow& row : attribute_table)
+        all.insert(all.end(), {{ParsedAttr::AS_CXX11, row.name}, {ParsedAttr::AS_CXX11, row.bare_name}});
       return all;
     }();
     Spellings = spellings;
@@ -67,7 +86,7 @@ class AttributeHandler : public ParsedAttrInfo {
         !declaration->getLexicalDeclContext()->getRedeclContext()->isFileContext())
       return refuse(fmt::format("[[{}]] belongs on a function that is declared in a namespace or globally", name));
     llvm::SmallVector<Expr*, 1> arguments;
-    if (name == reach_name) {
+    if (stated_by<StatedReach>(name) != nullptr) {
       if (attribute.getNumArgs() != 1) return refuse("[[amr::reach(n)]] takes one number");
       arguments.push_back(argument_of(attribute, sema));
       if (arguments.back() == nullptr) return AttributeNotApplied;
@@ -96,9 +115,8 @@ void check_name(const Token& token, llvm::StringRef scope, DiagnosticsEngine& di
   const llvm::StringRef bare = token.getIdentifierInfo()->getName();
   const std::string name = "amr::" + bare.str();
   const auto distance = [&](llvm::StringRef known) { return known.edit_distance_insensitive(name); };
-  const char* nearest = std::ranges::min(
-      {std::ranges::min(role_names, {}, distance), std::ranges::min(helper_names, {}, distance), reach_name}, {},
-      distance);
+  const char* nearest =
+      std::ranges::min(attribute_table, {}, [&](const AttributeRow& row) { return distance(row.name); }).name;
   // Under another scope it is another vendor's, unless it is one of our names and the scope is nearly ours.
   const bool is_misspelt =
       scope == "amr" ? name != nearest : name == nearest && scope.edit_distance_insensitive("amr") <= 2;
@@ -107,9 +125,11 @@ void check_name(const Token& token, llvm::StringRef scope, DiagnosticsEngine& di
   const unsigned id = diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "there is no attribute '%0::%1'%2");
   diagnostics.Report(token.getLocation(), id)
       << scope << bare << (is_near ? fmt::format("; did you mean '{}'?", nearest) : "");
-  if (!is_near)
-    diagnostics.Report(token.getLocation(), diagnostics.getCustomDiagID(DiagnosticsEngine::Note, "use one of %0"))
-        << fmt::format("{}, {} and {}", fmt::join(role_names, ", "), fmt::join(helper_names, ", "), reach_name);
+  if (is_near) return;
+  std::vector<const char*> names(attribute_table.size());
+  std::ranges::transform(attribute_table, names.begin(), &AttributeRow::name);
+  diagnostics.Report(token.getLocation(), diagnostics.getCustomDiagID(DiagnosticsEngine::Note, "use one of %0"))
+      << fmt::format("{} and {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
 }
 
 }  // namespace
@@ -135,36 +155,38 @@ void check_attribute_names(const TokenLog& tokens, DiagnosticsEngine& diagnostic
 
 bool has_attributes(const FunctionDecl& function) {
   return llvm::any_of(function.getMostRecentDecl()->specific_attrs<AnnotateAttr>(), [](const AnnotateAttr* attribute) {
-    return attribute->getAnnotation().starts_with("amr::") &&
-           !llvm::is_contained(helper_names, attribute->getAnnotation());
+    return stated_by<Role>(attribute->getAnnotation()) != nullptr ||
+           stated_by<StatedReach>(attribute->getAnnotation()) != nullptr;
   });
 }
 
 HelperRole helper_role(const FunctionDecl& function) {
   HelperRole role = HelperRole::none;
   for (const AnnotateAttr* attribute : function.getMostRecentDecl()->specific_attrs<AnnotateAttr>())
-    if (const auto* named = std::ranges::find(helper_names, attribute->getAnnotation()); named != helper_names.end())
-      role = std::max(role, static_cast<HelperRole>(1 + (named - helper_names.begin())));
+    if (const auto* stated = stated_by<HelperRole>(attribute->getAnnotation());
+        stated != nullptr && role != HelperRole::flux)
+      role = *stated;
   return role;
 }
 
 Attributes read_attributes(const FunctionDecl& function) {
   std::optional<Role> role;
+  llvm::StringRef role_name;
   std::optional<int> reach;
   for (const FunctionDecl* declaration : function.redecls())
     for (const AnnotateAttr* attribute : declaration->specific_attrs<AnnotateAttr>()) {
-      const auto* const named = std::ranges::find(role_names, attribute->getAnnotation());
-      if (attribute->getAnnotation() == reach_name) {
+      const llvm::StringRef name = attribute->getAnnotation();
+      if (stated_by<StatedReach>(name) != nullptr) {
         const int stated = read_reach(*attribute, function.getASTContext());
         if (reach.value_or(stated) != stated)
           throw Refusal{{attribute->getLocation(), "two different reaches are stated"}};
         reach = stated;
-      } else if (named != role_names.end()) {
-        const auto stated = static_cast<Role>(named - role_names.begin());
-        if (role && *role != stated)
-          throw Refusal{{attribute->getLocation(), fmt::format("a function cannot be both [[{}]] and [[{}]]",
-                                                               role_names[static_cast<int>(*role)], *named)}};
-        role = stated;
+      } else if (const auto* stated = stated_by<Role>(name)) {
+        if (role && *role != *stated)
+          throw Refusal{{attribute->getLocation(),
+                         fmt::format("a function cannot be both [[{}]] and [[{}]]", role_name.str(), name.str())}};
+        role = *stated;
+        role_name = name;
       }
     }
   if (helper_role(function) != HelperRole::none && role)

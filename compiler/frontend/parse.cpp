@@ -11,17 +11,12 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/Utils.h>
-#include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Tooling/Tooling.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/SHA256.h>
 
 #include <amr/version.hpp>
 
 #include "frontend/advice.hpp"
 #include "frontend/attributes.hpp"
-#include "frontend/copy_check.hpp"
-#include "frontend/describe.hpp"
 #include "frontend/token_log.hpp"
 
 namespace amrcc {
@@ -35,23 +30,12 @@ class AllDependencies : public DependencyCollector {
   bool needSystemDependencies() override { return true; }
 };
 
-/// They let a machine without amrcc tell whether generated files are out of date.
-void note_inputs(const CompilerInstance& compiler, const DependencyCollector& own, KernelFile& file) {
-  const fs::path folder = fs::weakly_canonical(own.getDependencies().front()).parent_path();
-  for (const std::string& path : own.getDependencies())
-    if (const auto text = llvm::MemoryBuffer::getFile(path))
-      file.own_files.push_back(
-          {fs::weakly_canonical(path).lexically_relative(folder),
-           llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef((*text)->getBuffer())), /*LowerCase=*/true)});
-  for (const auto& [macro, is_undefined] : compiler.getPreprocessorOpts().Macros)
-    if (!is_undefined && !macro.starts_with("AMRCC=") && !macro.starts_with("__GCC_"))
-      file.definitions.push_back(macro);
-}
+using Examine = llvm::function_ref<void(Source&)>;
 
 class Consumer : public ASTConsumer {
  public:
-  Consumer(CompilerInstance& compiler, std::optional<KernelFile>& file)
-      : compiler_(&compiler), tokens_(compiler.getPreprocessor()), file_(&file) {
+  Consumer(CompilerInstance& compiler, Examine examine)
+      : compiler_(&compiler), tokens_(compiler.getPreprocessor()), examine_(examine) {
     dependencies_.attachToPreprocessor(compiler.getPreprocessor());
     own_files_.attachToPreprocessor(compiler.getPreprocessor());
     adviser_.emplace(compiler);
@@ -62,12 +46,10 @@ class Consumer : public ASTConsumer {
     DiagnosticsEngine& diagnostics = compiler_->getDiagnostics();
     check_attribute_names(tokens_, diagnostics);
     if (diagnostics.hasErrorOccurred()) return;
-    KernelFile file = describe(context, tokens_);
-    // CMake would fold a `..` that follows a link, and then wait for a file that does not exist.
-    for (const std::string& path : dependencies_.getDependencies())
-      file.dependencies.push_back(fs::weakly_canonical(path));
-    note_inputs(*compiler_, own_files_, file);
-    if (!diagnostics.hasErrorOccurred()) *file_ = std::move(file);
+    Source source{compiler_, &tokens_, Outline(*context.getTranslationUnitDecl(), tokens_),
+                  dependencies_.getDependencies(), own_files_.getDependencies()};
+    examine_(source);
+    source.diagnostics.print(diagnostics);
   }
 
  private:
@@ -76,19 +58,19 @@ class Consumer : public ASTConsumer {
   AllDependencies dependencies_;
   DependencyCollector own_files_;
   std::optional<Adviser> adviser_;
-  std::optional<KernelFile>* file_;
+  Examine examine_;
 };
 
 class Action : public ASTFrontendAction {
  public:
-  explicit Action(std::optional<KernelFile>& file) : file_(&file) {}
+  explicit Action(Examine examine) : examine_(examine) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef /*path*/) override {
-    return std::make_unique<Consumer>(compiler, *file_);
+    return std::make_unique<Consumer>(compiler, examine_);
   }
 
  private:
-  std::optional<KernelFile>* file_;
+  Examine examine_;
 };
 
 /// Clang's own headers lie beside its library.
@@ -104,28 +86,22 @@ fs::path resource_folder() {
 
 }  // namespace
 
-ParseResult parse(const std::string& path, const std::vector<std::string>& flags) {
-  std::vector<std::string> command{"clang++",
-                                   "-fsyntax-only",
-                                   "-xc++",
-                                   "-std=c++20",
-                                   "-resource-dir",
-                                   resource_folder(),
-                                   "--system-header-prefix=amr/"};
-  command.push_back("-DAMRCC=" + std::to_string(AMR_VERSION));
+std::vector<std::string> clang_flags(const std::vector<std::string>& flags) {
+  std::vector<std::string> all{"-fsyntax-only", "-xc++",           "-std=c++20",
+                               "-resource-dir", resource_folder(), "--system-header-prefix=amr/"};
+  all.push_back("-DAMRCC=" + std::to_string(AMR_VERSION));
   // Whether `abs` truncates a real depends on which headers are included, and generated code includes more.
-  command.emplace_back("-Werror=absolute-value");
-  command.insert(command.end(), flags.begin(), flags.end());
-  command.push_back(path);
+  all.emplace_back("-Werror=absolute-value");
+  all.insert(all.end(), flags.begin(), flags.end());
+  return all;
+}
 
-  ParseResult result;
+bool parse(const std::string& path, const std::vector<std::string>& flags, Examine examine) {
+  std::vector<std::string> command = clang_flags(flags);
+  command.insert(command.begin(), "clang++");
+  command.push_back(path);
   const auto files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions{});
-  result.succeeded = tooling::ToolInvocation(command, std::make_unique<Action>(result.file), files.get()).run();
-  if (!result.file) return result;
-  result.file->path = path;
-  std::erase_if(command, [](const std::string& word) { return word == "-Xclang" || word.starts_with("-verify"); });
-  result.succeeded = result.succeeded && check_copy(*result.file, {command.begin() + 1, command.end() - 1});
-  return result;
+  return tooling::ToolInvocation(command, std::make_unique<Action>(examine), files.get()).run();
 }
 
 }  // namespace amrcc

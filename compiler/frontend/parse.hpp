@@ -1,20 +1,19 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "description.hpp"
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include "frontend/source.hpp"
 
 namespace amrcc {
 
-struct ParseResult {
-  bool succeeded = false;
-  /// Missing after an error, even one that Clang's -verify expected.
-  std::optional<KernelFile> file;
-};
+/// All flags with which Clang reads kernel code: amrcc's own, and then the user's.
+std::vector<std::string> clang_flags(const std::vector<std::string>& flags);
 
-/// Parses and describes a kernel file, with Clang's `flags`. Checks its copy, and prints its diagnostics.
-ParseResult parse(const std::string& path, const std::vector<std::string>& flags);
+/// Parses a kernel file with the user's `flags`, and hands it to `examine` unless it has an error. Prints all
+/// diagnostics, and returns whether they let the build go on. Under Clang's -verify, errors that were expected do.
+bool parse(const std::string& path, const std::vector<std::string>& flags, llvm::function_ref<void(Source&)> examine);
 
 }  // namespace amrcc

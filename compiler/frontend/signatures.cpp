@@ -9,7 +9,6 @@
 #include <llvm/ADT/SetVector.h>
 #include <amr/table.hpp>
 
-#include "analysis/cell_layout.hpp"
 #include "frontend/attributes.hpp"
 #include "frontend/types.hpp"
 #include "frontend/value_bytes.hpp"
@@ -60,8 +59,11 @@ std::string default_value(const FunctionDecl& function, unsigned number, const T
   const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
   for (const FunctionDecl* declaration : (pattern != nullptr ? pattern : &function)->redecls())
     if (number < declaration->getNumParams() && declaration->getParamDecl(number)->hasDefaultArg()) {
-      std::string text = tokens.spell(declaration->getParamDecl(number)->getDefaultArgRange());
-      return text.starts_with("= ") ? text.substr(2) : text;
+      const SourceRange range = declaration->getParamDecl(number)->getDefaultArgRange();
+      const auto first = tokens.find(range.getBegin());
+      const auto last = tokens.find(range.getEnd());
+      // The range of a default that is made by a constructor starts at its `=`.
+      return first && last ? tokens.spell(*first + (tokens[*first].is(tok::equal) ? 1 : 0), *last) : "";
     }
   return "";
 }
@@ -72,13 +74,6 @@ std::string parameter_name(const FunctionDecl& function, unsigned number) {
   while (llvm::any_of(function.parameters(), [&](const ParmVarDecl* other) { return other->getName() == name; }))
     name += 'x';
   return name;
-}
-
-/// Null unless `type` is an amr::Table.
-QualType entry_of_table(QualType type) {
-  const auto* instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
-  if (instance == nullptr || instance->getSpecializedTemplate()->getQualifiedNameAsString() != "amr::Table") return {};
-  return instance->getTemplateArgs()[0].getAsType();
 }
 
 void describe_table(const ParmVarDecl& declared, QualType entry, Parameter& parameter) {
@@ -124,7 +119,7 @@ Parameter describe_parameter(const FunctionDecl& function, unsigned number, int&
     parameter.components.resize(count);
     return parameter;
   }
-  if (const QualType entry = entry_of_table(type); !entry.isNull()) {
+  if (const QualType entry = entry_of_table(type->getAsCXXRecordDecl()); !entry.isNull()) {
     describe_table(declared, entry, parameter);
     return parameter;
   }
@@ -213,22 +208,6 @@ void check_kernel(const FunctionDecl& declaration, const Function& function) {
   }
 }
 
-}  // namespace
-
-std::string spell_type(QualType type, const ASTContext& context) {
-  return type.getCanonicalType().getUnqualifiedType().getAsString(printing_policy(context));
-}
-
-std::string spell_name(const FunctionDecl& function) {
-  std::string name;
-  llvm::raw_string_ostream stream(name);
-  const PrintingPolicy policy = printing_policy(function.getASTContext());
-  function.printQualifiedName(stream, policy);
-  if (const TemplateArgumentList* arguments = function.getTemplateSpecializationArgs())
-    printTemplateArgumentList(stream, arguments->asArray(), policy);
-  return name;
-}
-
 std::vector<const FunctionDecl*> find_functions(const Outline& outline, const TokenLog& tokens) {
   llvm::SetVector<const FunctionDecl*> functions;
   const auto add = [&](const FunctionDecl* function) {
@@ -301,6 +280,32 @@ Function describe_signature(const FunctionDecl& declaration, Role role, const To
     function.reduces_reals = scalar->isRealFloatingType();
   }
   return function;
+}
+
+}  // namespace
+
+std::string spell_type(QualType type, const ASTContext& context) {
+  return type.getCanonicalType().getUnqualifiedType().getAsString(printing_policy(context));
+}
+
+std::string spell_name(const FunctionDecl& function) {
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  const PrintingPolicy policy = printing_policy(function.getASTContext());
+  function.printQualifiedName(stream, policy);
+  if (const TemplateArgumentList* arguments = function.getTemplateSpecializationArgs())
+    printTemplateArgumentList(stream, arguments->asArray(), policy);
+  return name;
+}
+
+void describe_signatures(Source& source, KernelFile& file) {
+  for (const FunctionDecl* declaration : find_functions(source.outline, *source.tokens))
+    source.diagnostics.attempt(declaration, [&] {
+      const Attributes attributes = read_attributes(*declaration);
+      file.functions.push_back(describe_signature(*declaration, attributes.role, *source.tokens));
+      file.functions.back().stated_reach = attributes.reach;
+      source.functions.push_back(declaration);
+    });
 }
 
 }  // namespace amrcc

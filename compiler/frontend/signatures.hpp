@@ -1,11 +1,11 @@
 #pragma once
 
-#include <vector>
+#include <string>
 
 #include <clang/AST/Type.h>
 
 #include "description.hpp"
-#include "frontend/outline.hpp"
+#include "frontend/source.hpp"
 
 namespace clang {
 class FunctionDecl;
@@ -13,12 +13,10 @@ class FunctionDecl;
 
 namespace amrcc {
 
-/// The definitions of the functions with attributes, and the explicit instantiations of such templates. Warns of a
-/// template that has none.
-std::vector<const clang::FunctionDecl*> find_functions(const Outline& outline, const TokenLog& tokens);
-
-/// All of a function but its footprints and its symbol. Throws a Refusal if its signature does not suit its role.
-Function describe_signature(const clang::FunctionDecl& declaration, Role role, const TokenLog& tokens);
+/// Finds the functions with attributes and the explicit instantiations of such templates, and adds each to `source` and
+/// to `file`, with its role, parameters and result. It refuses and leaves out one whose attributes do not fit together
+/// or whose signature does not suit its role, and warns of a template that has no instantiation.
+void describe_signatures(Source& source, KernelFile& file);
 
 /// With its namespaces, but no leading `::`, since the copies of the user's types lie in an unnamed namespace.
 std::string spell_type(clang::QualType type, const clang::ASTContext& context);

@@ -1,24 +1,19 @@
-#include <algorithm>
-#include <set>
+#include "frontend/stage_signatures.hpp"
+
+#include <functional>
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
-#include <fmt/format.h>
 
 #include "frontend/attributes.hpp"
 #include "frontend/signatures.hpp"
-#include "frontend/stage_signatures.hpp"
+#include "frontend/types.hpp"
 
 namespace amrcc {
 
 using namespace clang;
 
 namespace {
-
-const FunctionDecl& as_written(const FunctionDecl& function) {
-  const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
-  return *(pattern != nullptr ? pattern : &function)->getDefinition();
-}
 
 /// The one type of all numbers in `type`. Null if there is no such type, or if there are gaps between them.
 QualType sole_number_type(QualType type, const ASTContext& context) {
@@ -43,7 +38,13 @@ QualType sole_number_type(QualType type, const ASTContext& context) {
   return bits == context.getTypeSize(element) ? sole : QualType();
 }
 
-/// The named template parameters that are integers, by position.
+}  // namespace
+
+const FunctionDecl& as_written(const FunctionDecl& function) {
+  const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
+  return *(pattern != nullptr ? pattern : &function)->getDefinition();
+}
+
 std::vector<unsigned> integer_template_parameters(const FunctionDecl& written) {
   std::vector<unsigned> numbers;
   const FunctionTemplateDecl* generic = written.getDescribedFunctionTemplate();
@@ -53,8 +54,6 @@ std::vector<unsigned> integer_template_parameters(const FunctionDecl& written) {
       numbers.push_back(number);
   return numbers;
 }
-
-}  // namespace
 
 unsigned first_input(const FunctionDecl& function) {
   for (unsigned number = 0; number < function.getNumParams(); ++number) {
@@ -90,64 +89,11 @@ Stage describe_stage(const FunctionDecl& function) {
   Stage stage;
   stage.definition = written.getLocation().getRawEncoding();
   stage.name = spell_name(function);
-  stage.invocation = "(" + stage.name + ")";
   stage.result_type = spell_type(function.getReturnType(), context);
   stage.number_type = spell_type(number, context);
   stage.number_bytes = context.getTypeSizeInChars(number).getQuantity();
   stage.numbers = context.getTypeSizeInChars(function.getReturnType()).getQuantity() / stage.number_bytes;
   return stage;
-}
-
-void open_stages(const TokenLog& tokens, std::span<const Uses> uses, KernelFile& file, TokenLog::Edits& edits) {
-  std::map<std::uint32_t, int> numbers;
-  std::set<std::uint32_t> deferring;
-  std::set<std::pair<std::uint32_t, std::uint32_t>> divisors;
-  std::size_t most = 0;
-  for (Function& function : file.functions) {
-    most = std::max(most, function.stages.size());
-    for (Stage& stage : function.stages) {
-      stage.function = numbers.try_emplace(stage.definition, numbers.size()).first->second;
-      if (stage.defers_checks) deferring.insert(stage.definition);
-      divisors.insert(stage.divisors.begin(), stage.divisors.end());
-    }
-  }
-  for (const auto& [first, last] : divisors) {
-    const auto opening = tokens.find(SourceLocation::getFromRawEncoding(first));
-    const auto closing = tokens.find(SourceLocation::getFromRawEncoding(last));
-    if (!opening || !closing) continue;
-    edits[*opening].before += " ::amr::detail::nonzero(";
-    edits[*closing].after += ")";
-  }
-
-  for (const Uses& of_one : uses)
-    for (const FunctionDecl* function : of_one.functions) {
-      if (helper_role(*function) == HelperRole::none) continue;
-      const FunctionDecl& written = as_written(*function);
-      const auto number = numbers.find(written.getLocation().getRawEncoding());
-      if (number == numbers.end()) continue;
-      if (number->second >= 64)
-        throw Refusal{{written.getLocation(), "a kernel file may use at most 64 stages and fluxes"}};
-      std::vector<llvm::StringRef> key;
-      for (const ParmVarDecl* parameter : written.parameters())
-        if (!parameter->getName().empty()) key.push_back(parameter->getName());
-      for (const unsigned position : integer_template_parameters(written))
-        key.push_back(written.getDescribedFunctionTemplate()->getTemplateParameters()->getParam(position)->getName());
-      const std::string type = written.isTemplated()
-                                   ? tokens.spell(written.getFunctionTypeLoc().getReturnLoc().getSourceRange())
-                                   : spell_type(written.getReturnType(), written.getASTContext());
-      const std::string first = written.getParamDecl(first_input(*function))->getName().str();
-      const std::string is_staged = fmt::format("::amr::detail::Staging::is_staged({}, {})", number->second, first);
-      const std::string result = fmt::format("::amr::detail::Staging::result<{}, {}>({}, {}, {})", type, most,
-                                             number->second, first, llvm::join(key, ", "));
-      std::string& opening = edits[*tokens.find(written.getBody()->getBeginLoc())].after;
-      opening = fmt::format(" if ({}) return {};", is_staged, result);
-      if (!deferring.contains(number->first)) continue;
-      // Where it is really called, the body runs again. All but its checks folds away.
-      opening = fmt::format(" const auto {}body = [&]() AMR_DETAIL_INLINED_LAMBDA -> {} {{", file.private_prefix, type);
-      edits[*tokens.find(written.getBody()->getEndLoc())].before =
-          fmt::format("}}; if (!{1}) return {0}body(); const auto {0}found = {2}; {0}body(); return {0}found; ",
-                      file.private_prefix, is_staged, result);
-    }
 }
 
 }  // namespace amrcc

@@ -1,13 +1,14 @@
-// What the declaration of an [[amr::stage]] or [[amr::flux]] says, and how its copy is made to share results.
+// What the declaration of an [[amr::stage]] or [[amr::flux]] says.
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "description.hpp"
-#include "frontend/token_log.hpp"
-#include "frontend/uses.hpp"
+
+namespace clang {
+class FunctionDecl;
+}
 
 namespace amrcc {
 
@@ -16,10 +17,11 @@ Stage describe_stage(const clang::FunctionDecl& function);
 
 /// The parameter whose shift tells at which point a call is.
 unsigned first_input(const clang::FunctionDecl& function);
-/// They follow the named parameters in a key.
+/// Its definition or, for an instantiation, that of its template.
+const clang::FunctionDecl& as_written(const clang::FunctionDecl& function);
+/// The positions of the named template parameters that are integers. They follow the named parameters in a key.
+std::vector<unsigned> integer_template_parameters(const clang::FunctionDecl& written);
+/// The values of those in an instantiation.
 std::vector<std::int64_t> integer_template_arguments(const clang::FunctionDecl& function);
-
-/// Numbers the functions of the file's stages, and opens the body of each with a look for its result.
-void open_stages(const TokenLog& tokens, std::span<const Uses> uses, KernelFile& file, TokenLog::Edits& edits);
 
 }  // namespace amrcc

@@ -10,7 +10,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <fmt/core.h>
 
-#include "emit/text.hpp"
+#include "spelling.hpp"
 
 namespace amrcc {
 
@@ -105,7 +105,7 @@ std::string TokenLog::gap_before(std::size_t number) const {
   return gap.empty() && expanded ? " " : gap;
 }
 
-std::string TokenLog::copy(std::size_t first, std::size_t last, const Edits& edits) const {
+std::string TokenLog::copy(std::size_t first, std::size_t last, const TokenEdits& edits) const {
   const SourceManager& sources = preprocessor_->getSourceManager();
   std::string text;
   std::set<std::string> macro_names;
@@ -126,10 +126,7 @@ std::string TokenLog::copy(std::size_t first, std::size_t last, const Edits& edi
                           place.getColumn() - 1);
     }
     const std::string spelling = preprocessor_->getSpelling(token);
-    const auto edit = edits.find(number);
-    append(edit == edits.end()
-               ? spelling
-               : edit->second.before + edit->second.replacement.value_or(spelling) + edit->second.after);
+    append(edits.apply(number, spelling));
     if (token.isExpandDisabled()) macro_names.insert(spelling);
   }
   // A macro that expands to its own name must not expand again.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +8,8 @@
 #include <clang/Basic/SourceLocation.h>
 #include <clang/Lex/Token.h>
 #include <llvm/ADT/DenseMap.h>
+
+#include "frontend/token_edits.hpp"
 
 namespace clang {
 class Preprocessor;
@@ -25,14 +26,6 @@ class TokenLog {
     std::size_t position;  ///< the number of tokens before it
     std::string text;
   };
-
-  /// What a copy has in place of a token.
-  struct Edit {
-    std::string before;
-    std::optional<std::string> replacement;
-    std::string after;
-  };
-  using Edits = std::map<std::size_t, Edit>;
 
   /// Starts to listen. It must outlive the parse.
   explicit TokenLog(clang::Preprocessor& preprocessor);
@@ -54,7 +47,7 @@ class TokenLog {
   [[nodiscard]] const std::vector<std::string>& system_includes() const { return system_includes_; }
 
   /// The tokens from `first` to `last`, with the user's layout and comments, and #line directives that lead back.
-  [[nodiscard]] std::string copy(std::size_t first, std::size_t last, const Edits& edits) const;
+  [[nodiscard]] std::string copy(std::size_t first, std::size_t last, const TokenEdits& edits) const;
   /// The tokens of an expression or a type, on one line.
   [[nodiscard]] std::string spell(clang::SourceRange range) const;
   [[nodiscard]] std::string spell(std::size_t first, std::size_t last) const;

@@ -30,13 +30,18 @@ llvm::SmallSetVector<const Type*, 8> types_within(QualType type) {
   return types;
 }
 
+/// Null unless it is an instance of a template that is declared right in the namespace `amr`.
+const ClassTemplateSpecializationDecl* as_template_of_amr(const CXXRecordDecl* record) {
+  const auto* instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(record);
+  const auto* scope = instance != nullptr ? dyn_cast<NamespaceDecl>(instance->getDeclContext()) : nullptr;
+  return scope != nullptr && scope->getName() == "amr" && scope->getParent()->isTranslationUnit() ? instance : nullptr;
+}
+
 }  // namespace
 
 std::optional<LibraryClass> as_library_class(const CXXRecordDecl* record) {
-  const auto* instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(record);
+  const auto* instance = as_template_of_amr(record);
   if (instance == nullptr) return std::nullopt;
-  const auto* scope = dyn_cast<NamespaceDecl>(instance->getDeclContext());
-  if (scope == nullptr || scope->getName() != "amr" || !scope->getParent()->isTranslationUnit()) return std::nullopt;
   const auto kind = llvm::StringSwitch<Parameter::Kind>(instance->getName())
                         .Case("In", Parameter::Kind::in)
                         .Case("Out", Parameter::Kind::out)
@@ -60,6 +65,23 @@ ArrayShape array_shape(QualType type) {
   if (!is_std_array(record)) return {type, 1};
   const auto& arguments = cast<ClassTemplateSpecializationDecl>(record)->getTemplateArgs();
   return {arguments[0].getAsType(), static_cast<int>(arguments[1].getAsIntegral().getLimitedValue(INT_MAX))};
+}
+
+bool is_real(QualType type) {
+  return type->isSpecificBuiltinType(BuiltinType::Float) || type->isSpecificBuiltinType(BuiltinType::Double);
+}
+
+QualType entry_of_table(const CXXRecordDecl* record) {
+  const auto* instance = as_template_of_amr(record);
+  return instance != nullptr && instance->getName() == "Table" ? instance->getTemplateArgs()[0].getAsType()
+                                                               : QualType();
+}
+
+std::string bare_name(const FunctionDecl& function) {
+  const std::string name = function.getNameAsString();
+  llvm::StringRef bare = name;
+  bare.consume_front("__builtin_");
+  return bare.str();
 }
 
 bool holds_pointer(QualType type) {

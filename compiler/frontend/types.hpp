@@ -4,10 +4,8 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include <clang/AST/Type.h>
-#include <clang/Basic/SourceLocation.h>
 
 #include "description.hpp"
 
@@ -25,6 +23,12 @@ struct LibraryClass {
 
 std::optional<LibraryClass> as_library_class(const clang::CXXRecordDecl* record);
 
+/// Null unless `record` is an amr::Table.
+clang::QualType entry_of_table(const clang::CXXRecordDecl* record);
+
+/// Whether it is float or double.
+bool is_real(clang::QualType type);
+
 /// A std::array, or anything else as an array of one.
 struct ArrayShape {
   clang::QualType scalar;
@@ -40,17 +44,7 @@ bool holds_pointer(clang::QualType type);
 /// The first class within an object of this type whose layout a `#pragma pack` outside the library has changed.
 const clang::CXXRecordDecl* find_packed_by_pragma(clang::QualType type);
 
-/// A fault in the user's code. Whoever catches it reports it.
-struct Refusal {
-  struct Remark {
-    clang::SourceLocation place;
-    std::string text;
-  };
-  Remark error;
-  std::vector<Remark> notes{};
-};
-
-/// It has the same parts, but the build goes on.
-using Warning = Refusal;
+/// Without `__builtin_`.
+std::string bare_name(const clang::FunctionDecl& function);
 
 }  // namespace amrcc

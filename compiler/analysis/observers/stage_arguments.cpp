@@ -1,0 +1,99 @@
+#include "analysis/observers/stage_arguments.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include <clang/AST/Expr.h>
+#include <clang/AST/RecordLayout.h>
+
+#include "frontend/signatures.hpp"
+
+namespace amrcc {
+
+using namespace clang;
+
+namespace {
+
+/// The byte at which an object of type `wanted` lies, `cell` cells into one of type `whole`.
+std::optional<std::int64_t> find_part(const ASTContext& context, const CellLayout& layout, QualType whole,
+                                      std::int64_t cell, QualType wanted) {
+  if (cell == 0 && context.hasSameUnqualifiedType(whole, wanted)) return 0;
+  const auto within = [&](QualType part, std::int64_t first_cell, CharUnits first_byte) -> std::optional<std::int64_t> {
+    if (cell < first_cell || cell >= first_cell + layout.size(part)) return std::nullopt;
+    const auto byte = find_part(context, layout, part, cell - first_cell, wanted);
+    return byte ? std::optional(*byte + first_byte.getQuantity()) : std::nullopt;
+  };
+  if (const auto* array = context.getAsConstantArrayType(whole)) {
+    const QualType element = array->getElementType();
+    const std::int64_t number = cell / layout.size(element);
+    return within(element, number * layout.size(element), number * context.getTypeSizeInChars(element));
+  }
+  const CXXRecordDecl* record = whole->getAsCXXRecordDecl();
+  if (record == nullptr || CellLayout::is_opaque(*record)) return std::nullopt;
+  for (const CXXBaseSpecifier& base : record->bases())
+    if (const auto byte =
+            within(base.getType(), layout.offset(*record, base.getType()),
+                   context.getASTRecordLayout(record).getBaseClassOffset(base.getType()->getAsCXXRecordDecl())))
+      return byte;
+  for (const FieldDecl* field : record->fields())
+    if (const auto byte = field->isBitField() ? std::nullopt
+                                              : within(field->getType(), layout.offset(*field),
+                                                       context.toCharUnitsFromBits(context.getFieldOffset(field))))
+      return byte;
+  return std::nullopt;
+}
+
+StageArgument::Origin origin_of_accessor(const Cell& cell, Parameter::Kind kind, const amr::detail::Index& origin) {
+  const auto shift = fixed_shift(cell);
+  if (!shift || (kind != Parameter::Kind::in && kind != Parameter::Kind::point)) return StageArgument::Varying{};
+  StageArgument::Shifted shifted{std::nullopt, *shift};
+  for (int axis = 0; axis < 3; ++axis) shifted.shift[axis] -= origin[axis];
+  if (kind == Parameter::Kind::in) shifted.field = std::get<Accessor>(cell).choices.front().field;
+  return shifted;
+}
+
+StageArgument::Origin origin_of_value(const Evaluation& at, QualType type, const Value& value, const Expr& written) {
+  if (std::holds_alternative<Interval>(value.front()) && at.layout().range(type)) {
+    const Interval known = at.as_interval(value.front(), type);
+    if (!known.is_exact()) return StageArgument::Varying{};
+    return StageArgument::Integer{static_cast<std::int64_t>(known.lower)};
+  }
+  if (llvm::APFloat real(0.0); is_real(type) && written.EvaluateAsFloat(real, at.context()) && real.isFinite())
+    return StageArgument::Real{std::bit_cast<std::uint64_t>(real.convertToDouble())};
+  if (const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+      record != nullptr && record->isEmpty() && !record->isLambda() && record->isAggregate())
+    return StageArgument::Empty{};
+
+  const auto* given = std::get_if<Given>(&value.front());
+  if (given == nullptr) return StageArgument::Varying{};
+  for (std::int64_t cell = 0; cell < std::ssize(value); ++cell)
+    if (value[cell] != Cell(Given{given->parameter, given->cell + cell})) return StageArgument::Varying{};
+  const QualType whole = at.declaration().getParamDecl(given->parameter)->getType().getNonReferenceType();
+  if (at.context().hasSameUnqualifiedType(whole, type)) return StageArgument::Passed{given->parameter, std::nullopt};
+  const auto byte = find_part(at.context(), at.layout(), whole, given->cell, type);
+  if (!byte) return StageArgument::Varying{};
+  return StageArgument::Passed{given->parameter, byte};
+}
+
+}  // namespace
+
+std::optional<amr::detail::Index> fixed_shift(const Cell& accessor) {
+  const auto* known = std::get_if<Accessor>(&accessor);
+  if (known == nullptr || known->choices.size() != 1) return std::nullopt;
+  const Offsets& shift = known->choices.front().shift;
+  if (!std::ranges::all_of(shift, &Interval::is_exact)) return std::nullopt;
+  const auto along = [&](int axis) { return static_cast<int>(shift[axis].lower); };
+  return amr::detail::Index{along(0), along(1), along(2)};
+}
+
+StageArgument describe_stage_argument(const Evaluation& at, const ParmVarDecl& parameter, const Value& value,
+                                      const Expr& written, const amr::detail::Index& origin) {
+  const QualType type = parameter.getType().getNonReferenceType();
+  const auto library = as_library_class(type->getAsCXXRecordDecl());
+  return {.origin = library ? origin_of_accessor(value.front(), library->kind, origin)
+                            : origin_of_value(at, type, value, written),
+          .type = spell_type(type, at.context()),
+          .is_rvalue = parameter.getType()->isRValueReferenceType()};
+}
+
+}  // namespace amrcc
