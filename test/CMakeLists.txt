@@ -29,6 +29,7 @@ if(amr_has_mpi)
 endif()
 list(JOIN mpirun " " mpirun_words)
 
+add_subdirectory(layers)
 add_subdirectory(model)
 add_subdirectory(property)
 add_subdirectory(unit)
