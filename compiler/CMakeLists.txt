@@ -24,6 +24,7 @@ set(with_parser
   frontend/token_log.cpp
   frontend/types.cpp
   frontend/value_bytes.cpp
+  frontend/value_types.cpp
   lower/copies.cpp
   lower/cpu_code.cpp
   lower/cuda_code.cpp
@@ -62,6 +63,7 @@ set(without_clang
   emit/footprints.cpp
   emit/function.cpp
   emit/header.cpp
+  emit/kernel_info.cpp
   emit/report.cpp
   emit/text.cpp
   lower/kernels.cpp

@@ -38,6 +38,25 @@ struct ComponentUse {
   bool offset_varies = false;              ///< whether some read has no one constant offset
 };
 
+/// As `amr::detail::TypeInfo`. It names other types by their places in `KernelFile::types`, which are before its own.
+struct ValueType {
+  struct Member {
+    std::string name;
+    std::size_t type;
+    std::uint64_t first_bit;
+    unsigned bits;  ///< 0 unless it is a bit-field
+  };
+
+  amr::detail::TypeKind kind = amr::detail::TypeKind::opaque;
+  std::string name;
+  std::size_t bytes = 0;
+  std::size_t alignment = 0;
+  std::optional<std::size_t> element{};
+  std::size_t count = 0;
+  std::vector<Member> members{};
+  std::vector<std::pair<std::string, std::uint64_t>> enumerators{};
+};
+
 struct Parameter {
   enum class Kind : std::uint8_t { in, out, in_out, point, child, value };
 
@@ -52,6 +71,7 @@ struct Parameter {
   std::size_t entry_bytes = 0;                       ///< not 0 for an amr::Table, whose value is a TableView
   std::vector<ComponentUse> components;              ///< of a field
   std::vector<amr::detail::ValueBytes> value_bytes;  ///< of a value, or of a table's entry
+  std::size_t value_type = 0;                        ///< of the same, as a place in `KernelFile::types`
   bool is_unproved = false;  ///< whether it may be used with an offset, an axis or an index that is out of range
 
   [[nodiscard]] bool is_field() const { return kind == Kind::in || is_written(); }
@@ -232,6 +252,7 @@ struct OwnFile {
 struct KernelFile {
   std::string path;
   std::vector<Function> functions;
+  std::vector<ValueType> types;  ///< of their values, and of all parts of those
   /// The file itself, made fit to be included many times.
   std::vector<Snippet> host_code;
   CodeCopy plain_code;  ///< without the edits for stages and for a back end

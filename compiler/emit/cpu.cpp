@@ -7,6 +7,7 @@
 
 #include "emit/footprints.hpp"
 #include "emit/function.hpp"
+#include "emit/kernel_info.hpp"
 
 namespace amrcc {
 namespace {
@@ -37,116 +38,39 @@ int staged_reach(const Function& function) {
 
 class CpuEmitter : FunctionEmitter {
  public:
-  CpuEmitter(SourceWriter& writer, const Function& described, const KernelFile& file, bool with_cuda)
-      : FunctionEmitter(writer, described, file), with_cuda_(with_cuda) {}
+  CpuEmitter(SourceWriter& writer, const Function& described, const KernelFile& file)
+      : FunctionEmitter(writer, described, file), info_(writer, described, file) {}
 
   void emit() {
-    if (with_cuda_) {
-      out->enter({"namespace amr::detail::generated"});
-      out->line("extern const cuda::{} {};", is_transfer(function->role) ? "Transfer" : "Kernel",
-                (function->symbol + "_cuda"));
-    }
     begin({"namespace"}, "inline");
     out->line("namespace cpu = ::amr::detail::cpu;");
     if (is_transfer(function->role))
       emit_transfer();
     else
       emit_kernel();
+    info_.emit("code");
   }
 
  private:
-  [[nodiscard]] std::string cuda_address() const {
-    return with_cuda_ ? "&detail::generated::" + (function->symbol + "_cuda") : "nullptr";
-  }
-
   void emit_transfer() {
-    const Parameter& source = function->parameters.front();
     const bool prolongs = function->role == Role::prolong;
     out->line("[[gnu::flatten]] void loop(const detail::TransferRun& run) {{");
     out->line("cpu::{}<{}, {}>(run, [](auto source{}) {{ return {}(source{}); }});", prolongs ? "prolong" : "restrict",
-              source.element_type, function->dimensions, prolongs ? ", [[maybe_unused]] auto child" : "", entry,
-              function->parameters.size() > 1 ? ", child" : "");
+              function->parameters.front().element_type, function->dimensions,
+              prolongs ? ", [[maybe_unused]] auto child" : "", entry, function->parameters.size() > 1 ? ", child" : "");
     out->line("}}");
-    out->line("constexpr detail::UserTransfer info{{{}, detail::element_of<{}>, {}, {}, loop, {}}};",
-              string_literal(function->full_name), source.element_type, function->dimensions,
-              spell(amr::detail::extent(reads_of(source))), cuda_address());
-    emit_export("UserTransfer", function->symbol);
+    out->line("constexpr cpu::Transfer code{{loop}};");
   }
 
   void emit_kernel() {
-    std::vector<std::string> uses;
-    for (const Parameter* field : fields) {
-      const char* access =
-          field->kind == Parameter::Kind::in ? "in" : (field->kind == Parameter::Kind::out ? "out" : "in_out");
-      uses.push_back(
-          fmt::format("{{detail::Access::{}{}}}", access, has_halo(*field) ? ", " + field->name + "_reads" : ""));
-      emit_reads(*field, reads_of(*field));
-    }
-    out->line("constexpr ::std::array<detail::FieldUse, {}> fields{{{}}};", uses.size(),
-              uses.empty() ? "" : fmt::format("{{{}}}", fmt::join(uses, ", ")));
+    info_.emit_fields();
     out->blank();
     if (!function->runs_on_planes()) emit_cells();
     if (has_rims()) emit_rims();
-    const bool has_guards = emit_guarded();
-    const bool has_fluxes = emit_fluxes();
-    emit_argument_sizes();
-    std::string upper_points;
-    if (!function->symbol_on_upper_points.empty()) {
-      out->line("constexpr unsigned unseen_axes[] = {{{}}};", fmt::join(function->unseen_axes, ", "));
-      upper_points = fmt::format(", &detail::generated::{}, unseen_axes", function->symbol_on_upper_points);
-    }
     const std::string variants =
         fast_edges == all_edges ? "cpu::variants<Cells>" : fmt::format("cpu::variants<Cells, {}>", fast_edges);
-    const Traffic traffic = traffic_of(*function);
-    out->line("constexpr detail::KernelInfo info{{{}, fields, {}, {}, {}, {},", string_literal(function->full_name),
-              reduction(), reduces() ? fmt::format("detail::result_type_of<{}>", result_type()) : "{}",
-              function->runs_on_planes() ? "{}" : variants, has_rims() ? "rims" : "nullptr");
-    out->line("    {}, {}, {}, {}, {}, {}, {}{}}};", cuda_address(), traffic.read + traffic.written,
-              function->form == Form::sweep, checked, has_guards ? "guarded" : "{}", has_fluxes ? "fluxes" : "{}",
-              values.empty() ? "{}" : "arguments", upper_points);
-    emit_export("KernelInfo", function->symbol);
-  }
-
-  bool emit_guarded() {
-    std::vector<std::string> entries;
-    for (const Parameter* parameter : guarded())
-      entries.push_back(fmt::format("{{{}, {}, {}, {}}}", string_literal(parameter->name),
-                                    parameter->is_field() ? std::ranges::find(fields, parameter) - fields.begin() : -1,
-                                    tag_of(std::ssize(entries)), parameter->entry_bytes > 0));
-    if (!entries.empty()) out->line("constexpr detail::GuardedParameter guarded[] = {{{}}};", fmt::join(entries, ", "));
-    return !entries.empty();
-  }
-
-  void emit_argument_sizes() {
-    std::vector<std::string> sizes;
-    for (const Parameter* value : values) {
-      std::vector<std::string> runs;
-      runs.reserve(value->value_bytes.size());
-      for (const auto& [first, count, mask] : value->value_bytes)
-        runs.push_back(fmt::format("{{{}, {}, {:#x}}}", first, count, mask));
-      if (!runs.empty())
-        out->line("constexpr detail::ValueBytes {}_bytes[] = {{{}}};", value->name, fmt::join(runs, ", "));
-      sizes.push_back(fmt::format("{{sizeof({}_type), {}, {}}}", value->name, value->entry_bytes,
-                                  runs.empty() ? "{}" : value->name + "_bytes"));
-    }
-    if (!sizes.empty()) out->line("constexpr detail::ArgumentSize arguments[] = {{{}}};", fmt::join(sizes, ", "));
-  }
-
-  bool emit_fluxes() {
-    std::vector<std::string> fluxes;
-    for (const Stage& stage : function->stages) {
-      if (stage.flux_axis < 0) continue;
-      std::vector<std::ptrdiff_t> numbers;
-      numbers.reserve(stage.fields.size());
-      for (const int parameter : stage.fields)
-        numbers.push_back(std::ranges::find(fields, &function->parameters[parameter]) - fields.begin());
-      out->line("constexpr int fields_of_flux_{}[] = {{{}}};", fluxes.size(), fmt::join(numbers, ", "));
-      fluxes.push_back(fmt::format("{{{}, {{false, {}, {}}}, &detail::generated::{}, fields_of_flux_{}}}",
-                                   stage.flux_axis, stage.number_bytes, stage.numbers, stage.symbol_on_faces,
-                                   fluxes.size()));
-    }
-    if (!fluxes.empty()) out->line("constexpr detail::FluxUse fluxes[] = {{{}}};", fmt::join(fluxes, ", "));
-    return !fluxes.empty();
+    out->line("constexpr cpu::Kernel code{{{}, {}}};", function->runs_on_planes() ? "{}" : variants,
+              has_rims() ? "rims" : "nullptr");
   }
 
   void emit_cells() {
@@ -319,19 +243,19 @@ class CpuEmitter : FunctionEmitter {
       out->line("const auto {0}_value = cpu::argument<{0}_type>(work.arguments[{1}]);", values[number]->name, number);
   }
 
-  bool with_cuda_;
+  InfoEmitter info_;
 };
 
 }  // namespace
 
 std::string emit_cpu(const KernelFile& file, const Target& target, const std::string& path) {
-  const bool with_cuda = file.targets.size() > 1;
   SourceWriter out(path, file.path);
   emit_settings(out, file);
   for (const std::string& include : file.system_includes) out.line("{}", include);
   out.line("#include <amr/detail/cpu.hpp>");
   emit_user_code(out, target.code, {"namespace"});
-  for (const Function& function : file.functions) CpuEmitter(out, function, file, with_cuda).emit();
+  emit_info_preamble(out, file);
+  for (const Function& function : file.functions) CpuEmitter(out, function, file).emit();
   return out.finish();
 }
 

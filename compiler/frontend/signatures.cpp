@@ -12,6 +12,7 @@
 #include "frontend/attributes.hpp"
 #include "frontend/types.hpp"
 #include "frontend/value_bytes.hpp"
+#include "frontend/value_types.hpp"
 
 namespace amrcc {
 
@@ -76,7 +77,7 @@ std::string parameter_name(const FunctionDecl& function, unsigned number) {
   return name;
 }
 
-void describe_table(const ParmVarDecl& declared, QualType entry, Parameter& parameter) {
+void describe_table(const ParmVarDecl& declared, QualType entry, Parameter& parameter, ValueTypes& types) {
   const ASTContext& context = declared.getASTContext();
   if (entry->isIncompleteType() || entry->isArrayType() || holds_pointer(entry) ||
       find_packed_by_pragma(entry) != nullptr)
@@ -89,11 +90,13 @@ void describe_table(const ParmVarDecl& declared, QualType entry, Parameter& para
       fmt::format("::std::span<const {}{}>", entry->getAsTagDecl() != nullptr ? "::" : "", parameter.element_type);
   parameter.entry_bytes = context.getTypeSizeInChars(entry).getQuantity();
   parameter.value_bytes = find_value_bytes(entry, context);
+  parameter.value_type = types.add(entry, context);
   parameter.size = sizeof(amr::detail::TableView);
   parameter.alignment = alignof(amr::detail::TableView);
 }
 
-Parameter describe_parameter(const FunctionDecl& function, unsigned number, int& dimensions, const TokenLog& tokens) {
+Parameter describe_parameter(const FunctionDecl& function, unsigned number, int& dimensions, const TokenLog& tokens,
+                             ValueTypes& types) {
   const ASTContext& context = function.getASTContext();
   const ParmVarDecl& declared = *function.getParamDecl(number);
   const QualType type = declared.getType().getNonReferenceType();
@@ -120,7 +123,7 @@ Parameter describe_parameter(const FunctionDecl& function, unsigned number, int&
     return parameter;
   }
   if (const QualType entry = entry_of_table(type->getAsCXXRecordDecl()); !entry.isNull()) {
-    describe_table(declared, entry, parameter);
+    describe_table(declared, entry, parameter, types);
     return parameter;
   }
   check_value(declared, parameter.name);
@@ -128,6 +131,7 @@ Parameter describe_parameter(const FunctionDecl& function, unsigned number, int&
   parameter.size = context.getTypeSizeInChars(type).getQuantity();
   parameter.alignment = context.getTypeAlignInChars(type).getQuantity();
   parameter.value_bytes = find_value_bytes(type, context);
+  parameter.value_type = types.add(type, context);
   parameter.default_value = default_value(function, number, tokens);
   return parameter;
 }
@@ -239,7 +243,7 @@ std::vector<const FunctionDecl*> find_functions(const Outline& outline, const To
   return {functions.begin(), functions.end()};
 }
 
-Function describe_signature(const FunctionDecl& declaration, Role role, const TokenLog& tokens) {
+Function describe_signature(const FunctionDecl& declaration, Role role, const TokenLog& tokens, ValueTypes& types) {
   const ASTContext& context = declaration.getASTContext();
   const std::string name = declaration.getNameAsString();
   if (!declaration.hasBody())
@@ -263,7 +267,7 @@ Function describe_signature(const FunctionDecl& declaration, Role role, const To
   if (!arguments.empty()) function.full_name += fmt::format("<{}>", fmt::join(arguments, ", "));
   function.result_type = spell_type(declaration.getReturnType(), context);
   for (unsigned number = 0; number < declaration.getNumParams(); ++number)
-    function.parameters.push_back(describe_parameter(declaration, number, function.dimensions, tokens));
+    function.parameters.push_back(describe_parameter(declaration, number, function.dimensions, tokens, types));
 
   if (is_transfer(role))
     check_transfer(declaration, function);
@@ -299,10 +303,11 @@ std::string spell_name(const FunctionDecl& function) {
 }
 
 void describe_signatures(Source& source, KernelFile& file) {
+  ValueTypes types(file.types);
   for (const FunctionDecl* declaration : find_functions(source.outline, *source.tokens))
     source.diagnostics.attempt(declaration, [&] {
       const Attributes attributes = read_attributes(*declaration);
-      file.functions.push_back(describe_signature(*declaration, attributes.role, *source.tokens));
+      file.functions.push_back(describe_signature(*declaration, attributes.role, *source.tokens, types));
       file.functions.back().stated_reach = attributes.reach;
       source.functions.push_back(declaration);
     });

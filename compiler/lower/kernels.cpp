@@ -13,7 +13,7 @@ namespace {
 
 class Lowering {
  public:
-  explicit Lowering(std::string prefix) : prefix_(std::move(prefix)) {}
+  explicit Lowering(KernelFile& file) : prefix_(file.private_prefix), types_(&file.types) {}
 
   void add(Function function) {
     function.declared_count = function.parameters.size();
@@ -26,11 +26,7 @@ class Lowering {
     for (std::size_t number = 0; number < function.stages.size(); ++number) add_stage(function, number);
     if (function.role == Role::min || function.role == Role::max) add_upper_points(function);
     if (function.role == Role::red_black) {
-      Parameter colour;
-      colour.name = prefix_ + "colour";
-      colour.type = colour.host_type = "int";
-      colour.size = colour.alignment = sizeof(int);
-      function.parameters.insert(function.parameters.end(), {point(function), colour});
+      function.parameters.insert(function.parameters.end(), {point(function), colour()});
       add_result(function, function.result_type, function.result_number_bytes, function.result_numbers);
       function.statement = fmt::format(
           "if ((({0}point_given.index(0) + {0}point_given.index(1) + {0}point_given.index(2)) & 1) == {0}colour_given) "
@@ -53,6 +49,17 @@ class Lowering {
     made.kind = Parameter::Kind::point;
     made.name = prefix_ + "point";
     made.type = fmt::format("amr::Point<{}>", function.dimensions);
+    return made;
+  }
+
+  Parameter colour() {
+    Parameter made;
+    made.name = prefix_ + "colour";
+    made.type = made.host_type = "int";
+    made.size = made.alignment = sizeof(int);
+    made.value_type = std::ranges::find(*types_, made.type, &ValueType::name) - types_->begin();
+    if (made.value_type == types_->size())
+      types_->push_back({amr::detail::TypeKind::signed_integer, made.type, made.size, made.alignment});
     return made;
   }
 
@@ -161,13 +168,14 @@ class Lowering {
   }
 
   std::string prefix_;
+  std::vector<ValueType>* types_;
   std::vector<Function> functions_;
 };
 
 }  // namespace
 
 void lower_to_kernels(KernelFile& file) {
-  Lowering lowering(file.private_prefix);
+  Lowering lowering(file);
   for (Function& function : file.functions) lowering.add(std::move(function));
   file.functions = lowering.finish();
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <amr/detail/cpu/code.hpp>
+
 #include "device/cpu_caching.hpp"
 #include "device/device.hpp"
 

@@ -95,7 +95,8 @@ void run_task_of(const JobBatch& batch, const Task& task, std::byte* scratch) {
     T* to = static_cast<T*>(target.first) + job.to.offset;
     if (is_users(job.operation)) {
       const UserTransfer* transfer = job.operation == Operation::user_prolong ? batch.prolong : batch.restrict;
-      transfer->cpu({from, job.from.stride, source.stride, to, job.to.stride, target.stride, job.size, job.detail});
+      code_for<cpu::Transfer>(*transfer)->run(
+          {from, job.from.stride, source.stride, to, job.to.stride, target.stride, job.size, job.detail});
       continue;
     }
     for (int c = 0; c < batch.element.components; ++c)

@@ -52,7 +52,7 @@ Outcome fold_tiles(const Launch& launch, std::span<const Tiling> tilings, const 
 }  // namespace
 
 const CpuVariant& variant_for(const KernelInfo& kernel, const LevelGrid& grid) {
-  return kernel.cpu_cells[std::min(grid.edge_log2 - 2, cpu_variant_count - 1)];
+  return code_for<cpu::Kernel>(kernel)->cells[std::min(grid.edge_log2 - 2, cpu_variant_count - 1)];
 }
 
 Outcome Cpu::run(const Launch& launch) {
@@ -97,8 +97,8 @@ Outcome Cpu::run(const Launch& launch) {
                  } else {
                    const RimWork& work = launch.rims[group - tilings.size()];
                    const KernelInfo& own = work.flux < 0 ? kernel : *kernel.fluxes[work.flux].on_faces;
-                   own.cpu_rims({work.grid, work.blocks.data(), work.sides, work.shift, first, last, work.fields.data(),
-                                 launch.arguments.data()});
+                   code_for<cpu::Kernel>(own)->upper_faces({work.grid, work.blocks.data(), work.sides, work.shift,
+                                                            first, last, work.fields.data(), launch.arguments.data()});
                  }
                });
   });

@@ -59,7 +59,7 @@ bool hold_launch(const KernelInfo& kernel, Fields fields, std::span<const void* 
   bool waits = !is_confined && may_wait(kernel, fields);
   HeldCall call{&kernel, {fields.begin(), fields.end()}};
   for (std::size_t number = 0; waits && number < arguments.size(); ++number) {
-    const auto& [bytes, entry_bytes, values] = kernel.arguments[number];
+    const auto& [bytes, entry_bytes, values] = kernel.arguments[number].size;
     const void* argument = arguments[number];
     TableView table{};
     if (entry_bytes > 0) {

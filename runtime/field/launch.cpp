@@ -68,7 +68,7 @@ void note_arguments(const KernelInfo& kernel, Arguments arguments, Team& team) {
   if (team.is_alone() || arguments.empty() || ranks_may_differ()) return;
   Signature signature;
   for (std::size_t number = 0; number < arguments.size(); ++number) {
-    const auto& [bytes, entry_bytes, values] = kernel.arguments[number];
+    const auto& [bytes, entry_bytes, values] = kernel.arguments[number].size;
     const TableView table =
         entry_bytes > 0 ? *static_cast<const TableView*>(arguments[number]) : TableView{arguments[number], 1};
     const std::span all(static_cast<const std::byte*>(table.values),

@@ -60,13 +60,12 @@ struct TrialScene {
 
 std::string self_test(Processor& gpu) try {
   static constexpr std::array uses{FieldUse{Access::in, {&trial::around, 1}}, FieldUse{Access::out}};
+  static constexpr std::array code{Implementation{Device::cuda, &trial::kernel}};
   static const KernelInfo info{.name = "(self-test)",
                                .fields = uses,
                                .reduction = Reduction::sum,
                                .result = result_type_of<std::int64_t>,
-                               .cpu_cells = {},
-                               .cpu_rims = nullptr,
-                               .cuda = &trial::kernel};
+                               .implementations = code};
   const TrialScene on_cpu(select_processor(Device::cpu));
   const TrialScene on_gpu(gpu);
   if (on_gpu.u.to_array(1) != on_cpu.u.to_array(1)) return "its self-test gave other values across levels than the CPU";

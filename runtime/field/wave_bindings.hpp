@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include <amr/detail/cpu/code.hpp>
+
 #include "field/wave.hpp"
 #include "halo/wall_strips.hpp"
 

@@ -1,4 +1,4 @@
-// What amrcc tells the runtime about a kernel or a transfer.
+// What amrcc tells the runtime about a kernel, a prolongation or a restriction.
 #pragma once
 
 #include <array>
@@ -9,6 +9,8 @@
 
 #include <amr/detail/element.hpp>
 #include <amr/detail/geometry.hpp>
+#include <amr/detail/type_info.hpp>
+#include <amr/device.hpp>
 
 namespace amr::detail {
 
@@ -45,9 +47,14 @@ struct Read {
 
 enum class Access : std::uint8_t { in, out, in_out };
 
+/// A field that a kernel takes. It has the kernel's dimensions.
 struct FieldUse {
   Access access;
   std::span<const Read> reads{};  ///< empty unless the kernel reads beside the point
+  const char* name = "";
+  Element element{};
+  /// Its place among the fields and arguments that the host passes, or -1 if amrcc has added it.
+  int position = -1;
 };
 
 /// The smallest footprint that holds those of all `reads`.
@@ -73,25 +80,6 @@ struct ResultType {
 template <class T>
 inline constexpr ResultType result_type_of{element_of<T>, std::is_signed_v<ScalarOf<T>>};
 
-struct TileRun;
-struct RimRun;
-struct TransferRun;
-
-namespace cuda {
-struct Kernel;
-struct Transfer;
-}  // namespace cuda
-
-/// The loops over cells for one block edge.
-struct CpuVariant {
-  void (*run)(const TileRun&);
-  Index tile;
-  std::size_t scratch_bytes;
-};
-
-/// Edges 4, 8, 16 and 32 have a variant each. The last serves all larger blocks.
-inline constexpr int cpu_variant_count = 5;
-
 /// A parameter whose reads are checked as the kernel runs.
 struct GuardedParameter {
   const char* name;
@@ -109,8 +97,23 @@ struct ValueBytes {
 
 struct ArgumentSize {
   std::size_t bytes;
-  std::size_t entry_bytes;               ///< if not 0, the argument is a TableView
+  std::size_t entry_bytes;               ///< if not 0, it is an amr::Table, which crosses as a TableView
   std::span<const ValueBytes> values{};  ///< of the argument, or of each entry
+};
+
+/// A parameter that is neither a field nor an amr::Point.
+struct ArgumentInfo {
+  ArgumentSize size;
+  const char* name;
+  const TypeInfo* type;       ///< of the argument, or of each entry of a table
+  int position;               ///< as for a field
+  const char* default_value;  ///< as the user wrote it, and empty if there is none
+};
+
+/// The code that one back end has for a function. Only that back end knows its type, and `code_for` restores it.
+struct Implementation {
+  Device device;
+  const void* code;
 };
 
 struct KernelInfo;
@@ -128,15 +131,14 @@ struct KernelInfo {
   std::span<const FieldUse> fields;
   Reduction reduction;
   ResultType result;
-  std::array<CpuVariant, cpu_variant_count> cpu_cells;
-  void (*cpu_rims)(const RimRun&);     ///< null if the kernel can write no samples
-  const cuda::Kernel* cuda = nullptr;  ///< null if it was built without CUDA
+  std::span<const Implementation> implementations{};  ///< one for each back end that it was built for
+  int dimensions = 0;
   int bytes_per_point = 0;
   bool sweeps = false;  ///< whether its last field is its first, of which it writes one colour
   bool checked = false;
   std::span<const GuardedParameter> guarded{};
   std::span<const FluxUse> fluxes{};
-  std::span<const ArgumentSize> arguments{};
+  std::span<const ArgumentInfo> arguments{};
   /// Computes a minimum's or a maximum's terms on upper nodes and faces, as doubles or 64-bit integers.
   const KernelInfo* on_upper_points = nullptr;
   /// For each field, a bit for each axis along which it is read, but at no positive offset.
@@ -148,8 +150,16 @@ struct UserTransfer {
   Element element;
   int dimensions;
   Footprint footprint;
-  void (*cpu)(const TransferRun&);
-  const cuda::Transfer* cuda = nullptr;
+  std::span<const Implementation> implementations{};
 };
+
+/// Null if the function was built without the back end of `Code`. That type names its `device`, and the `Info` that it
+/// implements.
+template <class Code>
+const Code* code_for(const typename Code::Info& info) {
+  for (const Implementation& each : info.implementations)
+    if (each.device == Code::device) return static_cast<const Code*>(each.code);
+  return nullptr;
+}
 
 }  // namespace amr::detail

@@ -41,8 +41,9 @@ int threads_for(const JobList& list) {
 }
 
 const cuda::Code* ready(const UserTransfer& transfer) {
-  cuda::prepare(transfer.cuda != nullptr ? &transfer.cuda->entry : nullptr, transfer.name);
-  return &transfer.cuda->jobs;
+  const auto* code = code_for<cuda::Transfer>(transfer);
+  cuda::prepare(code != nullptr ? &code->entry : nullptr, transfer.name);
+  return &code->jobs;
 }
 
 }  // namespace

@@ -18,6 +18,9 @@ constexpr std::int64_t least_cells_apart_from_rims = 1 << 21;
 constexpr std::int64_t cells_for_each_total = 1 << 20;
 constexpr std::uint64_t most_totals = 16;
 
+/// Requires that `Gpu::check` has passed.
+const cuda::Kernel& cuda_code(const KernelInfo& kernel) { return *code_for<cuda::Kernel>(kernel); }
+
 std::int64_t groups_of(std::int64_t items, std::int64_t size) { return (items + size - 1) / size; }
 
 std::int64_t cells_of(const CellWork& work) { return std::ssize(work.blocks) * points_in(*work.grid, 0); }
@@ -30,7 +33,7 @@ std::size_t shared_bytes_of(const cuda::Kernel& kernel, const cuda::Way& way, st
 }
 
 cuda::Tuner::Case case_of(const Launch& launch) {
-  const cuda::Kernel& kernel = *launch.kernel->cuda;
+  const cuda::Kernel& kernel = cuda_code(*launch.kernel);
   cuda::Tuner::Case made{&kernel, 1, 0, 0};
   for (const CellWork& work : launch.cells) {
     if (points_in(*work.grid, 0) > cuda::most_block_cells)
@@ -56,7 +59,7 @@ class Portion {
     const auto taken = cells.first(std::min(cells.size(), head_.runs.size()));
     cells = cells.subspan(taken.size());
     const cuda::Way& way = variant_->way;
-    grid_.shared_bytes = shared_bytes_of(*launch_->kernel->cuda, way, taken);
+    grid_.shared_bytes = shared_bytes_of(cuda_code(*launch_->kernel), way, taken);
     for (std::size_t number = 0; const CellWork& work : taken) {
       const auto first = static_cast<unsigned>(grid_.thread_blocks);
       grid_.thread_blocks += groups_of(cells_of(work), std::int64_t{cuda::kernel_threads} * way.pack * way.steps);
@@ -74,7 +77,7 @@ class Portion {
     const std::size_t fields = launch_->kernel->fields.size();
     const auto taken = rims.first(std::min(rims.size(), cuda::rim_capacity(fields)));
     rims = rims.subspan(taken.size());
-    for (std::size_t at = launch_->kernel->cuda->rim_offset; const RimWork& work : taken) {
+    for (std::size_t at = cuda_code(*launch_->kernel).rim_offset; const RimWork& work : taken) {
       const std::int64_t points = std::ssize(work.blocks) * points_in(*work.grid, work.sides);
       grid_.thread_blocks += groups_of(points, cuda::kernel_threads);
       const cuda::RimHead head{*work.grid, work.blocks.data(), points,
@@ -118,7 +121,7 @@ void run_way(const Launch& launch, int chosen, const cuda::CellHead& head, std::
   std::span<const RimWork> rims = launch.rims;
   for (int first_block = 0; !cells.empty() || !rims.empty();) {
     const int variant = cells.empty() ? 0 : chosen;
-    Portion portion(launch, launch.kernel->cuda->variants[variant], head);
+    Portion portion(launch, cuda_code(*launch.kernel).variants[variant], head);
     portion.take_cells(cells, first_block);
     if (variant == 0) portion.take_rims(rims);
     portion.launch(arguments);
@@ -128,7 +131,7 @@ void run_way(const Launch& launch, int chosen, const cuda::CellHead& head, std::
 }  // namespace
 
 std::vector<std::byte> Gpu::pack_arguments(const Launch& launch) {
-  const auto slots = launch.kernel->cuda->arguments;
+  const auto slots = cuda_code(*launch.kernel).arguments;
   const std::size_t size = slots.empty() ? 0 : slots.back().offset + slots.back().size;
   std::vector<std::byte> bytes(std::max(size, cuda::argument_room(size)));
   tables_.trim();
@@ -153,7 +156,8 @@ std::vector<std::byte> Gpu::pack_arguments(const Launch& launch) {
 }
 
 void Gpu::check(const KernelInfo& kernel) {
-  cuda::prepare(kernel.cuda != nullptr ? &kernel.cuda->entry : nullptr, kernel.name);
+  const auto* code = code_for<cuda::Kernel>(kernel);
+  cuda::prepare(code != nullptr ? &code->entry : nullptr, kernel.name);
 }
 
 Outcome Gpu::run(const Launch& launch) {
@@ -186,7 +190,7 @@ Outcome Gpu::run(const Launch& launch) {
   tuner_.run(tuned, [&](int variant) {
     run_way(launch, variant, head, arguments);
     if (tuned.cells > 0)
-      last_way_ = {variant, shared_bytes_of(*kernel.cuda, kernel.cuda->variants[variant].way, launch.cells)};
+      last_way_ = {variant, shared_bytes_of(cuda_code(kernel), cuda_code(kernel).variants[variant].way, launch.cells)};
   });
 
   if (has_result) cuda::copy_to_host(results, result);
@@ -199,8 +203,8 @@ Outcome Gpu::run(const Launch& launch) {
 std::optional<WayFacts> Gpu::last_way(const KernelInfo& kernel) {
   const std::lock_guard lock(guard_);
   const auto [number, shared_bytes] = last_way_;
-  if (number >= std::ssize(kernel.cuda->variants)) return std::nullopt;
-  const auto& [way, code] = kernel.cuda->variants[number];
+  if (number >= std::ssize(cuda_code(kernel).variants)) return std::nullopt;
+  const auto& [way, code] = cuda_code(kernel).variants[number];
   WayFacts facts = cuda::facts_of(code, shared_bytes);
   facts.way = text("march of ", way.steps, way.pack > 1 ? ", 16-byte loads" : "",
                    way.shares ? ", shared memory" : ", registers");

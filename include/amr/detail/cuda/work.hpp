@@ -8,6 +8,7 @@
 
 #include <amr/detail/cuda/ways.hpp>
 #include <amr/detail/jobs.hpp>
+#include <amr/detail/kernel_info.hpp>
 #include <amr/detail/total.hpp>
 #include <amr/detail/work.hpp>
 
@@ -144,6 +145,9 @@ struct Variant {
 };
 
 struct Kernel {
+  using Info = KernelInfo;
+  static constexpr Device device = Device::cuda;
+
   Entry entry;
   std::span<const ArgumentSlot> arguments{};
   /// The first suits every mesh, and takes the rims too.
@@ -153,6 +157,9 @@ struct Kernel {
 };
 
 struct Transfer {
+  using Info = UserTransfer;
+  static constexpr Device device = Device::cuda;
+
   Entry entry;
   Code jobs{};  ///< takes one JobSlice, and runs the built-in jobs too
 };

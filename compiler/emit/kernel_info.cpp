@@ -1,0 +1,201 @@
+#include "emit/kernel_info.hpp"
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "emit/footprints.hpp"
+
+namespace amrcc {
+namespace {
+
+std::span<const Target> other_targets(const KernelFile& file) { return std::span(file.targets).subspan(1); }
+
+std::string types_namespace(const KernelFile& file) { return file.private_prefix + "types"; }
+
+/// Returns the initialiser of a span of it. An array without entries cannot be written, and its span is empty.
+std::string emit_array(SourceWriter& out, const char* type, const std::string& name,
+                       const std::vector<std::string>& entries) {
+  if (entries.empty()) return "{}";
+  if (entries.size() == 1) {
+    out.line("constexpr {} {}[] = {{{}}};", type, name, entries.front());
+    return name;
+  }
+  out.line("constexpr {} {}[] = {{", type, name);
+  for (const std::string& entry : entries) out.line("{},", entry);
+  out.line("}};");
+  return name;
+}
+
+const char* spell_kind(amr::detail::TypeKind kind) {
+  using enum amr::detail::TypeKind;
+  switch (kind) {
+    case boolean:
+      return "boolean";
+    case signed_integer:
+      return "signed_integer";
+    case unsigned_integer:
+      return "unsigned_integer";
+    case real:
+      return "real";
+    case complex:
+      return "complex";
+    case enumeration:
+      return "enumeration";
+    case array:
+      return "array";
+    case record:
+      return "record";
+    case opaque:
+      break;
+  }
+  return "opaque";
+}
+
+void emit_type(SourceWriter& out, const ValueType& type, std::size_t number) {
+  std::vector<std::string> members;
+  members.reserve(type.members.size());
+  for (const auto& [name, of, first_bit, bits] : type.members)
+    members.push_back(
+        fmt::format("{{{}, &type_{}, {}, {}, {}}}", string_literal(name), of, first_bit / 8, first_bit % 8, bits));
+  std::vector<std::string> enumerators;
+  enumerators.reserve(type.enumerators.size());
+  for (const auto& [name, value] : type.enumerators)
+    enumerators.push_back(fmt::format("{{{}, {}U}}", string_literal(name), value));
+  const std::string members_span = emit_array(out, "detail::MemberInfo", fmt::format("members_{}", number), members);
+  const std::string enumerators_span =
+      emit_array(out, "detail::EnumeratorInfo", fmt::format("enumerators_{}", number), enumerators);
+  out.line("constexpr detail::TypeInfo type_{}{{detail::TypeKind::{}, {}, {}, {}, {}, {}, {}, {}}};", number,
+           spell_kind(type.kind), string_literal(type.name), type.bytes, type.alignment,
+           type.element ? fmt::format("&type_{}", *type.element) : "nullptr", type.count, members_span,
+           enumerators_span);
+}
+
+}  // namespace
+
+void emit_info_preamble(SourceWriter& out, const KernelFile& file) {
+  for (const Target& target : other_targets(file)) {
+    out.enter({"namespace amr::detail::" + target.back_end});
+    out.line("struct Kernel;");
+    out.line("struct Transfer;");
+    out.enter({"namespace amr::detail::generated"});
+    for (const Function& function : file.functions)
+      out.line("extern const {}::{} {};", target.back_end, is_transfer(function.role) ? "Transfer" : "Kernel",
+               symbol_for(function, target));
+  }
+  if (file.types.empty()) return;
+  out.enter({"namespace", "namespace " + types_namespace(file)});
+  out.line("namespace detail = ::amr::detail;");
+  for (std::size_t number = 0; number < file.types.size(); ++number) emit_type(out, file.types[number], number);
+}
+
+void InfoEmitter::emit_fields() {
+  std::vector<std::string> uses;
+  for (const Parameter* field : fields) {
+    const char* access =
+        field->kind == Parameter::Kind::in ? "in" : (field->kind == Parameter::Kind::out ? "out" : "in_out");
+    const auto reads = reads_of(*field);
+    emit_reads(*field, reads);
+    uses.push_back(fmt::format("{{detail::Access::{}, {}, {}, detail::element_of<{}>, {}}}", access,
+                               reads.empty() ? "{}" : field->name + "_reads", string_literal(field->name),
+                               field->element_type, position_of(*field)));
+  }
+  emit_array(*out, "detail::FieldUse", "fields", uses);
+}
+
+void InfoEmitter::emit(const std::string& host_code) {
+  std::vector<std::string> code{fmt::format("{{::amr::Device::{}, &{}}}", file_->targets.front().back_end, host_code)};
+  for (const Target& target : other_targets(*file_))
+    code.push_back(
+        fmt::format("{{::amr::Device::{}, &detail::generated::{}}}", target.back_end, symbol_for(*function, target)));
+  emit_array(*out, "detail::Implementation", "implementations", code);
+  if (!is_transfer(function->role)) return emit_kernel_info();
+
+  const Parameter& source = function->parameters.front();
+  out->line("constexpr detail::UserTransfer info{{{}, detail::element_of<{}>, {}, {}, implementations}};",
+            string_literal(function->full_name), source.element_type, function->dimensions,
+            spell(amr::detail::extent(reads_of(source))));
+  emit_export("UserTransfer", function->symbol);
+}
+
+void InfoEmitter::emit_kernel_info() {
+  const std::string guarded_span = emit_guarded();
+  const std::string fluxes_span = emit_fluxes();
+  const std::string arguments_span = emit_arguments();
+  const bool has_upper_points = !function->symbol_on_upper_points.empty();
+  if (has_upper_points) out->line("constexpr unsigned unseen_axes[] = {{{}}};", fmt::join(function->unseen_axes, ", "));
+  const Traffic traffic = traffic_of(*function);
+
+  out->line("constexpr detail::KernelInfo info{{");
+  out->line(".name = {},", string_literal(function->full_name));
+  out->line(".fields = {},", fields.empty() ? "{}" : "fields");
+  out->line(".reduction = {},", reduction());
+  out->line(".result = {},", reduces() ? fmt::format("detail::result_type_of<{}>", result_type()) : "{}");
+  out->line(".implementations = implementations,");
+  out->line(".dimensions = {},", function->dimensions);
+  out->line(".bytes_per_point = {},", traffic.read + traffic.written);
+  out->line(".sweeps = {},", function->form == Form::sweep);
+  out->line(".checked = {},", checked);
+  out->line(".guarded = {},", guarded_span);
+  out->line(".fluxes = {},", fluxes_span);
+  out->line(".arguments = {},", arguments_span);
+  if (has_upper_points) {
+    out->line(".on_upper_points = &detail::generated::{},", function->symbol_on_upper_points);
+    out->line(".unseen_axes = unseen_axes,");
+  }
+  out->line("}};");
+  emit_export("KernelInfo", function->symbol);
+}
+
+std::string InfoEmitter::emit_guarded() {
+  std::vector<std::string> entries;
+  for (const Parameter* parameter : guarded())
+    entries.push_back(fmt::format("{{{}, {}, {}, {}}}", string_literal(parameter->name),
+                                  parameter->is_field() ? number_of_field(*parameter) : -1, tag_of(std::ssize(entries)),
+                                  parameter->entry_bytes > 0));
+  return emit_array(*out, "detail::GuardedParameter", "guarded", entries);
+}
+
+std::string InfoEmitter::emit_fluxes() {
+  std::vector<std::string> fluxes;
+  for (const Stage& stage : function->stages) {
+    if (stage.flux_axis < 0) continue;
+    std::vector<std::ptrdiff_t> numbers;
+    numbers.reserve(stage.fields.size());
+    for (const int parameter : stage.fields) numbers.push_back(number_of_field(function->parameters[parameter]));
+    out->line("constexpr int fields_of_flux_{}[] = {{{}}};", fluxes.size(), fmt::join(numbers, ", "));
+    fluxes.push_back(fmt::format("{{{}, {{false, {}, {}}}, &detail::generated::{}, fields_of_flux_{}}}",
+                                 stage.flux_axis, stage.number_bytes, stage.numbers, stage.symbol_on_faces,
+                                 fluxes.size()));
+  }
+  return emit_array(*out, "detail::FluxUse", "fluxes", fluxes);
+}
+
+std::string InfoEmitter::emit_arguments() {
+  std::vector<std::string> arguments;
+  for (const Parameter* value : values) {
+    std::vector<std::string> runs;
+    runs.reserve(value->value_bytes.size());
+    for (const auto& [first, count, mask] : value->value_bytes)
+      runs.push_back(fmt::format("{{{}, {}, {:#x}}}", first, count, mask));
+    const std::string bytes = emit_array(*out, "detail::ValueBytes", value->name + "_bytes", runs);
+    arguments.push_back(fmt::format("{{{{sizeof({}_type), {}, {}}}, {}, &{}::type_{}, {}, {}}}", value->name,
+                                    value->entry_bytes, bytes, string_literal(value->name), types_namespace(*file_),
+                                    value->value_type, position_of(*value), string_literal(value->default_value)));
+  }
+  return emit_array(*out, "detail::ArgumentInfo", "arguments", arguments);
+}
+
+std::ptrdiff_t InfoEmitter::number_of_field(const Parameter& field) const {
+  return std::ranges::find(fields, &field) - fields.begin();
+}
+
+std::ptrdiff_t InfoEmitter::position_of(const Parameter& parameter) const {
+  const Parameter* first = function->parameters.data();
+  if (&parameter >= first + function->declared_count) return -1;
+  return std::count_if(first, &parameter, [](const Parameter& each) { return each.kind != Parameter::Kind::point; });
+}
+
+}  // namespace amrcc

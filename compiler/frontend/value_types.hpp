@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include <clang/AST/Type.h>
+#include <llvm/ADT/DenseMap.h>
+
+#include "description.hpp"
+
+namespace amrcc {
+
+/// Describes the types of arguments, each once however often it occurs.
+class ValueTypes {
+ public:
+  explicit ValueTypes(std::vector<ValueType>& types) : types_(&types) {}
+
+  /// Adds a complete type and all its parts to the list, and returns its place there.
+  std::size_t add(clang::QualType type, const clang::ASTContext& context);
+
+ private:
+  void describe_enumeration(const clang::EnumDecl& enumeration, ValueType& described);
+  void describe_members(const clang::CXXRecordDecl& record, ValueType& described);
+
+  std::vector<ValueType>* types_;
+  llvm::DenseMap<const clang::Type*, std::size_t> places_;
+};
+
+}  // namespace amrcc

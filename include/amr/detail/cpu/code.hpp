@@ -1,0 +1,43 @@
+// What the runtime and generated CPU code agree on.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include <amr/detail/kernel_info.hpp>
+
+namespace amr::detail {
+
+struct TileRun;
+struct RimRun;
+struct TransferRun;
+
+/// The loops over cells for one block edge.
+struct CpuVariant {
+  void (*run)(const TileRun&);
+  Index tile;
+  std::size_t scratch_bytes;
+};
+
+/// Edges 4, 8, 16 and 32 have a variant each. The last serves all larger blocks.
+inline constexpr int cpu_variant_count = 5;
+
+namespace cpu {
+
+struct Kernel {
+  using Info = KernelInfo;
+  static constexpr Device device = Device::cpu;
+
+  std::array<CpuVariant, cpu_variant_count> cells;
+  void (*upper_faces)(const RimRun&);  ///< null if the kernel can write no node-centred or face-centred value
+};
+
+struct Transfer {
+  using Info = UserTransfer;
+  static constexpr Device device = Device::cpu;
+
+  void (*run)(const TransferRun&);
+};
+
+}  // namespace cpu
+}  // namespace amr::detail
