@@ -7,6 +7,7 @@
 
 #include "emit/footprints.hpp"
 #include "emit/function.hpp"
+#include "emit/kernel_info.hpp"
 
 namespace amrcc {
 namespace {
@@ -37,116 +38,39 @@ int staged_reach(const Function& function) {
 
 class CpuEmitter : FunctionEmitter {
  public:
-  CpuEmitter(SourceWriter& writer, const Function& described, const KernelFile& file, bool with_cuda)
-      : FunctionEmitter(writer, described, file), with_cuda_(with_cuda) {}
+  CpuEmitter(SourceWriter& writer, const Function& described, const KernelFile& file)
+      : FunctionEmitter(writer, described, file), info_(writer, described, file) {}
 
   void emit() {
-    if (with_cuda_) {
-      out->enter({"namespace amr::detail::generated"});
-      out->line("extern const cuda::{} {};", is_transfer(function->role) ? "Transfer" : "Kernel",
-                cuda_symbol(*function));
-    }
     begin({"namespace"}, "inline");
     out->line("namespace cpu = ::amr::detail::cpu;");
     if (is_transfer(function->role))
       emit_transfer();
     else
       emit_kernel();
+    info_.emit("code");
   }
 
  private:
-  [[nodiscard]] std::string cuda_address() const {
-    return with_cuda_ ? "&detail::generated::" + cuda_symbol(*function) : "nullptr";
-  }
-
   void emit_transfer() {
-    const Parameter& source = function->parameters.front();
     const bool prolongs = function->role == Role::prolong;
     out->line("[[gnu::flatten]] void loop(const detail::TransferRun& run) {{");
     out->line("cpu::{}<{}, {}>(run, [](auto source{}) {{ return {}(source{}); }});", prolongs ? "prolong" : "restrict",
-              source.element_type, function->dimensions, prolongs ? ", [[maybe_unused]] auto child" : "", entry,
-              function->parameters.size() > 1 ? ", child" : "");
+              function->parameters.front().element_type, function->dimensions,
+              prolongs ? ", [[maybe_unused]] auto child" : "", entry, function->parameters.size() > 1 ? ", child" : "");
     out->line("}}");
-    out->line("constexpr detail::UserTransfer info{{{}, detail::element_of<{}>, {}, {}, loop, {}}};",
-              string_literal(function->full_name), source.element_type, function->dimensions,
-              spell(amr::detail::extent(reads_of(source))), cuda_address());
-    emit_export("UserTransfer", function->symbol);
+    out->line("constexpr cpu::Transfer code{{loop}};");
   }
 
   void emit_kernel() {
-    std::vector<std::string> uses;
-    for (const Parameter* field : fields) {
-      const char* access =
-          field->kind == Parameter::Kind::in ? "in" : (field->kind == Parameter::Kind::out ? "out" : "in_out");
-      uses.push_back(
-          fmt::format("{{detail::Access::{}{}}}", access, has_halo(*field) ? ", " + field->name + "_reads" : ""));
-      emit_reads(*field, reads_of(*field));
-    }
-    out->line("constexpr ::std::array<detail::FieldUse, {}> fields{{{}}};", uses.size(),
-              uses.empty() ? "" : fmt::format("{{{}}}", fmt::join(uses, ", ")));
+    info_.emit_fields();
     out->blank();
     if (!function->runs_on_planes()) emit_cells();
     if (has_upper_sides()) emit_upper_sides();
-    const bool has_guards = emit_guarded();
-    const bool has_fluxes = emit_fluxes();
-    emit_argument_sizes();
-    std::string upper_points;
-    if (!function->symbol_on_upper_points.empty()) {
-      out->line("constexpr unsigned unseen_axes[] = {{{}}};", fmt::join(function->unseen_axes, ", "));
-      upper_points = fmt::format(", &detail::generated::{}, unseen_axes", function->symbol_on_upper_points);
-    }
     const std::string variants =
         fast_edges == all_edges ? "cpu::variants<Cells>" : fmt::format("cpu::variants<Cells, {}>", fast_edges);
-    const Traffic traffic = traffic_of(*function);
-    out->line("constexpr detail::KernelInfo info{{{}, fields, {}, {}, {}, {},", string_literal(function->full_name),
-              reduction(), reduces() ? fmt::format("detail::result_type_of<{}>", result_type()) : "{}",
-              function->runs_on_planes() ? "{}" : variants, has_upper_sides() ? "upper_sides" : "nullptr");
-    out->line("    {}, {}, {}, {}, {}, {}, {}{}}};", cuda_address(), traffic.read + traffic.written,
-              function->form == Form::sweep, checked, has_guards ? "guarded" : "{}", has_fluxes ? "fluxes" : "{}",
-              values.empty() ? "{}" : "arguments", upper_points);
-    emit_export("KernelInfo", function->symbol);
-  }
-
-  bool emit_guarded() {
-    std::vector<std::string> entries;
-    for (const Parameter* parameter : guarded())
-      entries.push_back(fmt::format("{{{}, {}, {}, {}}}", string_literal(parameter->name),
-                                    parameter->is_field() ? std::ranges::find(fields, parameter) - fields.begin() : -1,
-                                    tag_of(std::ssize(entries)), parameter->entry_bytes > 0));
-    if (!entries.empty()) out->line("constexpr detail::GuardedParameter guarded[] = {{{}}};", fmt::join(entries, ", "));
-    return !entries.empty();
-  }
-
-  void emit_argument_sizes() {
-    std::vector<std::string> sizes;
-    for (const Parameter* value : values) {
-      std::vector<std::string> runs;
-      runs.reserve(value->value_bytes.size());
-      for (const auto& [first, count, mask] : value->value_bytes)
-        runs.push_back(fmt::format("{{{}, {}, {:#x}}}", first, count, mask));
-      if (!runs.empty())
-        out->line("constexpr detail::ValueBytes {}_bytes[] = {{{}}};", value->name, fmt::join(runs, ", "));
-      sizes.push_back(fmt::format("{{sizeof({}_type), {}, {}}}", value->name, value->entry_bytes,
-                                  runs.empty() ? "{}" : value->name + "_bytes"));
-    }
-    if (!sizes.empty()) out->line("constexpr detail::ArgumentSize arguments[] = {{{}}};", fmt::join(sizes, ", "));
-  }
-
-  bool emit_fluxes() {
-    std::vector<std::string> fluxes;
-    for (const Stage& stage : function->stages) {
-      if (stage.flux_axis < 0) continue;
-      std::vector<std::ptrdiff_t> numbers;
-      numbers.reserve(stage.fields.size());
-      for (const int parameter : stage.fields)
-        numbers.push_back(std::ranges::find(fields, &function->parameters[parameter]) - fields.begin());
-      out->line("constexpr int fields_of_flux_{}[] = {{{}}};", fluxes.size(), fmt::join(numbers, ", "));
-      fluxes.push_back(fmt::format("{{{}, {{false, {}, {}}}, &detail::generated::{}, fields_of_flux_{}}}",
-                                   stage.flux_axis, stage.number_bytes, stage.numbers, stage.symbol_on_faces,
-                                   fluxes.size()));
-    }
-    if (!fluxes.empty()) out->line("constexpr detail::FluxUse fluxes[] = {{{}}};", fmt::join(fluxes, ", "));
-    return !fluxes.empty();
+    out->line("constexpr cpu::Kernel code{{{}, {}}};", function->runs_on_planes() ? "{}" : variants,
+              has_upper_sides() ? "upper_sides" : "nullptr");
   }
 
   void emit_cells() {
@@ -154,27 +78,27 @@ class CpuEmitter : FunctionEmitter {
     out->line("struct Cells {{");
     out->line("using Shape = cpu::Shape<{}, Edge, {}, {}>;", function->dimensions, staged_reach(*function),
               traffic_of(*function).arrays);
-    std::string scratch_bytes = "0";
+    std::vector<std::string> scratch{"0"};
     for (const Parameter* field : fields) {
       if (!has_halo(*field)) continue;
       std::string reads;
       for (std::size_t i = 0; i < reads_of(*field).size(); ++i) reads += fmt::format(", {}_reads[{}]", field->name, i);
       out->line("using {}_reader = cpu::{}<{}, Shape{}>;", field->name, is_star(*function, *field) ? "Star" : "Staged",
                 field->element_type, reads);
-      if (!is_star(*function, *field)) scratch_bytes += fmt::format(" + {}_reader::scratch_bytes", field->name);
+      if (!is_star(*function, *field)) scratch.push_back(fmt::format("{}_reader::scratch_bytes", field->name));
     }
     for (std::size_t number = 0; number < function->stages.size(); ++number) {
       const Stage& stage = function->stages[number];
       out->line("using Stage{0} = cpu::Stage<{1}_result_{0}, Shape, detail::Footprint{2}, {3}>;  // {4}", number, entry,
                 spell(stage.calls), stage.flux_axis, stage.name);
       out->line("static constexpr ::std::int64_t key{}[] = {{{}}};", number, stage_key(number));
-      scratch_bytes += fmt::format(" + Stage{}::scratch_bytes", number);
+      scratch.push_back(fmt::format("Stage{}::scratch_bytes", number));
     }
-    out->line("static constexpr ::std::size_t scratch_bytes = {};", scratch_bytes);
+    out->line("static constexpr ::std::size_t scratch_bytes = {};", fmt::join(scratch, " + "));
     out->blank();
     out->line("[[gnu::flatten]] static void run(const detail::TileRun& work) {{");
     emit_constants();
-    if (scratch_bytes != "0") out->line("::std::byte* scratch = work.scratch;");
+    if (scratch.size() > 1) out->line("::std::byte* scratch = work.scratch;");
     for (std::size_t number = 0; number < fields.size(); ++number)
       if (has_halo(*fields[number]))
         out->line("{0}_reader {0}_field(work.fields[{1}]{2});", fields[number]->name, number,
@@ -320,18 +244,19 @@ class CpuEmitter : FunctionEmitter {
       out->line("const auto {0}_value = cpu::argument<{0}_type>(work.arguments[{1}]);", values[number]->name, number);
   }
 
-  bool with_cuda_;
+  InfoEmitter info_;
 };
 
 }  // namespace
 
-std::string emit_cpu(const KernelFile& file, const std::string& path, bool with_cuda) {
+std::string emit_cpu(const KernelFile& file, const Target& target, const std::string& path) {
   SourceWriter out(path, file.path);
   emit_settings(out, file);
   for (const std::string& include : file.system_includes) out.line("{}", include);
   out.line("#include <amr/detail/cpu.hpp>");
-  emit_user_code(out, file.cpu_code, {"namespace"});
-  for (const Function& function : file.functions) CpuEmitter(out, function, file, with_cuda).emit();
+  emit_user_code(out, target.code, {"namespace"});
+  emit_info_preamble(out, file);
+  for (const Function& function : file.functions) CpuEmitter(out, function, file).emit();
   return out.finish();
 }
 
