@@ -76,6 +76,13 @@ Slice plane_averages(const Field<T, D>& field, int axis, const std::vector<doubl
 /// A row for each point: its coordinates, and then its components.
 void write_csv(const std::filesystem::path& file, const Slice& slice, const FileOptions& options = {});
 
+/// A labelled point on a picture, such as a station.
+struct Mark {
+  std::array<double, 2> position;  ///< along the slice's two axes, in their order even if the picture is transposed
+  std::string label;
+};
+
+/// All text is UTF-8.
 struct PictureOptions {
   int pixels = 800;  ///< along the longer side, without the colour bar
   int component = 0;
@@ -85,6 +92,13 @@ struct PictureOptions {
   std::array<std::uint8_t, 3> nan_colour{255, 0, 255};
   bool transposed = false;  ///< whether the first axis runs upwards, and the second to the right
   bool overwrite = false;
+  std::string title{};  ///< otherwise the field's name
+  std::optional<double> time{};
+  std::string time_unit{};
+  std::string length_unit{};  ///< of both axes
+  std::string value_unit{};   ///< of the colour bar
+  std::string arrow_unit{};   ///< of the reference arrow
+  std::vector<Mark> marks{};  ///< those outside the slice are left out
 };
 
 /// Requires a slice with two axes.
