@@ -6,17 +6,13 @@ if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
   set(CMAKE_UNITY_BUILD ON)
 endif()
 
-find_package(CLI11 QUIET)
-find_package(fmt QUIET)
-find_package(tomlplusplus QUIET)
-if(NOT CLI11_FOUND OR NOT fmt_FOUND OR NOT tomlplusplus_FOUND)
-  message(FATAL_ERROR "The examples need CLI11, fmt and toml++. On Debian, install libcli11-dev, libfmt-dev and "
-                      "libtomlplusplus-dev. A build of amrcc leaves them out with AMR_EXAMPLES=OFF")
+if(NOT TARGET amrcc::app)
+  message(FATAL_ERROR "The examples need amrcc::app. Build amrcc with AMR_APP=ON, or leave them out with AMR_EXAMPLES=OFF")
 endif()
+find_package(fmt REQUIRED)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-add_subdirectory(support)
 set(examples advection blast dendrite diffusion seismic)
 if(TARGET amrcc::solver)
   list(APPEND examples les)

@@ -3,8 +3,8 @@ FAMILY := $(if $(findstring clang,$(shell $(CXX) --version)),clang,gcc)
 AMRCC := $(shell pkg-config --variable=amrcc amrcc)
 KERNEL_FLAGS := $(shell pkg-config --variable=$(FAMILY)_kernel_flags amrcc)
 CXXFLAGS ?= -O2
-override CXXFLAGS += $(shell pkg-config --cflags amrcc)
-override LDLIBS += $(shell pkg-config --libs amrcc)
+override CXXFLAGS += $(shell pkg-config --cflags amrcc-app)
+override LDLIBS += $(shell pkg-config --libs amrcc-app)
 
 front: main.o kernels.amr.o
 	$(CXX) $(LDFLAGS) $^ $(LDLIBS) -o $@

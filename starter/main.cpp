@@ -1,46 +1,39 @@
-#include <cstdio>
-#include <filesystem>
-#include <vector>
-
-#include <amr/files.hpp>
+#include <amr/app.hpp>
 
 #include "kernels.amr.hpp"
 
-int main() try {
-  constexpr double dt = 0.05;
+namespace app = amr::app;
+
+constexpr auto defaults = R"(
+mesh.regrid_interval = 20  # in steps
+time.end = 100.0
+time.step = 0.05           # or "auto"
+)";
+
+void simulate(const app::RunFile& file, const app::Output& output) {
+  const int regrid_interval = file.integer("mesh.regrid_interval", {1, 1000});
+  const app::Schedule schedule = app::read_schedule(file, /*stable_step=*/0.06);
   amr::Mesh<2> mesh({.blocks = {32, 32}, .block_cells = 4, .levels = 3, .upper = {256, 256}});
-  amr::Field<double, 2> u(mesh, "u");
-  amr::Field<double, 2> next(u, "next");
+  amr::Field<double, 2> u(mesh, "u"), next(mesh, "next");
+  app::build_first_mesh(mesh, [&] {
+    front::ignite(u);
+    front::in_front(u);
+  });
 
-  int step = 0;
-  amr::Snapshots snapshots(mesh, "output/front");
-  const std::vector<amr::Kept> state{u, {"step", step}, {"snapshots", snapshots}};
-  if (std::filesystem::exists("output/state.h5")) {
-    amr::load_checkpoint("output/state.h5", mesh, state);
-  } else {
-    do {
-      front::ignite(u);
-      front::in_front(u);
-    } while (mesh.regrid({.coarsen = false}));
-    amr::save_checkpoint("output/state.h5", mesh, state);
-  }
-
-  const amr::StopSignals stop(mesh);
-  while (step < 2000 && !stop.received()) {
-    front::step(u, next, dt);
+  app::Monitor monitor(mesh, schedule, output, {.state = {u}, .views = {u}, .total = [&] { return front::area(u); }});
+  for (auto step = monitor.steps_taken() + 1; step <= schedule.steps; ++step) {
+    front::step(u, next, schedule.dt);
     swap(u, next);
-    if (++step % 20 == 0) {
+    if (step % regrid_interval == 0) {
       front::in_front(u);
       mesh.regrid();
     }
-    if (step % 500 == 0) snapshots.write(step * dt, {u});
+    monitor.after_step(step);
   }
-  amr::save_checkpoint("output/state.h5", mesh, state);
-  amr::write_png("output/front.png", amr::slice(u), {.range = {{0, 1}}, .overwrite = true});
+  monitor.print_summary();
+  app::print_row("area", std::to_string(front::area(u)));
+}
 
-  const double area = front::area(u);
-  if (amr::rank() == 0) std::printf("step %d, area %.6f\n", step, area);
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
+int main(int argc, char** argv) {
+  return app::run(argc, argv, {.name = "front", .defaults = defaults, .simulate = simulate});
 }

@@ -1,4 +1,4 @@
 add_executable(advection main.cpp)
-target_link_libraries(advection PRIVATE example_support)
+target_link_libraries(advection PRIVATE amrcc::app)
 amr_add_kernels(advection kernels.cpp)
-embed_default_run_file(advection advection)
+amr_embed_text(advection advection default_run_file default.toml)

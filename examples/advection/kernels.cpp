@@ -1,11 +1,9 @@
-// ∂u/∂t + v·∇u = 0 on the periodic unit square, with u sampled at the nodes.
+// ∂u/∂t + v·∇u = 0 on the periodic unit square, with node-centred values of u.
 #include <array>
 #include <cmath>
 #include <numbers>
 
 #include <amr/kernel.hpp>
-
-#include "support/curvature.hpp"
 
 namespace advection {
 
@@ -43,8 +41,6 @@ double upwind(In u, int axis, double v, double h) {
   for (int axis = 0; axis < 2; ++axis) rate -= upwind(u, axis, model.velocity[axis], p.spacing(axis));
   next() = (1 - weight) * old() + weight * (u() + dt * rate);
 }
-
-[[amr::tag]] amr::Tag curved(In u, double tolerance) { return support::tag_by_curvature(u, tolerance); }
 
 [[amr::sum]] double total(In u, Point p) { return u() * p.volume(); }
 

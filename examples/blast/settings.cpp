@@ -12,13 +12,13 @@ constexpr Start sod_tube{
 
 }  // namespace
 
-Settings read_settings(const support::RunFile& file) {
+Settings read_settings(const amr::app::RunFile& file) {
   const bool is_sedov = file.choice("model.problem", {"sedov", "sod"}) == 0;
   const double gamma = file.real("model.gamma", {1.01, 3});
   const double energy = file.real("model.blast_energy", {1e-12, 1e12});
   const auto [x, y] = file.pair("model.blast_position", {0, 1});
   const int dimensions = file.integer("mesh.dimensions", {2, 3});
-  const auto grid = support::read_mesh_settings(file);
+  const auto grid = amr::app::read_mesh_settings(file);
   const double h = 1.0 / grid.cells;
   const double radius = file.real_or("auto", "model.blast_radius", {0, 1}).value_or(automatic_radius * h);
   if (is_sedov && radius < h)

@@ -1,9 +1,9 @@
 // The problem and the mesh that a run file asks for.
 #pragma once
 
+#include <amr/app.hpp>
+
 #include "blast/gas.hpp"
-#include "support/mesh_settings.hpp"
-#include "support/run_file.hpp"
 
 namespace blast {
 
@@ -12,10 +12,10 @@ struct Settings {
   double gamma;
   Start start;
   double energy;  ///< added to the ball as heat, over however many cells it covers
-  support::MeshSettings grid;
+  amr::app::MeshSettings grid;
   bool periodic = false;
 };
 
-Settings read_settings(const support::RunFile& file);
+Settings read_settings(const amr::app::RunFile& file);
 
 }  // namespace blast

@@ -6,8 +6,9 @@
 #include <cmath>
 #include <stdexcept>
 
+#include <amr/app.hpp>
+
 #include "kernels.amr.hpp"
-#include "support/time_step.hpp"
 
 namespace blast {
 namespace {
@@ -18,7 +19,7 @@ constexpr double automatic_share = 0.9;
 /// The limit is known only for the first stage, and only from the cells' means, so a step may still be too long.
 constexpr int most_halvings = 20;
 
-/// The normal momentum is odd about a wall, and all else is even.
+/// The normal momentum is odd about a reflecting wall, and all else is even.
 template <int D>
 void reflect_at_walls(amr::Field<State<D>, D>& q) {
   for (int axis = 0; axis < D; ++axis)
@@ -42,7 +43,7 @@ Simulation<D>::Simulation(const Settings& settings)
     reflect_at_walls<D>(predicted_);
     reflect_at_walls<D>(next_);
   }
-  do {
+  const auto fill_and_tag = [&] {
     Start start = settings.start;
     if (settings.energy > 0) {
       // The mass of a unit density is the volume of the cells in the ball.
@@ -51,7 +52,8 @@ Simulation<D>::Simulation(const Settings& settings)
     }
     fill<D>(q_, start, settings.gamma);
     curved<D>(q_, settings.grid.tolerance);
-  } while (mesh_.regrid({.buffer = 1, .coarsen = false}));
+  };
+  amr::app::build_first_mesh(mesh_, fill_and_tag, /*buffer=*/1);
   if (!accept(q_)) give_up();
 }
 
@@ -62,7 +64,7 @@ void Simulation<D>::step_towards(double end, std::optional<double> longest, doub
     // Rounding in the time must not add a step.
     const double steps_left = std::ceil((end - time_) / limit * (1 - 1e-9));
     const double dt = (end - time_) / steps_left;
-    support::time_step(mesh_, [&] {
+    amr::app::time_step(mesh_, [&] {
       stage<D>(q_, q_, predicted_, settings_.gamma, 1, dt);
       stage<D>(predicted_, q_, next_, settings_.gamma, 0.5, dt);
     });

@@ -1,8 +1,7 @@
-# A library, so that tests and benchmarks can drive the same simulation. They include "dendrite/simulation.hpp".
-add_library(dendrite_simulation STATIC settings.cpp simulation.cpp)
-target_link_libraries(dendrite_simulation PUBLIC example_support)
-amr_add_kernels(dendrite_simulation kernels.cpp)
-embed_default_run_file(dendrite_simulation dendrite)
+# A library, so that tests and benchmarks can launch the same kernels.
+add_library(dendrite_kernels STATIC)
+amr_add_kernels(dendrite_kernels kernels.cpp)
+amr_embed_text(dendrite_kernels dendrite default_run_file default.toml)
 
 add_executable(dendrite main.cpp)
-target_link_libraries(dendrite PRIVATE dendrite_simulation)
+target_link_libraries(dendrite PRIVATE dendrite_kernels amrcc::app)

@@ -1,58 +1,75 @@
-// A dendrite grows into an undercooled melt.
-#include <array>
-#include <optional>
-#include <vector>
+// A dendrite grows into an undercooled melt. The equations are in kernels.cpp.
+#include <cstdint>
+
+#include <amr/app.hpp>
 
 #include "dendrite/default_run_file.hpp"
-#include "dendrite/settings.hpp"
-#include "dendrite/simulation.hpp"
-#include "support/command_line.hpp"
-#include "support/monitor.hpp"
+#include "kernels.amr.hpp"
 
-namespace dendrite {
-namespace {
+namespace app = amr::app;
+using namespace dendrite;
 
-void run(const support::RunFile& file, const support::Destination& destination) {
-  const Settings settings = read_settings(file);
-  const support::Schedule& schedule = settings.schedule;
-  const auto output = support::read_output_settings(file, destination);
+static void simulate(const app::RunFile& file, const app::Output& output) {
+  const Melt melt{.undercooling = file.real("model.undercooling", {0, 1}),
+                  .anisotropy = file.real("model.anisotropy", {0, 0.066}),
+                  .diffusivity = file.real("model.diffusivity", {0.01, 100}),
+                  .noise = file.real("model.noise", {0, 1000})};
+  const double h = file.real("mesh.spacing", {0.01, 2});
+  const app::Schedule schedule = app::read_schedule(file, stable_step(melt, h));
+  const Model model = discretise(melt, h, schedule.dt);
+  const double seed_radius = file.real("model.seed_radius", {1, 1e6});
+  const auto seed = file.pair("model.seed_position", {0, 1});
+  const app::MeshSettings grid = app::read_mesh_settings(file);
+  const double side = grid.cells * h;
+  const auto tolerance = static_cast<float>(grid.tolerance / 2);  // the run file's is on second differences
 
-  Simulation crystal(settings);
-  // The tip's speed is its mean over the last fifth of the run.
-  double settled_time = 0;
-  double settled_tip = crystal.tip();
-  std::vector<amr::Kept> state = crystal.kept();
-  state.insert(state.end(), {{"settled time", settled_time}, {"settled tip", settled_tip}});
-  const auto cold = settings.undercooling > 0 ? std::optional(std::array{-settings.undercooling, 0.0}) : std::nullopt;
-  support::Monitor monitor(crystal.mesh(), schedule, output,
-                           {.views = {{crystal.phi(), {{-1, 1}}}, {crystal.u(), cold}},
-                            .total = [&] { return crystal.heat(); },
-                            .state = state});
-  while (crystal.steps_taken() < schedule.steps) {
-    crystal.step();
-    if (crystal.steps_taken() == 4 * schedule.steps / 5) {
-      settled_time = schedule.time_after(crystal.steps_taken());
-      settled_tip = crystal.tip();
+  amr::Mesh<2> mesh(grid.box<2>(side));
+  amr::Field<float, 2> phi(mesh, "phi"), u(mesh, "u"), next_phi(mesh, "next_phi"), next_u(mesh, "next_u");
+  app::build_first_mesh(mesh, [&] {
+    plant(phi, u, {seed[0] * side, seed[1] * side}, seed_radius, melt.undercooling);
+    curved(phi, u, tolerance);
+    mesh.refine(grid.block_at<2>(seed));  // a small seed could hide between coarse cells
+  });
+
+  // The tip's speed is its mean over the last fifth of the run, which begins at this time and height.
+  double steady_time = 0;
+  double steady_tip = highest_solid(phi);
+  amr::PictureOptions temperature{.title = "Temperature u"};
+  if (melt.undercooling > 0) temperature.range = {-melt.undercooling, 0};
+  app::Monitor monitor(mesh, schedule, output,
+                       {.state = {phi, u, {"settled time", steady_time}, {"settled tip", steady_tip}},
+                        .views = {{phi, {.range = {{-1, 1}}, .title = "Phase field φ"}}, {u, temperature}},
+                        .total = [&] { return total_heat(phi, u); }});
+  for (std::int64_t n = monitor.steps_taken() + 1; n <= schedule.steps; ++n) {
+    app::time_step(mesh, [&] {
+      grow(phi, u, next_phi, next_u, model, static_cast<std::uint32_t>(n - 1));
+      swap(phi, next_phi);
+      swap(u, next_u);
+    });
+    if (grid.regrids_after(n)) {
+      curved(phi, u, tolerance);
+      mesh.regrid();
     }
-    monitor.after_step(crystal.steps_taken());
+    if (n == 4 * schedule.steps / 5) {
+      steady_time = schedule.time_after(n);
+      steady_tip = highest_solid(phi);
+    }
+    monitor.after_step(n);
   }
-  const double tip = crystal.tip();
-  const double speed = (tip - settled_tip) / (schedule.time_after(schedule.steps) - settled_time);
 
+  const double tip = highest_solid(phi);
+  const double speed = (tip - steady_tip) / (schedule.time_after(schedule.steps) - steady_time);
   monitor.print_summary();
-  support::print_figure("tip height y/W0", tip);
-  support::print_figure("tip speed V*d0/D", scaled_speed(speed, settings.model));
+  app::print_figure("tip height y/W0", tip);
+  app::print_figure("tip speed V*d0/D", scaled_speed(speed, model));
 }
 
-}  // namespace
-}  // namespace dendrite
-
 int main(int argc, char** argv) {
-  return support::run_from_command_line(argc, argv,
-                                        {.name = "dendrite",
-                                         .description = "Grows a crystal into an undercooled melt.",
-                                         .default_run_file = dendrite::default_run_file,
-                                         .run = dendrite::run,
-                                         .changeable = {"time.", "output.", "mesh.tolerance", "mesh.regrid_interval",
-                                                        "model.anisotropy", "model.diffusivity", "model.noise"}});
+  return app::run(argc, argv,
+                  {.name = "dendrite",
+                   .description = "Grows a crystal into an undercooled melt.",
+                   .defaults = default_run_file,
+                   .simulate = simulate,
+                   .changeable = {"time.", "output.", "mesh.tolerance", "mesh.regrid_interval", "model.anisotropy",
+                                  "model.diffusivity", "model.noise"}});
 }

@@ -1,4 +1,4 @@
 add_executable(diffusion main.cpp)
-target_link_libraries(diffusion PRIVATE example_support)
+target_link_libraries(diffusion PRIVATE amrcc::app)
 amr_add_kernels(diffusion kernels.cpp)
-embed_default_run_file(diffusion diffusion)
+amr_embed_text(diffusion diffusion default_run_file default.toml)

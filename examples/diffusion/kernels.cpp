@@ -1,9 +1,7 @@
-// ∂u/∂t = D ∇²u in the unit cube, between insulating walls.
+// ∂u/∂t = D ∇²u in the unit cube, with zero-flux (Neumann) boundary conditions.
 #include <cmath>
 
 #include <amr/kernel.hpp>
-
-#include "support/curvature.hpp"
 
 namespace diffusion {
 
@@ -16,7 +14,7 @@ struct Model {
   double width;  ///< the standard deviation of the hot spot at time 0
 };
 
-/// The exact solution: a spreading Gaussian at the centre, and its images in the walls.
+/// The exact solution: a spreading Gaussian at the centre, and its mirror images beyond the boundaries.
 double hot_spot(Point p, Model model, double t) {
   const double width = std::sqrt(model.width * model.width + 2 * model.diffusivity * t);
   const int images = static_cast<int>(std::round(8.5 * width));  // those further away are lost in rounding
@@ -39,8 +37,6 @@ double hot_spot(Point p, Model model, double t) {
   const double around = u(-1, 0, 0) + u(1, 0, 0) + u(0, -1, 0) + u(0, 1, 0) + u(0, 0, -1) + u(0, 0, 1);
   next() = u() + model.diffusivity * dt / (h * h) * (around - 6 * u());
 }
-
-[[amr::tag]] amr::Tag curved(In u, double tolerance) { return support::tag_by_curvature(u, tolerance); }
 
 [[amr::sum]] double total(In u, Point p) { return u() * p.volume(); }
 

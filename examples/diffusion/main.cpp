@@ -1,59 +1,57 @@
-// A hot spot spreads through a cube, and is compared with the closed form.
+// A hot spot spreads through a cube, and is compared with the closed form. The scheme is in kernels.cpp.
 #include <cstdint>
+
+#include <amr/app.hpp>
 
 #include "diffusion/default_run_file.hpp"
 #include "kernels.amr.hpp"
-#include "support/command_line.hpp"
-#include "support/mesh_settings.hpp"
-#include "support/monitor.hpp"
-#include "support/time_step.hpp"
+
+namespace app = amr::app;
 
 namespace diffusion {
-namespace {
 
-void run(const support::RunFile& file, const support::Destination& destination) {
+void simulate(const app::RunFile& file, const app::Output& output) {
   const Model model{.diffusivity = file.real("model.diffusivity", {1e-12, 1e12}),
                     .width = file.real("model.width", {1e-6, 1})};
-  const auto grid = support::read_mesh_settings(file);
+  const app::MeshSettings grid = app::read_mesh_settings(file);
   const double h = 1.0 / grid.cells;
-  const auto schedule = support::read_schedule(file, h * h / (6 * model.diffusivity));
-  const auto output = support::read_output_settings(file, destination);
+  const app::Schedule schedule = app::read_schedule(file, h * h / (6 * model.diffusivity));
 
   amr::Mesh<3> mesh(grid.box<3>(1));
   amr::Field<double, 3> u(mesh, "u");
   amr::Field<double, 3> next(u, "next");
-  const int middle = grid.blocks() / 2;
-  do {
+  // The run file's tolerance is on second differences, which are twice the error of interpolation.
+  const auto tag = [&] { app::tag_by_interpolation_error(u, grid.tolerance / 2); };
+  app::build_first_mesh(mesh, [&] {
     start(u, model);
-    curved(u, grid.tolerance);
-    mesh.refine({middle, middle, middle});  // a narrow spot could hide between coarse cells
-  } while (mesh.regrid({.coarsen = false}));
+    tag();
+    mesh.refine(grid.block_at<3>({0.5, 0.5, 0.5}));  // a narrow spot could hide between coarse cells
+  });
 
-  support::Monitor monitor(mesh, schedule, output, {.views = {u}, .total = [&] { return total(u); }, .state = {u}});
+  app::Monitor monitor(mesh, schedule, output, {.state = {u}, .views = {u}, .total = [&] { return total(u); }});
   for (std::int64_t n = monitor.steps_taken() + 1; n <= schedule.steps; ++n) {
-    support::time_step(mesh, [&] {
+    app::time_step(mesh, [&] {
       step(u, next, model, schedule.dt);
       swap(u, next);
     });
     if (grid.regrids_after(n)) {
-      curved(u, grid.tolerance);
+      tag();
       mesh.regrid();
     }
     monitor.after_step(n);
   }
 
   monitor.print_summary();
-  support::print_figure("peak", peak(u));
-  support::print_figure("max error", max_error(u, model, schedule.time_after(schedule.steps)));
+  app::print_figure("peak", peak(u));
+  app::print_figure("max error", max_error(u, model, schedule.time_after(schedule.steps)));
 }
 
-}  // namespace
 }  // namespace diffusion
 
 int main(int argc, char** argv) {
-  return support::run_from_command_line(argc, argv,
-                                        {.name = "diffusion",
-                                         .description = "Lets a hot spot spread through a cube.",
-                                         .default_run_file = diffusion::default_run_file,
-                                         .run = diffusion::run});
+  return app::run(argc, argv,
+                  {.name = "diffusion",
+                   .description = "Lets a hot spot spread through a cube.",
+                   .defaults = diffusion::default_run_file,
+                   .simulate = diffusion::simulate});
 }

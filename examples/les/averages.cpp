@@ -45,7 +45,7 @@ amr::Slice Averages<D>::street_of(const Field<D>& field) const {
 }
 
 template <int D>
-void Averages<D>::resume(const support::RunFile& file) {
+void Averages<D>::resume(const amr::app::RunFile& file) {
   const double from = flow_->settings().time.average_from;
   const double begun = last_time_ - duration_;
   // The message gives ten digits.
@@ -116,7 +116,7 @@ std::vector<double> Averages<D>::heat_flux() const {
 }
 
 template <int D>
-void Averages<D>::write_profiles(const support::OutputSettings& output) const {
+void Averages<D>::write_profiles(const amr::app::Output& output) const {
   std::vector<std::string> columns{"height"};
   for (const char* suffix : {"", "_variance"})
     for (const std::string& name : names()) columns.push_back(name + suffix);
@@ -134,7 +134,7 @@ void Averages<D>::write_profiles(const support::OutputSettings& output) const {
 }
 
 template <int D>
-void Averages<D>::write_map(const support::OutputSettings& output) const {
+void Averages<D>::write_map(const amr::app::Output& output) const {
   amr::Slice map = street_of(flow_->fields().fluid);
   const std::vector<double> air = std::exchange(map.values, map_);
   map.components = quantities;
@@ -164,7 +164,7 @@ void Averages<D>::write_map(const support::OutputSettings& output) const {
 }
 
 template <int D>
-void Averages<D>::write(const support::OutputSettings& output) const {
+void Averages<D>::write(const amr::app::Output& output) const {
   write_profiles(output);
   write_map(output);
 }

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
+#include <amr/app.hpp>
 #include <amr/files.hpp>
 
 #include "les/flow.hpp"
-#include "support/output.hpp"
 
 namespace les {
 
@@ -17,11 +17,11 @@ class Averages {
   explicit Averages(Flow<D>& flow) : flow_(&flow) {}
 
   /// After a restart. If the means are to begin at another time, it starts them anew, or refuses if that has passed.
-  void resume(const support::RunFile& file);
+  void resume(const amr::app::RunFile& file);
   /// Takes a sample now and then, once the time of averaging has begun, and at the end.
   void after_step();
   /// Writes profiles.csv, heat_flux.csv, map.csv and map.png. Requires a sample.
-  void write(const support::OutputSettings& output) const;
+  void write(const amr::app::Output& output) const;
   [[nodiscard]] std::vector<amr::Kept> kept();
 
   /// Through each horizontal plane of faces, from the ground up. It is what the scheme resolves and what it models.
@@ -35,8 +35,8 @@ class Averages {
   [[nodiscard]] std::vector<double> heights(double offset, int count) const;
   [[nodiscard]] amr::Slice street_of(const Field<D>& field) const;
   void add_sample(double weight);
-  void write_profiles(const support::OutputSettings& output) const;
-  void write_map(const support::OutputSettings& output) const;
+  void write_profiles(const amr::app::Output& output) const;
+  void write_map(const amr::app::Output& output) const;
 
   Flow<D>* flow_;
   double last_time_ = 0;

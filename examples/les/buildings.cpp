@@ -13,7 +13,8 @@
 namespace les {
 namespace {
 
-/// In finest cells, from a building to a level jump. It exceeds the 3 coarse cells that a halo is interpolated from.
+/// In finest cells, from a building to a coarse-fine interface. It exceeds the 3 coarse cells that a halo is
+/// interpolated from.
 constexpr int margin = 8;
 
 /// A cell is solid if its centre is, so a roof moves to the nearest face.
@@ -52,7 +53,7 @@ bool meets_box(const Grid& grid, const std::array<int, 3>& block) {
 
 }  // namespace
 
-Roofs read_roofs(const support::RunFile& file, const Grid& grid) {
+Roofs read_roofs(const amr::app::RunFile& file, const Grid& grid) {
   std::vector<double> origin = file.numbers_or("auto", "buildings.origin", {"x", "y"}, {-1e9, 1e9});
   const std::string name = file.text("buildings.map");
   if (name == "none") return {};

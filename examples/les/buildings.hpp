@@ -4,8 +4,9 @@
 #include <array>
 #include <vector>
 
+#include <amr/app.hpp>
+
 #include "les/settings.hpp"
-#include "support/run_file.hpp"
 
 namespace les {
 
@@ -13,7 +14,7 @@ namespace les {
 /// height for each cell.
 using Roofs = std::vector<float>;
 
-Roofs read_roofs(const support::RunFile& file, const Grid& grid);
+Roofs read_roofs(const amr::app::RunFile& file, const Grid& grid);
 
 /// What the buildings show to a wind along x. In 2D it is a width.
 double frontal_area(const Roofs& roofs, const Grid& grid);

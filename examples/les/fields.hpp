@@ -26,7 +26,7 @@ struct Scalar {
   Field<D> start;  ///< of the step
 };
 
-/// Only those that stencils read have walls. Each stage swaps its results into them.
+/// Only those that stencils read have boundary conditions. Each stage swaps its results into them.
 template <int D>
 struct Fields {
   Fields(const amr::Mesh<D>& mesh, Subgrid subgrid);

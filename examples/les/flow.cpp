@@ -9,6 +9,8 @@
 #include <tuple>
 #include <utility>
 
+#include <amr/app.hpp>
+
 #include "kernels/correction.amr.hpp"
 #include "kernels/momentum.amr.hpp"
 #include "kernels/open_sides.amr.hpp"
@@ -18,7 +20,6 @@
 #include "kernels/subgrid.amr.hpp"
 #include "kernels/totals.amr.hpp"
 #include "les/walls.hpp"
-#include "support/time_step.hpp"
 
 namespace les {
 namespace {
@@ -161,7 +162,7 @@ void Flow<D>::step() {
   const bool is_plain =
       D == 3 && settings_.scheme.order == 2 && grid.levels == 1 && roofs_.empty() && !settings_.sides.is_open();
   const double dt = next_step();
-  support::time_step(mesh_, [&] {
+  amr::app::time_step(mesh_, [&] {
     release_scalar(dt);
     for (const int parts : {3, 2, 1}) {
       is_plain ? take_stage<D == 3>(parts == 3, dt / parts, parts == 1)

@@ -1,32 +1,38 @@
 // Large-eddy simulation of the air in a city, and the flows that test it.
 #include <algorithm>
+#include <string>
+#include <utility>
 #include <vector>
+
+#include <amr/app.hpp>
 
 #include "les/averages.hpp"
 #include "les/default_run_file.hpp"
 #include "les/flow.hpp"
 #include "les/series.hpp"
-#include "support/command_line.hpp"
-#include "support/monitor.hpp"
 
 namespace les {
 namespace {
 
-using support::print_figure;
+using amr::app::print_figure;
+
+amr::PictureOptions in_si_units(std::string title, std::string unit) {
+  return {.title = std::move(title), .time_unit = "s", .length_unit = "m", .value_unit = std::move(unit)};
+}
 
 template <int D>
-support::Subject subject_of(Flow<D>& flow) {
+amr::app::Subject subject_of(Flow<D>& flow) {
   const Settings& settings = flow.settings();
   const Fields<D>& f = flow.fields();
-  support::Subject subject{
-      .views = {f.velocity[0]},
-      .total = [&flow] { return totals_of(flow).kinetic_energy; },
+  amr::app::Subject subject{
       .state = flow.kept(),
+      .views = {{f.velocity[0], in_si_units("Velocity along x", "m/s")}},
+      .total = [&flow] { return totals_of(flow).kinetic_energy; },
       .undrawn = {f.velocity[1], f.pressure, f.fluid},
       .height = settings.street_height,
       .files = {"series.csv", "forces.csv", "profiles.csv", "heat_flux.csv", "map.csv", "map.png"}};
-  if (settings.is_thermal()) subject.views.emplace_back(f.theta.now);
-  if (settings.source) subject.views.emplace_back(f.scalar.now);
+  if (settings.is_thermal()) subject.views.emplace_back(f.theta.now, in_si_units("Potential temperature", "K"));
+  if (settings.source) subject.views.emplace_back(f.scalar.now, in_si_units("Passive scalar", ""));
   if (D == 3) subject.undrawn.emplace_back(f.velocity[2]);
   if (settings.scheme.subgrid != Subgrid::none) subject.undrawn.emplace_back(f.km);
   if (f.tke) subject.undrawn.emplace_back(f.tke->now);
@@ -72,17 +78,17 @@ void print_figures(Flow<D>& flow, const Series<D>& series, const Averages<D>& av
 }
 
 template <int D>
-void run_in(const Settings& settings, const support::RunFile& file, const support::OutputSettings& output) {
+void run_in(const Settings& settings, const amr::app::RunFile& file, const amr::app::Output& output) {
   // A restart finds its buildings in the checkpoint.
   Flow<D> flow(settings, output.restart ? Roofs() : read_roofs(file, settings.grid));
   if (!output.restart) flow.check();
   Series<D> series(flow, output);
   Averages<D> averages(flow);
-  support::Subject subject = subject_of(flow);
+  amr::app::Subject subject = subject_of(flow);
   for (const auto& kept : {series.kept(), averages.kept()})
     subject.state.insert(subject.state.end(), kept.begin(), kept.end());
   subject.after_loading = [&] { averages.resume(file); };
-  support::Monitor monitor(flow.mesh(), {.steps = 0, .dt = 0, .end = settings.time.end}, output, subject);
+  amr::app::Monitor monitor(flow.mesh(), {.end = settings.time.end}, output, subject);
   if (!output.restart) series.add_row();
 
   while (flow.time() < settings.time.end) {
@@ -94,13 +100,12 @@ void run_in(const Settings& settings, const support::RunFile& file, const suppor
 
   averages.write(monitor.output());
   monitor.print_summary();
-  support::print_row("map", (output.folder / "map.png").string());
+  amr::app::print_row("map", (output.folder / "map.png").string());
   print_figures(flow, series, averages);
 }
 
-void run(const support::RunFile& file, const support::Destination& destination) {
+void simulate(const amr::app::RunFile& file, const amr::app::Output& output) {
   const Settings settings = read_settings(file);
-  const auto output = support::read_output_settings(file, destination);
   if (settings.grid.dimensions == 2)
     run_in<2>(settings, file, output);
   else
@@ -111,13 +116,12 @@ void run(const support::RunFile& file, const support::Destination& destination) 
 }  // namespace les
 
 int main(int argc, char** argv) {
-  return support::run_from_command_line(
-      argc, argv,
-      {.name = "les",
-       .description = "Blows wind and heat through a city, by large-eddy simulation.",
-       .default_run_file = les::default_run_file,
-       .run = les::run,
-       .changeable = {"time.", "scalar.", "scheme.smagorinsky", "scheme.correction", "scheme.divergence",
-                      "output.pictures", "output.pixels", "output.snapshots", "output.checkpoints",
-                      "output.average_from"}});
+  return amr::app::run(argc, argv,
+                       {.name = "les",
+                        .description = "Blows wind and heat through a city, by large-eddy simulation.",
+                        .defaults = les::default_run_file,
+                        .simulate = les::simulate,
+                        .changeable = {"time.", "scalar.", "scheme.smagorinsky", "scheme.correction",
+                                       "scheme.divergence", "output.pictures", "output.pixels", "output.snapshots",
+                                       "output.checkpoints", "output.average_from"}});
 }

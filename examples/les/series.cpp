@@ -52,11 +52,11 @@ double greatest_divergence_of(Flow<D>& flow) {
 }
 
 template <int D>
-Series<D>::Series(Flow<D>& flow, const support::Destination& destination)
+Series<D>::Series(Flow<D>& flow, const amr::app::Output& output)
     : flow_(&flow),
-      series_(flow.mesh(), destination.folder / "series.csv",
-              {"time", "kinetic_energy", "dissipation", "max_divergence"}, {destination.overwrite}),
-      forces_(flow.mesh(), destination.folder / "forces.csv", force_columns<D>(), {destination.overwrite}) {}
+      series_(flow.mesh(), output.folder / "series.csv", {"time", "kinetic_energy", "dissipation", "max_divergence"},
+              {output.overwrite}),
+      forces_(flow.mesh(), output.folder / "forces.csv", force_columns<D>(), {output.overwrite}) {}
 
 template <int D>
 void Series<D>::add_row() {

@@ -5,10 +5,10 @@
 #include <optional>
 #include <vector>
 
+#include <amr/app.hpp>
 #include <amr/files.hpp>
 
 #include "les/flow.hpp"
-#include "support/output.hpp"
 
 namespace les {
 
@@ -35,7 +35,7 @@ double greatest_divergence_of(Flow<D>& flow);
 template <int D>
 class Series {
  public:
-  Series(Flow<D>& flow, const support::Destination& destination);
+  Series(Flow<D>& flow, const amr::app::Output& output);
 
   void add_row();
   [[nodiscard]] std::vector<amr::Kept> kept();

@@ -5,14 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/mesh_settings.hpp"
-#include "support/schedule.hpp"
+#include <amr/app.hpp>
 
 namespace les {
 namespace {
 
-using support::Range;
-using support::RunFile;
+using amr::app::Range;
+using amr::app::RunFile;
 
 constexpr Range any{-1e9, 1e9};
 constexpr Range from_zero{0, 1e9};
@@ -25,8 +24,8 @@ constexpr std::array courant_limits{1.73, 1.62, 1.26, 1.42, 1.08};
 constexpr std::array lagging_limits{0.86, 0.77, 0.73, 0.70, 0.68};
 constexpr double lagging_decay_limit = 2.18;
 
-support::Names axis_names(int dimensions) {
-  return dimensions == 2 ? support::Names{"x", "y"} : support::Names{"x", "y", "z"};
+amr::app::Names axis_names(int dimensions) {
+  return dimensions == 2 ? amr::app::Names{"x", "y"} : amr::app::Names{"x", "y", "z"};
 }
 
 void require_3d(const RunFile& file, const Grid& grid, bool is_used, std::string_view key, std::string_view instead) {
@@ -35,7 +34,6 @@ void require_3d(const RunFile& file, const Grid& grid, bool is_used, std::string
 }
 
 void read_cells(const RunFile& file, Grid& grid) {
-  support::check_block_cells(file, grid.block_cells);
   const std::vector<double> cells = file.numbers("mesh.cells", axis_names(grid.dimensions), {4, 16384});
   if (std::ranges::any_of(cells, [&](double count) { return std::fmod(count, grid.finest_edge()) != 0; }))
     file.reject(
@@ -48,14 +46,14 @@ void read_cells(const RunFile& file, Grid& grid) {
 
 Grid read_grid(const RunFile& file) {
   Grid grid{.dimensions = file.length("mesh.size") == 2 ? 2 : 3,
-            .block_cells = file.integer("mesh.block_cells", {4, 1024}),
+            .block_cells = file.power_of_two("mesh.block_cells", {4, 1024}),
             .levels = file.integer("mesh.levels", {1, 10}),
             .refined_box = {},
             .tolerance = file.real_or("none", "mesh.tolerance", positive),
             .regrid_interval = file.integer("mesh.regrid_interval", {1, 1e6})};
   std::ranges::copy(file.numbers("mesh.size", axis_names(grid.dimensions), positive), grid.size.begin());
   read_cells(file, grid);
-  support::Names ends{"x0", "x1", "y0", "y1", "z0", "z1"};
+  amr::app::Names ends{"x0", "x1", "y0", "y1", "z0", "z1"};
   ends.resize(2 * grid.dimensions);
   const auto& box = grid.refined_box = file.numbers_or("none", "mesh.refine", ends, any);
   for (std::size_t end = 0; end < box.size(); end += 2)
@@ -187,7 +185,7 @@ Timing read_timing(const RunFile& file, double courant_limit) {
                     .step = file.real_or("auto", "time.step", {1e-30, 1e30}),
                     .cfl = file.real("time.cfl", {1e-3, 10}),
                     .average_from = file.real_or("auto", "output.average_from", {0, 1e30}).value_or(end / 2),
-                    .between_snapshots = support::time_between_snapshots(file)};
+                    .between_snapshots = amr::app::time_between_snapshots(file)};
   if (time.average_from >= end)
     file.reject({"output.average_from", "time.end"},
                 fmt::format("'output.average_from' = {} must lie before 'time.end' = {}", time.average_from, end));

@@ -7,8 +7,9 @@
 #include <optional>
 #include <vector>
 
+#include <amr/app.hpp>
+
 #include "les/kernels/model.hpp"
-#include "support/run_file.hpp"
 
 namespace les {
 
@@ -91,6 +92,6 @@ struct Settings {
   [[nodiscard]] Inflow inflow(int axis) const { return {{}, forces.wind[axis], grid.height(), start.exponent}; }
 };
 
-Settings read_settings(const support::RunFile& file);
+Settings read_settings(const amr::app::RunFile& file);
 
 }  // namespace les

@@ -7,9 +7,10 @@ endif()
 
 add_executable(seismic absorption.cpp earthquake.cpp growth.cpp main.cpp plot.cpp refinement.cpp rock.cpp sac.cpp
                        seismograms.cpp settings.cpp surface.cpp wavefield.cpp zones.cpp)
-target_link_libraries(seismic PRIVATE example_support)
+target_include_directories(seismic PRIVATE ..)
+target_link_libraries(seismic PRIVATE amrcc::app fmt::fmt)
 target_compile_options(seismic PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)  # the time is in the kernels
 amr_add_kernels(seismic FUSE_MULTIPLY_ADD EDGES 16 kernels/absorber.cpp kernels/bedrock.cpp)
 amr_add_kernels(seismic FUSE_MULTIPLY_ADD EDGES 16,32,64 kernels/basin.cpp kernels/motion.cpp)
 amr_add_kernels(seismic COMPACT kernels/setup.cpp)
-embed_default_run_file(seismic seismic)
+amr_embed_text(seismic seismic default_run_file default.toml)

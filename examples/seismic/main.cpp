@@ -7,13 +7,13 @@
 #include <string>
 #include <vector>
 
+#include <amr/app.hpp>
+
 #include "seismic/default_run_file.hpp"
 #include "seismic/growth.hpp"
 #include "seismic/seismograms.hpp"
 #include "seismic/surface.hpp"
 #include "seismic/wavefield.hpp"
-#include "support/command_line.hpp"
-#include "support/monitor.hpp"
 
 namespace seismic {
 namespace {
@@ -51,7 +51,7 @@ void warn_of_doubts(const Settings& settings) {
     warn(fmt::format("a source starts at {:.6g} s, after the run has ended", last));
 }
 
-void refuse_a_grown_box(const support::RunFile& file, const Settings& settings) {
+void refuse_a_grown_box(const amr::app::RunFile& file, const Settings& settings) {
   const amr::MeshOptions<3> box = Box(settings).options;
   for (int axis = 0; axis < 3; ++axis)
     if (box.upper[axis] - box.lower[axis] > settings.grid.upper(axis) + (settings.grid.spacing / 2))
@@ -60,8 +60,20 @@ void refuse_a_grown_box(const support::RunFile& file, const Settings& settings) 
                   "with room for the blocks around a basin");
 }
 
+/// North is upwards, and the stations are marked.
+amr::PictureOptions surface_picture(const Settings& settings) {
+  amr::PictureOptions picture{.transposed = true,
+                              .title = "Downward velocity at the surface",
+                              .time_unit = "s",
+                              .length_unit = "m",
+                              .value_unit = "m/s"};
+  for (const Station& station : settings.stations)
+    picture.marks.push_back({{station.position[0], station.position[1]}, station.name});
+  return picture;
+}
+
 template <class T>
-void run_in(const Settings& settings, const support::OutputSettings& output) {
+void run_in(const Settings& settings, const amr::app::Output& output) {
   Wavefield<T> waves(settings);
   const Receivers receivers(settings, waves.mesh());
   amr::Stations<T, 3> stations(waves.mesh(), receivers.positions());
@@ -74,19 +86,18 @@ void run_in(const Settings& settings, const support::OutputSettings& output) {
   std::int64_t step = 0;
   GrowthCheck growth(settings);
   const auto& [vx, vy, vz] = waves.velocity();
-  support::Subject subject{.views = {vz},
-                           .total = [&] { return growth.checked(step, waves.mean_square_speed()); },
-                           .state = waves.kept(),
-                           .undrawn = {vx, vy},
-                           .height = 0,
-                           .files = files_of(seismograms),
-                           .before_saving = collect,
-                           .transposed = true};
+  amr::app::Subject subject{.state = waves.kept(),
+                            .views = {{vz, surface_picture(settings)}},
+                            .total = [&] { return growth.checked(step, waves.mean_square_speed()); },
+                            .undrawn = {vx, vy},
+                            .height = 0,
+                            .files = files_of(seismograms),
+                            .before_saving = collect};
   subject.state.emplace_back("seismograms", seismograms.values);
   std::int32_t refines_sources = 1;
   if (settings.refines_sources) subject.state.emplace_back(refinement_mark, refines_sources);
   subject.files.emplace_back(map_file);
-  support::Monitor monitor(waves.mesh(), settings.schedule, output, subject);
+  amr::app::Monitor monitor(waves.mesh(), settings.schedule, output, subject);
 
   for (step = monitor.steps_taken(); step < settings.schedule.steps; ++step) {
     if (step % settings.record_every == 0) {
@@ -104,17 +115,16 @@ void run_in(const Settings& settings, const support::OutputSettings& output) {
                  {.pixels = output.pixels, .transposed = true, .overwrite = monitor.output().overwrite});
   monitor.print_summary();
   const amr::MeshOptions<3>& box = waves.mesh().options();
-  support::print_row("box", fmt::format("x from {:.10g} to {:.10g}, y from {:.10g} to {:.10g}, z to {:.10g}",
-                                        box.lower[0], box.upper[0], box.lower[1], box.upper[1], box.upper[2]));
-  support::print_row("map", (output.folder / map_file).string());
-  support::print_figure("peak speed", std::ranges::max(map.values));
-  support::print_figure("trusted frequency", settings.trusted_frequency());
+  amr::app::print_row("box", fmt::format("x from {:.10g} to {:.10g}, y from {:.10g} to {:.10g}, z to {:.10g}",
+                                         box.lower[0], box.upper[0], box.lower[1], box.upper[1], box.upper[2]));
+  amr::app::print_row("map", (output.folder / map_file).string());
+  amr::app::print_figure("peak speed", std::ranges::max(map.values));
+  amr::app::print_figure("trusted frequency", settings.trusted_frequency());
 }
 
-void run(const support::RunFile& file, const support::Destination& destination) {
+void simulate(const amr::app::RunFile& file, const amr::app::Output& output) {
   Settings settings = read_settings(file);
-  if (destination.restart) settings.refines_sources = has_refined_sources(*destination.restart);
-  const auto output = support::read_output_settings(file, destination);
+  if (output.restart) settings.refines_sources = has_refined_sources(*output.restart);
   if (settings.grid.absorber == 0) refuse_a_grown_box(file, settings);
   warn_of_doubts(settings);
   if (settings.is_double)
@@ -127,11 +137,10 @@ void run(const support::RunFile& file, const support::Destination& destination) 
 }  // namespace seismic
 
 int main(int argc, char** argv) {
-  return support::run_from_command_line(
-      argc, argv,
-      {.name = "seismic",
-       .description = "Shakes layered ground and a basin with an earthquake, and records seismograms.",
-       .default_run_file = seismic::default_run_file,
-       .run = seismic::run,
-       .changeable = {"time.step", "output."}});
+  return amr::app::run(argc, argv,
+                       {.name = "seismic",
+                        .description = "Shakes layered ground and a basin with an earthquake, and records seismograms.",
+                        .defaults = seismic::default_run_file,
+                        .simulate = seismic::simulate,
+                        .changeable = {"time.step", "time.steps", "output."}});
 }

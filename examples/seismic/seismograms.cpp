@@ -24,7 +24,7 @@ std::string sac_file(const Station& station, int axis) {
   return fmt::format("{}.V{}.sac", name, "xyz"[axis]);
 }
 
-void write_table(const Seismograms& seismograms, const amr::Mesh<3>& mesh, const support::OutputSettings& output) {
+void write_table(const Seismograms& seismograms, const amr::Mesh<3>& mesh, const amr::app::Output& output) {
   std::vector<std::string> columns{"time"};
   for (const Station& station : seismograms.stations)
     for (const char* part : {"_vx", "_vy", "_vz"}) columns.push_back(station.name + part);
@@ -52,7 +52,7 @@ std::vector<std::string> files_of(const Seismograms& seismograms) {
   return files;
 }
 
-void write_files(const Seismograms& seismograms, const amr::Mesh<3>& mesh, const support::OutputSettings& output) {
+void write_files(const Seismograms& seismograms, const amr::Mesh<3>& mesh, const amr::app::Output& output) {
   if (seismograms.rows() == 0) return;
   write_table(seismograms, mesh, output);
   const std::vector<std::string> names = sac_names(seismograms.stations);

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include <amr/app.hpp>
 #include <amr/mesh.hpp>
 
 #include "seismic/settings.hpp"
-#include "support/output.hpp"
 
 namespace seismic {
 
@@ -26,6 +26,6 @@ struct Seismograms {
 
 /// Within the output folder.
 std::vector<std::string> files_of(const Seismograms& seismograms);
-void write_files(const Seismograms& seismograms, const amr::Mesh<3>& mesh, const support::OutputSettings& output);
+void write_files(const Seismograms& seismograms, const amr::Mesh<3>& mesh, const amr::app::Output& output);
 
 }  // namespace seismic

@@ -7,22 +7,22 @@
 #include <numbers>
 #include <set>
 
-#include "support/mesh_settings.hpp"
+#include <amr/app.hpp>
 
 namespace seismic {
 namespace {
 
-using support::RunFile;
+using amr::app::RunFile;
 
-constexpr support::Range any_length{-1e12, 1e12};
-constexpr support::Range speeds{20, 1e5};
-constexpr support::Range frequencies{1e-9, 1e12};
+constexpr amr::app::Range any_length{-1e12, 1e12};
+constexpr amr::app::Range speeds{20, 1e5};
+constexpr amr::app::Range frequencies{1e-9, 1e12};
 
 Grid read_grid(const RunFile& file) {
   Grid grid{.cells = {},
             .spacing = file.real("grid.spacing", {1e-6, 1e6}),
             .absorber = file.integer("absorber.cells", {0, 1024}),
-            .block_cells = file.integer("mesh.block_cells", {4, 256}),
+            .block_cells = file.power_of_two("mesh.block_cells", {4, 256}),
             .levels = file.integer("mesh.levels", {1, 4}),
             .adaptive = file.boolean("mesh.adaptive")};
   if (file.tables("basin").empty()) grid.levels = 1;
@@ -35,7 +35,6 @@ Grid read_grid(const RunFile& file) {
                   fmt::format("'absorber.cells' = {} leaves nothing of the {} cells along {} in 'grid.cells'",
                               grid.absorber, grid.cells[axis], "xyz"[axis]));
   }
-  support::check_block_cells(file, grid.block_cells);
   return grid;
 }
 
@@ -218,19 +217,14 @@ Settings read_settings(const RunFile& file) {
   settings.is_double = file.choice("scheme.precision", {"float", "double"}) == 1;
   settings.filter = file.real("scheme.filter", {0, 1});
   settings.noise = file.real("start.noise", {0, 1e6});
-  const double dt = support::read_step(file, stable_step(settings));
-  const int steps = file.integer("time.steps", {1, 1e9});
-  settings.schedule = {.steps = steps, .dt = dt, .end = steps * dt};
+  settings.schedule = amr::app::read_schedule(file, stable_step(settings));
   settings.record_every = file.integer("time.record_every", {1, 1e9});
-  settings.sources = read_sources(file, settings.grid, dt);
+  settings.sources = read_sources(file, settings.grid, settings.schedule.dt);
   settings.stations = read_stations(file, settings.grid);
   if (!settings.basin) {
     file.reject_idle({"scheme.filter"}, "basin");
     if (file.integer("mesh.levels", {1, 4}) > 1) file.reject_idle({"mesh.levels"}, "basin");
   }
-  if (const int snapshots = file.integer("output.snapshots", {0, 9999}); snapshots > steps)
-    file.reject({"output.snapshots", "time.steps"},
-                fmt::format("'output.snapshots' = {} needs at least as many 'time.steps'", snapshots));
   if (settings.sources.empty() && settings.noise == 0)
     file.reject({"source"}, "there is no [[source]] and no 'start.noise', so nothing would move");
   return settings;

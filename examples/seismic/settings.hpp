@@ -8,10 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include <amr/app.hpp>
+
 #include "seismic/earthquake.hpp"
 #include "seismic/rock.hpp"
-#include "support/run_file.hpp"
-#include "support/schedule.hpp"
 
 namespace seismic {
 
@@ -59,7 +59,7 @@ struct Settings {
   std::optional<Basin> basin{};
   std::vector<Earthquake> sources{};
   std::vector<Station> stations{};
-  support::Schedule schedule{};
+  amr::app::Schedule schedule{};
   int record_every = 1;
   bool is_double = false;
   double filter = 0;
@@ -79,6 +79,6 @@ struct Settings {
   [[nodiscard]] double trusted_frequency() const;
 };
 
-Settings read_settings(const support::RunFile& file);
+Settings read_settings(const amr::app::RunFile& file);
 
 }  // namespace seismic

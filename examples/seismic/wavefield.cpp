@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <string>
 
+#include <amr/app.hpp>
+
 #include "basin.amr.hpp"
 #include "bedrock.amr.hpp"
 #include "motion.amr.hpp"
 #include "seismic/surface.hpp"
 #include "setup.amr.hpp"
-#include "support/time_step.hpp"
 
 namespace seismic {
 namespace {
@@ -38,7 +39,7 @@ Zener<T> rounded(const Zener<double>& zener) {
   return made;
 }
 
-/// One for each plane of cells, and one for the samples on the bottom.
+/// One for each plane of cells, and one for the faces on the bottom.
 template <class T>
 std::vector<Medium<T>> planes_of(const Settings& settings, const amr::Mesh<3>& mesh, bool attenuates) {
   const double h = mesh.spacing(2, 0);
@@ -112,7 +113,7 @@ void Wavefield<T>::step(std::int64_t number) {
     reached_ = Zones(*settings_, box_, mesh_, settings_->schedule.time_after(reached_until_));
     if (reached_.all.block_count() == zones_.all.block_count()) reached_until_ = settings_->schedule.steps;
   }
-  support::time_step(mesh_, [&] {
+  amr::app::time_step(mesh_, [&] {
     advance_stress();
     release_moment(settings_->schedule.time_after(number));
     advance_velocity();

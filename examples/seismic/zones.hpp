@@ -12,7 +12,7 @@
 namespace seismic {
 
 /// The run file's box, grown until its interior and its absorber are whole blocks, and the basin's blocks lie in the
-/// interior. Opposite sides join, so that their absorbers lie back to back and no wall costs time.
+/// interior. Opposite sides join, so that their absorbers lie back to back and no boundary condition costs time.
 struct Box {
   explicit Box(const Settings& settings);
 
@@ -38,7 +38,7 @@ struct Zones {
 
   amr::Region<3> all;
   // Each of those is in one of these four.
-  amr::Region<3> basin;    ///< with every block that has a level jump beside it
+  amr::Region<3> basin;    ///< with every block that has a coarse-fine interface beside it
   amr::Region<3> bedrock;  ///< the rest of the interior
   Absorbing sides;
   Absorbing corners;

@@ -1,6 +1,11 @@
+if(NOT TARGET dendrite_simulation)
+  add_subdirectory(dendrite)
+endif()
 add_executable(dendrite_test dendrite_test.cpp)
 target_link_libraries(dendrite_test PRIVATE dendrite_simulation GTest::gtest_main)
-target_compile_definitions(dendrite_test PRIVATE TIP_SPEED_RUN_FILE="${PROJECT_SOURCE_DIR}/examples/dendrite/tip-speed.toml")
+target_compile_definitions(dendrite_test PRIVATE TIP_SPEED_RUN_FILE="${PROJECT_SOURCE_DIR}/examples/dendrite/tip-speed.toml"
+  DENDRITE_PROGRAM="$<TARGET_FILE:dendrite>")
+add_dependencies(dendrite_test dendrite)
 # The plain loop is compared with the kernel to the bit, and kernels fuse no multiply and add.
 target_compile_options(dendrite_test PRIVATE -ffp-contract=off)
 gtest_discover_tests(dendrite_test TEST_PREFIX examples. TEST_FILTER "-TipSpeed.*")

@@ -10,17 +10,18 @@
 #include <string_view>
 #include <vector>
 
+#include <amr/app.hpp>
+
 #include "blast/default_run_file.hpp"
 #include "blast/settings.hpp"
 #include "blast/simulation.hpp"
 #include "blast_solutions.hpp"
-#include "support/run_file.hpp"
 
 namespace blast {
 namespace {
 
 Settings box_of(int cells, std::initializer_list<std::string_view> assignments = {}) {
-  support::RunFile file(default_run_file);
+  amr::app::RunFile file(default_run_file);
   file.set(fmt::format("mesh.cells={}", cells));
   file.set("model.blast_radius=auto");
   file.set("mesh.tolerance=0.03");

@@ -4,23 +4,25 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
+#include <filesystem>
 #include <initializer_list>
 #include <numeric>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <amr/app.hpp>
+
 #include "dendrite/default_run_file.hpp"
-#include "dendrite/model.hpp"
-#include "dendrite/settings.hpp"
 #include "dendrite/simulation.hpp"
-#include "support/run_file.hpp"
 
 namespace dendrite {
 namespace {
 
 Settings small_box(std::initializer_list<std::string_view> assignments) {
-  support::RunFile file(default_run_file);
+  amr::app::RunFile file(default_run_file);
   for (const char* assignment : {"mesh.cells=128", "mesh.block_cells=4", "mesh.levels=3", "time.end=30"})
     file.set(assignment);
   for (const std::string_view assignment : assignments) file.set(assignment);
@@ -35,7 +37,7 @@ std::vector<float> finest(const Simulation& crystal, const Simulation::Field& fi
   return field.to_array(crystal.mesh().options().levels - 1);
 }
 
-/// Reads a square array around (i, j), with mirrors for walls.
+/// Reads a square array around (i, j), mirrored in its boundaries.
 struct Mirrored {
   const std::vector<float>* values;
   int cells;
@@ -71,6 +73,26 @@ TEST(Dendrite, UniformMeshMatchesAPlainLoopToTheBit) {
   }
   EXPECT_EQ(finest(crystal, crystal.phi()), phi);
   EXPECT_EQ(finest(crystal, crystal.u()), u);
+}
+
+// The other tests and the benchmarks take their steps through Simulation, which must therefore do what the program
+// does.
+TEST(Dendrite, ProgramLeavesTheBitsOfTheSimulation) {
+  const std::string flags =
+      " --set mesh.cells=128 --set mesh.block_cells=4 --set mesh.levels=3 --set time.end=30"
+      " --set model.seed_position=[0.3,0.6] --set output.pixels=16 --output dendrite_bits --overwrite";
+  ASSERT_EQ(std::system(("'" DENDRITE_PROGRAM "'" + flags).c_str()), 0);
+  const Settings settings = small_box({"model.seed_position=[0.3,0.6]"});
+  Simulation crystal(settings);
+  grow_until(crystal, settings.schedule.steps);
+
+  amr::Mesh<2> mesh(crystal.mesh().options());
+  Simulation::Field phi(mesh, "phi");
+  Simulation::Field u(mesh, "u");
+  amr::load_checkpoint("dendrite_bits/checkpoint.h5", mesh, {phi, u});
+  std::filesystem::remove_all("dendrite_bits");
+  EXPECT_EQ(finest(crystal, phi), finest(crystal, crystal.phi()));
+  EXPECT_EQ(finest(crystal, u), finest(crystal, crystal.u()));
 }
 
 TEST(Dendrite, UniformMeshConservesHeat) {
@@ -142,7 +164,7 @@ struct Speeds {
 };
 
 Speeds measure_speeds(std::string_view assignment) {
-  support::RunFile file(default_run_file);
+  amr::app::RunFile file(default_run_file);
   file.load(TIP_SPEED_RUN_FILE);
   file.set(assignment);
   const Settings settings = read_settings(file);

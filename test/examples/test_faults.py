@@ -160,7 +160,7 @@ class Runs(ProgramTest):
         self.succeed("les", *TINY_CITY, *flags)
         (self.folder / "out/u_0001.png").unlink()
         self.succeed("advection", *TINY["advection"], *flags, *QUIET)
-        self.assertEqual(self.names() - theirs, {"history.csv", "u_0000.png", "u_0001.png"})
+        self.assertEqual(self.names() - theirs, {".amrcc-files", "history.csv", "u_0000.png", "u_0001.png"})
         self.assertLessEqual(theirs, self.names())
 
     def test_second_run_in_a_folder_is_refused(self):

@@ -65,7 +65,7 @@ class Restart(ProgramTest):
                     "mesh.cells=128": "cannot change 'mesh.cells'", "mesh.adaptive=false": "cannot change"}
         for change, message in refusals.items():
             self.assertIn(message, self.launch("advection", "--restart", *sets(change)).stderr)
-        self.assertIn("the example 'advection'", self.launch("blast", "--restart", "whole/checkpoint.h5").stderr)
+        self.assertIn("the program 'advection'", self.launch("blast", "--restart", "whole/checkpoint.h5").stderr)
 
     def test_earlier_output_stays_unless_it_is_given_up(self) -> None:
         flags = [*TINY["advection"], *SMALL_PICTURES, "--output", "out"]
@@ -76,7 +76,7 @@ class Restart(ProgramTest):
         self.assertEqual(self.files("out"), before)
         self.succeed("advection", *other)  # with --overwrite
         self.assertNotEqual(self.files("out")["history.csv"], before["history.csv"])
-        self.assertEqual(sorted(self.files("out")), ["history.csv", "u_0000.png", "u_0001.png"])
+        self.assertEqual(sorted(self.files("out")), [".amrcc-files", "history.csv", "u_0000.png", "u_0001.png"])
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ inline constexpr double turn = 2 * std::numbers::pi;
 
 template <int D>
 Flow<D> default_flow(const Keys& keys) {
-  support::RunFile file(default_run_file);
+  amr::app::RunFile file(default_run_file);
   for (const std::string& key : keys) file.set(key);
   const Settings settings = read_settings(file);
   return {settings, read_roofs(file, settings.grid)};

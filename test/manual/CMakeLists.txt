@@ -16,6 +16,7 @@ add_executable(tutorial_whole ../../starter/main.cpp)
 foreach(step uniform adaptive whole)
   target_link_libraries(tutorial_${step} PRIVATE tutorial_kernels)
 endforeach()
+target_link_libraries(tutorial_whole PRIVATE amrcc::app)
 
 add_executable(manual_tests snippets_test.cpp)
 amr_add_kernels(manual_tests COMPACT kernels.cpp)

@@ -2,9 +2,12 @@ if(NOT AMR_EXAMPLES)
   message(FATAL_ERROR "The benchmarks need AMR_EXAMPLES")
 endif()
 
+find_package(fmt REQUIRED)
+add_subdirectory("${PROJECT_SOURCE_DIR}/test/examples/dendrite" dendrite)
+
 add_library(benchmark_support STATIC race.cpp)
 amr_add_kernels(benchmark_support stencils.cpp)
-target_link_libraries(benchmark_support PUBLIC dendrite_simulation OpenMP::OpenMP_CXX)
+target_link_libraries(benchmark_support PUBLIC dendrite_simulation fmt::fmt OpenMP::OpenMP_CXX)
 target_include_directories(benchmark_support PUBLIC . "${PROJECT_SOURCE_DIR}/runtime")
 
 if(amr_cuda_mode)
@@ -12,7 +15,8 @@ if(amr_cuda_mode)
   amr_add_kernels(gpu_benchmarks gpu/gpu_kernels.cpp peer_kernels.cpp)
   target_link_libraries(gpu_benchmarks PRIVATE benchmark_support amrcc::solver)
   _amr_add_cuda_source(gpu_benchmarks "${CMAKE_CURRENT_SOURCE_DIR}/gpu/flat.cu" "${CMAKE_CURRENT_BINARY_DIR}/flat.cu.o"
-    OFF made "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/examples" "-I${CMAKE_CURRENT_SOURCE_DIR}")
+    OFF made "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_BINARY_DIR}/examples/dendrite/dendrite_kernels.amr"
+    "-I${CMAKE_CURRENT_SOURCE_DIR}")
 endif()
 # The CPU's times would mean nothing.
 if(AMR_SANITIZE)
@@ -25,7 +29,7 @@ add_executable(benchmarks EXCLUDE_FROM_ALL
   poisson.cpp shell.cpp sized_run.cpp snapshots.cpp flat_diffusion.cpp flat_dendrite.cpp flat_les.cpp)
 target_link_options(benchmarks PRIVATE LINKER:--wrap=GOMP_parallel)
 target_link_libraries(benchmarks PRIVATE benchmark_support les_simulation)
-embed_text(benchmarks les benchmark_run_file "${PROJECT_SOURCE_DIR}/examples/les/benchmark.toml")
+amr_embed_text(benchmarks les benchmark_run_file "${PROJECT_SOURCE_DIR}/examples/les/benchmark.toml")
 set(_amr_cpu_only ON)
 amr_add_kernels(benchmarks one_pass_kernels.cpp peer_kernels.cpp)
 amr_add_kernels(benchmarks EDGES 32 wide_kernels.cpp)

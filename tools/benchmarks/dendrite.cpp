@@ -18,7 +18,7 @@ namespace {
 using dendrite::Simulation;
 
 dendrite::Settings default_settings(bool adaptive, double seed_position = 0.5) {
-  support::RunFile file(dendrite::default_run_file);
+  amr::app::RunFile file(dendrite::default_run_file);
   file.set(fmt::format("model.seed_position=[{0:.1f}, {0:.1f}]", seed_position));
   file.set(fmt::format("mesh.cells={}", square_edge));
   file.set(fmt::format("mesh.adaptive={}", adaptive));

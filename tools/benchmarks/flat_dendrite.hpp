@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "dendrite/model.hpp"
 #include "flat_array.hpp"
+#include "kernels.amr.hpp"  // the dendrite's
 
 namespace bench {
 

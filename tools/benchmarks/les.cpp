@@ -25,7 +25,7 @@ using Field = les::Field<3>;
 constexpr double layer_cells = 1.0 * layer_width * layer_width * layer_height;
 
 les::Settings benchmark_settings() {
-  support::RunFile file(les::default_run_file);
+  amr::app::RunFile file(les::default_run_file);
   file.load_text(les::benchmark_run_file, "benchmark.toml");
   return les::read_settings(file);
 }

@@ -19,7 +19,7 @@ void report(const char* title, double used, double stored) {
 }  // namespace
 
 void memory_2d() {
-  const dendrite::Settings settings = dendrite::read_settings(support::RunFile(dendrite::default_run_file));
+  const dendrite::Settings settings = dendrite::read_settings(amr::app::RunFile(dendrite::default_run_file));
   const double before = resident_bytes();
   dendrite::Simulation simulation(settings);
   while (simulation.steps_taken() < (settings.schedule.steps / 2) ||

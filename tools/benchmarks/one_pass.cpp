@@ -99,7 +99,7 @@ void race_gas() {
 void race_crystal() {
   const std::string title = "dendrite in one pass, 4096^2, blocks of 64^2";
   constexpr int edge = 4096;
-  const dendrite::Model model{.diffusivity = 2, .coupling = 3.2F, .anisotropy = 0.05F, .noise = 0, .dt = 0.05F};
+  const passes::Crystal model{.diffusivity = 2, .coupling = 3.2F, .anisotropy = 0.05F, .dt = 0.05F};
   amr::Mesh<2> mesh = uniform_square(edge);
   amr::Field<float, 2> phi(mesh, "phi");
   amr::Field<float, 2> u(phi, "u");

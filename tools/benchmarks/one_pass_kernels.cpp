@@ -5,8 +5,6 @@
 #include <amr/kernel.hpp>
 
 #include "blast/scheme.hpp"
-#include "dendrite/model.hpp"
-
 namespace passes {
 
 // An Euler step of the gas. `ratio` is dt / h.
@@ -69,33 +67,46 @@ float tension(In phi, int axis, float strength) {
   return face.a * (face.a * normal - face.da * tangent);
 }
 
-void freeze(In phi, In u, Out next_phi, Out next_u, const dendrite::Model& model, float divergence) {
+struct Crystal {
+  float diffusivity;
+  float coupling;
+  float anisotropy;
+  float dt;
+};
+
+float nine_point_laplacian(In f) {
+  const float sides = (f(-1, 0) + f(1, 0)) + (f(0, -1) + f(0, 1));
+  const float corners = (f(-1, -1) + f(1, 1)) + (f(1, -1) + f(-1, 1));
+  return (4 * (sides - 4 * f()) + (corners - 4 * f())) * (1.0F / 6);
+}
+
+void freeze(In phi, In u, Out next_phi, Out next_u, const Crystal& model, float divergence) {
   const float a = anisotropy_of(phi(1, 0) - phi(-1, 0), phi(0, 1) - phi(0, -1), model.anisotropy).a;
   const float interface = 1 - phi() * phi();
   const float frozen = model.dt * ((phi() - model.coupling * u() * interface) * interface + divergence) / (a * a);
   next_phi() = phi() + frozen;
-  next_u() = u() + (model.dt * model.diffusivity * dendrite::laplacian(u) + 0.5F * frozen);
+  next_u() = u() + (model.dt * model.diffusivity * nine_point_laplacian(u) + 0.5F * frozen);
 }
 
-[[amr::kernel]] void crystal_plain(In phi, In u, Out next_phi, Out next_u, dendrite::Model model) {
+[[amr::kernel]] void crystal_plain(In phi, In u, Out next_phi, Out next_u, Crystal model) {
   float divergence = 0;
   for (int axis = 0; axis < 2; ++axis)
     divergence += tension(phi.shifted_along(axis, 1), axis, model.anisotropy) - tension(phi, axis, model.anisotropy);
   freeze(phi, u, next_phi, next_u, model, divergence);
 }
 
-[[amr::kernel]] void crystal_store(In phi, Out x, Out y, dendrite::Model model) {
+[[amr::kernel]] void crystal_store(In phi, Out x, Out y, Crystal model) {
   x() = tension(phi, 0, model.anisotropy);
   y() = tension(phi, 1, model.anisotropy);
 }
 
-[[amr::kernel]] void crystal_apply(In phi, In u, In x, In y, Out next_phi, Out next_u, dendrite::Model model) {
+[[amr::kernel]] void crystal_apply(In phi, In u, In x, In y, Out next_phi, Out next_u, Crystal model) {
   freeze(phi, u, next_phi, next_u, model, (x(1, 0) - x()) + (y(0, 1) - y()));
 }
 
 [[amr::flux]] float crystal_flux(In phi, int axis, float strength) { return tension(phi, axis, strength); }
 
-[[amr::kernel]] void crystal_one_pass(In phi, In u, Out next_phi, Out next_u, dendrite::Model model) {
+[[amr::kernel]] void crystal_one_pass(In phi, In u, Out next_phi, Out next_u, Crystal model) {
   float divergence = 0;
   for (int axis = 0; axis < 2; ++axis)
     divergence +=

@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include <amr/app.hpp>
 #include <amr/poisson.hpp>
 
 #include "cases.hpp"
@@ -15,7 +16,6 @@
 #include "race.hpp"
 #include "resident.hpp"
 #include "stencils.amr.hpp"
-#include "support/time_step.hpp"
 
 namespace bench::peer {
 namespace {
@@ -66,7 +66,7 @@ struct Shell {
   }
 
   void step() {
-    support::time_step(mesh, [&] {
+    amr::app::time_step(mesh, [&] {
       heat(u, next, dt);
       swap(u, next);
     });

@@ -1,18 +1,9 @@
-# Installs amrcc.pc and amrcc-solver.pc, for builds without CMake.
-block()
-  set(libraries ${amr_openmp_libraries} ${PNG_LIBRARIES})
+# Installs amrcc.pc, amrcc-solver.pc and amrcc-app.pc, for builds without CMake.
+
+# The linker's flags for libraries that are given by name or by path.
+function(_amr_link_flags result)
+  set(libraries ${ARGN})
   set(link_flags "")
-  if(amr_has_hdf5)
-    list(APPEND libraries ${HDF5_C_LIBRARIES})
-  endif()
-  if(amr_has_mpi)
-    list(APPEND libraries ${MPI_CXX_LIBRARIES})
-    set(link_flags -Wl,--undefined=amr_detail_find_mpi)
-  endif()
-  # The solver's kernels are built for both devices.
-  if(amr_cuda_mode STREQUAL "ON")
-    list(APPEND libraries "${CUDA_cudart_static_LIBRARY}")
-  endif()
   list(REMOVE_DUPLICATES libraries)
   foreach(library IN LISTS libraries)
     string(REPLACE " " "\\ " library "${library}")
@@ -26,6 +17,26 @@ block()
     endif()
   endforeach()
   list(JOIN link_flags " " link_flags)
+  set(${result} "${link_flags}" PARENT_SCOPE)
+endfunction()
+
+block()
+  set(libraries ${amr_openmp_libraries} ${PNG_LIBRARIES})
+  set(link_flags "")
+  if(amr_has_hdf5)
+    list(APPEND libraries ${HDF5_C_LIBRARIES})
+  endif()
+  if(amr_has_mpi)
+    list(APPEND libraries ${MPI_CXX_LIBRARIES})
+    set(link_flags -Wl,--undefined=amr_detail_find_mpi)
+  endif()
+  # The kernels of the solver and of amrcc::app are built for both devices.
+  if(amr_cuda_mode STREQUAL "ON")
+    list(APPEND libraries "${CUDA_cudart_static_LIBRARY}")
+  endif()
+  _amr_link_flags(library_flags ${libraries})
+  string(JOIN " " link_flags ${link_flags} "${library_flags}")
+  _amr_link_flags(app_link_flags ${amr_app_libraries})
 
   set(_amr_own_kernel_options "")
   foreach(CMAKE_CXX_COMPILER_ID GNU Clang)
@@ -56,6 +67,15 @@ Version: @PROJECT_VERSION@
 Requires: amrcc = @PROJECT_VERSION@
 Libs: -L${pcfiledir}/.. -lamrcc_solver
 ]])
-  install(FILES "${PROJECT_BINARY_DIR}/package/amrcc.pc" $<$<BOOL:${AMR_SOLVER}>:${PROJECT_BINARY_DIR}/package/amrcc-solver.pc>
+  file(CONFIGURE OUTPUT package/amrcc-app.pc @ONLY CONTENT [[
+Name: amrcc-app
+Description: Run files, flags, outputs, progress and restart for programs that use amrcc
+Version: @PROJECT_VERSION@
+Requires: amrcc = @PROJECT_VERSION@
+Libs: -L${pcfiledir}/.. -lamrcc_app @app_link_flags@
+]])
+  install(FILES "${PROJECT_BINARY_DIR}/package/amrcc.pc"
+    $<$<BOOL:${AMR_SOLVER}>:${PROJECT_BINARY_DIR}/package/amrcc-solver.pc>
+    $<$<BOOL:${AMR_APP}>:${PROJECT_BINARY_DIR}/package/amrcc-app.pc>
     DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 endblock()

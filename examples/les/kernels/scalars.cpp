@@ -10,7 +10,7 @@ template <int D>
   return scalar_flux<D, false>(q, speed, eddy, stencil, p, axis, rules);
 }
 
-/// A plain mesh has no level jumps, and its flux is quicker to compute twice than to keep.
+/// A plain mesh has no coarse-fine interfaces, and its flux is quicker to compute twice than to keep.
 template <int D, bool Plain>
 double flux(In<D> q, In<D> speed, In<D> eddy, In<D> stencil, Point<D> p, int axis, Transport rules) {
   if constexpr (Plain)

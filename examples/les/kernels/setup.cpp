@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <numbers>
 
+#include <amr/app/noise.hpp>
 #include <amr/kernel.hpp>
 
 #include "les/kernels/fluxes.hpp"
-#include "support/noise.hpp"
 
 namespace les {
 
@@ -20,8 +20,8 @@ template <int D>
   fluid() = roof > (D == 3 ? p.position()[D - 1] : 0) ? 0 : 1;
 }
 
-/// Narrows the scheme of this `order` beside buildings, and turns it upwind near level jumps and an outflow. Returns
-/// the cell's share of the area at the upper end of x, and of the inflow.
+/// Narrows the scheme of this `order` beside buildings, and turns it upwind near coarse-fine interfaces and an outflow.
+/// Returns the cell's share of the area at the upper end of x, and of the inflow.
 template <int D>
 [[amr::sum]] std::array<double, 2> choose_stencil(In<D> fluid, Out<D> stencil, Point<D> p, int order, bool has_outflow,
                                                   Inflow inflow) {
@@ -61,7 +61,7 @@ template <int D>
     vortex *= std::cos(stirring.wavenumber[a] * x[a] - (a == axis ? std::numbers::pi / 2 : 0));
     open *= a == axis ? air(stencil.along(a, -1)) : 1;
   }
-  const double noise = support::noise_at({p.index(0), p.index(1), p.index(D - 1), axis});
+  const double noise = amr::app::noise_at({p.index(0), p.index(1), p.index(D - 1), axis});
   q() = open * (inflow.at(x[D - 1]) + vortex + (x[D - 1] < stirring.noise_top ? stirring.noise * noise : 0));
 }
 
@@ -77,7 +77,8 @@ template <int D>
   return most > tolerance ? amr::Tag::refine : most < tolerance / 8 ? amr::Tag::coarsen : amr::Tag::keep;
 }
 
-/// Adds to the air within a ball, most at its centre, and returns the amount. A period is 0 between walls.
+/// Adds to the air within a ball, most at its centre, and returns the amount. A period is 0 along an axis that is not
+/// periodic.
 template <int D>
 [[amr::sum]] double release(InOut<D> scalar, In<D> stencil, Point<D> p, std::array<double, 3> centre,
                             std::array<double, 3> periods, double radius, double peak) {

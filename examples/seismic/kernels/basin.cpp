@@ -1,4 +1,4 @@
-// The blocks in and around the bowl. They store their medium, and filter the velocity beside level jumps.
+// The blocks in and around the bowl. They store their medium, and filter the velocity beside coarse-fine interfaces.
 #include "seismic/kernels/waves.hpp"
 
 namespace seismic {

@@ -1,8 +1,9 @@
 // What runs once, or seldom.
 #include <algorithm>
 
+#include <amr/app/noise.hpp>
+
 #include "seismic/kernels/waves.hpp"
-#include "support/noise.hpp"
 
 namespace seismic {
 
@@ -34,7 +35,7 @@ template <class T>
 
 template <class T>
 [[amr::kernel]] void shake(Out<T> v, Point p, int axis, double amplitude) {
-  v() = static_cast<T>(amplitude * support::noise_at({p.index(0), p.index(1), p.index(2), axis}));
+  v() = static_cast<T>(amplitude * amr::app::noise_at({p.index(0), p.index(1), p.index(2), axis}));
 }
 
 template decltype(fill_basin<float>) fill_basin<float>;

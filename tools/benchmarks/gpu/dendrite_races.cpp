@@ -20,7 +20,7 @@ namespace {
 using dendrite::Simulation;
 
 dendrite::Settings dendrite_settings(const Effort& effort, bool adaptive) {
-  support::RunFile file(dendrite::default_run_file);
+  amr::app::RunFile file(dendrite::default_run_file);
   file.set(fmt::format("mesh.cells={}", 1 << effort.square_log2));
   file.set(fmt::format("mesh.adaptive={}", adaptive));
   if (adaptive) file.set("model.seed_position=[0.0, 0.0]");

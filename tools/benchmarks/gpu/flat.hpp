@@ -6,7 +6,7 @@
 
 #include <amr/detail/cuda/work.hpp>
 
-#include "dendrite/model.hpp"
+#include "kernels.amr.hpp"  // the dendrite's
 
 namespace bench::gpu {
 

@@ -1,0 +1,31 @@
+#include <fmt/core.h>
+
+#include <amr/app/mesh_settings.hpp>
+
+#include "key_table.hpp"
+
+namespace amr::app {
+
+MeshSettings read_mesh_settings(const RunFile& file) {
+  const MeshSettings mesh{.cells = file.integer("mesh.cells", {4, 1 << 20}),
+                          .block_cells = file.power_of_two("mesh.block_cells", {4, 1024}),
+                          .levels = file.integer("mesh.levels", {1, 10}),
+                          .adaptive = file.boolean("mesh.adaptive"),
+                          .tolerance = file.real("mesh.tolerance", {0, 1}),
+                          .regrid_interval = file.integer("mesh.regrid_interval", {1, 1e6})};
+  if (const int finest_edge = mesh.block_cells << (mesh.levels - 1); mesh.cells % finest_edge != 0)
+    file.reject({"mesh.cells", "mesh.block_cells", "mesh.levels"},
+                fmt::format("'mesh.cells' must be a multiple of {}, the edge of a finest block with "
+                            "'mesh.block_cells' = {} and 'mesh.levels' = {}, not {}",
+                            finest_edge, mesh.block_cells, mesh.levels, mesh.cells));
+  // A last flag that turns refinement off is how any run is compared with a uniform one.
+  const std::initializer_list<std::string_view> criteria{"mesh.tolerance", "mesh.regrid_interval"};
+  const char* cause = mesh.adaptive ? "mesh.levels" : "mesh.adaptive";
+  const detail::KeyTable& keys = detail::KeyTable::of(file);
+  const detail::Entry& turned_off = keys.latest({cause});
+  const bool is_last_flag = turned_off.source == detail::Source::flag && turned_off.order > keys.latest(criteria).order;
+  if ((!mesh.adaptive || mesh.levels == 1) && !is_last_flag) file.reject_idle(criteria, cause);
+  return mesh;
+}
+
+}  // namespace amr::app

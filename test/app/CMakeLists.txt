@@ -1,0 +1,20 @@
+add_executable(app_tests program_test.cpp refinement_test.cpp)
+amr_add_kernels(app_tests COMPACT kernels.cpp)
+target_link_libraries(app_tests PRIVATE amrcc::app GTest::gmock GTest::gtest_main)
+target_compile_options(app_tests PRIVATE -O0)
+add_test(NAME app.refinement COMMAND app_tests --gtest_filter=Refinement*)
+add_cuda_test(app app_tests --gtest_filter=Refinement*)
+if(amr_has_hdf5)
+  add_test(NAME app.program COMMAND app_tests --gtest_filter=Program*)
+endif()
+if(amr_has_mpi)
+  add_test(NAME ranks.app COMMAND ${mpirun} 3 $<TARGET_FILE:app_tests> --gtest_filter=Refinement* --gtest_brief=1)
+endif()
+
+# The fields that the ready-made tag refuses, each with its reason.
+foreach(case "integer;int;no integer field" "components;std::array<double,2>;no field with components")
+  list(POP_FRONT case name type)
+  add_test(NAME app.refuses_${name} COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only "-DELEMENT=${type}"
+    "-I${PROJECT_SOURCE_DIR}/include" "${CMAKE_CURRENT_SOURCE_DIR}/refused_field.cpp")
+  set_tests_properties(app.refuses_${name} PROPERTIES PASS_REGULAR_EXPRESSION "failed.*takes ${case}")
+endforeach()
