@@ -31,7 +31,7 @@ target_compile_options(amrcc_app PRIVATE
 # Apart from the rest, so that only a program that uses the ready-made tag links its kernels.
 set_source_files_properties(refinement.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-amr_add_kernels(amrcc_app EDGES 16,32 tags.cpp)
+amr_add_kernels(amrcc_app tags.cpp)
 # Users must not see its generated header in place of their own.
 set_property(TARGET amrcc_app PROPERTY INTERFACE_INCLUDE_DIRECTORIES "")
 

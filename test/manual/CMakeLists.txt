@@ -18,6 +18,13 @@ foreach(step uniform adaptive whole)
 endforeach()
 target_link_libraries(tutorial_whole PRIVATE amrcc::app)
 
+add_executable(app_page_adaptive "${blocks}/app-a-whole-program-1.cpp")
+add_executable(app_page_varying "${blocks}/app-time-steps-1.cpp")
+amr_add_kernels(app_page_varying COMPACT "${blocks}/app-tagging-on-the-error-of-interpolation-1.cpp")
+foreach(program adaptive varying)
+  target_link_libraries(app_page_${program} PRIVATE tutorial_kernels amrcc::app)
+endforeach()
+
 add_executable(manual_tests snippets_test.cpp)
 amr_add_kernels(manual_tests COMPACT kernels.cpp)
 target_include_directories(manual_tests PRIVATE "${blocks}")

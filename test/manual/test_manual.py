@@ -28,21 +28,38 @@ class Manual(unittest.TestCase):
         return result.stdout.strip()
 
     def test_the_tutorial_prints_what_it_says(self):
-        printed = [self.output(BIN / f"tutorial_{step}") for step in ("flat", "uniform", "adaptive", "whole")]
+        printed = [self.output(BIN / f"tutorial_{step}").splitlines()[-1]
+                   for step in ("flat", "uniform", "adaptive", "whole")]
         self.assertEqual(printed, re.findall(r"It prints `(.*?)`", TUTORIAL))
-        flat, uniform, adaptive, whole = (float(re.search(r"area ([\d.]+)", line)[1]) for line in printed)
+        flat, uniform, adaptive, whole = (float(re.search(r"area +([\d.]+)", line)[1]) for line in printed)
         self.assertEqual((uniform, whole), (flat, adaptive))
         self.assertAlmostEqual(adaptive / flat, 1, delta=1e-3)
 
     def test_the_starter_goes_on_after_an_interrupt(self):
-        with subprocess.Popen([BIN / "tutorial_whole"], cwd=self.folder, stdout=subprocess.PIPE, text=True) as first:
-            while first.poll() is None and not (self.folder / "output/front_0000.hdf").exists():
+        with subprocess.Popen([BIN / "tutorial_whole"], cwd=self.folder, stderr=subprocess.PIPE, text=True) as first:
+            while first.poll() is None and not (self.folder / "output/front/history.csv").exists():
                 time.sleep(0.001)
             first.send_signal(signal.SIGINT)
-            self.assertRegex(first.communicate()[0], r"^step \d+, area")
+            self.assertIn("--restart continues", first.communicate()[1])
         launcher = shlex.split(os.environ["MPIRUN"])
-        printed = self.output(*launcher, *(["2"] if launcher else []), BIN / "tutorial_whole")
-        self.assertIn(f"It prints `{printed}`", TUTORIAL)
+        printed = self.output(*launcher, *(["2"] if launcher else []), BIN / "tutorial_whole", "--restart")
+        self.assertIn(f"It prints `{re.search('^area.*', printed, re.MULTILINE)[0]}`", TUTORIAL)
+
+    def test_the_ready_made_tag_matches_the_uniform_grid(self):
+        def figures(*flags):
+            printed = self.output(BIN / "app_page_adaptive", "--overwrite", "--set", "output.pixels=32", *flags)
+            return [float(re.search(rf"^{row} +(\S+)", printed, re.MULTILINE)[1]) for row in ("area", "cells")]
+
+        (area, cells), (uniform_area, uniform_cells) = figures(), figures("--set", "mesh.adaptive=false")
+        self.assertAlmostEqual(area / uniform_area, 1, delta=1e-3)
+        self.assertLess(cells, uniform_cells / 2)
+
+    def test_a_run_of_varying_steps_can_be_extended(self):
+        self.output(BIN / "app_page_varying", "--set", "output.pixels=32")
+        self.output(BIN / "app_page_varying", "--restart", "--set", "time.end=12")
+        times = [float(row.split(",")[1]) for row in (self.folder / "output/front/history.csv").read_text().split()[1:]]
+        self.assertEqual(times, sorted(set(times)))
+        self.assertEqual((times[0], 10 in times, times[-1]), (0, True, 12))
 
     def test_the_snippets_run(self):
         self.output(BIN / "manual_tests")

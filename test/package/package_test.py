@@ -42,7 +42,7 @@ class Fetched(UserProject):
 
     def make_repository(self):
         repository = self.root / "my amrcc"
-        for name in ("compiler", "docs", "examples", "include", "python", "runtime", "starter", "test", "tools"):
+        for name in "app compiler docs examples include python runtime starter test tools".split():
             shutil.copytree(CHECKOUT / name, repository / name)
         for name in ("CMakeLists.txt", "LICENSE", "README.md"):
             shutil.copy(CHECKOUT / name, repository)
@@ -53,7 +53,7 @@ class Fetched(UserProject):
 
     def check_the_parent_is_untouched(self):
         built = {path.name for path in (self.binary / "_deps/amrcc-build").iterdir()}
-        self.assertEqual(built & {"examples", "runtime", "test", "tools"}, {"runtime"})
+        self.assertEqual(built & {"app", "examples", "runtime", "test", "tools"}, {"runtime"})
         self.assertEqual(shlex.split(self.compile_commands()["bystander.cpp"])[1:-4], ["-g"])
         self.run_command(CMAKE, "--install", self.binary, "--prefix", self.root / "nothing")
         self.assertFalse((self.root / "nothing").exists())
@@ -118,7 +118,8 @@ class DebianPackage(UserProject):
                          "-DCPACK_DEBIAN_COMPRESSION_TYPE=none")
         package, = self.root.glob("amrcc_*.deb")
         depends = self.run_command("dpkg-deb", "--field", package, "Depends")
-        for name in ("g++", "libclang-cpp19", "libclang-common-19-dev", "libfmt", "libhdf5-dev", "libpng-dev"):
+        for name in ("g++", "libclang-cpp19", "libclang-common-19-dev", "libfmt-dev", "libhdf5-dev", "libpng-dev",
+                     "libtomlplusplus-dev"):
             self.assertIn(name, depends)
         self.run_command("dpkg-deb", "--extract", package, self.root / "system")
         prefix = self.root / "system/usr"

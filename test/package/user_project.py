@@ -102,5 +102,5 @@ class UserProject(unittest.TestCase):
         self.source = Path(shutil.copytree(prefix / "share/amrcc/starter", self.root / "my starter"))
 
     def expect_the_tutorials_result(self, *command: Union[str, Path]) -> None:
-        printed = self.run_command(*command).strip()
+        printed, = re.findall(r"^area.*", self.run_command(*command), re.MULTILINE)
         self.assertIn(f"It prints `{printed}`", (CHECKOUT / "docs/tutorial.md").read_text())
