@@ -80,7 +80,6 @@ set(io_sources
   io/disk.cpp
   io/listing.cpp
   io/own_files.cpp
-  io/picture.cpp
   io/series.cpp
   io/shared_file.cpp
   io/slices.cpp
@@ -97,6 +96,28 @@ else()
 endif()
 target_sources(amrcc_runtime PRIVATE ${io_sources})
 set_source_files_properties(${io_sources} PROPERTIES UNITY_GROUP io)
+
+# Apart again, so that only a program that draws pictures holds the font.
+set(picture_sources
+  io/picture/arrows.cpp
+  io/picture/canvas.cpp
+  io/picture/figure.cpp
+  io/picture/marks.cpp
+  io/picture/plot.cpp
+  io/picture/ticks.cpp
+  io/picture/write_png.cpp)
+set_source_files_properties(${picture_sources} PROPERTIES UNITY_GROUP picture)
+set(embed_font "${PROJECT_SOURCE_DIR}/tools/cmake/embed_font.cmake")
+set(font_source "${CMAKE_CURRENT_BINARY_DIR}/font_file.cpp")
+add_custom_command(OUTPUT "${font_source}" DEPENDS "${AMR_FONT}" "${embed_font}" VERBATIM
+  COMMAND "${CMAKE_COMMAND}" "-DFONT=${AMR_FONT}" "-DOUTPUT=${font_source}" -P "${embed_font}")
+set_source_files_properties("${font_source}" PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+# Each of these two compiles a library, which then need not be compiled again when other files change.
+set_source_files_properties(io/picture/rasterizer.cpp PROPERTIES UNITY_GROUP rasterizer)
+set_source_files_properties(io/series_index.cpp PROPERTIES UNITY_GROUP json)
+target_sources(amrcc_runtime PRIVATE ${picture_sources} "${font_source}" io/picture/rasterizer.cpp io/series_index.cpp)
+target_include_directories(amrcc_runtime SYSTEM PRIVATE
+  "${AMR_JSON_INCLUDE_DIR}" "${AMR_STB_INCLUDE_DIR}" "${AMR_UTF8_INCLUDE_DIR}")
 
 if(amr_has_mpi)
   set(mpi_sources comm/mpi_file.cpp comm/mpi_life.cpp comm/mpi_ring.cpp comm/mpi_team.cpp)

@@ -154,13 +154,20 @@ void Averages<D>::write_map(const support::OutputSettings& output) const {
       table.write(row);
       point += quantities;
     }
+  const bool is_thermal = flow_->settings().is_thermal();
   amr::write_png(output.folder / "map.png", map,
                  {.pixels = output.pixels,
-                  .component = flow_->settings().is_thermal() ? D : 0,
+                  .component = is_thermal ? D : 0,
                   .outline_blocks = false,
                   .arrows = {{0, 1}},
                   .nan_colour = building_colour,
-                  .overwrite = output.overwrite});
+                  .overwrite = output.overwrite,
+                  .title = fmt::format("Mean {} from {:.4g} to {:.4g} s", is_thermal ? "wind and temperature" : "wind",
+                                       flow_->settings().time.average_from, last_time_),
+                  .length_unit = "m",
+                  .value_unit = is_thermal ? "K" : "m/s",
+                  .arrow_unit = "m/s",
+                  .value_name = is_thermal ? "potential temperature" : "velocity along x"});
 }
 
 template <int D>

@@ -60,6 +60,18 @@ void refuse_a_grown_box(const support::RunFile& file, const Settings& settings) 
                   "with room for the blocks around a basin");
 }
 
+/// The stations and the epicentres. Only a lone source is labelled, since a fault may have many.
+std::vector<amr::Mark> map_marks(const Settings& settings) {
+  std::vector<amr::Mark> marks;
+  marks.reserve(settings.sources.size() + settings.stations.size());
+  for (const Earthquake& source : settings.sources)
+    marks.push_back({{source.position[0], source.position[1]},
+                     settings.sources.size() == 1 ? "epicentre" : "",
+                     amr::Mark::Symbol::star});
+  for (const auto& [name, position] : settings.stations) marks.push_back({{position[0], position[1]}, name});
+  return marks;
+}
+
 template <class T>
 void run_in(const Settings& settings, const support::OutputSettings& output) {
   Wavefield<T> waves(settings);
@@ -101,7 +113,17 @@ void run_in(const Settings& settings, const support::OutputSettings& output) {
   write_files(seismograms, waves.mesh(), monitor.output());
   const amr::Slice map = amr::slice(waves.peak(), 2, 0);
   amr::write_png(output.folder / map_file, map,
-                 {.pixels = output.pixels, .transposed = true, .overwrite = monitor.output().overwrite});
+                 {.pixels = output.pixels,
+                  .transposed = true,
+                  .overwrite = monitor.output().overwrite,
+                  .title = "Peak ground velocity",
+                  .time = settings.schedule.end,
+                  .time_unit = "s",
+                  .length_unit = "m",
+                  .value_unit = "m/s",
+                  .marks = map_marks(settings),
+                  .first_axis_name = "x, north",
+                  .second_axis_name = "y, east"});
   monitor.print_summary();
   const amr::MeshOptions<3>& box = waves.mesh().options();
   support::print_row("box", fmt::format("x from {:.10g} to {:.10g}, y from {:.10g} to {:.10g}, z to {:.10g}",

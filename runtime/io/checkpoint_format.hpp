@@ -16,7 +16,7 @@ namespace amr::detail {
 inline constexpr int checkpoint_version = 1;
 inline constexpr const char* version_attribute = "amrcc_checkpoint_version";
 
-/// The bits of a wall's entry in `wall_kinds`.
+/// The bits of a boundary condition's entry in `wall_kinds`.
 inline constexpr int dirichlet_bit = 1;
 inline constexpr int varies_bit = 2;
 inline constexpr int whole_bit = 4;
@@ -42,7 +42,7 @@ struct CheckpointParts {
   Signature signature;
 };
 
-/// The blocks of a field, or those of one of its walls that vary.
+/// The blocks of a field, or those of a boundary condition whose values vary along the boundary.
 struct Sheet {
   std::string path;
   int wall;  ///< as in `Scheme`

@@ -161,12 +161,12 @@ std::vector<Wall> read_walls(const Archive& archive, const CheckpointParts::Fiel
     walls[at] = {(kinds[at] & dirichlet_bit) != 0, values[at], (kinds[at] & whole_bit) != 0, wholes[at],
                  (kinds[at] & varies_bit) != 0};
     if (walls[at].varies && !domain.has_walls(static_cast<int>(at % wall_count / 2)))
-      refuse_as_altered(part.path + " has a wall that the mesh lacks");
+      refuse_as_altered(part.path + " has a boundary condition on a boundary that the mesh lacks");
   }
   return walls;
 }
 
-/// This rank's blocks of a sheet, as closed boxes.
+/// This rank's blocks of a sheet, each with its upper nodes or faces.
 struct SavedBlocks {
   SavedBlocks(const Archive& archive, const Sheet& sheet, Element element)
       : first_points(sheet.storage->layout().blocks().size()) {

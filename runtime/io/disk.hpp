@@ -1,4 +1,4 @@
-// Files that are whole or absent, and that replace nobody else's.
+// Atomic writes, by renaming a temporary file (a draft), which never replace a file that this run does not own.
 #pragma once
 
 #include <cstddef>
@@ -25,7 +25,7 @@ class OpenFile {
   ~OpenFile();
 
   void write(std::int64_t offset, std::span<const std::byte> bytes) const;
-  /// Whether it starts so, and is of that size.
+  /// Whether the file begins with `start`, and has `size` bytes.
   [[nodiscard]] bool has(const std::string& start, std::int64_t size) const;
   void resize(std::int64_t size) const;
   /// Claims room on the disk for the first bytes.
@@ -47,7 +47,7 @@ void adopt(const Path& file);
 /// Makes it empty if it is not there. Throws if another run has made it since it was claimed.
 void create_claimed(const Path& file);
 
-/// The same for no other process.
+/// A number that tells this process's drafts from those of any other.
 std::int64_t own_draft_mark();
 /// Where the process with that mark writes a file, before it takes its name.
 Path draft_of(const Path& file, std::int64_t mark = own_draft_mark());

@@ -1,4 +1,5 @@
-// Files hold block after block along the curve, so each rank's values are one stretch, whatever the number of ranks.
+// Files hold the blocks in the order of the space-filling curve, so each rank's values are contiguous, whatever the
+// number of ranks.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +11,7 @@
 
 namespace amr::detail {
 
-/// The closed boxes of some blocks, and this rank's stretch of them.
+/// The index boxes of some blocks, with their upper nodes or faces, and this rank's contiguous range of them.
 struct Listing {
   /// Each block at its own level or, given `level`, those blocks that are at least as fine, at that level.
   Listing(const Layout& layout, std::span<const int> order, Axes sampled, int components,

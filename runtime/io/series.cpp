@@ -14,27 +14,19 @@
 
 #include "fail.hpp"
 #include "field/profile.hpp"
+#include "io/series_index.hpp"
 #include "io/snapshot.hpp"
 
 namespace amr {
 namespace detail {
 namespace {
 
-std::string as_json(const std::string& words) {
-  std::string json;
-  for (const char letter : words)
-    json += letter == '"' || letter == '\\' || static_cast<unsigned char>(letter) < ' '
-                ? text("\\u", std::hex, std::setw(4), std::setfill('0'), int{letter})
-                : std::string(1, letter);
-  return '"' + json + '"';
-}
-
 bool is_there(const Path& file) {
   std::error_code ignored;
   return std::filesystem::exists(file, ignored);
 }
 
-/// The times of the snapshots, and last a mark by which a restart knows the series.
+/// The times of the snapshots, followed by a checksum by which a restart recognises the series.
 std::vector<double> numbers_in(std::span<const std::byte> bytes) {
   std::vector<double> numbers(bytes.size() / sizeof(double));
   std::ranges::copy(bytes, std::as_writable_bytes(std::span(numbers)).begin());
@@ -42,7 +34,7 @@ std::vector<double> numbers_in(std::span<const std::byte> bytes) {
   return numbers;
 }
 
-/// Of up to a mebibyte, from all over the file.
+/// A checksum of up to a mebibyte, taken from all over the file.
 std::uint32_t fingerprint(const Path& file) {
   std::ifstream stream(file, std::ios::binary | std::ios::ate);
   const std::streamoff size = stream.tellg();
@@ -62,6 +54,8 @@ class Series {
   Series(std::shared_ptr<MeshState> mesh, const Path& stem, const FileOptions& options)
       : mesh_(std::move(mesh)), stem_(stem), options_(options) {
     if (!stem.has_filename()) fail("snapshots: '", stem.string(), "' needs a name for the files, as in 'out/run'");
+    if (!can_be_indexed(stem.filename()))
+      fail("snapshots: the name '", stem.filename().string(), "' is not UTF-8, which ParaView's index requires");
   }
   Series(const Series&) = delete;
   Series& operator=(const Series&) = delete;
@@ -141,7 +135,7 @@ class Series {
         return;
       // The user may have deleted old snapshots.
       if (count == 0 || is_there(file_of(count - 1)) ||
-          read_start(index(), SIZE_MAX).find(entry(count - 1, numbers[count - 1])) == std::string::npos)
+          std::ranges::count(read_index(), entry(count - 1, numbers[count - 1])) == 0)
         fail("'", index().string(),
              "' is not the series that it continues. Choose another name, or pass {.overwrite = true}");
     };
@@ -161,23 +155,21 @@ class Series {
   [[nodiscard]] Path file_of(std::size_t number) const {
     return Path(stem_) += text('_', std::setw(4), std::setfill('0'), number, ".hdf");
   }
-  [[nodiscard]] std::string entry(std::size_t number, double time) const {
-    return text("{\"name\": ", as_json(file_of(number).filename()), ", \"time\": ", exact_text(time), '}');
-  }
+  [[nodiscard]] IndexEntry entry(std::size_t number, double time) const { return {file_of(number).filename(), time}; }
+  [[nodiscard]] std::vector<IndexEntry> read_index() const { return index_entries(read_start(index(), SIZE_MAX)); }
 
-  /// Of the last of `count` snapshots or, where this folder has none yet, of the folder.
+  /// A checksum of the last of `count` snapshots or, if this folder has none yet, of the stem.
   [[nodiscard]] double mark(std::size_t count) const {
     return count > 0 && is_there(file_of(count - 1)) ? fingerprint(file_of(count - 1))
                                                      : checksum(bytes_of(stem_.lexically_normal().native()));
   }
 
-  /// Those that the run wrote after its checkpoint. A kill may have kept the last out of the index.
+  /// Lets this run replace the snapshots after its checkpoint. A kill may have kept the last out of the index.
   void adopt_later_files() {
     adopt(index());
-    const std::string listed = read_start(index(), SIZE_MAX);
     std::size_t number = times_.size();
-    for (std::size_t at = 0; (at = listed.find(as_json(file_of(number).filename()), at)) != std::string::npos;)
-      adopt(file_of(number++));
+    for (const IndexEntry& listed : read_index())
+      if (listed.name == file_of(number).filename()) adopt(file_of(number++));
     if (read_start(file_of(number), 4) == "\x89HDF") adopt(file_of(number));
   }
 
@@ -193,11 +185,10 @@ class Series {
 
   /// A restart in another folder lists only the files that are there.
   void write_index() {
-    std::string entries;
+    std::vector<IndexEntry> entries;
     for (std::size_t number = 0; number < times_.size(); ++number)
-      if (number >= first_own_ || is_there(file_of(number)))
-        entries += (entries.empty() ? "\n  " : ",\n  ") + entry(number, times_[number]);
-    replace_file(index(), bytes_of(R"({"file-series-version": "1.0", "files": [)" + entries + "\n]}\n"));
+      if (number >= first_own_ || is_there(file_of(number))) entries.push_back(entry(number, times_[number]));
+    replace_file(index(), bytes_of(index_text(entries)));
   }
 
   std::shared_ptr<MeshState> mesh_;

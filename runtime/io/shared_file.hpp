@@ -12,12 +12,12 @@
 
 namespace amr::detail {
 
-/// An HDF5 file that all ranks write. The first has HDF5 lay it out, and then each writes its own bytes straight into
+/// An HDF5 file that all ranks write. Rank 0 has HDF5 lay it out, and then each writes its own bytes straight into
 /// the datasets, through MPI-IO. One rank alone needs neither MPI nor HDF5 for that, so any thread can do it. The file
-/// keeps a draft's name until it is whole.
+/// has a temporary name, its draft, until it is complete.
 class SharedFile {
  public:
-  /// Collective. All ranks list the same datasets, but only the first one's shapes and contents count.
+  /// Collective. All ranks list the same datasets, but only rank 0's shapes and contents count.
   SharedFile(Team& team, Path path, const hdf5::Outline& outline, const FileOptions& options);
   SharedFile(const SharedFile&) = delete;
   SharedFile& operator=(const SharedFile&) = delete;
@@ -38,7 +38,7 @@ class SharedFile {
   Path path_;
   Team* team_;
   std::vector<std::int64_t> offsets_;  ///< of each dataset
-  std::optional<OpenFile> draft_;      ///< on the first rank, until the others open it
+  std::optional<OpenFile> draft_;      ///< on rank 0, until the others open it
   std::unique_ptr<TeamFile> shared_;   ///< if there are several
   bool is_complete_ = false;
 };

@@ -14,7 +14,7 @@ namespace {
 
 constexpr double most_slice_numbers = 0x1p28;
 
-/// Between the two layers of a box that is two thick along `axis`, with the other axes in their order.
+/// Interpolates between the two layers of a box that is two thick along `axis`, with the other axes in their order.
 template <class S>
 void blend_layers(const std::byte* values, const View& view, Index size, int axis, double weight, int components,
                   std::vector<double>& blended) {
@@ -41,7 +41,7 @@ Slice::Axis axis_of(const Domain& domain, int axis, std::vector<double> position
   return {axis, domain.lower[axis], domain.upper[axis], std::move(positions)};
 }
 
-/// Each block's mean counts alike, since blocks are of one size.
+/// The blocks' means have equal weights, since all blocks cover the same area.
 void add_means(FieldState& field, int axis, double position, std::span<Total> totals) {
   const MeshState& mesh = *field.mesh();
   const Element element = field.element();
@@ -67,7 +67,7 @@ void add_means(FieldState& field, int axis, double position, std::span<Total> to
     blend_excerpt(element, values, excerpt, axis, bracket(field, axis, excerpt.level, position).weight, plane);
     const Index size = without_axis(excerpt.box.size, axis, 1);
     const Index is_sampled = without_axis({has(sampled, 0), has(sampled, 1), has(sampled, 2)}, axis, 0);
-    // Samples follow the trapezoidal rule.
+    // Along a node-centred axis, this is the trapezoidal rule.
     const auto weight = [&](int along, int at) {
       const bool is_end = is_sampled[along] != 0 && (at == 0 || at + 1 == size[along]);
       return (is_end ? 0.5 : 1) / (size[along] - is_sampled[along]);
@@ -113,6 +113,7 @@ Slice take_slice(FieldState& field, std::optional<Cut> cut, std::optional<int> c
   }
   const Index blocks = without_axis(domain.blocks, across, 1);
   slice.origin.blocks = {blocks[0], blocks[1]};
+  slice.origin.cut = cut;
   for (int j = 0; j < blocks[1]; ++j)
     for (int i = 0; i < blocks[0]; ++i)
       slice.origin.depths.push_back(domain.levels - 1 - mesh.layout().level(with_axis({i, j, 0}, across, layer)));

@@ -9,7 +9,7 @@
 
 namespace amr::detail {
 
-/// Has the first rank write what `contents` returns, which may rely on the slice's sizes. Collective.
+/// Has rank 0 write what `contents` returns, which may rely on the slice's sizes. Collective.
 void write_slice(const Path& file, const Slice& slice, const FileOptions& options,
                  const std::function<std::string()>& contents);
 

@@ -65,9 +65,10 @@ hdf5::Outline::Dataset array_of(std::string path, Element element, std::int64_t 
           element.components == 1 ? hdf5::Shape{points} : hdf5::Shape{points, element.components}};
 }
 
-/// Gives each cell of a block the mean of the samples around it or, for integers, the lowest one.
+/// Gives each cell of a block the mean of its face or edge values or, for integers, the one with the lowest index.
 template <class S>
-void average_onto_cells(const std::byte* samples, const Index& cells, Axes sampled, int components, std::byte* means) {
+void average_onto_cells(const std::byte* staggered, const Index& cells, Axes sampled, int components,
+                        std::byte* means) {
   const View from = interleaved(Space::source, 0, closed_size(cells, sampled), components);
   std::vector<std::int64_t> corners{0};
   for (int axis = 0; axis < 3 && std::is_floating_point_v<S>; ++axis)
@@ -76,7 +77,7 @@ void average_onto_cells(const std::byte* samples, const Index& cells, Axes sampl
   auto* to = reinterpret_cast<S*>(means);
   for (int k = 0; k < cells[2]; ++k)
     for (int j = 0; j < cells[1]; ++j) {
-      const S* row = reinterpret_cast<const S*>(samples) + from.moved({0, j, k}).offset;
+      const S* row = reinterpret_cast<const S*>(staggered) + from.moved({0, j, k}).offset;
       for (int i = 0; i < cells[0] * components; ++i) {
         S sum = 0;
         for (const std::int64_t corner : corners) sum += row[i + corner];
@@ -117,7 +118,7 @@ hdf5::Outline Snapshot::take(MeshState& mesh, double time, std::span<FieldState*
     outline.set(group, "sampled", std::span(flags).first(dimensions_));
   }
 
-  // Most readers crash on leaves alone, so a block is written at each coarser level too.
+  // Most readers crash on a file of leaf blocks alone, so a block is written at each coarser level too.
   const int levels = layout.levels_in_use().front() + 1;
   const auto out_of_memory = [] { return "snapshot: out of memory for a copy of the fields"; };
   levels_.resize(levels);

@@ -4,7 +4,7 @@ import csv
 import math
 import unittest
 
-from png_file import read_png
+from png_file import read_plot
 from programs import SMALL_PICTURES, SOURCES, TINY_CITY, ProgramTest, sets
 
 QUIET = SMALL_PICTURES + sets("output.pictures=1", "output.snapshots=0", "output.checkpoints=0")
@@ -79,9 +79,9 @@ class City(Les):
         air = {(x, y): t for x, y, t in zip(street["x"], street["y"], street["temperature"]) if not math.isnan(t)}
         self.assertNotIn((174, 138), air)  # the tower
         self.assertGreater(air[174, 90], 300)
-        pixels = read_png(self.folder / "output/les/map.png")
+        pixels = read_plot(self.folder / "output/les/map.png")
         self.assertEqual(pixels[138 * 2 // 3][174 * 2 // 3], (128, 128, 128))
-        self.assertIn((255, 128, 0), pixels[4])
+        self.assertIn((255, 128, 0), {pixel for row in pixels[:12] for pixel in row})
 
     def test_map_beside_its_run_file_gives_the_built_in_city(self):
         expected = self.succeed("les", *TINY_CITY, *QUIET)

@@ -2,7 +2,7 @@
 
 import unittest
 
-from png_file import Colour, read_png
+from png_file import Colour, read_plot
 from programs import DRAWN, TINY, ProgramTest, sets
 
 LOWEST = (10, 14, 36)
@@ -14,8 +14,7 @@ OUTLINES = [(226, 74, 60), (214, 160, 50), (52, 140, 96), (70, 76, 94)]
 class Pictures(ProgramTest):
     def draw(self, name: str, picture: str, *assignments: str) -> list[list[Colour]]:
         self.succeed(name, *TINY[name], "--output", ".", *sets("output.pictures=1", *assignments))
-        rows = read_png(self.folder / picture)
-        return [row[:len(rows)] for row in rows]  # without the colour bar
+        return read_plot(self.folder / picture)
 
     def assert_lines_every(self, pitch: int, pixels: list[list[Colour]]) -> None:
         size = len(pixels)
@@ -32,7 +31,7 @@ class Pictures(ProgramTest):
             names = [f"{field}_{n:04}.png" for field in DRAWN[name] for n in range(4)]
             self.assertEqual([path.name for path in paths], names)
             for path in paths:
-                self.assertEqual([len(row) for row in read_png(path)], [75 + 72] * 75)
+                self.assertEqual([len(row) for row in read_plot(path)], [75] * 75)
 
     def test_uniform_mesh_has_only_the_finest_outline(self) -> None:
         pixels = self.draw("advection", "u_0001.png", "mesh.adaptive=false", "output.pixels=64")

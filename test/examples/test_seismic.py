@@ -11,7 +11,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import double_couple
-from png_file import read_png
+from png_file import read_plot
 from programs import SMALL_PICTURES, SOURCES, TINY_QUAKE, ProgramTest, sets
 
 CASES = Path(__file__).resolve().parent / "openswpc"
@@ -178,9 +178,13 @@ class Files(Seismic):
     def test_map_has_north_upwards(self):
         south_east = sets("basin=[]", "source.1.position=[2800, 8400, 800]", "time.steps=20", "output.pixels=128")
         self.succeed("seismic", *TINY_QUAKE, *south_east)
-        pixels = read_png(self.folder / "output/seismic/peak_velocity.png")
-        _, up, right = max((pixels[y][x][2], y, x) for y in range(128) for x in range(128))
-        self.assertLess(math.dist((up, right), (12, 68)), 20)  # from the box's corner, (1600, 1600)
+        pixels = read_plot(self.folder / "output/seismic/peak_velocity.png")
+        points = [(y, x) for y in range(128) for x in range(128)]
+        epicentre = (12, 68)  # from the box's corner, (1600, 1600)
+        # The labels are almost grey, and the marks are yellow.
+        bluest = max(points, key=lambda at: pixels[at[0]][at[1]][2] - pixels[at[0]][at[1]][0])
+        self.assertLess(math.dist(bluest, epicentre), 20)
+        self.assertEqual(pixels[12][68], (255, 221, 0))
 
     def test_names_stay_text(self):
         name = '../東京 <a>, "b"'

@@ -9,7 +9,8 @@ if(NOT AMR_PYTHON_WITH_H5PY)
   message(FATAL_ERROR "The tests need h5py. On Debian, install python3-h5py, or set BUILD_TESTING=OFF")
 endif()
 
-add_executable(file_tests checkpoint_test.cpp csv_test.cpp probe_test.cpp snapshot_test.cpp)
+add_executable(file_tests checkpoint_test.cpp csv_test.cpp probe_test.cpp snapshot_test.cpp ticks_test.cpp)
+target_include_directories(file_tests PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
 target_link_libraries(file_tests PRIVATE unit_kernels GTest::gmock GTest::gtest_main)
 target_compile_definitions(file_tests PRIVATE STORED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 target_compile_options(file_tests PRIVATE -O0 -fno-sanitize=all)
@@ -19,12 +20,16 @@ set_tests_properties(files.own PROPERTIES ENVIRONMENT "LSAN_OPTIONS=suppressions
 add_cuda_test(files file_tests --gtest_filter=-*Damage*)
 
 add_executable(file_writer writer.cpp)
-target_link_libraries(file_writer PRIVATE amrcc::runtime)
-target_compile_options(file_writer PRIVATE -O0 -fno-sanitize=all)
+add_executable(figure_writer figure_writer.cpp)
+foreach(writer file_writer figure_writer)
+  target_link_libraries(${writer} PRIVATE amrcc::runtime)
+  target_compile_options(${writer} PRIVATE -O0 -fno-sanitize=all)
+endforeach()
 
 # tools/vtk-check runs test_vtk.py, since VTK is large.
-foreach(topic faults formats)
+foreach(topic faults figures formats)
   add_test(NAME files.${topic} COMMAND "${AMR_PYTHON_WITH_H5PY}" -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py -v)
-  set_tests_properties(files.${topic} PROPERTIES ENVIRONMENT "FILE_WRITER=$<TARGET_FILE:file_writer>;MPIRUN=${mpirun_words}")
+  set_tests_properties(files.${topic} PROPERTIES ENVIRONMENT
+    "FILE_WRITER=$<TARGET_FILE:file_writer>;FIGURE_WRITER=$<TARGET_FILE:figure_writer>;MPIRUN=${mpirun_words}")
 endforeach()
 set_tests_properties(files.faults PROPERTIES LABELS slow)

@@ -56,6 +56,7 @@ TEST_F(Csv, OfALineAndOfAProfile) {
   EXPECT_EQ(contents(folder / "profile.csv"), "y,p[0],p[1]\n0.5,0,0\n0.25,0,0\n");
   unit::expect_error({"needs a plane"}, [&] { amr::write_png(folder / "line.png", amr::slice(u, 1, 0.3)); });
   unit::expect_error({"component 1"}, [&] { amr::write_png(folder / "u.png", amr::slice(u), {.component = 1}); });
+  unit::expect_error({"time is nan"}, [&] { amr::write_png(folder / "u.png", amr::slice(u), {.time = NAN}); });
   unit::expect_error({"range"}, [&] { amr::write_png(folder / "u.png", amr::slice(u), {.range = {{1, 1}}}); });
 }
 

@@ -53,11 +53,50 @@ TEST_F(Series, RestartDropsTheSnapshotsAfterItsCheckpoint) {
   second.write(0.5, {u});
   second.wait();
   EXPECT_EQ(names(), (std::set<std::string>{"run.hdf.series", "run_0000.hdf", "run_0001.hdf", "state.h5"}));
-  EXPECT_EQ(contents(folder / "run.hdf.series"), R"({"file-series-version": "1.0", "files": [
-  {"name": "run_0000.hdf", "time": 0},
-  {"name": "run_0001.hdf", "time": 0.5}
+  EXPECT_EQ(contents(folder / "run.hdf.series"), R"({
+  "file-series-version": "1.0",
+  "files": [
+    {
+      "name": "run_0000.hdf",
+      "time": 0.0
+    },
+    {
+      "name": "run_0001.hdf",
+      "time": 0.5
+    }
+  ]
+}
+)");
+}
+
+TEST_F(Series, RestartReadsAnIndexInAnyLayout) {
+  const std::filesystem::path stem = folder / "a\"b";
+  {
+    amr::Snapshots first(mesh, stem);
+    first.write(1, {u});
+    amr::save_checkpoint(folder / "state.h5", mesh, {{"series", first}});
+  }
+  // With the last snapshot deleted, only the index shows that the series is this run's.
+  std::filesystem::remove(folder / "a\"b_0000.hdf");
+  amr::Snapshots second(mesh, stem);
+  const auto restart_with = [&](const std::string& index) {
+    put(folder / "a\"b.hdf.series", index);
+    amr::load_checkpoint(folder / "state.h5", mesh, {{"series", second}});
+  };
+  for (const char* index :
+       {"", "[1]", R"({"files": [{"name": 1}]})", R"({"files": [{"name": "a\"b_0000.hdf", "time": 2}]})"})
+    unit::expect_error({"not the series"}, [&] { restart_with(index); });
+  // These would be another run's files, if the index did not list them.
+  for (const char* later : {"a\"b_0001.hdf", "a\"b_0002.hdf"}) put(folder / later, "later");
+  restart_with(R"({"file-series-version": "1.0", "files": [
+  {"name": "a\u0022b_0000.hdf", "time": 1},
+  {"name": "a\u0022b_0001.hdf", "time": 2},
+  {"name": "a\u0022b_0002.hdf", "time": 1e+30}
 ]}
 )");
+  second.write(2, {u});
+  second.wait();
+  EXPECT_EQ(names(), (std::set<std::string>{"a\"b.hdf.series", "a\"b_0001.hdf", "state.h5"}));
 }
 
 TEST_F(Series, RestartReplacesOnlyItsOwnRun) {
@@ -89,6 +128,7 @@ TEST_F(Series, RefusesEarlierOutputAndWhatVtkCannotTake) {
   unit::expect_error({"two fields", "'u'"}, [&] { snapshots.write(0, {u, u}); });
   unit::expect_error({"'vtkGhostType'"}, [&] { snapshots.write(0, {unit::Field(mesh, "vtkGhostType")}); });
   unit::expect_error({"another mesh"}, [&] { snapshots.write(0, {unit::Field(unit::three_levels(), "v")}); });
+  unit::expect_error({"not UTF-8"}, [&] { return amr::Snapshots(mesh, folder / "caf\xe9"); });
   unit::expect_error({"time is nan"}, [&] { snapshots.write(NAN, {u}); });
   EXPECT_EQ(names(), std::set<std::string>{"run.hdf.series"});
   EXPECT_EQ(contents(folder / "run.hdf.series"), "earlier");

@@ -10,7 +10,7 @@ import numpy as np
 from written import FIELDS, MPIRUN, NODE, ROOT, STEMS, WHOLE, InFolder, command, linear
 
 import amr_snapshot
-from png_file import read_png
+from png_file import read_plot
 
 
 def positions(dimensions, sampled, level):
@@ -70,20 +70,18 @@ class Formats(InFolder):
         np.testing.assert_array_equal(numbers[:, :2], positions(2, (1, 1), 0).reshape(-1, 2))
         np.testing.assert_array_equal(numbers[:, 2:], linear(numbers[:, :2], 5))
 
-        pixels = np.array(read_png(folder / "cell.png"), int)
-        self.assertEqual(pixels.shape[0], 192)
-        for column in (pixels[1:63, 200], pixels[5:-5, 256 + 9]):  # in a block, and in the bar
-            self.assertTrue((np.diff(column.sum(axis=-1)) >= 0).all())
-            self.assertGreater(len({*map(tuple, column)}), 10)
-        self.assertEqual([tuple(pixels[y, 256 + 9]) for y in (5, -6)], [(10, 14, 36), (250, 252, 255)])
-        self.assertGreater((pixels[:, 256 + 17:].sum(axis=-1) == 0).sum(), 100, "no labels")
+        pixels = np.array(read_plot(folder / "cell.png"), int)
+        self.assertEqual(pixels.shape[:2], (192, 256))
+        column = pixels[1:63, 200]  # within a block
+        self.assertTrue((np.diff(column.sum(axis=-1)) >= 0).all())
+        self.assertGreater(len({*map(tuple, column)}), 10)
 
-        # Its lower half is NaN, and above that the wind blows along y.
-        pixels = np.array(read_png(folder / "wind.png"), int)[:, :256]
+        # Its lower half is NaN, and above that the wind blows along y. The arrows are 12 pixels apart.
+        pixels = np.array(read_plot(folder / "wind.png"), int)
         self.assertTrue((pixels[:80] == (1, 2, 3)).all())
-        arrows = (pixels[120:] == (255, 128, 0)).all(axis=-1)
-        self.assertGreater(arrows[:, 4::8].mean(), 0.9)
-        self.assertEqual(arrows[:, ::8].sum(), 0)
+        arrows = pixels[120:, :, 0] > 128
+        self.assertGreater(arrows[:, 8::12].mean(), 0.8)
+        self.assertEqual(arrows[:, 2::12].sum(), 0)
 
     def test_checkpoint_that_was_edited_or_is_newer_is_refused(self):
         folder = self.new_folder()

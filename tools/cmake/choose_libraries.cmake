@@ -31,3 +31,16 @@ endif()
 _amr_require(ZLIB zlib1g-dev)
 _amr_require(PNG libpng-dev)
 find_package(Threads REQUIRED)
+
+# These are compiled into the runtime, so an installed amrcc needs none of them.
+_amr_require_header(AMR_JSON_INCLUDE_DIR nlohmann/json.hpp nlohmann-json3-dev)
+_amr_require_header(AMR_STB_INCLUDE_DIR stb_truetype.h libstb-dev PATH_SUFFIXES stb)
+_amr_require_header(AMR_UTF8_INCLUDE_DIR utf8.h libutfcpp-dev PATH_SUFFIXES utf8cpp)
+find_file(AMR_FONT DejaVuSans.ttf PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH}
+  PATH_SUFFIXES share/fonts/truetype/dejavu share/fonts/dejavu-sans-fonts share/fonts/dejavu share/fonts/truetype
+                share/fonts/TTF fonts
+  NO_CMAKE_FIND_ROOT_PATH DOC "The TrueType font of pictures")
+if(NOT EXISTS "${AMR_FONT}" OR IS_DIRECTORY "${AMR_FONT}")
+  message(FATAL_ERROR "amrcc needs a font for its pictures, but AMR_FONT is '${AMR_FONT}'. On Debian, install "
+                      "fonts-dejavu-core. Otherwise set AMR_FONT to the path of a TrueType file")
+endif()

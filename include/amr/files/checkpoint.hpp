@@ -67,7 +67,7 @@ class Kept {
   Kept(std::string name, T&& value) : Kept(std::move(name), std::as_const(value)) {
     value_.get = [bytes = value_.get()] { return bytes; };
   }
-  /// How far they have come, so that a restart continues them with nothing repeated or missing.
+  /// The progress of a series or a log, so that a restart continues it with nothing repeated or missing.
   Kept(std::string name, Snapshots& snapshots);
   Kept(std::string name, CsvLog& log);
 
@@ -87,14 +87,15 @@ void load(const std::filesystem::path& file, MeshState* mesh, std::span<const Ke
 
 }  // namespace detail
 
-/// Writes the mesh, its pending marks and what is listed. The file is replaced only by a whole new one.
+/// Writes the mesh, its pending refinement tags and what is listed. The file is replaced atomically.
 template <int D>
 void save_checkpoint(const std::filesystem::path& file, const Mesh<D>& mesh, const std::vector<Kept>& kept,
                      const FileOptions& options = {}) {
   detail::save(file, *detail::Internals::of(mesh), kept, options);
 }
 
-/// Restores the mesh and what is listed. Its other fields follow as in a regrid. If it throws, nothing has changed.
+/// Restores the mesh and what is listed. Its other fields are prolonged or restricted as in a regrid. If it throws,
+/// nothing has changed.
 template <int D>
 void load_checkpoint(const std::filesystem::path& file, Mesh<D>& mesh, const std::vector<Kept>& kept) {
   detail::load(file, detail::Internals::of(mesh).get(), kept);

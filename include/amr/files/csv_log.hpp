@@ -22,7 +22,7 @@ class CsvLog {
          const FileOptions& options = {})
       : CsvLog(*detail::Internals::of(mesh), file, columns, options) {}
 
-  /// One number for each column. Of several ranks, all call it and the first one's numbers count.
+  /// Takes one number for each column. It is collective, and rank 0's numbers are written.
   void write(const std::vector<double>& row);
 
   CsvLog(CsvLog&&) noexcept;

@@ -1,4 +1,4 @@
-// Files of your own making.
+// Files in a format of the user's own.
 #pragma once
 
 #include <filesystem>
@@ -16,13 +16,14 @@ void write_file(const MeshState& mesh, const std::filesystem::path& file, std::s
                 const FileOptions& options);
 }  // namespace detail
 
-/// Runs `work` on the mesh's first rank, while the others wait. If it throws, all ranks throw with its message.
+/// Runs `work` on rank 0 of the mesh's communicator, while the others wait. If it throws, all ranks throw with its
+/// message.
 template <int D>
 void on_first_rank(const Mesh<D>& mesh, const std::function<void()>& work) {
   detail::on_first_rank(*detail::Internals::of(mesh), work);
 }
 
-/// Writes the first rank's bytes, whole or not at all.
+/// Writes rank 0's bytes atomically: the file is either complete or unchanged.
 template <int D>
 void write_file(const Mesh<D>& mesh, const std::filesystem::path& file, std::string_view bytes,
                 const FileOptions& options = {}) {

@@ -18,16 +18,23 @@ namespace detail {
 
 class Team;
 
+/// The plane that is normal to `axis` at `position`.
+struct Cut {
+  int axis;
+  double position;
+};
+
 /// What a slice keeps of its mesh.
 struct SliceOrigin {
   std::shared_ptr<Team> team;
   std::array<int, 2> blocks{};
   std::vector<int> depths{};  ///< of each block below the mesh's finest level, with the first axis fastest
+  std::optional<Cut> cut{};
 };
 
 }  // namespace detail
 
-/// Values along one axis or two. Every rank has the whole of it.
+/// Values on a line or a plane. Every rank has all of them.
 struct Slice {
   struct Axis {
     int number;  ///< in the mesh
@@ -44,11 +51,6 @@ struct Slice {
 };
 
 namespace detail {
-
-struct Cut {
-  int axis;
-  double position;
-};
 
 Slice take_slice(FieldState& field, std::optional<Cut> cut, std::optional<int> level);
 Slice average_planes(FieldState& field, int axis, const std::vector<double>& positions);
@@ -67,7 +69,7 @@ Slice slice(const Field<T, D>& field, int axis, double position, std::optional<i
   return detail::take_slice(*detail::Internals::of(field), detail::Cut{axis, position}, level);
 }
 
-/// The mean over each such plane, with every block at its own level.
+/// The mean over the plane that crosses `axis` at each position, with every block at its own level.
 template <class T, int D>
 Slice plane_averages(const Field<T, D>& field, int axis, const std::vector<double>& positions) {
   return detail::average_planes(*detail::Internals::of(field), axis, positions);
@@ -78,13 +80,16 @@ void write_csv(const std::filesystem::path& file, const Slice& slice, const File
 
 /// A labelled point on a picture, such as a station.
 struct Mark {
+  enum class Symbol : std::uint8_t { triangle, star };
+
   std::array<double, 2> position;  ///< along the slice's two axes, in their order even if the picture is transposed
   std::string label;
+  Symbol symbol = Symbol::triangle;
 };
 
 /// All text is UTF-8.
 struct PictureOptions {
-  int pixels = 800;  ///< along the longer side, without the colour bar
+  int pixels = 800;  ///< along the longer side of the plotted area, without the axes and the colour bar
   int component = 0;
   std::optional<std::array<double, 2>> range{};  ///< of the colours; otherwise from the least value to the greatest
   bool outline_blocks = true;
@@ -92,16 +97,19 @@ struct PictureOptions {
   std::array<std::uint8_t, 3> nan_colour{255, 0, 255};
   bool transposed = false;  ///< whether the first axis runs upwards, and the second to the right
   bool overwrite = false;
-  std::string title{};  ///< otherwise the field's name
+  std::string title{};  ///< otherwise the colour bar's name
   std::optional<double> time{};
   std::string time_unit{};
-  std::string length_unit{};  ///< of both axes
-  std::string value_unit{};   ///< of the colour bar
-  std::string arrow_unit{};   ///< of the reference arrow
-  std::vector<Mark> marks{};  ///< those outside the slice are left out
+  std::string length_unit{};      ///< of both axes
+  std::string value_unit{};       ///< of the colour bar
+  std::string arrow_unit{};       ///< of the reference arrow
+  std::vector<Mark> marks{};      ///< those outside the slice are left out
+  std::string value_name{};       ///< beside the colour bar; otherwise the field's name
+  std::string first_axis_name{};  ///< otherwise x, y or z
+  std::string second_axis_name{};
 };
 
-/// Requires a slice with two axes.
+/// Draws a figure with axes, a title and a colour bar. Requires a slice with two axes.
 void write_png(const std::filesystem::path& file, const Slice& slice, const PictureOptions& options = {});
 
 }  // namespace amr

@@ -17,7 +17,7 @@ class StopSignals {
   StopSignals& operator=(StopSignals&&) = delete;
   ~StopSignals();
 
-  /// Whether any rank of the mesh has had one. All ranks call it, and get the same answer.
+  /// Whether any rank of the mesh has received a signal. It is collective, and all ranks get the same answer.
   [[nodiscard]] bool received() const;
 
  private:
