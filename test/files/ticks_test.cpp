@@ -13,12 +13,12 @@ namespace {
 
 namespace picture = amr::detail::picture;
 
-picture::Scale scale_of(double lower, double upper, double room) {
-  return picture::scale_for({lower, upper}, [room](const std::string&) { return room; });
+picture::Scale scale_of(double least, double greatest, double room) {
+  return picture::scale_for({least, greatest}, [room](const std::string&) { return room; });
 }
 
-std::string words_of(double lower, double upper, double room = 0.15) {
-  const picture::Scale scale = scale_of(lower, upper, room);
+std::string words_of(double least, double greatest, double room = 0.15) {
+  const picture::Scale scale = scale_of(least, greatest, room);
   std::string words = scale.caption("u", "K") + ':';
   for (const picture::Tick& tick : scale.ticks) words += ' ' + tick.label;
   return words;
@@ -42,17 +42,19 @@ TEST(Ticks, AreRoundAndShort) {
 
 TEST(Ticks, LabelsTellTheValuesAtTheirPlaces) {
   std::mt19937 random(1);
-  const auto between = [&](double lower, double upper) { return std::uniform_real_distribution(lower, upper)(random); };
+  const auto between = [&](double least, double greatest) {
+    return std::uniform_real_distribution(least, greatest)(random);
+  };
   for (int round = 0; round < 2000; ++round) {
-    const double lower = between(-1, 1) * std::pow(10, round % 2 == 0 ? between(-8, 8) : between(-290, 290));
-    const double upper = lower + (std::abs(lower) * std::pow(10, between(-11, 2)));
+    const double least = between(-1, 1) * std::pow(10, round % 2 == 0 ? between(-8, 8) : between(-290, 290));
+    const double greatest = least + (std::abs(least) * std::pow(10, between(-11, 2)));
     const double room = between(0.01, 2);
-    const picture::Scale scale = scale_of(lower, upper, room);
+    const picture::Scale scale = scale_of(least, greatest, room);
     ASSERT_FALSE(scale.ticks.empty());
     for (double last = -HUGE_VAL; const auto& [share, label] : scale.ticks) {
       const double number =
           label.starts_with("−") ? -std::stod(label.substr(std::string("−").size())) : std::stod(label);
-      ASSERT_NEAR((scale.offset + (number * std::pow(10, scale.exponent)) - lower) / (upper - lower), share, 1e-3);
+      ASSERT_NEAR((scale.offset + (number * std::pow(10, scale.exponent)) - least) / (greatest - least), share, 1e-3);
       ASSERT_GE(share - last, room - 1e-3);
       ASSERT_LE(picture::text_width(label, 20), picture::text_width(picture::widest_label, 20)) << label;
       last = share;
