@@ -45,7 +45,7 @@ amr::Slice Averages<D>::street_of(const Field<D>& field) const {
 }
 
 template <int D>
-void Averages<D>::resume(const support::RunFile& file) {
+void Averages<D>::resume(const amr::app::RunFile& file) {
   const double from = flow_->settings().time.average_from;
   const double begun = last_time_ - duration_;
   // The message gives ten digits.
@@ -116,7 +116,7 @@ std::vector<double> Averages<D>::heat_flux() const {
 }
 
 template <int D>
-void Averages<D>::write_profiles(const support::OutputSettings& output) const {
+void Averages<D>::write_profiles(const amr::app::Output& output) const {
   std::vector<std::string> columns{"height"};
   for (const char* suffix : {"", "_variance"})
     for (const std::string& name : names()) columns.push_back(name + suffix);
@@ -134,7 +134,7 @@ void Averages<D>::write_profiles(const support::OutputSettings& output) const {
 }
 
 template <int D>
-void Averages<D>::write_map(const support::OutputSettings& output) const {
+void Averages<D>::write_map(const amr::app::Output& output) const {
   amr::Slice map = street_of(flow_->fields().fluid);
   const std::vector<double> air = std::exchange(map.values, map_);
   map.components = quantities;
@@ -154,17 +154,24 @@ void Averages<D>::write_map(const support::OutputSettings& output) const {
       table.write(row);
       point += quantities;
     }
+  const bool is_thermal = flow_->settings().is_thermal();
   amr::write_png(output.folder / "map.png", map,
                  {.pixels = output.pixels,
-                  .component = flow_->settings().is_thermal() ? D : 0,
+                  .component = is_thermal ? D : 0,
                   .outline_blocks = false,
                   .arrows = {{0, 1}},
                   .nan_colour = building_colour,
-                  .overwrite = output.overwrite});
+                  .overwrite = output.overwrite,
+                  .title = fmt::format("Mean {} from {:.4g} to {:.4g} s", is_thermal ? "wind and temperature" : "wind",
+                                       flow_->settings().time.average_from, last_time_),
+                  .length_unit = "m",
+                  .value_unit = is_thermal ? "K" : "m/s",
+                  .arrow_unit = "m/s",
+                  .value_name = is_thermal ? "potential temperature" : "velocity along x"});
 }
 
 template <int D>
-void Averages<D>::write(const support::OutputSettings& output) const {
+void Averages<D>::write(const amr::app::Output& output) const {
   write_profiles(output);
   write_map(output);
 }
