@@ -1,4 +1,4 @@
-// How a point function sees a field.
+// The parameters through which a point function reads and writes fields.
 #pragma once
 
 #include <type_traits>
@@ -32,7 +32,8 @@ struct CheckedFieldType {
 
 }  // namespace detail
 
-/// Reads a field around the point, at most 4 points away along each axis.
+/// Reads a field at the point and at offsets from it, which may be at most 4 along each axis. Ghost values are filled
+/// in automatically, so the field always looks like a uniform grid at the point's level.
 template <class T, int D>
 class AMR_DETAIL_VARIANT In : detail::CheckedFieldType<T, D> {
   // A constant array makes `u()[0] = 1` an error, where it would otherwise change a copy in silence.
@@ -54,10 +55,10 @@ class AMR_DETAIL_VARIANT In : detail::CheckedFieldType<T, D> {
   {
     return shifted(dx, dy, dz)();
   }
-  /// The value `k` points away along `axis`.
+  /// Returns the value `k` points away along `axis`.
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Value along(int axis, int k) const { return shifted_along(axis, k)(); }
 
-  /// The same field, centred on another point.
+  /// These return an accessor for the same field that is centred on a neighbouring point, for use in a helper function.
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr In shifted(int dx, int dy) const
     requires(D == 2)
   {
@@ -87,7 +88,7 @@ class AMR_DETAIL_VARIANT In : detail::CheckedFieldType<T, D> {
   [[no_unique_address]] detail::Watch watch_;
 };
 
-/// Writes the point itself, and cannot read it. What is left unassigned keeps its value.
+/// Writes a field at the point itself, and cannot read it. A value or a component that is not assigned stays as it was.
 template <class T, int D>
 class Out : detail::CheckedFieldType<T, D> {
  public:
@@ -100,7 +101,7 @@ class Out : detail::CheckedFieldType<T, D> {
   T* value_;
 };
 
-/// Reads and writes the point itself, and nothing around it.
+/// Reads and writes a field at the point itself. It cannot read the neighbours.
 template <class T, int D>
 class InOut : detail::CheckedFieldType<T, D> {
  public:

@@ -1,4 +1,4 @@
-// The host interface. A generated header includes it.
+// The interface for host code: meshes, fields and boundary conditions. Every generated header includes it.
 #pragma once
 
 #include <amr/chain.hpp>

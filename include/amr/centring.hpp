@@ -6,19 +6,20 @@
 
 namespace amr {
 
-/// Where a field's values lie. Along each axis, value `i` is either the average over cell `i` or a sample on that
-/// cell's lower side. The numbers behind it are private.
+/// Where a field's values lie. Along each axis, a field is either cell-centred, so that value `i` is the average over
+/// cell `i`, or nodal, so that value `i` lies on the lower side of cell `i`. The underlying numbers are private.
 enum class Centring : std::int32_t {};
 
-/// Averaged along every axis.
+/// Cell-centred along every axis.
 inline constexpr Centring cell{0};
-/// Sampled along every axis.
+/// Nodal along every axis.
 inline constexpr Centring node{1};
-/// Sampled along `axis` only.
+/// Nodal along `axis` and cell-centred along the others: the values lie on the faces that are normal to `axis`.
 AMR_DETAIL_ANYWHERE constexpr Centring face(int axis) { return Centring{(4 * axis) + 2}; }
-/// Averaged along `axis` only.
+/// Cell-centred along `axis` and nodal along the others: the values lie on the edges that are parallel to `axis`.
 AMR_DETAIL_ANYWHERE constexpr Centring edge(int axis) { return Centring{(4 * axis) + 3}; }
 
+/// The two ends of an axis.
 enum class Side : std::uint8_t { lower, upper };
 
 namespace detail {

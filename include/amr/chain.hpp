@@ -1,4 +1,5 @@
-// Runs several launches on each part of the mesh while it is in cache, or on a GPU as one graph.
+// Temporal blocking: runs several launches on one part of the mesh while it is in the cache. On a GPU, the launches are
+// replayed as a CUDA graph instead.
 #pragma once
 
 #include <cstddef>
@@ -7,12 +8,12 @@
 namespace amr {
 
 struct ChainOptions {
-  /// How much one thread may keep in cache. With 0, it is found from the CPU. No result depends on it.
+  /// How much data one thread may keep in the cache. With 0, it is twice the L2 cache. No result depends on it.
   std::size_t cache_bytes = 0;
 };
 
-/// Calls `body` once, with the same results to the bit as a plain call. Its kernels and swaps are held back, and run
-/// together when it ends or when something needs their results.
+/// Calls `body` once, with bitwise the same results as a plain call. Its launches and swaps are deferred, and run
+/// together when it ends or when a call needs their results.
 void chain(const std::function<void()>& body, const ChainOptions& options = {});
 
 }  // namespace amr

@@ -4,8 +4,8 @@
 
 namespace amr {
 
-/// Thrown on misuse and when memory runs out. The call that throws has changed nothing, unless a kernel read out of
-/// range.
+/// Thrown when the library is misused, and when memory runs out. The call that throws has changed nothing, with the
+/// exceptions that the manual names, such as a kernel that reads out of range.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -15,23 +15,23 @@
 
 namespace amr {
 
-/// One value of type `T` at each point of a mesh. It starts at zero and follows every regrid. It can be moved but not
-/// copied, and may outlive its mesh.
+/// Holds one value of type `T` at each point of a mesh, on all levels. It starts at zero, and every regrid moves it to
+/// the new mesh. It can be moved but not copied, and may outlive its mesh.
 template <class T, int D>
 class Field : detail::CheckedFieldType<T, D> {
  public:
   Field(const Mesh<D>& mesh, std::string name, const FieldOptions& options = {})
       : handle_(detail::Internals::of(mesh), nullptr, std::move(name), detail::element_of<T>, options) {}
-  /// It stores only the blocks of the region, and is zero elsewhere.
+  /// This field is stored only in the blocks of the region, and reads as zero elsewhere.
   Field(const Region<D>& region, std::string name, const FieldOptions& options = {})
       : handle_(nullptr, detail::Internals::of(region), std::move(name), detail::element_of<T>, options) {}
-  /// A field of zeros with the mesh or the region, the options and the present walls of `like`.
+  /// Makes a field of zeros with the mesh or region, the options and the present boundary conditions of `like`.
   Field(const Field& like, std::string name) : handle_(like.handle_, std::move(name)) {}
 
   [[nodiscard]] const std::string& name() const { return handle_.name(); }
   [[nodiscard]] const FieldOptions& options() const { return handle_.options(); }
 
-  /// Sets one wall, for every component. Each starts as `neumann(0)`.
+  /// Sets the boundary condition on one side of the domain, for all components or for one. The default is `neumann(0)`.
   void set_boundary(int axis, Side side, Boundary boundary) {
     handle_.set_boundary(axis, side, boundary.wall_, std::nullopt);
   }
@@ -39,7 +39,8 @@ class Field : detail::CheckedFieldType<T, D> {
     handle_.set_boundary(axis, side, boundary.wall_, component);
   }
 
-  /// The whole domain at `level`, x fastest. An axis that is sampled and has walls has one more point than cells.
+  /// Returns the whole domain as a uniform grid at `level`, with x varying fastest. An axis that is nodal and not
+  /// periodic has one more point than it has cells.
   [[nodiscard]] std::vector<T> to_array(int level) const {
     std::vector<T> values;
     handle_.to_array(level, &values, [](void* array, std::size_t count) -> void* {
@@ -50,24 +51,26 @@ class Field : detail::CheckedFieldType<T, D> {
     return values;
   }
 
-  /// Takes the shape that `to_array(level)` gives, and reads it as a uniform mesh with this field's walls.
+  /// Sets the field from an array of the shape that `to_array(level)` returns. The array is treated as a uniform grid
+  /// with this field's boundary conditions, and is prolonged or restricted to the level of each block.
   void from_array(std::span<const T> values, int level) { handle_.from_array(values.data(), values.size(), level); }
 
-  /// Interpolated linearly along each axis, at the level of the block that holds the position. An integer field gives
-  /// the value of the cell that holds it, or of the nearest sample.
+  /// Returns the value at a position, interpolated linearly along each axis at the level of the block that contains it.
+  /// An integer field gives the value at its nearest point.
   [[nodiscard]] T at(const std::array<double, D>& position) const {
     T value{};
     handle_.at(position, &value);
     return value;
   }
-  /// Many cost little more than one.
+  /// Does the same for many positions, at little more than the cost of one.
   [[nodiscard]] std::vector<T> at(std::span<const std::array<double, D>> positions) const {
     std::vector<T> values(positions.size());
     handle_.at(detail::coordinates_of<D>(positions), values.data());
     return values;
   }
 
-  /// Exchanges the data alone: names, transfers and walls stay. Both need the same mesh, blocks and centring.
+  /// Exchanges only the values. Each field keeps its name, its options and its boundary conditions. Both must have the
+  /// same mesh, blocks and centring.
   // NOLINTNEXTLINE(bugprone-exception-escape, performance-noexcept-swap): a mismatch must be reported
   friend void swap(Field& a, Field& b) { a.handle_.swap_data(b.handle_); }
 

@@ -1,4 +1,4 @@
-// How a field is interpolated, and what lies beyond its walls.
+// A field's centring, its prolongation and restriction, and its constant boundary conditions.
 #pragma once
 
 #include <concepts>
@@ -8,7 +8,8 @@
 
 namespace amr {
 
-/// The built-in copies from a coarse level to a fine one. Integer fields always use `constant`.
+/// The built-in prolongations, which interpolate from a coarse level to the next finer one. `limited` creates no new
+/// extrema. Integer fields always use `constant`.
 enum class Transfer : std::uint8_t { high_order, linear, limited, constant };
 
 namespace detail {
@@ -17,32 +18,32 @@ struct UserTransfer;
 struct ProlongKey {};
 struct RestrictKey {};
 
-/// A wall's condition on one component.
+/// The boundary condition of one component on one side of the domain.
 struct Wall {
   bool dirichlet = false;
-  double value = 0;        ///< or the gradient
+  double value = 0;        ///< the Dirichlet value, or the Neumann gradient
   bool is_whole = true;    ///< whether `whole` holds the value
-  std::int64_t whole = 0;  ///< exact where a double is not
-  bool varies = false;     ///< whether a boundary kernel has stored its values
+  std::int64_t whole = 0;  ///< the value as an integer, which a double may not hold exactly
+  bool varies = false;     ///< whether a boundary function has stored a value for each point
 
   friend constexpr bool operator==(const Wall&, const Wall&) = default;
 };
 
 }  // namespace detail
 
-/// The name of an `[[amr::prolong]]` function converts to this.
+/// The name of an `[[amr::prolong]]` function converts to this type.
 using Prolong = const detail::UserTransfer& (*)(detail::ProlongKey);
-/// The name of an `[[amr::restrict]]` function converts to this.
+/// The name of an `[[amr::restrict]]` function converts to this type.
 using Restrict = const detail::UserTransfer& (*)(detail::RestrictKey);
 
 struct FieldOptions {
   Centring centring = cell;
   Transfer transfer = Transfer::high_order;
-  Prolong prolong = nullptr;    ///< replaces `transfer`
-  Restrict restrict = nullptr;  ///< replaces the mean of the children
+  Prolong prolong = nullptr;    ///< your own prolongation, in place of `transfer`
+  Restrict restrict = nullptr;  ///< your own restriction, in place of the mean of the children
 };
 
-/// What `dirichlet` and `neumann` return.
+/// A constant boundary condition for `Field::set_boundary`, as `dirichlet` and `neumann` return it.
 class Boundary {
  public:
   constexpr explicit Boundary(const detail::Wall& wall) : wall_(wall) {}
@@ -54,7 +55,7 @@ class Boundary {
   detail::Wall wall_;
 };
 
-/// The field equals `value` on the wall.
+/// The condition that the field equals `value` on the boundary.
 constexpr Boundary dirichlet(double value) {
   const bool is_whole =
       value >= -0x1p63 && value < 0x1p63 && static_cast<double>(static_cast<std::int64_t>(value)) == value;
@@ -66,7 +67,8 @@ constexpr Boundary dirichlet(I value) {
   return Boundary({true, static_cast<double>(value), true, value});
 }
 
-/// The field's derivative along the axis (not along the outward normal) equals `gradient` on the wall.
+/// The condition that the field's derivative equals `gradient` on the boundary. On both sides, this is the derivative
+/// along the axis, and not along the outward normal.
 constexpr Boundary neumann(double gradient) { return Boundary({.dirichlet = false, .value = gradient}); }
 
 }  // namespace amr

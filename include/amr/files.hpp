@@ -1,4 +1,4 @@
-// Snapshots, checkpoints, tables and pictures.
+// File output: checkpoints, snapshots, CSV files and pictures.
 #pragma once
 
 #include <amr/files/checkpoint.hpp>

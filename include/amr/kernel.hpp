@@ -10,7 +10,7 @@
 #include <amr/table.hpp>
 #include <amr/version.hpp>
 
-// Only amrcc knows the attributes, and it must keep the warning to catch misspelt ones.
+// Other compilers do not know the attributes, so their warning is turned off. amrcc needs it to catch misspelt ones.
 #if defined(AMRCC)
 #elif defined(__clang__)
 #pragma clang diagnostic ignored "-Wunknown-attributes"
@@ -20,16 +20,17 @@
 
 namespace amr {
 
-/// A cell's wish for its block. The block takes the strongest, which is the last listed.
+/// What an `[[amr::tag]]` function asks for at one cell. A block takes the strongest tag of its cells: `refine` beats
+/// `keep`, and `keep` beats `coarsen`.
 enum class Tag : std::int32_t { coarsen, keep, refine };
 
-/// Which child of its coarse parent an `[[amr::prolong]]` function computes.
+/// Tells an `[[amr::prolong]]` function which child of the coarse parent it computes.
 template <int D>
 class Child {
  public:
   AMR_DETAIL_ANYWHERE constexpr explicit Child(const detail::Index& fine_index) : index_(fine_index) {}
 
-  /// -1 if the fine index along `axis` is even, and +1 if it is odd.
+  /// Returns -1 for the lower child along `axis`, whose index is even, and +1 for the upper child.
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr int side(int axis) const { return (2 * (index_[axis] & 1)) - 1; }
 
  private:

@@ -16,7 +16,7 @@ namespace detail {
 class MeshState;
 struct Internals;
 
-/// As a function, it would crash GCC 12 where a mesh is a member with an initializer.
+/// This is a variable because a function would crash GCC 12 where a mesh is a member with an initializer.
 template <int D>
 inline constexpr std::array<double, D> ones = [] {
   std::array<double, D> result{};
@@ -28,22 +28,25 @@ inline constexpr std::array<double, D> ones = [] {
 
 template <int D>
 struct MeshOptions {
-  std::array<int, D> blocks{};  ///< along each axis, fixed for the run
-  int block_cells = 8;          ///< along a block's edge at level 0: a power of two, at least 4
+  std::array<int, D> blocks{};  ///< the number of blocks along each axis, which is fixed for the run
+  int block_cells = 8;          ///< cells along a block's edge at level 0: a power of two, at least 4
   int levels = 1;
-  int start_level = 0;
-  std::array<double, D> lower{};
+  int start_level = 0;            ///< the level at which all blocks start
+  std::array<double, D> lower{};  ///< `lower` and `upper` are the corners of the domain
   std::array<double, D> upper = detail::ones<D>;
   std::array<bool, D> periodic{};
   Device device = Device::automatic;
 };
 
 struct RegridOptions {
-  int buffer = 0;       ///< how many blocks around one marked `refine` rise with it
-  bool coarsen = true;  ///< false ignores the marks to coarsen, so that a loop that builds the first mesh ends
+  /// The number of layers of blocks that are refined around each block that is marked `refine`.
+  int buffer = 0;
+  /// If false, marks to coarsen are ignored. A loop that builds the initial mesh needs that in order to end.
+  bool coarsen = true;
 };
 
-/// A fixed grid of blocks, each at its own level. It can be moved but not copied, and its fields may outlive it.
+/// A fixed grid of blocks, each of which has its own refinement level. It can be moved but not copied, and its fields
+/// may outlive it.
 template <int D>
 class Mesh {
   static_assert(D == 2 || D == 3, "a mesh has 2 or 3 dimensions");
@@ -51,7 +54,7 @@ class Mesh {
  public:
   using Block = std::array<int, D>;
 
-  /// Under a launcher, its blocks are shared among all ranks, or among those of `communicator`.
+  /// Under MPI, the blocks are distributed over all ranks, or over those of `communicator`.
   explicit Mesh(const MeshOptions<D>& options);
   Mesh(const MeshOptions<D>& options, Communicator communicator);
   Mesh(Mesh&&) noexcept = default;
@@ -60,25 +63,26 @@ class Mesh {
   Mesh& operator=(const Mesh&) = delete;
   ~Mesh() = default;
 
-  /// As given to the constructor.
+  /// Returns the options as they were given to the constructor.
   [[nodiscard]] const MeshOptions<D>& options() const { return options_; }
-  /// The size of the whole domain at `level`.
+  /// Returns the number of cells across the whole domain at `level`.
   [[nodiscard]] std::array<int, D> cells(int level) const;
   [[nodiscard]] double spacing(int axis, int level) const;
   [[nodiscard]] int level(const Block& block) const;
-  /// The cells of all blocks, each at its present level.
+  /// Returns the total number of cells in all blocks, each at its present level.
   [[nodiscard]] std::int64_t leaf_cells() const;
 
-  /// These mark a block for the next `regrid`, as a tag does.
+  /// These mark a block for the next `regrid`, as a tag function does.
   void refine(const Block& block);
   void coarsen(const Block& block);
-  /// Moves marked blocks by one level, with every field, and clears the marks. Returns whether a level changed.
+  /// Refines or coarsens the marked blocks by one level, moves every field to the new mesh, and clears the marks.
+  /// Returns whether any block changed its level.
   bool regrid(const RegridOptions& options = {});
 
-  /// `cpu` or `cuda`.
+  /// Returns the device that was chosen, which is `cpu` or `cuda`.
   [[nodiscard]] Device device() const;
-  /// Waits until the device has done all that was asked of it. Only a clock needs this, since results wait by
-  /// themselves.
+  /// Waits until the device has finished all its work. This is needed only before reading a clock, because a call that
+  /// needs a result waits for it.
   void synchronize() const;
 
  private:

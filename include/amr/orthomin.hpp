@@ -1,4 +1,4 @@
-// Solves linear equations on a mesh. Link amrcc::solver.
+// A Krylov solver for a linear operator of your own. Link amrcc::solver.
 #pragma once
 
 #include <functional>
@@ -14,26 +14,29 @@ template <int D>
 class Iteration;
 }
 
-/// Residuals are root mean squares over the volume. A solve ends once either tolerance is met.
+/// Residuals are measured as root mean squares over the volume. A solve ends as soon as either tolerance is met.
 struct OrthominOptions {
-  double tolerance = 1e-8;  ///< as a share of the residual that a constant would have
+  /// Relative to the residual of a constant solution: zero, or the best constant if a Dirichlet value is not zero.
+  double tolerance = 1e-8;
   double absolute_tolerance = 0;
   int max_iterations = 100;
-  int directions = 2;  ///< the m of Orthomin(m): each new direction is made orthogonal to that many before it
+  /// The m of Orthomin(m): each new search direction is made orthogonal to this many earlier ones.
+  int directions = 2;
 };
 
 struct Convergence {
   int iterations;
-  double residual;  ///< computed anew from the solution, and relative as `tolerance` is
+  double residual;  ///< the relative residual, as for `tolerance`, computed afresh from the solution
 };
 
-/// It keeps its work fields from one solve to the next.
+/// Solves a linear system, which need not be symmetric. It keeps its work fields from one solve to the next.
 template <class T, int D>
 class Orthomin {
   static_assert(std::is_same_v<T, double>, "the solvers take fields of double");
 
  public:
-  /// Writes all of `out`, and is linear in `in` apart from what its walls add.
+  /// An operator must write all of `out`. It must be linear in `in`, apart from the terms that come from the boundary
+  /// conditions of `in`.
   using Operator = std::function<void(const Field<T, D>& in, Field<T, D>& out)>;
 
   explicit Orthomin(const OrthominOptions& options = {});
@@ -43,7 +46,8 @@ class Orthomin {
   Orthomin& operator=(const Orthomin&) = delete;
   ~Orthomin();
 
-  /// Improves the cell field `x` until `apply` turns it into `b`, or throws. `precondition` roughly undoes `apply`.
+  /// Solves apply(x) = b for the cell field `x`, which holds the initial guess. Throws if that does not converge.
+  /// `precondition` approximates the inverse of `apply`.
   Convergence solve(Field<T, D>& x, const Field<T, D>& b, const Operator& apply, const Operator& precondition = {});
 
  private:

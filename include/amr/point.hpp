@@ -8,7 +8,7 @@
 
 namespace amr {
 
-/// Where a point function is running. The host does not pass it.
+/// Describes the point at which a point function is running. The host does not pass this parameter.
 template <int D>
 class AMR_DETAIL_VARIANT Point {
   static_assert(D == 2 || D == 3, "a mesh has 2 or 3 dimensions");
@@ -16,7 +16,7 @@ class AMR_DETAIL_VARIANT Point {
  public:
   AMR_DETAIL_ANYWHERE constexpr explicit Point(const detail::Place& place) : place_(place) {}
 
-  /// Where this point's value lies in a field of the given centring.
+  /// Returns the coordinates of this point in a field of the given centring.
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr std::array<double, D> position(Centring centring = cell) const {
     const auto along = [&](int axis) {
       const double offset = detail::is_sampled(centring, axis) ? 0.0 : 0.5;
@@ -32,24 +32,26 @@ class AMR_DETAIL_VARIANT Point {
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr double volume() const {
     return spacing(0) * spacing(1) * (D == 3 ? spacing(2) : 1.0);
   }
-  /// Counted across the whole domain, at this level.
+  /// Returns the point's index, which is counted across the whole domain at this level.
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr int index(int axis) const {
-    // An index that is not a constant would move the point out of a GPU's registers.
+    // Indexing the array with a variable would move the point out of a GPU's registers.
     const int own = checked(axis);
     const auto [i, j, k] = place_.index;
     return own == 0 ? i : (own == 1 ? j : k);
   }
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr int level() const { return grid().level; }
 
-  /// Whether this is the cell beside a wall or, where `centring` is sampled along `axis`, the sample on it.
+  /// Returns whether this is the cell beside that boundary of the domain. If `centring` is nodal along `axis`, returns
+  /// whether the point lies on the boundary. It is always false on a periodic axis.
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr bool at_boundary(int axis, Side side, Centring centring = cell) const {
     axis = checked(axis);
     const int last = grid().cells[axis] - (detail::is_sampled(centring, axis) ? 0 : 1);
-    // No index is that low. GCC would not vectorise a test of the flag itself.
+    // On a periodic axis, this compares with a number below any index. GCC would not vectorise a test of the flag.
     return index(axis) == (side == Side::lower ? 0 : last) - (static_cast<int>(grid().periodic[axis]) << 30);
   }
 
-  /// Whether some cell within `n` (at most 4) on every axis, periodic images included, is in a block of another level.
+  /// Returns whether a coarse-fine interface is near: whether any cell at most `n` cells away along every axis lies in
+  /// a block of another level. Periodic images count, and `n` is at most 4.
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr bool near_level_jump(int n) const {
     if (!place_.in_own_block || n < 0 || n > detail::max_reach)
       return n >= 0 && detail::search_level_jump(grid(), place_.index, n);
@@ -60,7 +62,7 @@ class AMR_DETAIL_VARIANT Point {
     return (place_.jumps & within(0) & within(1) & within(2)) != 0;
   }
 
-  /// Another point of this level. Its index does not wrap on a periodic axis.
+  /// These return another point of the same level. Its index does not wrap on a periodic axis.
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Point shifted(int dx, int dy) const
     requires(D == 2)
   {

@@ -1,4 +1,4 @@
-// Solves div(beta grad p) = f. Link amrcc::solver.
+// A multigrid solver for div(beta grad p) = f. Link amrcc::solver.
 #pragma once
 
 #include <array>
@@ -18,19 +18,22 @@ class PoissonSolver;
 
 enum class Smoother : std::uint8_t { jacobi, red_black };
 
-/// The first four are those of `OrthominOptions`.
+/// The first four options mean the same as in `OrthominOptions`.
 struct PoissonOptions {
   double tolerance = 1e-8;
   double absolute_tolerance = 0;
   int max_iterations = 100;
   int directions = 2;
   Smoother smoother = Smoother::jacobi;
-  std::optional<int> sweeps{};  ///< before and after each coarser grid; by default chosen from the spacings
-  bool remove_mean = false;     ///< where no wall is Dirichlet, solves for the nearest f that has a solution
+  /// The number of smoothing sweeps before and after each coarse-grid correction. The default depends on the aspect
+  /// ratio of the cells.
+  std::optional<int> sweeps{};
+  /// If no boundary is Dirichlet, subtracts from f the constant that makes the problem solvable.
+  bool remove_mean = false;
 };
 
-/// Orthomin with a multigrid V-cycle. It keeps its work fields and coarser grids from one solve to the next, and renews
-/// them when the mesh or beta has changed.
+/// Solves by Orthomin, preconditioned with a multigrid V-cycle. It keeps its work fields and coarse grids from one
+/// solve to the next, and rebuilds them when the mesh or beta has changed.
 template <class T, int D>
 class Poisson {
   static_assert(std::is_same_v<T, double>, "the solvers take fields of double");
@@ -45,11 +48,12 @@ class Poisson {
   Poisson& operator=(const Poisson&) = delete;
   ~Poisson();
 
-  /// Improves the cell field `p`, whose walls are the boundary conditions, or throws. Here beta is 1.
+  /// Solves with beta = 1. The cell field `p` holds the initial guess and the boundary conditions. Throws if the solve
+  /// does not converge.
   Convergence solve(Field<T, D>& p, const Field<T, D>& f);
-  /// A face has the harmonic mean of its two cells, and a cell with 0 is solid.
+  /// Takes beta as a cell field. Each face uses the harmonic mean of its two cells, and a cell with beta = 0 is solid.
   Convergence solve(Field<T, D>& p, const Field<T, D>& f, const Field<T, D>& beta);
-  /// A field on the faces of each axis, as in `{bx, by, bz}`. A cell is solid if all its faces have 0.
+  /// Takes beta as one face field for each axis, as in `{bx, by, bz}`. A cell is solid if beta is 0 on all its faces.
   Convergence solve(Field<T, D>& p, const Field<T, D>& f, const Faces& beta);
 
  private:

@@ -1,4 +1,4 @@
-// The processes of a program that runs under mpirun.
+// The MPI ranks of a program.
 #pragma once
 
 #include <cstddef>
@@ -14,20 +14,20 @@ namespace detail {
 struct CommunicatorBits;
 }
 
-/// This process's number in the whole job, and how many there are. Without a launcher they are 0 and 1. Under one, the
-/// first call starts MPI unless it has been started.
+/// These return this process's rank in the whole job, and the number of ranks. Without an MPI launcher they return 0
+/// and 1. Under a launcher, the first call initialises MPI unless that has been done.
 int rank();
 int ranks();
 
-/// Within `body`, the arguments, tables, amounts and arrays of a call may differ between ranks, and each rank uses its
-/// own on its own blocks. All ranks call this together.
+/// Within `body`, kernel arguments, tables, the amounts of sources and arrays may differ between ranks, and each rank
+/// uses its own on its own blocks. All ranks must call this together.
 void with_values_of_each_rank(const std::function<void()>& body);
 
-/// Prints the message as a line on standard error, and ends the job with status 1. If all ranks come here with the same
+/// Prints the message as a line on standard error, and ends the job with status 1. If all ranks call this with the same
 /// message, it is printed once.
 [[noreturn]] void exit_with_error(const std::string& message);
 
-/// An `MPI_Comm` converts to this, so that no header here needs MPI's.
+/// An `MPI_Comm` converts to this type, so that no header of amrcc has to include mpi.h.
 class Communicator {
  public:
   template <class Handle>

@@ -12,14 +12,14 @@ namespace detail {
 class RegionState;
 }
 
-/// Some of a mesh's blocks, which stay the same through regrids. A field can be confined to it, and so can a launch.
-/// Copies are cheap, and it may outlive its mesh.
+/// A fixed set of a mesh's blocks, which stays the same through regrids. Fields and launches can be confined to it. It
+/// is cheap to copy, and may outlive its mesh.
 template <int D>
 class Region {
  public:
   using Block = std::array<int, D>;
 
-  /// Asks `contains` once about each block of the mesh. It must give every rank the same answers.
+  /// Calls `contains` once for each block of the mesh. That function must give the same answers on every rank.
   Region(const Mesh<D>& mesh, const std::function<bool(const Block&)>& contains);
 
   [[nodiscard]] bool contains(const Block& block) const;

@@ -11,15 +11,16 @@
 
 namespace amr {
 
-/// Fixed positions at which amounts are added to fields. It follows regrids, and its cost does not grow with the mesh.
+/// Point sources, which add amounts to fields at fixed positions. They follow regrids, and their cost does not depend
+/// on the size of the mesh.
 template <int D>
 class Sources {
  public:
   Sources(const Mesh<D>& mesh, std::span<const std::array<double, D>> positions)
       : state_(detail::make_sources(detail::Internals::of(mesh), detail::coordinates_of<D>(positions))) {}
 
-  /// Raises the integral of the field by one amount at each position. The amount is spread over the points around it,
-  /// with the weights of `Field::at`.
+  /// Takes one amount for each position, and raises the integral of the field by that amount. It is spread over the
+  /// surrounding points with the interpolation weights of `Field::at`.
   template <class T>
     requires std::floating_point<detail::ScalarOf<T>>
   void add(Field<T, D>& field, std::span<const std::type_identity_t<T>> amounts) {

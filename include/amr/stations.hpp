@@ -10,7 +10,7 @@
 
 namespace amr {
 
-/// Fixed positions at which fields are recorded. It follows regrids, and its cost does not grow with the mesh.
+/// Records fields at fixed positions. Stations follow regrids, and their cost does not depend on the size of the mesh.
 template <class T, int D>
 class Stations {
  public:
@@ -18,10 +18,11 @@ class Stations {
       : state_(detail::make_stations(detail::Internals::of(mesh), detail::coordinates_of<D>(positions),
                                      detail::element_of<T>)) {}
 
-  /// Adds a row of what `field.at` would give. It stays on the device, and nothing waits for it.
+  /// Appends a row with the value that `field.at` would give at each position. The row stays on the device, so this
+  /// call does not wait for a GPU.
   void record(const Field<T, D>& field) { detail::record_at_stations(state_.get(), *detail::Internals::of(field)); }
 
-  /// The rows since the last call, one after the other. Every rank gets them all.
+  /// Returns the rows that were recorded since the last call, one after another. Every rank gets all of them.
   [[nodiscard]] std::vector<T> take() {
     const std::vector<std::byte> bytes = detail::take_from_stations(state_.get());
     std::vector<T> rows(bytes.size() / sizeof(T));

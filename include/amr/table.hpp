@@ -9,7 +9,7 @@
 namespace amr {
 namespace detail {
 
-/// A table as it crosses from the host to a kernel.
+/// The form in which the host passes a table to a kernel.
 struct TableView {
   const void* values;
   int size;
@@ -17,7 +17,7 @@ struct TableView {
 
 }  // namespace detail
 
-/// A read-only list whose length is known only at run time. The host passes a std::vector, or any contiguous range.
+/// A read-only array whose length is known only at run time. The host passes a std::vector, or any contiguous range.
 template <class T>
 class Table {
   static_assert(std::is_trivially_copyable_v<T>, "a table's entries must be trivially copyable");
@@ -28,7 +28,7 @@ class Table {
 
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr int size() const { return size_; }
 
-  /// An index beyond the table makes the launch throw.
+  /// An index that is out of range makes the launch throw.
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr const T operator[](
       int index) const {  // NOLINT(readability-const-return-type)
 #ifndef AMRCC

@@ -1,7 +1,8 @@
-// The one place that states the version. Generated code leans on amr::detail, so every release must raise it.
+// This is the only place that states the version. Generated code depends on amr::detail, so every release must raise
+// it.
 #pragma once
 
-/// 10000 times the major number, 100 times the minor, and the patch.
+/// The version as one number: 10000 * major + 100 * minor + patch.
 #define AMR_VERSION 10100
 
 #if defined(AMRCC) && AMRCC != AMR_VERSION

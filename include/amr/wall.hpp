@@ -4,8 +4,8 @@
 
 namespace amr {
 
-/// A wall of a field, as the first argument of an `[[amr::boundary]]` function that returns `T`. It refers to the
-/// field.
+/// Names the boundary condition that an `[[amr::boundary]]` function sets, as the first argument of its launch. `T` is
+/// the function's return type. It holds a reference to the field.
 template <class T, int D>
 class WallOf {
  public:
@@ -17,7 +17,7 @@ class WallOf {
   detail::WallTarget target_;
 };
 
-/// The function gives the field's values on this wall.
+/// The boundary function gives the Dirichlet values of the field, or of one component, on this side of the domain.
 template <class T, int D>
 WallOf<T, D> dirichlet(Field<T, D>& field, int axis, Side side) {
   return WallOf<T, D>(detail::find_wall(*detail::Internals::of(field), axis, side, true, std::nullopt));
@@ -27,7 +27,7 @@ WallOf<detail::ScalarOf<T>, D> dirichlet(Field<T, D>& field, int axis, Side side
   return WallOf<detail::ScalarOf<T>, D>(detail::find_wall(*detail::Internals::of(field), axis, side, true, component));
 }
 
-/// The function gives the field's derivative along the axis.
+/// The boundary function gives the Neumann gradient, which is the derivative along the axis on both sides.
 template <class T, int D>
 WallOf<T, D> neumann(Field<T, D>& field, int axis, Side side) {
   return WallOf<T, D>(detail::find_wall(*detail::Internals::of(field), axis, side, false, std::nullopt));
