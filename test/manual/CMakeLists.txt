@@ -17,6 +17,9 @@ foreach(step uniform adaptive whole)
   target_link_libraries(tutorial_${step} PRIVATE tutorial_kernels)
 endforeach()
 
+add_executable(hot_spot spot/main.cpp)
+amr_add_kernels(hot_spot COMPACT spot/kernels.cpp)
+
 add_executable(manual_tests snippets_test.cpp)
 amr_add_kernels(manual_tests COMPACT kernels.cpp)
 target_include_directories(manual_tests PRIVATE "${blocks}")
@@ -24,3 +27,7 @@ target_link_libraries(manual_tests PRIVATE amrcc::solver GTest::gtest_main)
 
 add_test(NAME manual COMMAND "${AMR_PYTHON_WITH_H5PY}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_manual.py" -v)
 set_tests_properties(manual PROPERTIES ENVIRONMENT "BIN=$<TARGET_FILE_DIR:manual_tests>;BLOCKS=${blocks};MPIRUN=${mpirun_words}")
+
+find_program(AMR_CLANG NAMES clang++-19 clang++ REQUIRED)
+add_test(NAME manual.reference COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/test_reference.py" -v)
+set_tests_properties(manual.reference PROPERTIES ENVIRONMENT "CLANG=${AMR_CLANG}")

@@ -10,9 +10,7 @@ namespace heat {
   u() = 0.001 / t * std::exp(-((x * x) + (y * y)) / (4 * t));
 }
 
-[[amr::tag]] amr::Tag steep(amr::In<double, 2> u, double limit) {
-  return std::abs(u(1, 0) - u(-1, 0)) > limit ? amr::Tag::refine : amr::Tag::keep;
-}
+#include "refinement-tagging-1.cpp"
 
 [[amr::sum]] double total(amr::In<double, 2> u, amr::Point<2> p) { return u() * p.volume(); }
 
@@ -28,9 +26,9 @@ namespace templates {
 #include "language-templates-1.cpp"
 }
 
+#include "boundaries-conditions-that-vary-along-the-boundary-1.cpp"
+#include "interfaces-your-own-prolongation-and-restriction-1.cpp"
 #include "language-red-black-sweeps-1.cpp"
-#include "language-reductions-1.cpp"
-#include "language-stages-and-fluxes-1.cpp"
-#include "language-stages-and-fluxes-2.cpp"
-#include "language-walls-that-vary-1.cpp"
-#include "language-your-own-transfers-1.cpp"
+#include "reductions-reductions-1.cpp"
+#include "reductions-sums-1.cpp"
+#include "stages-stages-1.cpp"

@@ -42,7 +42,8 @@ def text_of(*folders):
 def main():
     folder = Path(sys.argv[1])
     folder.mkdir(parents=True, exist_ok=True)
-    built_elsewhere = text_of(ROOT / "starter", ROOT / "test/package/project")
+    built_elsewhere = text_of(ROOT / "starter", ROOT / "test/package/project", HERE / "spot",
+                              ROOT / "tools/benchmarks/amrex")
     tests = text_of(HERE)
     wanted = {name: code for page in PAGES for name, code in blocks(page) if unindented(code) not in built_elsewhere}
     for path in folder.iterdir():

@@ -16,11 +16,41 @@ namespace {
 constexpr double dt = 1e-5;
 constexpr std::size_t cells = 64;
 
-TEST(Manual, BuildsTheFirstMesh) {
-  const double t = 0.001;
+TEST(Manual, LaunchesKernels) {
+  const double t = 0.05;
 #include "host-meshes-and-fields-1.cpp"
+  EXPECT_NEAR(u.at({0, 0}), 0.02, 1e-4);
+}
+
+TEST(Manual, BuildsTheInitialMeshAndRegrids) {
+  const double t = 0.001;
+#include "refinement-building-the-initial-mesh-1.cpp"
   EXPECT_EQ(mesh.level({8, 8}), 2);
   EXPECT_EQ(mesh.level({0, 0}), 0);
+  const auto cells_at_first = mesh.leaf_cells();
+#include "refinement-regridding-during-a-run-1.cpp"
+  EXPECT_GT(mesh.leaf_cells(), cells_at_first);
+}
+
+// The mesh of docs/images/reductions.svg, with a 1 at each of its nodes in turn.
+TEST(Manual, ReductionsVisitTheNodesInThePicture) {
+  amr::Mesh<2> mesh({.blocks = {2, 1}, .block_cells = 4, .levels = 2, .upper = {16, 8}});
+  mesh.refine({0, 0});
+  mesh.regrid();
+  amr::Field<double, 2> u(mesh, "u", {.centring = amr::node});
+  constexpr std::size_t row = 17;
+  for (std::size_t node = 0; node < row * 9; ++node) {
+    const std::size_t i = node % row;
+    const std::size_t j = node / row;
+    if (i > 8 && (i % 2 == 1 || j % 2 == 1)) continue;
+    std::vector<double> values(row * 9);
+    values[node] = 1;
+    u.from_array(values, 1);
+    const bool is_left_out = i == 16 || j == 8 || (i == 8 && j % 2 == 1);
+    const double cell_volume = i < 8 ? 1 : 4;
+    EXPECT_EQ(mass(u), is_left_out ? 0 : cell_volume) << i << ", " << j;
+    EXPECT_EQ(largest(u), 1) << i << ", " << j;
+  }
 }
 
 TEST(Manual, SolvesPoisson) {
@@ -52,11 +82,11 @@ TEST_F(Square, IntegratesANodeField) {
 
 TEST_F(Square, Regions) {
 #include "host-regions-1.cpp"
-  EXPECT_NEAR(heat::total(rim, psi), dt / 2, 1e-15);
+  EXPECT_NEAR(heat::total(layer, psi), dt / 2, 1e-15);
 }
 
 TEST_F(Square, SourcesAndStations) {
-#include "host-sources-and-stations-1.cpp"
+#include "sources-point-sources-and-stations-1.cpp"
   ASSERT_EQ(rows.size(), 2000);
   EXPECT_GT(rows[1998], 1);
   EXPECT_LT(rows[1999], 1);
@@ -64,7 +94,7 @@ TEST_F(Square, SourcesAndStations) {
 
 TEST_F(Square, Chains) {
   heat::ignite(u, 0.001);
-#include "host-chains-1.cpp"
+#include "chains-chains-1.cpp"
   EXPECT_NEAR(u.at({0, 0}), 0.5, 0.03);
 }
 
@@ -73,13 +103,20 @@ TEST_F(Square, Files) {
   EXPECT_TRUE(std::filesystem::exists("out/u.png"));
 }
 
-TEST_F(Square, Walls) {
-#include "language-walls-that-vary-2.cpp"
+TEST_F(Square, ConstantBoundaryConditions) {
+  u.from_array(std::vector<double>(cells * cells, 3), 0);
+#include "boundaries-constant-conditions-1.cpp"
+  EXPECT_DOUBLE_EQ(u.at({-1, 0}), 1);
+  EXPECT_DOUBLE_EQ(u.at({1, 0}), 3 - (0.5 * mesh.spacing(0, 0) / 2));
+}
+
+TEST_F(Square, VaryingBoundaryConditions) {
+#include "boundaries-conditions-that-vary-along-the-boundary-2.cpp"
   EXPECT_NEAR(u.at({0.5, 1}), 1, 0.02);
 }
 
 TEST_F(Square, Transfers) {
-#include "language-your-own-transfers-2.cpp"
+#include "interfaces-your-own-prolongation-and-restriction-2.cpp"
   std::vector<double> stripes(4 * cells * cells, 1);
   for (std::size_t i = 0; i < stripes.size(); i += 2) stripes[i] = 3;
   k.from_array(stripes, 1);

@@ -49,8 +49,16 @@ class Manual(unittest.TestCase):
         reader = Path(os.environ["BLOCKS"]) / "files-snapshots-1.py"
         self.assertEqual(self.output(sys.executable, "-B", reader).splitlines(), ["['u']"] * 10)
 
+    def test_the_hot_spot_prints_what_amrex_printed(self):
+        line = r"(\d+) leaf cells, integrals (\S+) (\S+)"
+        ours, theirs = (re.search(line, text).groups()
+                        for text in (self.output(BIN / "hot_spot"), (pages.ROOT / "docs/amrex.md").read_text()))
+        for own, other in zip(ours, theirs):
+            self.assertAlmostEqual(float(own) / float(other), 1, delta=1e-12)
+
     def test_links_lead_somewhere(self):
-        for page in [*pages.PAGES, *pages.ROOT.glob("examples/*/README.md")]:
+        others = ("CHANGELOG.md", "examples/*/README.md", "test/examples/*/README.md", "tools/benchmarks/*/README.md")
+        for page in [*pages.PAGES, *(path for pattern in others for path in pages.ROOT.glob(pattern))]:
             prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
             for link in re.findall(r'(?:\]\(|src=")(?!http)([^)"]+)', prose):
                 with self.subTest(page=page.name, link=link):
