@@ -20,6 +20,8 @@ def names_in(node, scope):
     kind, name, inner = node.get("kind"), node.get("name"), node.get("inner", [])
     if node.get("isImplicit") or "parentDeclContextId" in node or name in ("detail", "operator="):
         return
+    if kind == "FieldDecl" and node["type"]["qualType"].startswith("detail::"):
+        return
     if kind in TEMPLATES:
         yield from names_in(next(each for each in inner if not each["kind"].endswith("ParmDecl")), scope)
     elif kind == "FriendDecl":
@@ -69,12 +71,11 @@ class Reference(unittest.TestCase):
     def test_finds_public_names_and_no_others(self):
         self.assertLessEqual({"amr::Mesh", "Mesh::regrid", "Mesh::Block", "MeshOptions::blocks", "Tag::keep", "swap",
                               "amr::cell", "amr::slice", "Stations::take", "Axis::positions", "AMR_VERSION"}, self.core)
-        self.assertFalse({"Mesh::state", "Mesh::Mesh", "amr::detail", "amr::Internals", "In::moved"} & self.core)
+        self.assertFalse({"Mesh::state", "Mesh::Mesh", "amr::detail", "amr::Internals", "Slice::origin"} & self.core)
         self.assertFalse(is_listed("Mesh::take", "reference.md"))
 
     def test_lists_the_names_of_the_headers(self):
-        # The type of that member is in amr::detail.
-        self.assert_listed(self.core - {"Slice::origin"})
+        self.assert_listed(self.core)
 
     def test_lists_the_names_of_the_application_library(self):
         self.assert_listed(name for name in self.app if not is_listed(name.split("::")[-1], "app.md"))
