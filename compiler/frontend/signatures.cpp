@@ -9,10 +9,10 @@
 #include <llvm/ADT/SetVector.h>
 #include <amr/table.hpp>
 
-#include "analysis/cell_layout.hpp"
 #include "frontend/attributes.hpp"
 #include "frontend/types.hpp"
 #include "frontend/value_bytes.hpp"
+#include "frontend/value_types.hpp"
 
 namespace amrcc {
 
@@ -60,8 +60,11 @@ std::string default_value(const FunctionDecl& function, unsigned number, const T
   const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
   for (const FunctionDecl* declaration : (pattern != nullptr ? pattern : &function)->redecls())
     if (number < declaration->getNumParams() && declaration->getParamDecl(number)->hasDefaultArg()) {
-      std::string text = tokens.spell(declaration->getParamDecl(number)->getDefaultArgRange());
-      return text.starts_with("= ") ? text.substr(2) : text;
+      const SourceRange range = declaration->getParamDecl(number)->getDefaultArgRange();
+      const auto first = tokens.find(range.getBegin());
+      const auto last = tokens.find(range.getEnd());
+      // The range of a default that is made by a constructor starts at its `=`.
+      return first && last ? tokens.spell(*first + (tokens[*first].is(tok::equal) ? 1 : 0), *last) : "";
     }
   return "";
 }
@@ -74,14 +77,7 @@ std::string parameter_name(const FunctionDecl& function, unsigned number) {
   return name;
 }
 
-/// Null unless `type` is an amr::Table.
-QualType entry_of_table(QualType type) {
-  const auto* instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
-  if (instance == nullptr || instance->getSpecializedTemplate()->getQualifiedNameAsString() != "amr::Table") return {};
-  return instance->getTemplateArgs()[0].getAsType();
-}
-
-void describe_table(const ParmVarDecl& declared, QualType entry, Parameter& parameter) {
+void describe_table(const ParmVarDecl& declared, QualType entry, Parameter& parameter, ValueTypes& types) {
   const ASTContext& context = declared.getASTContext();
   if (entry->isIncompleteType() || entry->isArrayType() || holds_pointer(entry) ||
       find_packed_by_pragma(entry) != nullptr)
@@ -94,11 +90,13 @@ void describe_table(const ParmVarDecl& declared, QualType entry, Parameter& para
       fmt::format("::std::span<const {}{}>", entry->getAsTagDecl() != nullptr ? "::" : "", parameter.element_type);
   parameter.entry_bytes = context.getTypeSizeInChars(entry).getQuantity();
   parameter.value_bytes = find_value_bytes(entry, context);
+  parameter.value_type = types.add(entry, context);
   parameter.size = sizeof(amr::detail::TableView);
   parameter.alignment = alignof(amr::detail::TableView);
 }
 
-Parameter describe_parameter(const FunctionDecl& function, unsigned number, int& dimensions, const TokenLog& tokens) {
+Parameter describe_parameter(const FunctionDecl& function, unsigned number, int& dimensions, const TokenLog& tokens,
+                             ValueTypes& types) {
   const ASTContext& context = function.getASTContext();
   const ParmVarDecl& declared = *function.getParamDecl(number);
   const QualType type = declared.getType().getNonReferenceType();
@@ -124,8 +122,8 @@ Parameter describe_parameter(const FunctionDecl& function, unsigned number, int&
     parameter.components.resize(count);
     return parameter;
   }
-  if (const QualType entry = entry_of_table(type); !entry.isNull()) {
-    describe_table(declared, entry, parameter);
+  if (const QualType entry = entry_of_table(type->getAsCXXRecordDecl()); !entry.isNull()) {
+    describe_table(declared, entry, parameter, types);
     return parameter;
   }
   check_value(declared, parameter.name);
@@ -133,6 +131,7 @@ Parameter describe_parameter(const FunctionDecl& function, unsigned number, int&
   parameter.size = context.getTypeSizeInChars(type).getQuantity();
   parameter.alignment = context.getTypeAlignInChars(type).getQuantity();
   parameter.value_bytes = find_value_bytes(type, context);
+  parameter.value_type = types.add(type, context);
   parameter.default_value = default_value(function, number, tokens);
   return parameter;
 }
@@ -213,22 +212,6 @@ void check_kernel(const FunctionDecl& declaration, const Function& function) {
   }
 }
 
-}  // namespace
-
-std::string spell_type(QualType type, const ASTContext& context) {
-  return type.getCanonicalType().getUnqualifiedType().getAsString(printing_policy(context));
-}
-
-std::string spell_name(const FunctionDecl& function) {
-  std::string name;
-  llvm::raw_string_ostream stream(name);
-  const PrintingPolicy policy = printing_policy(function.getASTContext());
-  function.printQualifiedName(stream, policy);
-  if (const TemplateArgumentList* arguments = function.getTemplateSpecializationArgs())
-    printTemplateArgumentList(stream, arguments->asArray(), policy);
-  return name;
-}
-
 std::vector<const FunctionDecl*> find_functions(const Outline& outline, const TokenLog& tokens) {
   llvm::SetVector<const FunctionDecl*> functions;
   const auto add = [&](const FunctionDecl* function) {
@@ -260,7 +243,7 @@ std::vector<const FunctionDecl*> find_functions(const Outline& outline, const To
   return {functions.begin(), functions.end()};
 }
 
-Function describe_signature(const FunctionDecl& declaration, Role role, const TokenLog& tokens) {
+Function describe_signature(const FunctionDecl& declaration, Role role, const TokenLog& tokens, ValueTypes& types) {
   const ASTContext& context = declaration.getASTContext();
   const std::string name = declaration.getNameAsString();
   if (!declaration.hasBody())
@@ -284,7 +267,7 @@ Function describe_signature(const FunctionDecl& declaration, Role role, const To
   if (!arguments.empty()) function.full_name += fmt::format("<{}>", fmt::join(arguments, ", "));
   function.result_type = spell_type(declaration.getReturnType(), context);
   for (unsigned number = 0; number < declaration.getNumParams(); ++number)
-    function.parameters.push_back(describe_parameter(declaration, number, function.dimensions, tokens));
+    function.parameters.push_back(describe_parameter(declaration, number, function.dimensions, tokens, types));
 
   if (is_transfer(role))
     check_transfer(declaration, function);
@@ -301,6 +284,33 @@ Function describe_signature(const FunctionDecl& declaration, Role role, const To
     function.reduces_reals = scalar->isRealFloatingType();
   }
   return function;
+}
+
+}  // namespace
+
+std::string spell_type(QualType type, const ASTContext& context) {
+  return type.getCanonicalType().getUnqualifiedType().getAsString(printing_policy(context));
+}
+
+std::string spell_name(const FunctionDecl& function) {
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  const PrintingPolicy policy = printing_policy(function.getASTContext());
+  function.printQualifiedName(stream, policy);
+  if (const TemplateArgumentList* arguments = function.getTemplateSpecializationArgs())
+    printTemplateArgumentList(stream, arguments->asArray(), policy);
+  return name;
+}
+
+void describe_signatures(Source& source, KernelFile& file) {
+  ValueTypes types(file.types);
+  for (const FunctionDecl* declaration : find_functions(source.outline, *source.tokens))
+    source.diagnostics.attempt(declaration, [&] {
+      const Attributes attributes = read_attributes(*declaration);
+      file.functions.push_back(describe_signature(*declaration, attributes.role, *source.tokens, types));
+      file.functions.back().stated_reach = attributes.reach;
+      source.functions.push_back(declaration);
+    });
 }
 
 }  // namespace amrcc

@@ -62,7 +62,8 @@ bool MeshState::regrid(const RegridOptions& options) {
     return false;
   }
   Forest forest = comm_->or_abort(explained(out_of_memory, [&] { return layout().forest().changed(changes); }));
-  move_to("regrid", std::move(forest), fields_.empty() ? nullptr : &layout(), [](PlannedLayout&) { return Replacements(); });
+  move_to("regrid", std::move(forest), fields_.empty() ? nullptr : &layout(),
+          [](PlannedLayout&) { return Replacements(); });
   return true;
 }
 

@@ -58,7 +58,7 @@ std::vector<BoundaryCondition> read_boundaries(const Archive& archive, const Che
     boundaries[at] = {(kinds[at] & dirichlet_bit) != 0, values[at], (kinds[at] & whole_bit) != 0, wholes[at],
                       (kinds[at] & varies_bit) != 0};
     if (boundaries[at].varies && !domain.has_boundaries(static_cast<int>(at % boundary_count / 2)))
-      refuse_as_altered(part.path + " has a boundary that the mesh lacks");
+      refuse_as_altered(part.path + " has a boundary condition on a boundary that the mesh lacks");
   }
   return boundaries;
 }

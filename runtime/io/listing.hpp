@@ -1,4 +1,5 @@
-// Files hold block after block along the curve, so each rank's values are one stretch, whatever the number of ranks.
+// Files hold the blocks in the order of the space-filling curve, so each rank's values are contiguous, whatever the
+// number of ranks.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +10,7 @@
 
 namespace amr::detail {
 
-/// The closed boxes of some blocks, and this rank's stretch of them.
+/// The index boxes of some blocks, with their upper nodes or faces, and this rank's contiguous range of them.
 struct Listing {
   /// A listed block may also be a node that finer blocks cover.
   Listing(const Layout& layout, std::span<const Leaf> order, Axes nodal, int components);

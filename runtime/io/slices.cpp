@@ -15,7 +15,7 @@ namespace {
 
 constexpr double most_slice_numbers = 0x1p28;
 
-/// Between the two layers of a box that is two thick along `axis`, with the other axes in their order.
+/// Interpolates between the two layers of a box that is two thick along `axis`, with the other axes in their order.
 template <class S>
 void blend_layers(const std::byte* values, const View& view, Index size, int axis, double weight, int components,
                   std::vector<double>& blended) {
@@ -40,6 +40,25 @@ void blend_excerpt(Element element, std::span<const std::byte> values, const Exc
 
 Slice::Axis axis_of(const Domain& domain, int axis, std::vector<double> positions) {
   return {axis, domain.lower[axis], domain.upper[axis], std::move(positions)};
+}
+
+/// `layer` counts the smallest nodes along the axis `across`.
+auto blocks_in_plane(const Layout& layout, int across, int layer) {
+  const Domain& whole = layout.domain();
+  const auto level_at = [&](const Node& node) {
+    return layout.level({node.depth, with_axis(node.position, across, layer >> (whole.greatest_depth() - node.depth))});
+  };
+  const auto plane =
+      std::make_shared<Forest>(whole.dimensions == 3 ? domain_along_boundary(whole, 2 * across) : whole, level_at);
+  return [plane](const std::array<double, 2>& shares) -> SlicedBlock {
+    const Domain& domain = plane->domain();
+    Node node{domain.greatest_depth()};
+    for (const int axis : {0, 1}) node.position[axis] = static_cast<int>(shares[axis] * domain.nodes(axis, node.depth));
+    const auto [number, level] = plane->find(node);
+    return {number,
+            domain.levels - 1 - level,
+            {domain.nodes(0, domain.depth(level)), domain.nodes(1, domain.depth(level))}};
+  };
 }
 
 /// Adds each block's mean, times its area in roots.
@@ -67,7 +86,7 @@ void add_means(FieldState& field, int axis, double position, std::span<Total> to
     blend_excerpt(element, values, excerpt, axis, bracket(field, axis, excerpt.level, position).weight, plane);
     const Index size = without_axis(excerpt.box.size, axis, 1);
     const Index is_nodal_along = without_axis({has(nodal, 0), has(nodal, 1), has(nodal, 2)}, axis, 0);
-    // Nodal values follow the trapezoidal rule.
+    // Along a node-centred axis, this is the trapezoidal rule.
     const auto weight = [&](int along, int at) {
       const bool is_end = is_nodal_along[along] != 0 && (at == 0 || at + 1 == size[along]);
       return (is_end ? 0.5 : 1) / (size[along] - is_nodal_along[along]);
@@ -113,12 +132,8 @@ Slice take_slice(FieldState& field, std::optional<Cut> cut, std::optional<int> c
           domain.lower[axis] + ((at + (has(field.scheme().nodal, axis) ? 0 : 0.5)) * domain.spacing(axis, level));
     slice.axes.push_back(axis_of(domain, axis, std::move(positions)));
   }
-  const Index blocks = without_axis(domain.blocks, across, 1);
-  slice.origin.blocks = {blocks[0], blocks[1]};
-  for (int j = 0; j < blocks[1]; ++j)
-    for (int i = 0; i < blocks[0]; ++i)
-      slice.origin.depths.push_back(
-          domain.levels - 1 - mesh.layout().level({0, with_axis({i, j, 0}, across, layer >> domain.greatest_depth())}));
+  slice.origin.cut = cut;
+  if (slice.axes.size() == 2) slice.origin.block_at = blocks_in_plane(mesh.layout(), across, layer);
 
   const auto out_of_memory = [&] { return text(field.label(), ": out of memory for its slice at level ", level); };
   const Excerpt whole{level, box, interleaved(Space::target, 0, box.size, element.components)};
