@@ -35,6 +35,10 @@ Fields<D>::Fields(const amr::Mesh<D>& mesh, Subgrid subgrid)
       kh(km, "eddy_diffusivity"),
       fluid(spare, "air"),
       stencil(spare, "stencil") {
+  if constexpr (D == 2)
+    amr::keep_divergence(velocity[0], velocity[1]);
+  else
+    amr::keep_divergence(velocity[0], velocity[1], velocity[2]);
   if (subgrid != Subgrid::deardorff) return;
   tke = make_scalar(mesh, "tke", Transfer::limited);
   tke_source.emplace(spare, "tke source");

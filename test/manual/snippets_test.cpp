@@ -123,6 +123,15 @@ TEST_F(Square, Transfers) {
   EXPECT_DOUBLE_EQ(k.to_array(0)[0], 1.5);
 }
 
+TEST_F(Square, KeepsDivergence) {
+#include "interfaces-face-fields-that-keep-their-divergence-1.cpp"
+  std::vector<double> faces = by.to_array(0);
+  faces[(32 * cells) + 32] = 1;
+  by.from_array(faces, 0);
+  // By itself, a field of zeros would be prolonged to zeros.
+  EXPECT_NE(bx.to_array(1), std::vector<double>(bx.to_array(1).size()));
+}
+
 TEST_F(Square, Orthomin) {
   auto& x = next;
   const auto& b = u;

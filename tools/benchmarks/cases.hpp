@@ -17,9 +17,10 @@ void poisson();
 /// Each needs a fresh process.
 void memory_2d();
 void memory_3d();
+void memory_deep();
 void les_kernels();
 /// Prints its cells, its memory, and the seconds of a step, a regrid, a snapshot, a save and a load.
-void sized_run(int cubes, int block_cells);
+void sized_run(int cubes, int block_cells, bool splits);
 /// Each rank prints the cells that all have updated, its seconds, its peak memory in KiB, and a probe.
 void drifting_shells(int cubes);
 
@@ -34,6 +35,9 @@ struct Size {
 void uniform(int edge);
 void shell(Size size);
 void regrid(Size size);
+void nested();
+/// With 16 roots along each axis, which split once into blocks of that edge.
+void forest_regrid(int edge);
 void poisson(Size size, int edge);
 
 }  // namespace peer

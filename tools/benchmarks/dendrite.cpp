@@ -119,13 +119,22 @@ void growing_dendrite() {
     const auto solid = static_cast<double>(std::ranges::count_if(phi, [](float value) { return value > 0; }));
     return solid > 0.95 * settings.undercooling * static_cast<double>(phi.size());
   };
+  constexpr int steps_in_stage = 4400;
+  double own_seconds = 0;
+  double flat_seconds = 0;
   for (int stage = 0;; ++stage) {
     race(fmt::format("dendrite, step {}, {:.0f}% of the cells", simulation.steps_taken(),
                      100 * static_cast<double>(simulation.mesh().leaf_cells()) / all_cells),
          stage == 0 ? 25 : 0.9, 15, round, [&] { return tuned() + tuned() + tuned(); });
-    if (is_full()) return;
-    advance(simulation, 4400);
+    if (is_full()) break;
+    // The flat loop's steps all cost the same, so a few between the product's stand for the rest.
+    for (int part = 0; part < 10; ++part) {
+      own_seconds += seconds_of([&] { advance(simulation, steps_in_stage / 10); });
+      flat_seconds += steps_in_stage / 10.0 * all_cells / median_speed(5, tuned);
+    }
   }
+  fmt::print("{:<63} {:5.2f} times as fast as flat ({:.0f} s and {:.0f} s)\n", "dendrite, the whole run",
+             flat_seconds / own_seconds, own_seconds, flat_seconds);
 }
 
 }  // namespace bench

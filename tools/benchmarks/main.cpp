@@ -13,6 +13,7 @@ int main(int argc, char** argv) try {
                                                      {"chain", bench::chained_diffusion},
                                                      {"peer-shell", [] { bench::peer::shell({256}); }},
                                                      {"peer-regrid", [] { bench::peer::regrid({256}); }},
+                                                     {"peer-nested", bench::peer::nested},
                                                      {"uniform-dendrite", bench::uniform_dendrite},
                                                      {"growing-dendrite", bench::growing_dendrite},
                                                      {"launch", bench::launch_time},
@@ -25,14 +26,21 @@ int main(int argc, char** argv) try {
                                                      {"shell", [] { bench::drifting_shells(1); }},
                                                      {"two-shells", [] { bench::drifting_shells(2); }},
                                                      {"memory-2d", bench::memory_2d},
-                                                     {"memory-3d", bench::memory_3d}};
+                                                     {"memory-3d", bench::memory_3d},
+                                                     {"memory-deep", bench::memory_deep}};
   for (const int edge : {8, 16, 32, 64, 128}) {
     cases["peer-uniform-" + std::to_string(edge)] = [edge] { bench::peer::uniform(edge); };
     cases["peer-poisson-" + std::to_string(edge)] = [edge] { bench::peer::poisson({128}, edge); };
   }
-  for (const int cubes : {1, 10})
+  for (const int edge : {8, 16})
+    cases["peer-forest-regrid-" + std::to_string(edge)] = [edge] { bench::peer::forest_regrid(edge); };
+  for (const int cubes : {1, 10}) {
     for (const int edge : {4, 16})
-      cases["sized-" + std::to_string(cubes) + "-" + std::to_string(edge)] = [=] { bench::sized_run(cubes, edge); };
+      cases["sized-" + std::to_string(cubes) + "-" + std::to_string(edge)] = [=] {
+        bench::sized_run(cubes, edge, false);
+      };
+    cases["sized-" + std::to_string(cubes) + "-forest"] = [=] { bench::sized_run(cubes, 8, true); };
+  }
   if (argc != 2 || !cases.contains(argv[1])) {
     std::fputs("Runs one benchmark. tools/bench runs them all. The cases are:\n", stderr);
     for (const auto& [name, run] : cases) std::fprintf(stderr, "  %s\n", name.c_str());

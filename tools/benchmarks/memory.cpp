@@ -4,6 +4,7 @@
 #include "cases.hpp"
 #include "dendrite/default_run_file.hpp"
 #include "dendrite/simulation.hpp"
+#include "peer_kernels.amr.hpp"
 #include "resident.hpp"
 #include "stencils.amr.hpp"
 
@@ -44,6 +45,22 @@ void memory_3d() {
   }
   report("memory, 3D 7-point on a shell, finest blocks 32^3", resident_bytes() - before,
          2.0 * sizeof(double) * static_cast<double>(mesh.leaf_cells()));
+}
+
+void memory_deep() {
+  amr::Mesh<3> mesh({.blocks = {8, 8, 8}, .block_cells = 8, .levels = 8, .max_block_cells = 8});
+  amr::Field<double, 3> u(mesh, "u");
+  amr::Field<double, 3> next(mesh, "next");
+  do {
+    scramble(u);
+    peer::is_central(mesh, 8);
+  } while (mesh.regrid());
+  for (int step = 0; step < 4; ++step) {
+    diffuse(u, next);
+    swap(u, next);
+  }
+  fmt::print("{:<63} {} MiB for the whole process, with {} cells  target 100 MiB\n",
+             "memory, 8 levels at the centre of 64^3", peak_resident_kibibytes() / 1024, mesh.leaf_cells());
 }
 
 }  // namespace bench

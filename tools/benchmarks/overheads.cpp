@@ -53,23 +53,42 @@ struct Heat {
   amr::Field<double, 3> next{mesh, "next"};
 };
 
-double serial_seconds(int threads, const std::function<void()>& work) {
-  omp_set_num_threads(threads);
-  std::vector<double> samples(15);
-  for (double& sample : samples) {
-    const double start = own_seconds() - seconds_in_parallel;
-    work();
-    sample = own_seconds() - seconds_in_parallel - start;
-  }
-  return median(samples);
+/// The first thread's time outside parallel regions. With one thread there are none.
+double serial_seconds_of(const std::function<void()>& work) {
+  const double start = own_seconds() - seconds_in_parallel;
+  work();
+  return own_seconds() - seconds_in_parallel - start;
 }
 
-/// The work is cut up for 64 threads, however many cores there are.
+/// The work is cut up for 16 threads, however many cores there are.
+void report_serial_seconds(const std::string& title, const std::function<double()>& seconds) {
+  const auto on = [&](int threads) {
+    omp_set_num_threads(threads);
+    std::vector<double> samples(15);
+    for (double& sample : samples) sample = seconds();
+    return median(samples);
+  };
+  const double whole = on(1);
+  const double serial = on(16);
+  fmt::print("{:<52} {:7.3f} of {:6.2f} ms is serial, {:.2f}%\n", title, 1e3 * serial, 1e3 * whole,
+             100 * serial / whole);
+}
+
 void report_serial_share(const std::string& title, const std::function<void()>& work) {
-  const double whole = serial_seconds(1, work);
-  const double serial = serial_seconds(64, work);
-  fmt::print("{:<52} {:7.3f} of {:6.2f} ms is serial, {:.2f}%, which allows {:.0f} times on 64 cores\n", title,
-             1e3 * serial, 1e3 * whole, 100 * serial / whole, whole / (serial + ((whole - serial) / 64)));
+  report_serial_seconds(title, [&] { return serial_seconds_of(work); });
+}
+
+/// The plans are what the first step takes more than the second.
+void report_serial_share_of_regrid(const std::string& title, Heat& heat) {
+  int round = 0;
+  report_serial_seconds(title, [&] {
+    const double with_step = serial_seconds_of([&] {
+      near_shell(heat.mesh, ++round % 2 == 0 ? 0.5 : 0.504);
+      heat.mesh.regrid();
+      heat.step();
+    });
+    return with_step - serial_seconds_of([&] { heat.step(); });
+  });
 }
 
 }  // namespace
@@ -94,12 +113,9 @@ void serial_share() {
   report_serial_share("a step on 256^3", [&] { uniform.step(); });
   Heat shell({.blocks = {16, 16, 16}, .block_cells = 4, .levels = 3});
   report_serial_share("a step on a shell", [&] { shell.step(); });
-  int round = 0;
-  report_serial_share("a regrid of that shell, and a step", [&] {
-    near_shell(shell.mesh, ++round % 2 == 0 ? 0.5 : 0.52);
-    shell.mesh.regrid();
-    shell.step();
-  });
+  report_serial_share_of_regrid("a regrid of that shell, with its plans", shell);
+  Heat forest({.blocks = {16, 16, 16}, .block_cells = 16, .levels = 2, .max_block_cells = 16});
+  report_serial_share_of_regrid("a regrid of a forest of 16^3, with its plans", forest);
 }
 
 }  // namespace bench

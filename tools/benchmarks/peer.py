@@ -49,6 +49,13 @@ def race(title: str, target: float, our_cases: Sequence[str], their_cases: Seque
     return rounds
 
 
+def report_in_steps(title: str, rounds: Sequence[tuple[Figures, Figures]]) -> None:
+    own = [product for product, _ in rounds]
+    tags, mean = (statistics.median(each[name] for each in own) for name in ("tag_ms", "mean_ms"))
+    report(f"{title}, without its tags, in steps", [(each["ms"] - each["tag_ms"]) / each["step_ms"] for each in own],
+           "a step", f"the tags take {tags:.1f} ms of a mean {mean:.1f} ms", most=1)
+
+
 def main() -> None:
     for edge, target in ((8, 6), (16, 3.5), (32, 2)):
         race(f"3D 7-point, 256^3, both with blocks of {edge}^3", target, [f"uniform-{edge}"], [f"uniform box={edge}"])
@@ -60,9 +67,14 @@ def main() -> None:
     report("shell, peak memory", [product["rss_mib"] / peer["rss_mib"] for product, peer in rounds], "AMReX's",
            f"{rounds[0][0]['rss_mib']:.0f} MiB and {rounds[0][1]['rss_mib']:.0f} MiB", most=1)
     rounds = race("regrid", 2, ["regrid"], [f"regrid {mesh}" for mesh in SAME_MESH], twin="regrid blocks=16 quartic=1")
-    mean = statistics.median(product["mean_ms"] for product, _ in rounds)
-    report("regrid, in steps", [product["ms"] / product["step_ms"] for product, _ in rounds], "a step",
-           f"the mean regrid takes {mean:.1f} ms", most=3)
+    report_in_steps("regrid", rounds)
+    race("8 nested levels of 16^3 blocks", 3, ["nested"], [f"nested box={box}" for box in (32, 64, 128)],
+         twin="nested quartic=1")
+    for edge in (16, 8):
+        mesh = f"regrid levels=2 cells={32 * edge} blocks=16 shift={1 / 256}"
+        rounds = race(f"regrid of a forest of {edge}^3", 3, [f"forest-regrid-{edge}"],
+                      [f"{mesh} box={box}" for box in (32, 64, 128)], twin=f"{mesh} quartic=1")
+        report_in_steps(f"regrid of a forest of {edge}^3", rounds)
     race("poisson, 128^3", 1.5, [f"poisson-{edge}" for edge in (32, 64, 128)],
          [f"poisson box={edge}" for edge in (32, 64, 128)])
 

@@ -1,6 +1,7 @@
 // Our side of the cases in amrex/README.md. Each prints a line of the same form as the peer's.
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <numeric>
 #include <optional>
 #include <stdexcept>
@@ -57,10 +58,21 @@ amr::MeshOptions<3> shell_mesh(int cells) {
           .periodic = {true, true, true}};
 }
 
-struct Shell {
-  explicit Shell(int cells) : mesh(shell_mesh(cells)), dt(0.1 / cells / cells) {
+amr::MeshOptions<3> forest_mesh(int roots, int edge, int levels) {
+  return {.blocks = {roots, roots, roots},
+          .block_cells = edge,
+          .levels = levels,
+          .periodic = {true, true, true},
+          .max_block_cells = edge};
+}
+
+void tag_shell(amr::Mesh<3>& mesh) { meets_shell(mesh, {0.5, 0.5, 0.5}); }
+
+struct Heat {
+  Heat(const amr::MeshOptions<3>& options, void (*tag)(amr::Mesh<3>&))
+      : mesh(options), dt(0.1 * std::pow(mesh.spacing(0, options.levels - 1), 2)) {
     do {
-      meets_shell(mesh, {0.5, 0.5, 0.5});
+      tag(mesh);
     } while (mesh.regrid({.coarsen = false}));
     ripple(u);
   }
@@ -72,19 +84,35 @@ struct Shell {
     });
   }
 
-  /// A block drops only once its finer neighbours have, so the peer's new mesh takes two regrids.
-  void move_to(double x) {
-    for (int pass = 0; pass < 2; ++pass) {
-      meets_shell(mesh, {x, 0.5, 0.5});
-      mesh.regrid();
-    }
-  }
-
   amr::Mesh<3> mesh;
   double dt;
   Scalars u{mesh, "u"};
   Scalars next{mesh, "next"};
 };
+
+/// A block drops only once its finer neighbours have, so the peer's new mesh takes a regrid for each finer level.
+void time_regrids(Heat& shell, double shift, int warm_up) {
+  std::vector<double> totals;
+  std::vector<double> tag_times;
+  std::vector<double> step_times;
+  for (int round = 0; round < warm_up + 11; ++round) {
+    double tags = 0;
+    double calls = 0;
+    for (int pass = 1; pass < shell.mesh.options().levels; ++pass) {
+      tags += ms_of(shell.mesh, [&] { meets_shell(shell.mesh, {round % 2 == 0 ? 0.5 + shift : 0.5, 0.5, 0.5}); });
+      calls += ms_of(shell.mesh, [&] { shell.mesh.regrid(); });
+    }
+    const double first_step = ms_of(shell.mesh, [&] { shell.step(); });
+    const double second_step = ms_of(shell.mesh, [&] { shell.step(); });
+    if (round < warm_up) continue;
+    tag_times.push_back(tags);
+    step_times.push_back(second_step);
+    totals.push_back(tags + calls + first_step - second_step);
+  }
+  fmt::print("blocks={} tag_ms={:.3f} step_ms={:.3f} mean_ms={:.3f} ", shell.mesh.block_count(), median(tag_times),
+             median(step_times), std::reduce(totals.begin(), totals.end()) / static_cast<double>(totals.size()));
+  report(median(totals), shell.u);
+}
 
 }  // namespace
 
@@ -102,25 +130,23 @@ void uniform(int edge) {
 }
 
 void shell(Size size) {
-  Shell shell(size.cells);
+  Heat shell(shell_mesh(size.cells), tag_shell);
   report(median_ms(shell.mesh, size.warm_up, steps, [&] { shell.step(); }), shell.u);
 }
 
 void regrid(Size size) {
-  Shell shell(size.cells);
-  std::vector<double> totals;
-  std::vector<double> step_times;
-  for (int round = 0; round < size.warm_up + 11; ++round) {
-    const double call = ms_of(shell.mesh, [&] { shell.move_to(round % 2 == 0 ? 0.5 + (1.0 / 64) : 0.5); });
-    const double first_step = ms_of(shell.mesh, [&] { shell.step(); });
-    const double second_step = ms_of(shell.mesh, [&] { shell.step(); });
-    if (round < size.warm_up) continue;
-    step_times.push_back(second_step);
-    totals.push_back(call + first_step - second_step);
-  }
-  fmt::print("step_ms={:.3f} mean_ms={:.3f} ", median(step_times),
-             std::reduce(totals.begin(), totals.end()) / static_cast<double>(totals.size()));
-  report(median(totals), shell.u);
+  Heat shell(shell_mesh(size.cells), tag_shell);
+  time_regrids(shell, 1.0 / 64, size.warm_up);
+}
+
+void nested() {
+  Heat nest(forest_mesh(8, 16, 8), [](amr::Mesh<3>& mesh) { is_central(mesh, 32); });
+  report(median_ms(nest.mesh, 0, steps, [&] { nest.step(); }), nest.u);
+}
+
+void forest_regrid(int edge) {
+  Heat shell(forest_mesh(16, edge, 2), tag_shell);
+  time_regrids(shell, 1.0 / 256, 0);
 }
 
 void poisson(Size size, int edge) {

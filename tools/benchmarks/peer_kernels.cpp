@@ -36,6 +36,13 @@ using Point = amr::Point<3>;
   return nearest < 0.33 * 0.33 && farthest > 0.27 * 0.27 ? amr::Tag::refine : amr::Tag::coarsen;
 }
 
+/// Within that many of its own cells of the middle, along every axis.
+[[amr::tag]] amr::Tag is_central(Point p, int cells) {
+  const auto [x, y, z] = p.position();
+  const double distance = std::max({std::abs(x - 0.5), std::abs(y - 0.5), std::abs(z - 0.5)});
+  return distance < cells * p.spacing(0) ? amr::Tag::refine : amr::Tag::keep;
+}
+
 [[amr::sum]] double integral_of_square(In u, Point p) { return u() * u() * p.volume(); }
 
 [[amr::max]] double largest(In u) { return std::abs(u()); }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <fstream>
+#include <string>
 
 namespace bench {
 
@@ -14,6 +15,16 @@ inline double resident_bytes() {
   double of_files = 0;
   std::ifstream("/proc/self/statm") >> mapped >> resident >> of_files;
   return (resident - of_files) * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
+/// A line of /proc/self/status, such as "VmRSS:".
+inline double resident_kibibytes(const std::string& name) {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word && word != name;) {
+  }
+  double kibibytes = 0;
+  status >> kibibytes;
+  return kibibytes;
 }
 
 inline long peak_resident_kibibytes() {

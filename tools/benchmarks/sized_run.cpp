@@ -13,13 +13,14 @@
 
 namespace bench {
 
-void sized_run(int cubes, int block_cells) {
+void sized_run(int cubes, int block_cells, bool splits) {
   const int blocks = 160 / block_cells;
   amr::Mesh<3> mesh({.blocks = {blocks * cubes, blocks, blocks},
                      .block_cells = block_cells,
                      .levels = 2,
                      .upper = {1.0 * cubes, 1, 1},
-                     .periodic = {true, false, false}});
+                     .periodic = {true, false, false},
+                     .max_block_cells = splits ? block_cells : 2 * block_cells});
   const double at_start = resident_bytes();
   near_shell(mesh, 0);
   mesh.regrid();
