@@ -122,16 +122,16 @@ void Scene::set_random_boundary(Twin& field, int axis, bool upper) {
   if (model_mesh_.options().periodic[axis]) return;
   const model::FieldOptions options = field.model.options();
   const bool dirichlet = trial_->chance(0.5);
-  const model::BoundaryCondition boundary{
+  const model::BoundaryCondition condition{
       dirichlet, trial_->chance(0.2) ? 0 : random_number(dirichlet ? options.scalar : model::Scalar::float64)};
-  amr::Boundary boundary = amr::neumann(static_cast<double>(boundary.value));
+  amr::Boundary boundary = amr::neumann(static_cast<double>(condition.value));
   if (dirichlet)
-    boundary = model::is_integer(options.scalar) ? amr::dirichlet(static_cast<std::int64_t>(boundary.value))
-                                                 : amr::dirichlet(static_cast<double>(boundary.value));
+    boundary = model::is_integer(options.scalar) ? amr::dirichlet(static_cast<std::int64_t>(condition.value))
+                                                 : amr::dirichlet(static_cast<double>(condition.value));
 
   const int only = trial_->chance(0.5) ? trial_->integer(0, options.components - 1) : -1;
   trial_->note(field.name + ".set_boundary(" + std::to_string(axis) + (upper ? ", upper, " : ", lower, ") +
-               (dirichlet ? "dirichlet " : "neumann ") + std::to_string(boundary.value) +
+               (dirichlet ? "dirichlet " : "neumann ") + std::to_string(condition.value) +
                (only < 0 ? ")" : ", " + std::to_string(only) + ")"));
   const amr::Side side = upper ? amr::Side::upper : amr::Side::lower;
   if (only < 0)
@@ -139,7 +139,7 @@ void Scene::set_random_boundary(Twin& field, int axis, bool upper) {
   else
     field.real->set_boundary(axis, side, boundary, only);
   for (int component = 0; component < options.components; ++component)
-    if (only < 0 || only == component) field.model.set_boundary(axis, upper, component, boundary);
+    if (only < 0 || only == component) field.model.set_boundary(axis, upper, component, condition);
 }
 
 void Scene::set_random_boundary(Twin& field) {
