@@ -37,8 +37,8 @@ struct Model {
   double time = 0;
   int step = 0;
   bool flag = false;
-  std::string words;
-  std::vector<float> history;
+  std::string words{};
+  std::vector<float> history{};
   std::array<std::uint64_t, 2> seed{};
 
   std::vector<amr::Kept> kept() {

@@ -134,9 +134,9 @@ TEST(Forest, ReachesTwoToTheThirtyCellsAlongAnAxis) {
                      .max_block_cells = 8});
   ASSERT_EQ(mesh.cells(19)[0], 1 << 30);
   Field u(mesh, "u");
-  Field v(mesh, "v");
   u.set_boundary(0, amr::Side::lower, amr::neumann(1));
   u.set_boundary(0, amr::Side::upper, amr::neumann(1));
+  Field v(u, "v");
   ramp(u, 0);
   refine_towards<2>(mesh, {{256, 0}, {100.3, 0.7}});
   EXPECT_EQ(mesh.level_at({256, 0.9999999}), 18);
