@@ -34,10 +34,3 @@ set_source_files_properties(refinement.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION
 amr_add_kernels(amrcc_app tags.cpp)
 # Users must not see its generated header in place of their own.
 set_property(TARGET amrcc_app PROPERTY INTERFACE_INCLUDE_DIRECTORIES "")
-
-# For pkg-config.
-foreach(library fmt::fmt tomlplusplus::tomlplusplus)
-  get_target_property(path ${library} LOCATION)
-  list(APPEND amr_app_libraries "${path}")
-endforeach()
-set(amr_app_libraries "${amr_app_libraries}" PARENT_SCOPE)

@@ -14,7 +14,7 @@ void tag_field(const Field<T, D>& field, double tolerance) {
   if (std::isnan(tolerance) || tolerance < 0)
     throw Error(fmt::format("tag_by_interpolation_error: the tolerance for field '{}' must be 0 or more, not {}",
                             field.name(), tolerance));
-  amr_app::tag_by_interpolation_error<T, D>(field, static_cast<T>(tolerance));
+  amrcc_app::tag_by_interpolation_error<T, D>(field, static_cast<T>(tolerance));
 }
 
 }  // namespace

@@ -1,25 +1,4 @@
 # Installs amrcc.pc, amrcc-solver.pc and amrcc-app.pc, for builds without CMake.
-
-# The linker's flags for libraries that are given by name or by path.
-function(_amr_link_flags result)
-  set(libraries ${ARGN})
-  set(link_flags "")
-  list(REMOVE_DUPLICATES libraries)
-  foreach(library IN LISTS libraries)
-    string(REPLACE " " "\\ " library "${library}")
-    cmake_path(GET library PARENT_PATH folder)
-    if(NOT folder)
-      list(APPEND link_flags -l${library})
-    elseif(folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES OR library MATCHES "[.]a$")
-      list(APPEND link_flags "${library}")
-    else()
-      list(APPEND link_flags "${library}" "-Wl,-rpath,${folder}")
-    endif()
-  endforeach()
-  list(JOIN link_flags " " link_flags)
-  set(${result} "${link_flags}" PARENT_SCOPE)
-endfunction()
-
 block()
   set(libraries ${amr_openmp_libraries} ${PNG_LIBRARIES})
   set(link_flags "")
@@ -34,9 +13,19 @@ block()
   if(amr_cuda_mode STREQUAL "ON")
     list(APPEND libraries "${CUDA_cudart_static_LIBRARY}")
   endif()
-  _amr_link_flags(library_flags ${libraries})
-  string(JOIN " " link_flags ${link_flags} "${library_flags}")
-  _amr_link_flags(app_link_flags ${amr_app_libraries})
+  list(REMOVE_DUPLICATES libraries)
+  foreach(library IN LISTS libraries)
+    string(REPLACE " " "\\ " library "${library}")
+    cmake_path(GET library PARENT_PATH folder)
+    if(NOT folder)
+      list(APPEND link_flags -l${library})
+    elseif(folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES OR library MATCHES "[.]a$")
+      list(APPEND link_flags "${library}")
+    else()
+      list(APPEND link_flags "${library}" "-Wl,-rpath,${folder}")
+    endif()
+  endforeach()
+  list(JOIN link_flags " " link_flags)
 
   set(_amr_own_kernel_options "")
   foreach(CMAKE_CXX_COMPILER_ID GNU Clang)
@@ -71,8 +60,8 @@ Libs: -L${pcfiledir}/.. -lamrcc_solver
 Name: amrcc-app
 Description: Run files, flags, outputs, progress and restart for programs that use amrcc
 Version: @PROJECT_VERSION@
-Requires: amrcc = @PROJECT_VERSION@
-Libs: -L${pcfiledir}/.. -lamrcc_app @app_link_flags@
+Requires: amrcc = @PROJECT_VERSION@, fmt, tomlplusplus
+Libs: -L${pcfiledir}/.. -lamrcc_app
 ]])
   install(FILES "${PROJECT_BINARY_DIR}/package/amrcc.pc"
     $<$<BOOL:${AMR_SOLVER}>:${PROJECT_BINARY_DIR}/package/amrcc-solver.pc>
