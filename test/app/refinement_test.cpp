@@ -178,6 +178,15 @@ TEST(Refinement, FrontIsFollowedWithoutFlicker) {
   }
 }
 
+TEST(Refinement, FieldThatIsConfinedToARegionIsRefusedByName) {
+  const amr::Mesh<2> mesh = unit_box<2>(0);
+  const amr::Region<2> left(mesh, [](std::array<int, 2> block) { return block[0] == 0; });
+  const amr::Field<double, 2> u(left, "heat");
+  EXPECT_THAT(
+      [&] { tag_by_interpolation_error(u, 1); },
+      testing::ThrowsMessage<amr::Error>(testing::AllOf(testing::HasSubstr("'heat'"), testing::HasSubstr("region"))));
+}
+
 TEST(Refinement, ToleranceMustBeANumberOfAtLeastZero) {
   const amr::Mesh<2> mesh = unit_box<2>(0);
   const amr::Field<double, 2> u(mesh, "heat");
