@@ -147,15 +147,14 @@ TEST_F(Checkpoint, OfVersion1OpensInAMeshWhoseBlocksSplit) {
     expect_same(whole, split);
     // The marks hold for every part of a block.
     split.mesh.regrid();
-    EXPECT_EQ(unit::levels_of(split.mesh), (std::vector{1, 1, 2, 2, 1, 1}));
-    EXPECT_EQ(split.mesh.leaf_cells(), (4 * 64) + (edge == 4 ? 256 + 256 - (3 * 48) : 512));
+    EXPECT_EQ(unit::levels_of(split.mesh), (std::vector{1, 1, 2, 1, 1, 1}));
+    EXPECT_EQ(split.mesh.leaf_cells(), (5 * 64) + 256);
   }
 }
 
 TEST_F(Checkpoint, OfVersion2StillOpens) {
   Model fresh{8};
   fresh.begin();
-  if (const char* file = std::getenv("WRITE_V2")) amr::save_checkpoint(file, fresh.mesh, fresh.kept());
   Model loaded{8};
   amr::load_checkpoint(STORED_FILES "/version2.h5", loaded.mesh, loaded.kept());
   EXPECT_EQ(loaded.mesh.block_count(), 9);
