@@ -24,11 +24,11 @@ using amr::detail::Footprint;
 
 enum class Role : std::uint8_t { kernel, sum, min, max, tag, prolong, restrict, red_black, boundary };
 
-constexpr bool is_transfer(Role role) { return role == Role::prolong || role == Role::restrict; }
-constexpr bool runs_on_cells(Role role) { return !is_transfer(role) && role != Role::boundary; }
+constexpr bool prolongs_or_restricts(Role role) { return role == Role::prolong || role == Role::restrict; }
+constexpr bool runs_on_cells(Role role) { return !prolongs_or_restricts(role) && role != Role::boundary; }
 
 /// What `lower_to_kernels` has made of a function.
-enum class Form : std::uint8_t { plain, sweep, on_wall, on_faces, on_upper_points };
+enum class Form : std::uint8_t { plain, sweep, on_boundary, on_faces, on_upper_points };
 
 /// What a function may do with one component of a field.
 struct ComponentUse {
@@ -190,7 +190,7 @@ struct Function {
   std::map<std::string, Finding> unsupported;  ///< by the name of a back end, why it cannot run the function
   std::optional<int> stated_reach;
   std::vector<Stage> stages;
-  std::size_t result_number_bytes = 0;  ///< these two describe the result of a sweep or a wall's function
+  std::size_t result_number_bytes = 0;  ///< these two describe the result of a sweep or a boundary function
   std::size_t result_numbers = 0;
   std::size_t reduced_numbers = 0;  ///< these two describe that of a minimum or a maximum
   bool reduces_reals = false;

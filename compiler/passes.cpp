@@ -54,8 +54,8 @@ void rewrite_for_back_ends(Unit& unit) {
 
 void print_report(Unit& unit) {
   if (unit.file.functions.empty())
-    llvm::WithColor::warning(llvm::errs(), unit.file.path)
-        << "it has no function for the host to launch. Mark one with [[amr::kernel]], or instantiate a template\n";
+    llvm::WithColor::warning(llvm::errs(), unit.file.path) << "this file has no function for the host to launch. Mark "
+                                                              "one with [[amr::kernel]], or instantiate a template\n";
   if (unit.request->prints_report) llvm::outs() << emit_report(unit.file);
 }
 

@@ -89,6 +89,10 @@ class Reach : public RecursiveASTVisitor<Reach> {
     for (const BindingDecl* binding : declaration->bindings()) TraverseDecl(binding->getHoldingVar());
     return true;
   }
+  /// Clang's visitor passes over the condition of an `explicit`.
+  bool VisitFunctionDecl(FunctionDecl* function) {
+    return TraverseStmt(ExplicitSpecifier::getFromDecl(function).getExpr());
+  }
   bool VisitUsingDecl(UsingDecl* declaration) {
     for (const UsingShadowDecl* shadow : declaration->shadows()) need(shadow->getTargetDecl());
     return true;

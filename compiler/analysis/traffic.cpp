@@ -31,7 +31,7 @@ Traffic traffic_of(const Function& function) {
       traffic.written += use.written ? field.size : 0;
       traffic.arrays += use.read || use.written ? 1 : 0;
     }
-  if (is_transfer(function.role))
+  if (prolongs_or_restricts(function.role))
     traffic.written = function.parameters.front().size * function.parameters.front().components.size();
   if (function.form == Form::plain) traffic.written += function.result_numbers * function.result_number_bytes;
   return traffic;

@@ -66,7 +66,8 @@ bool check_copy(const KernelFile& file, const std::vector<std::string>& flags) {
   const std::unique_ptr<ASTUnit> unit =
       tooling::buildASTFromCodeWithArgs(copy_with_callers(file), command, "amrcc-copy.cpp", "clang++");
   if (!unit || unit->getDiagnostics().hasErrorOccurred()) {
-    llvm::WithColor::error(llvm::errs(), file.path) << "it compiles, but its copy does not: " << advice;
+    llvm::WithColor::error(llvm::errs(), file.path)
+        << "this file compiles, but the copy that amrcc makes of it does not: " << advice;
     return false;
   }
   auto function = file.functions.begin();

@@ -44,15 +44,15 @@ class CpuEmitter : FunctionEmitter {
   void emit() {
     begin({"namespace"}, "inline");
     out->line("namespace cpu = ::amr::detail::cpu;");
-    if (is_transfer(function->role))
-      emit_transfer();
+    if (prolongs_or_restricts(function->role))
+      emit_prolongation_or_restriction();
     else
       emit_kernel();
     info_.emit("code");
   }
 
  private:
-  void emit_transfer() {
+  void emit_prolongation_or_restriction() {
     const bool prolongs = function->role == Role::prolong;
     out->line("[[gnu::flatten]] void loop(const detail::TransferRun& run) {{");
     out->line("cpu::{}<{}, {}>(run, [](auto source{}) {{ return {}(source{}); }});", prolongs ? "prolong" : "restrict",
@@ -66,11 +66,11 @@ class CpuEmitter : FunctionEmitter {
     info_.emit_fields();
     out->blank();
     if (!function->runs_on_planes()) emit_cells();
-    if (has_rims()) emit_rims();
+    if (writes_upper_faces()) emit_upper_faces();
     const std::string variants =
         fast_edges == all_edges ? "cpu::variants<Cells>" : fmt::format("cpu::variants<Cells, {}>", fast_edges);
     out->line("constexpr cpu::Kernel code{{{}, {}}};", function->runs_on_planes() ? "{}" : variants,
-              has_rims() ? "rims" : "nullptr");
+              writes_upper_faces() ? "upper_faces" : "nullptr");
   }
 
   void emit_cells() {
@@ -204,28 +204,30 @@ class CpuEmitter : FunctionEmitter {
     out->line("}}");
   }
 
-  void emit_rims() {
+  void emit_upper_faces() {
     finds_stages = false;
     const int dimensions = function->dimensions;
-    out->line("[[gnu::flatten]] void rims(const detail::RimRun& work) {{");
+    out->line("// The upper nodes or faces of each block, which lie beyond its cells.");
+    out->line("[[gnu::flatten]] void upper_faces(const detail::RimRun& work) {{");
     emit_constants();
     out->line("for (::std::int64_t number = work.first; number < work.last; ++number) {{");
-    out->line("const cpu::Rim<{}> rim(work, number);", dimensions);
+    out->line("const cpu::Rim<{}> upper(work, number);", dimensions);
     for (std::size_t number = 0; number < fields.size(); ++number) {
       const Parameter& field = *fields[number];
       if (field.kind != Parameter::Kind::out)
-        out->line("const cpu::Gathered<{0}, {1}> {2}_field(work.fields[{3}], rim, detail::extent(fields[{3}].reads));",
-                  field.element_type, dimensions, field.name, number);
+        out->line(
+            "const cpu::Gathered<{0}, {1}> {2}_field(work.fields[{3}], upper, detail::extent(fields[{3}].reads));",
+            field.element_type, dimensions, field.name, number);
       if (field.is_written())
-        out->line("const cpu::Stored<{}, {}{}> {}_stored(work.fields[{}], rim);", field.element_type, dimensions,
+        out->line("const cpu::Stored<{}, {}{}> {}_stored(work.fields[{}], upper);", field.element_type, dimensions,
                   written_components(field), field.name, number);
     }
-    out->line("rim.for_each_point([&](int i, int j, int k) {{");
+    out->line("upper.for_each_point([&](int i, int j, int k) {{");
     for (const Parameter* field : fields)
       if (field->is_written())
         out->line("{0} {1}_value = {1}_{2};", field->element_type, field->name,
                   field->kind == Parameter::Kind::out ? "stored.load(i, j, k)" : "field.at(i, j, k)()");
-    out->line("{};", call("rim.place(grid, i, j, k)", "_field.at(i, j, k)"));
+    out->line("{};", call("upper.place(grid, i, j, k)", "_field.at(i, j, k)"));
     for (const Parameter* field : fields)
       if (field->is_written()) out->line("{0}_stored.store({0}_value, i, j, k);", field->name);
     out->line("}});");

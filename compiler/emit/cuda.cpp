@@ -34,7 +34,7 @@ class CudaEmitter : FunctionEmitter {
         copy_constants_(target.mirrors.empty() ? "nullptr" : file.private_prefix + "copy_constants") {}
 
   void emit() {
-    const std::string type = is_transfer(function->role) ? "cuda::Transfer" : "cuda::Kernel";
+    const std::string type = prolongs_or_restricts(function->role) ? "cuda::Transfer" : "cuda::Kernel";
     if (const auto why = obstacle()) {
       out->enter({"namespace amr::detail::generated"});
       out->line("extern constinit const {} {}{{{{{}}}}};", type, symbol_for(*function, *target_), string_literal(*why));
@@ -42,8 +42,8 @@ class CudaEmitter : FunctionEmitter {
     }
     begin(users_scope(*file_), "__device__ __forceinline__");
     out->line("namespace cuda = ::amr::detail::cuda;");
-    if (is_transfer(function->role))
-      emit_transfer();
+    if (prolongs_or_restricts(function->role))
+      emit_prolongation_or_restriction();
     else
       emit_kernel();
     emit_export(type, symbol_for(*function, *target_), "::" + cuda_namespace(*file_));
@@ -62,7 +62,7 @@ class CudaEmitter : FunctionEmitter {
                        halo_count(*function));
   }
 
-  void emit_transfer() {
+  void emit_prolongation_or_restriction() {
     out->line(
         "__global__ void __launch_bounds__(cuda::most_job_threads, 1) jobs(const __grid_constant__ cuda::JobSlice "
         "slice) "
@@ -80,8 +80,8 @@ class CudaEmitter : FunctionEmitter {
     for (const Parameter* field : fields)
       if (!field->is_written()) emit_reads(*field, component_groups(*field));
     emit_parameters();
-    if (has_rims()) emit_rim();
-    // A flux on faces runs among the rims of its kernel.
+    if (writes_upper_faces()) emit_upper_faces();
+    // A flux on faces runs in the launch of its kernel, with the upper nodes and faces.
     if (function->form == Form::on_faces) return out->line("constexpr cuda::Kernel info{{}};");
 
     const CudaWays chosen = choose_cuda_ways(*function, fast_edges == 0);
@@ -123,27 +123,27 @@ class CudaEmitter : FunctionEmitter {
     std::vector<std::string> faces;
     for (const Stage& stage : function->stages)
       if (stage.flux_axis >= 0) faces.push_back(file_->private_prefix + stage.symbol_on_faces);
-    const bool takes_rims = number == 0 && (has_rims() || !faces.empty());
+    const bool takes_upper_faces = number == 0 && (writes_upper_faces() || !faces.empty());
     out->line(
         "__global__ void __launch_bounds__(cuda::kernel_threads, {}) cells{}(const __grid_constant__ Parameters::{} "
         "work) {{",
-        residents, number, takes_rims ? "WithRims" : "Cells");
-    if (!takes_rims) {
+        residents, number, takes_upper_faces ? "WithRims" : "Cells");
+    if (!takes_upper_faces) {
       out->line("on_tile<way{}>(work);", number);
     } else {
       if (!function->runs_on_planes())
         out->line("if (blockIdx.x < work.cells.head.thread_blocks) return on_tile<way0>(work.cells);");
-      out->line("const cuda::Rim<{}, Parameters::RimGroup> rim(work.groups, work.cells.head.thread_blocks);",
+      out->line("const cuda::Rim<{}, Parameters::RimGroup> upper(work.groups, work.cells.head.thread_blocks);",
                 function->dimensions);
-      out->line("if (!rim.exists()) return;");
-      if (faces.empty()) out->line("on_rim(work.cells, rim);");
+      out->line("if (!upper.exists()) return;");
+      if (faces.empty()) out->line("on_upper_faces(work.cells, upper);");
       if (faces.empty() && !function->runs_on_planes())
         out->line(
-            "if (work.cells.head.pins) cuda::pin_rim<decltype(rim)>(work.groups, work.cells.head, work.cells.fields, "
+            "if (work.cells.head.pins) cuda::pin_rim<decltype(upper)>(work.groups, work.cells.head, work.cells.fields, "
             "{});",
             fields.size());
       for (std::size_t flux = 0; flux < faces.size(); ++flux)
-        out->line("if (rim.group->head.flux == {}) {}::on_rim(work.cells, rim);", flux, faces[flux]);
+        out->line("if (upper.group->head.flux == {}) {}::on_upper_faces(work.cells, upper);", flux, faces[flux]);
     }
     out->line("}}");
   }
@@ -174,7 +174,8 @@ class CudaEmitter : FunctionEmitter {
     for (const Parameter* field : fields)
       if (field->is_written()) out->line("{}_field.finish();", field->name);
     out->line("}}");
-    if (has_rims()) out->line("if (work.head.pins) cuda::pin_cells<Tile>(work.head, work.fields, {});", fields.size());
+    if (writes_upper_faces())
+      out->line("if (work.head.pins) cuda::pin_cells<Tile>(work.head, work.fields, {});", fields.size());
     if (reduces()) out->line("accumulator.finish(tile, work.head);");
     out->line("}}");
     out->blank();
@@ -262,24 +263,25 @@ class CudaEmitter : FunctionEmitter {
       if (field->is_written()) out->line("{0}_field.put({0}_value, step, packed);", field->name);
   }
 
-  void emit_rim() {
-    out->line("template <class Work, class Rim>");
-    out->line("__device__ __forceinline__ void on_rim(const Work& work, const Rim& rim) {{");
+  void emit_upper_faces() {
+    out->line("// The upper nodes or faces of each block, which lie beyond its cells.");
+    out->line("template <class Work, class Upper>");
+    out->line("__device__ __forceinline__ void on_upper_faces(const Work& work, const Upper& upper) {{");
     emit_arguments();
     for (std::size_t number = 0; number < fields.size(); ++number) {
       const Parameter& field = *fields[number];
       if (field.kind != Parameter::Kind::out)
-        out->line("const auto {}_field = rim.template gathered<{}, detail::Footprint{}>({});", field.name,
+        out->line("const auto {}_field = upper.template gathered<{}, detail::Footprint{}>({});", field.name,
                   field.element_type, spell(amr::detail::extent(reads_of(field))), number);
       if (field.kind == Parameter::Kind::out)
-        out->line("{0} {1}_value = rim.template load<{0}>({2});", field.element_type, field.name, number);
+        out->line("{0} {1}_value = upper.template load<{0}>({2});", field.element_type, field.name, number);
       if (field.kind == Parameter::Kind::in_out)
         out->line("{0} {1}_value = {1}_field.in()();", field.element_type, field.name);
     }
-    emit_guarded("rim.place()", [&] { out->line("{};", call("rim.place()", "_field.in()")); });
+    emit_guarded("upper.place()", [&] { out->line("{};", call("upper.place()", "_field.in()")); });
     for (std::size_t number = 0; number < fields.size(); ++number)
       if (const Parameter& field = *fields[number]; field.is_written())
-        out->line("rim.template store<{}{}>({}, {}_value);", field.element_type, written_components(field), number,
+        out->line("upper.template store<{}{}>({}, {}_value);", field.element_type, written_components(field), number,
                   field.name);
     out->line("}}");
     out->blank();

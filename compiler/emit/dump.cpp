@@ -40,7 +40,7 @@ const char* where_it_runs(Form form) {
       return "";
     case Form::sweep:
       return "one colour of a red-black sweep";
-    case Form::on_wall:
+    case Form::on_boundary:
       return "the boundary of the domain";
     case Form::on_faces:
       return "the fine faces of coarse-fine interfaces";

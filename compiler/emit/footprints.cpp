@@ -44,8 +44,10 @@ void emit_footprint_comment(SourceWriter& out, const Function& function) {
 }
 
 std::string layout_assertion(const Parameter& parameter, const std::string& type) {
-  return fmt::format("static_assert(sizeof({0}) == {1} && alignof({0}) == {2}, \"amrcc saw another layout\");", type,
-                     parameter.size, parameter.alignment);
+  return fmt::format(
+      "static_assert(sizeof({0}) == {1} && alignof({0}) == {2}, \"this type had another size or alignment for "
+      "amrcc\");",
+      type, parameter.size, parameter.alignment);
 }
 
 }  // namespace amrcc

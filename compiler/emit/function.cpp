@@ -180,7 +180,7 @@ std::vector<const Parameter*> FunctionEmitter::guarded() const {
   return watched;
 }
 
-bool FunctionEmitter::has_rims() const {
+bool FunctionEmitter::writes_upper_faces() const {
   return std::ranges::any_of(fields, &Parameter::is_written) &&
          std::ranges::none_of(function->stages, [](const Stage& stage) { return stage.flux_axis >= 0; });
 }

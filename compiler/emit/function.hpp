@@ -44,8 +44,8 @@ class FunctionEmitter {
   /// By which a fault names guarded parameter `number`.
   [[nodiscard]] int tag_of(std::ptrdiff_t number) const;
   [[nodiscard]] bool reduces() const { return function->role != Role::kernel; }
-  /// A kernel with a flux writes only cell fields, which have none.
-  [[nodiscard]] bool has_rims() const;
+  /// Whether it may write a block's upper nodes or faces. A kernel with a flux writes only cell-centred values.
+  [[nodiscard]] bool writes_upper_faces() const;
   [[nodiscard]] std::string reduction() const;
   [[nodiscard]] std::string result_type() const { return function->role == Role::tag ? "int" : function->result_type; }
 

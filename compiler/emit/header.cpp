@@ -28,7 +28,7 @@ void emit_template_head(SourceWriter& out, const Function& function) {
   out.line("  requires({})", fmt::join(conditions, " && "));
 }
 
-void emit_transfer(SourceWriter& out, const Function& function) {
+void emit_prolongation_or_restriction(SourceWriter& out, const Function& function) {
   out.line("static inline const ::amr::detail::UserTransfer& {}(::amr::detail::{}Key) {{", function.name,
            function.role == Role::prolong ? "Prolong" : "Restrict");
   out.line("return ::amr::detail::generated::{};", function.symbol);
@@ -42,9 +42,9 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
   std::string mesh = "nullptr";
   std::string region;
   const bool sweeps = function.form == Form::sweep;
-  if (function.form == Form::on_wall) {
+  if (function.form == Form::on_boundary) {
     parameters.push_back(
-        fmt::format("const ::amr::WallOf<{}, {}>& {}wall", function.result_type, function.dimensions, prefix));
+        fmt::format("const ::amr::WallOf<{}, {}>& {}boundary", function.result_type, function.dimensions, prefix));
   } else if (is_confined) {
     parameters.push_back(fmt::format("const ::amr::Region<{}>& {}region", function.dimensions, prefix));
     region = fmt::format(", ::amr::detail::Internals::of({}region).get()", prefix);
@@ -62,8 +62,9 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
       fields.push_back(fmt::format("::amr::detail::Internals::argument({})", parameter.name));
     } else if (parameter.entry_bytes > 0) {
       parameters.push_back(fmt::format("{} {}", parameter.host_type, parameter.name));
-      preamble.push_back(fmt::format("static_assert(sizeof({}[0]) == {}, \"amrcc saw another layout\");",
-                                     parameter.name, parameter.entry_bytes));
+      preamble.push_back(
+          fmt::format("static_assert(sizeof({}[0]) == {}, \"this type had another size or alignment for amrcc\");",
+                      parameter.name, parameter.entry_bytes));
       preamble.push_back(
           fmt::format("const auto {0}view_{1} = ::amr::detail::view_of_table({1}.data(), {1}.size(), {2});", prefix,
                       parameter.name, string_literal(function.full_name)));
@@ -85,9 +86,10 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
     values.push_back(fmt::format("&{}colour", prefix));
     fields.push_back(fields.front());
   }
-  if (function.form == Form::on_wall)
-    out.line("::amr::detail::launch_on_wall(::amr::detail::generated::{}, ::amr::detail::Internals::target_of({}wall),",
-             function.symbol, prefix);
+  if (function.form == Form::on_boundary)
+    out.line(
+        "::amr::detail::launch_on_wall(::amr::detail::generated::{}, ::amr::detail::Internals::target_of({}boundary),",
+        function.symbol, prefix);
   else
     out.line("{}(::amr::detail::generated::{},",
              returns ? fmt::format("return ::amr::detail::reduce<{}>", function.result_type) : "::amr::detail::launch",
@@ -109,7 +111,8 @@ std::string emit_header(const KernelFile& file, const std::string& path) {
   out.blank();
   out.enter({"namespace amr::detail::generated"});
   for (const Function& function : file.functions)
-    out.line("extern const {} {};", is_transfer(function.role) ? "UserTransfer" : "KernelInfo", function.symbol);
+    out.line("extern const {} {};", prolongs_or_restricts(function.role) ? "UserTransfer" : "KernelInfo",
+             function.symbol);
   out.enter({});
   out.blank();
   for (const Snippet& snippet : file.host_code) out.copy(snippet);
@@ -122,12 +125,12 @@ std::string emit_header(const KernelFile& file, const std::string& path) {
     out.blank();
     emit_footprint_comment(out, function);
     emit_template_head(out, function);
-    if (is_transfer(function.role)) {
-      emit_transfer(out, function);
+    if (prolongs_or_restricts(function.role)) {
+      emit_prolongation_or_restriction(out, function);
       continue;
     }
     emit_launch(out, function, file.private_prefix, false);
-    if (function.form == Form::on_wall) continue;
+    if (function.form == Form::on_boundary) continue;
     emit_template_head(out, function);
     emit_launch(out, function, file.private_prefix, true);
   }

@@ -82,7 +82,7 @@ void emit_info_preamble(SourceWriter& out, const KernelFile& file) {
     out.line("struct Transfer;");
     out.enter({"namespace amr::detail::generated"});
     for (const Function& function : file.functions)
-      out.line("extern const {}::{} {};", target.back_end, is_transfer(function.role) ? "Transfer" : "Kernel",
+      out.line("extern const {}::{} {};", target.back_end, prolongs_or_restricts(function.role) ? "Transfer" : "Kernel",
                symbol_for(function, target));
   }
   if (file.types.empty()) return;
@@ -111,7 +111,7 @@ void InfoEmitter::emit(const std::string& host_code) {
     code.push_back(
         fmt::format("{{::amr::Device::{}, &detail::generated::{}}}", target.back_end, symbol_for(*function, target)));
   emit_array(*out, "detail::Implementation", "implementations", code);
-  if (!is_transfer(function->role)) return emit_kernel_info();
+  if (!prolongs_or_restricts(function->role)) return emit_kernel_info();
 
   const Parameter& source = function->parameters.front();
   out->line("constexpr detail::UserTransfer info{{{}, detail::element_of<{}>, {}, {}, implementations}};",

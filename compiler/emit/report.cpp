@@ -77,7 +77,7 @@ std::string emit_report(const KernelFile& file) {
     text += fmt::format("{}{} ({}D)\n", text.empty() ? "" : "\n", function.full_name, function.dimensions);
     for (const Parameter& parameter : function.parameters) text += field_text(parameter, function.dimensions);
     for (const Stage& stage : function.stages)
-      text += fmt::format("  {}: computed once a {}\n", stage.name,
+      text += fmt::format("  {}: computed once for each {}\n", stage.name,
                           stage.flux_axis < 0 ? "point" : fmt::format("face along {}", "xyz"[stage.flux_axis]));
     text += cost_text(function);
     text += function.obstacles.empty() ? "  nothing blocks vectorisation\n" : "  vectorisation is blocked by:\n";

@@ -179,7 +179,7 @@ Attributes read_attributes(const FunctionDecl& function) {
       if (stated_by<StatedReach>(name) != nullptr) {
         const int stated = read_reach(*attribute, function.getASTContext());
         if (reach.value_or(stated) != stated)
-          throw Refusal{{attribute->getLocation(), "two different reaches are stated"}};
+          throw Refusal{{attribute->getLocation(), "this function states two different reaches"}};
         reach = stated;
       } else if (const auto* stated = stated_by<Role>(name)) {
         if (role && *role != *stated)

@@ -40,14 +40,16 @@ void check_value(const ParmVarDecl& declared, const std::string& name) {
                   {{place.isValid() ? place : declared.getLocation(), fix}}};
   };
   if (declared.getType()->isReferenceType() && !type.isConstQualified())
-    refuse("every point gets its own copy", "take it by value or by const reference; a reduction can return a result");
+    refuse("every point gets its own copy, so a change through this reference would be lost",
+           "take it by value or by const reference; a reduction can return a result");
   if (type->isIncompleteType() || !type.isTriviallyCopyableType(declared.getASTContext()))
     refuse(fmt::format("its type '{}' is not trivially copyable", type.getAsString()),
            "pass numbers, a std::array or a plain struct. Take a vector as an amr::Table, and a field as an amr::In, "
            "amr::Out or amr::InOut");
   if (type->isArrayType()) refuse("it is a built-in array", "use a std::array");
   if (holds_pointer(type))
-    refuse("it holds a pointer or an accessor", "pass values, and each field as a parameter of its own");
+    refuse("it holds a pointer or a reference, or refers to a field",
+           "pass values, and each field as a parameter of its own");
   if (const CXXRecordDecl* packed = find_packed_by_pragma(type))
     refuse(
         fmt::format("'#pragma pack' lays out '{}', and a kernel's copy of it has no pragmas", packed->getName().str()),
@@ -104,7 +106,7 @@ Parameter describe_parameter(const FunctionDecl& function, unsigned number, int&
   parameter.name = parameter_name(function, number);
   parameter.type = spell_type(type, context);
   if (declared.getType()->isRValueReferenceType())
-    throw Refusal{{declared.getLocation(), "a kernel takes its parameters by value or by const reference"}};
+    throw Refusal{{declared.getLocation(), "a kernel must take its parameters by value or by const reference"}};
   if (const auto known = as_library_class(type->getAsCXXRecordDecl())) {
     if (dimensions != 0 && dimensions != known->dimensions)
       throw Refusal{{declared.getLocation(), fmt::format("'{}' has {} dimensions, but the parameters before it have {}",
@@ -167,7 +169,7 @@ std::vector<TemplateParameter> describe_template(const FunctionDecl& function, c
   return described;
 }
 
-void check_transfer(const FunctionDecl& declaration, const Function& function) {
+void check_prolongation_or_restriction(const FunctionDecl& declaration, const Function& function) {
   const auto& parameters = function.parameters;
   const bool prolongs = function.role == Role::prolong;
   const bool fits =
@@ -198,9 +200,9 @@ void check_kernel(const FunctionDecl& declaration, const Function& function) {
     const bool is_number = is_real(scalar) || (scalar->isSignedIntegerType() && !scalar->isEnumeralType() &&
                                                llvm::is_contained({32U, 64U}, context.getTypeSize(scalar)));
     if (!is_number || count < 1)
-      refuse("an [[amr::boundary]] function returns the wall's value, in the type of its field");
+      refuse("an [[amr::boundary]] function must return the value of the boundary condition, in the type of its field");
     if (std::ranges::any_of(function.parameters, &Parameter::is_written))
-      refuse("an [[amr::boundary]] function writes only the wall, so it takes no amr::Out or amr::InOut");
+      refuse("an [[amr::boundary]] function sets only the boundary condition, so it takes no amr::Out or amr::InOut");
   } else if (function.role == Role::tag) {
     if (function.result_type != "amr::Tag") refuse("an [[amr::tag]] function returns amr::Tag");
   } else {
@@ -269,8 +271,8 @@ Function describe_signature(const FunctionDecl& declaration, Role role, const To
   for (unsigned number = 0; number < declaration.getNumParams(); ++number)
     function.parameters.push_back(describe_parameter(declaration, number, function.dimensions, tokens, types));
 
-  if (is_transfer(role))
-    check_transfer(declaration, function);
+  if (prolongs_or_restricts(role))
+    check_prolongation_or_restriction(declaration, function);
   else
     check_kernel(declaration, function);
   if (role == Role::red_black || role == Role::boundary) {

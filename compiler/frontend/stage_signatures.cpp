@@ -61,7 +61,9 @@ unsigned first_input(const FunctionDecl& function) {
     const auto known = as_library_class(parameter.getType().getNonReferenceType()->getAsCXXRecordDecl());
     if (known && known->kind == Parameter::Kind::in && !parameter.getName().empty()) return number;
   }
-  throw Refusal{{function.getLocation(), "a stage or a flux needs a named amr::In, which tells where it is computed"}};
+  throw Refusal{{function.getLocation(),
+                 "a stage or a flux needs an amr::In parameter with a name, because it is computed at the point to "
+                 "which the first one is shifted"}};
 }
 
 std::vector<std::int64_t> integer_template_arguments(const FunctionDecl& function) {
@@ -79,7 +81,7 @@ Stage describe_stage(const FunctionDecl& function) {
   if (number.isNull() || context.getTypeAlign(function.getReturnType()) != context.getTypeSize(number))
     refuse("a stage or a flux returns a number, or a std::array or plain struct of numbers of one type");
   if (helper_role(function) == HelperRole::flux && !number->isRealFloatingType())
-    refuse("a flux is made of floats or doubles");
+    refuse("a flux must return floats or doubles");
   if (written.isTemplated() && written.getReturnType()->getContainedDeducedType() != nullptr)
     refuse("a stage or a flux that is a template must name its return type");
   if (function.getIdentifier() == nullptr || function.isVariadic() ||

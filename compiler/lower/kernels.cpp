@@ -36,7 +36,7 @@ class Lowering {
     } else if (function.role == Role::boundary) {
       add_result(function, function.result_type, function.result_number_bytes, function.result_numbers);
       function.statement = fmt::format("{}result_given() = {};", prefix_, invocation);
-      function.form = Form::on_wall;
+      function.form = Form::on_boundary;
     }
     functions_.push_back(std::move(function));
   }

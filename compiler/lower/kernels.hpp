@@ -4,12 +4,12 @@
 
 namespace amrcc {
 
-/// Leaves only kernels, reductions and transfers, each with the statement that calls the user's code. Parameters are
-/// added after the user's own. Requires symbols.
+/// Leaves only kernels, reductions, prolongations and restrictions, each with the statement that calls the user's code.
+/// Parameters are added after the user's own. Requires symbols.
 ///
 /// - A red-black sweep becomes a kernel for one colour, with an Out for which the host passes the first field again.
-/// - A wall's function becomes a kernel on planes, whose Out is the wall.
-/// - Each flux gains such a kernel too, for the faces at level jumps. It comes before the one that uses it.
+/// - A boundary function becomes a kernel on planes, whose Out holds the values of the boundary condition.
+/// - Each flux gains such a kernel too, for the faces at coarse-fine interfaces. It comes before the one that uses it.
 /// - A minimum or a maximum gains one for its terms on the upper nodes and faces, if it would not see them otherwise.
 void lower_to_kernels(KernelFile& file);
 

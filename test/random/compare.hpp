@@ -1,7 +1,7 @@
 // Launches a kernel on a random mesh, and calls the same function point by point on the model.
 //
-// The data are small integers and the transfers linear, so every value that is read is exact even in a float. The two
-// must therefore take the same branches, and agree to the bit.
+// The data are small integers and the prolongation linear, so every value that is read is exact even in a float. The
+// two must therefore take the same branches, and agree to the bit.
 #pragma once
 
 #include <cstdio>

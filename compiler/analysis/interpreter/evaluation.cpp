@@ -34,16 +34,17 @@ Refusal Evaluation::remark(SourceLocation place, std::string text, std::vector<R
     if (in_library(whole.error.place))
       whole.error.place = called.call;
     else if (!in_library(called.call))
-      whole.notes.push_back({called.call, fmt::format("in the call of {} here", title_of(*called.function))});
+      whole.notes.push_back({called.call, fmt::format("{} is called here", title_of(*called.function))});
   }
   // The last call is the one that tells which kernel is meant.
   if (whole.notes.size() > longest_chain) {
-    whole.notes.back().text += fmt::format(", after {} that are not shown", whole.notes.size() - longest_chain);
+    whole.notes.back().text +=
+        fmt::format(", and leads through {} calls that are not shown", whole.notes.size() - longest_chain);
     whole.notes.erase(whole.notes.begin() + longest_chain - 1, whole.notes.end() - 1);
   }
   if (!function_->template_parameters.empty())
     whole.notes.push_back(
-        {declaration_->getPointOfInstantiation(), fmt::format("in '{}', instantiated here", function_->full_name)});
+        {declaration_->getPointOfInstantiation(), fmt::format("'{}' is instantiated here", function_->full_name)});
   for (Refusal::Remark& note : notes) {
     if (in_library(note.place)) note.place = whole.error.place;
     whole.notes.push_back(std::move(note));

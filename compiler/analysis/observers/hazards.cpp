@@ -7,8 +7,10 @@ namespace amrcc {
 using namespace clang;
 
 void Hazards::guard(Parameter& parameter, SourceLocation place) {
-  if (is_transfer(function_->role))
-    at->refuse(place, "amrcc cannot prove this offset or axis in range, and a transfer is not checked as it runs",
+  if (prolongs_or_restricts(function_->role))
+    at->refuse(place,
+               "amrcc cannot prove that this offset or axis is in range, and a prolongation or a restriction is not "
+               "checked as it runs",
                "keep it in range with std::clamp");
   parameter.is_unproved = true;
   if (stage_ != nullptr) stage_->has_guards = true;

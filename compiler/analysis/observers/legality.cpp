@@ -38,7 +38,8 @@ void Legality::on_expression(const Expr& expression) {
                "count the bad points with an [[amr::sum]], and throw on the host");
   if (const auto* made = dyn_cast<CXXConstructExpr>(&expression);
       made != nullptr && !made->getConstructor()->isTrivial() && as_library_class(made->getConstructor()->getParent()))
-    at->refuse(place, "a kernel can only copy its accessors, not make new ones",
+    at->refuse(place,
+               "a kernel can only copy an amr::In, amr::Out, amr::InOut or amr::Point, and cannot make a new one",
                "pass it one of the kernel's own parameters, or let the helper take plain values");
 }
 
@@ -73,10 +74,10 @@ void Legality::on_global(const VarDecl& variable, SourceLocation place) {
     const auto* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
     if (!type.isConstant(at->context()) || (record != nullptr && record->hasMutableFields())) {
       if (variable.isInStdNamespace() && llvm::is_contained({"cout", "cerr", "clog"}, variable.getName()))
-        refuse_as("a stream of the host's", "print on the host, from a reduction or from to_array");
+        refuse_as("which is an output stream of the host", "print on the host, from a reduction or from to_array");
       if (variable.isStaticLocal())
-        refuse_as("a static variable that can change", "make it constexpr, or keep what changes in a field");
-      refuse_as("a global variable that can change");
+        refuse_as("which is a static variable that can change", "make it constexpr, or keep what changes in a field");
+      refuse_as("which is a global variable that can change");
     }
     if (initialiser == nullptr) refuse_as("whose definition is not visible");
     if (holds_pointer(type) && !type->getBaseElementTypeUnsafe()->isFunctionPointerType())
@@ -84,7 +85,7 @@ void Legality::on_global(const VarDecl& variable, SourceLocation place) {
                 "keep the values in a constexpr std::array, or pass them as an argument");
   }
   if (variable.isStaticLocal() && definition->evaluateValue() == nullptr)
-    refuse_as("a static variable that would be set by whichever point comes first", "remove 'static'");
+    refuse_as("which is a static variable that would be set by whichever point comes first", "remove 'static'");
 }
 
 /// A pointer to a written field's point leads to none of its neighbours.
@@ -97,9 +98,11 @@ void Legality::check_within_point(const Cell& pointer, std::int64_t count, Sourc
   if (!at->is_certain() &&
       (size > 1 || at->loop_that_may_have_ended() || warnings_->has_one_at(at->users_place(place))))
     return;
-  Refusal fault = at->remark(
-      place, fmt::format("this pointer has left the point of '{}'", at->function().parameters[address.object].name),
-      {{SourceLocation(), "a kernel writes only its own point, and reads its neighbours from an amr::In"}});
+  Refusal fault =
+      at->remark(place,
+                 fmt::format("this pointer leads outside the value of '{}' at the kernel's own point",
+                             at->function().parameters[address.object].name),
+                 {{SourceLocation(), "a kernel writes only its own point, and reads its neighbours from an amr::In"}});
   if (at->is_certain()) throw std::move(fault);
   warnings_->add(std::move(fault));
 }
@@ -112,7 +115,7 @@ void Legality::on_load(const Cell& pointer, std::int64_t count, SourceLocation p
     if (components_at(at->function(), address, count).count == 0) continue;
     if (const Parameter& field = at->function().parameters[address.object]; field.kind == Parameter::Kind::out)
       at->refuse(
-          place, fmt::format("'{}' is an Out, so it cannot be read", field.name),
+          place, fmt::format("'{}' is an amr::Out, so it cannot be read", field.name),
           {{at->declaration().getParamDecl(address.object)->getBeginLoc(), "make it an amr::InOut to read it too"}});
   }
 }
@@ -177,8 +180,8 @@ void Legality::on_external_call(const FunctionDecl& function, const CallExpr& ca
         {{from_library ? place : function.getLocation(),
           !from_library                            ? "define it in this file or in a header"
           : name.find("rand") != std::string::npos ? "hash the point's index with a seed from the host"
-                                                   : "of the library, a kernel can call only templates and the "
-                                                     "mathematics: call this on the host, and pass the result"}});
+                                                   : "a kernel can call only a library's templates and mathematical "
+                                                     "functions, so call this on the host and pass the result"}});
 }
 
 }  // namespace amrcc

@@ -52,7 +52,7 @@ void OffsetLimits::on_shift(const MethodCall& call) {
     if (const auto* cut = dyn_cast<ImplicitCastExpr>(argument);
         cut != nullptr && cut->getCastKind() == CK_FloatingToIntegral)
       if (llvm::APFloat real(0.0); cut->getSubExpr()->EvaluateAsFloat(real, at->context()) && !real.isInteger())
-        at->refuse(argument->getExprLoc(), "an offset is a whole number of points",
+        at->refuse(argument->getExprLoc(), "an offset must be a whole number of points",
                    "for a value between points, average its neighbours, or keep it in a field on the faces");
 }
 

@@ -50,8 +50,8 @@ std::optional<Refusal> object_to(const Evaluation& at, const StageArgument& argu
   if (!varies) return std::nullopt;
   return at.remark(place, "this argument may differ from point to point",
                    {{SourceLocation(),
-                     "pass accessors and amr::Points at constant shifts, constants, and the "
-                     "kernel's own arguments unchanged; compute the rest inside"}});
+                     "pass only constants, the kernel's own arguments unchanged, and each amr::In or amr::Point at a "
+                     "constant shift, and compute the rest inside the function"}});
 }
 
 }  // namespace
@@ -62,7 +62,8 @@ void Stages::on_call(const FunctionDecl& function, const CallExpr& call, std::sp
   if (!tracks_arguments_) throw NeedArguments{};
   if (role == HelperRole::flux && (open_ || function_->role == Role::red_black || !runs_on_cells(function_->role)))
     at->refuse(call.getExprLoc(),
-               "an [[amr::flux]] cannot be called from a stage, a flux, a sweep, a wall's function or a transfer",
+               "an [[amr::flux]] cannot be called from a stage, a flux, a red-black sweep, a boundary function, a "
+               "prolongation or a restriction",
                "move its body to a plain helper, and call that from both");
   if (open_) open_->group->inner.insert(describe_stage(function).definition);
   if (!at->is_reached() || open_ || !runs_on_cells(function_->role)) return;
@@ -140,7 +141,8 @@ void Stages::check(Group& group) const {
   for (const Group& other : groups_)
     if (&other != &group && other.stage.definition == group.stage.definition && !other.obstacle &&
         !differ(other.stage, group.stage))
-      object("two uses differ in neither a field nor a constant integer", "give each use a function of its own");
+      object("two of its uses cannot be told apart, because they have the same fields and the same constant integers",
+             "give each use a function of its own");
   // A loop whose end amrcc does not see may add calls that are never made.
   for (const Index& call : group.offsets)
     for (const auto& [field, uses] : group.stage.reads)
@@ -156,7 +158,7 @@ void Stages::check(Group& group) const {
     if (group.offsets == std::set{Index{}, next}) group.stage.flux_axis = axis;
   }
   if (group.stage.flux_axis < 0)
-    object("it is not called for just the two faces of the cell along one axis",
+    object("its calls are not exactly those for the cell's two faces along one axis",
            "call it at the point, and shifted by 1 along the axis, with the other arguments alike");
 }
 
@@ -193,7 +195,7 @@ void Stages::on_finish() {
     const bool is_flux = helper_role(*group.function) == HelperRole::flux;
     obstacle.error.text =
         fmt::format("'{}' {}: {}", group.function->getNameAsString(),
-                    is_flux ? "cannot be a flux here" : "is computed anew at each call", obstacle.error.text);
+                    is_flux ? "cannot be a flux here" : "is recomputed at each call", obstacle.error.text);
     if (is_flux) throw obstacle;
     warnings_->add(std::move(obstacle));
     plain.insert(group.stage.definition);

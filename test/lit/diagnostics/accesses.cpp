@@ -13,7 +13,7 @@ using Out = amr::Out<double, 2>;
 
 double beyond(In w) { return w(0, 3); } // expected-error {{'u' is read at offset 5 along axis 1, but a stencil reaches at most 4 points}} expected-note {{split the stencil}}
 [[amr::kernel]] void far(In u, Out v) {
-  v() = beyond(u.shifted(0, 2)); // expected-note {{in the call of 'beyond' here}}
+  v() = beyond(u.shifted(0, 2)); // expected-note {{'beyond' is called here}}
 }
 
 [[amr::kernel, amr::reach(1)]] void understated(In u, Out v) { // expected-note {{raise the reach}}
@@ -23,18 +23,18 @@ double beyond(In w) { return w(0, 3); } // expected-error {{'u' is read at offse
 template <int R>
 [[amr::kernel]] void sized(In u, Out v) { v() = u(R, 0); } // expected-error {{is read at offset 6}} expected-note {{split the stencil}}
 template void sized<4>(In, Out);
-template void sized<6>(In, Out); // expected-note {{in 'sized<6>', instantiated here}}
+template void sized<6>(In, Out); // expected-note {{'sized<6>' is instantiated here}}
 
 [[amr::kernel]] void third_axis(In u, Out v) { v() = u.along(2, 1); } // expected-error {{there is no axis 2 in 2 dimensions}} expected-note {{the axes are 0 and 1}}
 
 [[amr::kernel]] void adds(Out v) { // expected-note {{make it an amr::InOut}}
-  v() += 1; // expected-error {{'v' is an Out, so it cannot be read}}
+  v() += 1; // expected-error {{'v' is an amr::Out, so it cannot be read}}
 }
 
 [[amr::kernel]] void peeks(Out v, Out w) { // expected-note {{make it an amr::InOut}}
   double& alias = v();
   alias = 1;
-  w() = alias; // expected-error {{'v' is an Out, so it cannot be read}}
+  w() = alias; // expected-error {{'v' is an amr::Out, so it cannot be read}}
 }
 
 [[amr::sum]] int wide(amr::Point<2> p) { return p.near_level_jump(5); } // expected-error {{looks at most 4 cells away}} expected-note {{a smaller distance}}
@@ -52,7 +52,7 @@ template void sized<6>(In, Out); // expected-note {{in 'sized<6>', instantiated 
   return 0;
 }
 [[amr::prolong, amr::reach(3)]] double vague(In coarse) {
-  return coarse(static_cast<int>(coarse()), 0); // expected-error {{a transfer is not checked as it runs}} expected-note {{std::clamp}}
+  return coarse(static_cast<int>(coarse()), 0); // expected-error {{a restriction is not checked as it runs}} expected-note {{std::clamp}}
 }
 
 [[amr::sum]] double open_ended(In u, int n) { // expected-note {{add [[amr::reach(n)]]}}
@@ -68,12 +68,12 @@ template void sized<6>(In, Out); // expected-note {{in 'sized<6>', instantiated 
 
 [[amr::sum]] double staggered(In u) { return u(0.5, 0); } // expected-error {{a whole number of points}} expected-note {{average its neighbours}} expected-warning {{changes value}}
 
-[[amr::kernel]] void next_in_memory(Out v) { (&v())[1] = 0; } // expected-error {{this pointer has left the point of 'v'}} expected-note {{writes only its own point}}
+[[amr::kernel]] void next_in_memory(Out v) { (&v())[1] = 0; } // expected-error {{leads outside the value of 'v'}} expected-note {{writes only its own point}}
 [[amr::kernel]] void sometimes(Out v, bool far) {
-  if (far) (&v())[-1] = 0; // expected-warning {{this pointer has left the point}} expected-note {{writes only its own point}}
+  if (far) (&v())[-1] = 0; // expected-warning {{this pointer leads outside}} expected-note {{writes only its own point}}
 }
 [[amr::kernel]] void copied_out(Out v, Out w) { // expected-note {{make it an amr::InOut}}
-  std::memcpy(&w(), &v(), sizeof(double)); // expected-error {{'v' is an Out, so it cannot be read}}
+  std::memcpy(&w(), &v(), sizeof(double)); // expected-error {{'v' is an amr::Out, so it cannot be read}}
 }
 
 using Pair = std::array<double, 2>;

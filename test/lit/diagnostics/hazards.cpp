@@ -5,8 +5,8 @@ using In = amr::In<double, 2>;
 using Out = amr::Out<double, 2>;
 
 [[amr::kernel]] void far(In u, Out v, amr::Point<2> p) {
-  const int to_the_wall = -p.index(0);
-  v() = u(to_the_wall, 0);  // expected-error {{cannot bound}} expected-note {{grows with the point's position}}
+  const int to_the_boundary = -p.index(0);
+  v() = u(to_the_boundary, 0);  // expected-error {{cannot bound}} expected-note {{grows with the point's position}}
 }
 
 [[amr::kernel]] void roomy(In u, Out v) {
@@ -22,9 +22,9 @@ using Out = amr::Out<double, 2>;
 }
 [[amr::max]] double counting(In u) {
   int calls = 0;
-  const double first = counted(u, calls);  // expected-warning {{computed anew at each call: it may change}}
+  const double first = counted(u, calls);  // expected-warning {{recomputed at each call: it may change}}
   calls = 0;
-  return first + counted(u.shifted(1, 0), calls) + calls;  // expected-warning {{computed anew}}
+  return first + counted(u.shifted(1, 0), calls) + calls;  // expected-warning {{recomputed}}
 }
 
 [[amr::flux]] double halved(In u) {
@@ -33,6 +33,6 @@ using Out = amr::Out<double, 2>;
   return x;
 }
 [[amr::kernel]] void skipping(In u, Out v) {
-  // expected-note@+1 {{in the call}} expected-note@+1 {{move the test}}
+  // expected-note@+1 {{is called here}} expected-note@+1 {{move the test}}
   if (u() < 1e300 && u(1, 0) < 1e300) v() = halved(u.shifted(1, 0)) - halved(u);
 }

@@ -12,7 +12,7 @@ using Out = amr::Out<float, 2>;
 
 float half(float x) { return 0.5 * x + 0.25 * x; } // expected-warning {{a float is promoted to double here}} expected-note {{as in 0.5f}}
 [[amr::kernel]] void once(In u, Out v) {
-  for (int k = 0; k < 2; ++k) v() = half(u(k, 0)); // expected-note {{in the call of 'half' here}}
+  for (int k = 0; k < 2; ++k) v() = half(u(k, 0)); // expected-note {{'half' is called here}}
 }
 [[amr::kernel]] void not_again(In u, Out v) { v() = half(u()); }
 

@@ -12,7 +12,7 @@ using Out = amr::Out<double, 2>;
 
 [[amr::kernel]] void varying(In u, Out v) {
   // expected-note@+1 {{compute the rest inside}}
-  v() = scaled(u, u(1, 0));  // expected-warning {{'scaled' is computed anew at each call: this argument may differ}}
+  v() = scaled(u, u(1, 0));  // expected-warning {{'scaled' is recomputed at each call: this argument may differ}}
 }
 
 [[amr::kernel]] void rounded(In u, Out v, double speed) {
@@ -23,12 +23,12 @@ using Out = amr::Out<double, 2>;
 
 [[amr::kernel]] void one_face(In u, Out v) {
   // expected-note@+1 {{shifted by 1 along the axis}}
-  v() = flux(u, 2.0) - flux(u.shifted(-1, 0), 2.0);  // expected-error {{not called for just the two faces}}
+  v() = flux(u, 2.0) - flux(u.shifted(-1, 0), 2.0);  // expected-error {{not exactly those for the cell's two faces}}
 }
 
 [[amr::kernel]] void two_speeds(In u, Out v, double a, double b) {
   // expected-note@+1 {{a function of its own}}
-  v() = flux(u.shifted(1, 0), a) - flux(u, a) + flux(u.shifted(0, 1), b) - flux(u, b);  // expected-error {{two uses differ in neither}}
+  v() = flux(u.shifted(1, 0), a) - flux(u, a) + flux(u.shifted(0, 1), b) - flux(u, b);  // expected-error {{two of its uses cannot be told apart}}
 }
 
 struct Mixed {
@@ -38,5 +38,5 @@ struct Mixed {
 [[amr::stage]] Mixed mixed(In u) { return {u(), 1}; }  // expected-error {{numbers of one type}}
 [[amr::kernel]] void mixing(In u, Out v) { v() = mixed(u).value; }
 
-[[amr::boundary]] void silent(In) {}  // expected-error {{returns the wall's value}}
-[[amr::boundary]] double writing(Out) { return 0; }  // expected-error {{writes only the wall}}
+[[amr::boundary]] void silent(In) {}  // expected-error {{return the value of the boundary condition}}
+[[amr::boundary]] double writing(Out) { return 0; }  // expected-error {{sets only the boundary condition}}

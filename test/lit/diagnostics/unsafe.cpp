@@ -7,11 +7,11 @@
 using Out = amr::Out<double, 2>;
 
 double rate = 1; // expected-note {{pass its value as an argument}}
-[[amr::kernel]] void global(Out v) { v() = rate; } // expected-error {{cannot use 'rate', a global variable that can change}}
+[[amr::kernel]] void global(Out v) { v() = rate; } // expected-error {{cannot use 'rate', which is a global variable that can change}}
 
 [[amr::kernel]] void counter(Out v) {
   static int calls = 0; // expected-note {{keep what changes in a field}}
-  v() = ++calls; // expected-error {{cannot use 'calls', a static variable that can change}}
+  v() = ++calls; // expected-error {{cannot use 'calls', which is a static variable that can change}}
 }
 
 [[amr::kernel]] void first_wins(Out v, amr::Point<2> p) {
@@ -31,7 +31,7 @@ double elsewhere(double); // expected-note {{define it in this file}}
 [[amr::kernel]] void unseen(Out v) { v() = elsewhere(1); } // expected-error {{cannot call 'elsewhere', whose body is not visible}}
 
 int factorial(int n) { return n > 1 ? n * factorial(n - 1) : 1; } // expected-error {{cannot use recursion}} expected-note {{write it as a loop}}
-[[amr::kernel]] void recurses(Out v, int n) { v() = factorial(n); } // expected-note {{in the call of 'factorial' here}}
+[[amr::kernel]] void recurses(Out v, int n) { v() = factorial(n); } // expected-note {{'factorial' is called here}}
 
 struct Law {
   virtual double value() const { return 1; }
@@ -40,7 +40,7 @@ struct Law {
 
 template <int N>
 double doubling() {
-  if constexpr (N == 0) return 1; else return doubling<N - 1>() + doubling<N - 1>(); // expected-error {{too large to analyse}} expected-note {{split it}} expected-note 11 {{in the call of 'doubling'}}
+  if constexpr (N == 0) return 1; else return doubling<N - 1>() + doubling<N - 1>(); // expected-error {{too large to analyse}} expected-note {{split it}} expected-note 11 {{'doubling' is called here}}
 }
 [[amr::kernel]] void explodes(Out v) { v() = doubling<60>(); } // expected-note {{that are not shown}}
 
@@ -61,6 +61,6 @@ constexpr double weights[] = {1, 2};
 
 template <int N>
 double nested() {
-  if constexpr (N == 0) return 1; else return nested<N - 1>(); // expected-error {{at most 128 deep}} expected-note {{as a loop}} expected-note 11 {{in the call of}}
+  if constexpr (N == 0) return 1; else return nested<N - 1>(); // expected-error {{at most 128 deep}} expected-note {{as a loop}} expected-note 11 {{is called here}}
 }
-[[amr::kernel]] void descends(Out v) { v() = nested<200>(); } // expected-note {{after 115 that are not shown}}
+[[amr::kernel]] void descends(Out v) { v() = nested<200>(); } // expected-note {{leads through 115 calls that are not shown}}

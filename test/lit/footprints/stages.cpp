@@ -11,7 +11,7 @@ using Out = amr::Out<double, 2>;
 // It is computed on the whole box around its calls.
 // CHECK-LABEL: cross (2D)
 // CHECK: u: reads 4 points
-// CHECK: inner: computed once a point
+// CHECK: inner: computed once for each point
 [[amr::kernel]] void cross(In u, Out v) { v() = inner(u.shifted(1, 0)) + inner(u.shifted(0, 1)); }
 
 // Inside a plain call, `inner` is called where no result is kept for it.

@@ -46,7 +46,7 @@ double around(amr::In<double, 2> u) {
 // CHECK-NEXT: amr_call(u_row.at(i), source_row.at(i), amr::Out<double, 2>(&next_value), dt_value);
 // CHECK-NEXT: next_results.set(i, next_value);
 // CHECK-NEXT: }, u_field, source_field, next_field);
-// CHECK: void rims(
+// CHECK: void upper_faces(
 
 // A footprint with diagonals is staged.
 // CHECK: using u_reader = cpu::Staged<float, Shape, u_reads[0]>;

@@ -4,8 +4,10 @@
 #include <amr/kernel.hpp>
 
 constexpr int limit = 3;
+// CHECK: explicit(N > ::amr_user::limit) Box()
 template <int N>
 struct Box {
+  explicit(N > ::limit) Box() = default;
   static constexpr int limit = N;
 };
 
