@@ -50,8 +50,10 @@ int residents_for(const Weight& weight, const Function& function) {
     if (weight.is_light() || weight.has_stages) return 5;
     return weight.halos <= 2 && weight.values <= 24 ? 8 : 5;
   }
-  const bool is_crowded = weight.values > 76 || std::ranges::any_of(function.parameters, &Parameter::is_unproved);
-  return weight.bytes <= 400 && !is_crowded ? 4 : (weight.bytes <= 520 ? 3 : 2);
+  // Guards hold registers of their own.
+  const bool is_guarded = std::ranges::any_of(function.parameters, &Parameter::is_unproved);
+  if (weight.bytes <= 400 && weight.values <= 76 && !is_guarded) return 4;
+  return weight.bytes <= (is_guarded ? 320 : 520) ? 3 : 2;
 }
 
 cuda::SharedBox box_of(const Footprint& footprint, std::size_t bytes) {
