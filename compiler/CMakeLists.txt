@@ -5,8 +5,9 @@ if(NOT Clang_FOUND)
 endif()
 _amr_require(fmt libfmt-dev)
 
-# Clang's headers take ten seconds to read, so the files are grouped by those that they need, and not by their folders.
-set(with_parser
+# Clang's headers take ten seconds to read, so the files are grouped by the headers that they need: the frontend's group
+# reads the parser's, the analysis's reads the tree's, and the driver's reads none.
+set(frontend
   analysis/device_library.cpp
   analysis/meaning.cpp
   analysis/reached.cpp
@@ -30,7 +31,7 @@ set(with_parser
   lower/cuda_code.cpp
   lower/stage_code.cpp
   passes.cpp)
-set(with_tree
+set(analysis
   analysis/footprints.cpp
   analysis/interpreter/accessors.cpp
   analysis/interpreter/calls.cpp
@@ -53,7 +54,7 @@ set(with_tree
   analysis/observers/promotions.cpp
   analysis/observers/stage_arguments.cpp
   analysis/observers/stages.cpp)
-set(without_clang
+set(driver
   analysis/traffic.cpp
   driver.cpp
   emit/cpu.cpp
@@ -70,9 +71,9 @@ set(without_clang
   lower/symbols.cpp
   main.cpp
   spelling.cpp)
-add_executable(amrcc ${with_parser} ${with_tree} ${without_clang})
+add_executable(amrcc ${frontend} ${analysis} ${driver})
 set_target_properties(amrcc PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(group with_parser with_tree without_clang)
+foreach(group frontend analysis driver)
   set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 add_executable(amrcc::amrcc ALIAS amrcc)
