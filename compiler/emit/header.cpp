@@ -28,7 +28,7 @@ void emit_template_head(SourceWriter& out, const Function& function) {
   out.line("  requires({})", fmt::join(conditions, " && "));
 }
 
-void emit_transfer(SourceWriter& out, const Function& function) {
+void emit_prolongation_or_restriction(SourceWriter& out, const Function& function) {
   out.line("static inline const ::amr::detail::UserTransfer& {}(::amr::detail::{}Key) {{", function.name,
            function.role == Role::prolong ? "Prolong" : "Restrict");
   out.line("return ::amr::detail::generated::{};", function.symbol);
@@ -62,8 +62,9 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
       fields.push_back(fmt::format("::amr::detail::Internals::argument({})", parameter.name));
     } else if (parameter.entry_bytes > 0) {
       parameters.push_back(fmt::format("{} {}", parameter.host_type, parameter.name));
-      preamble.push_back(fmt::format("static_assert(sizeof({}[0]) == {}, \"amrcc saw another layout\");",
-                                     parameter.name, parameter.entry_bytes));
+      preamble.push_back(
+          fmt::format("static_assert(sizeof({}[0]) == {}, \"this type had another size or alignment for amrcc\");",
+                      parameter.name, parameter.entry_bytes));
       preamble.push_back(
           fmt::format("const auto {0}view_{1} = ::amr::detail::view_of_table({1}.data(), {1}.size(), {2});", prefix,
                       parameter.name, string_literal(function.full_name)));
@@ -111,7 +112,8 @@ std::string emit_header(const KernelFile& file, const std::string& path) {
   out.blank();
   out.enter({"namespace amr::detail::generated"});
   for (const Function& function : file.functions)
-    out.line("extern const {} {};", is_transfer(function.role) ? "UserTransfer" : "KernelInfo", function.symbol);
+    out.line("extern const {} {};", prolongs_or_restricts(function.role) ? "UserTransfer" : "KernelInfo",
+             function.symbol);
   out.enter({});
   out.blank();
   for (const Snippet& snippet : file.host_code) out.copy(snippet);
@@ -124,8 +126,8 @@ std::string emit_header(const KernelFile& file, const std::string& path) {
     out.blank();
     emit_footprint_comment(out, function);
     emit_template_head(out, function);
-    if (is_transfer(function.role)) {
-      emit_transfer(out, function);
+    if (prolongs_or_restricts(function.role)) {
+      emit_prolongation_or_restriction(out, function);
       continue;
     }
     emit_launch(out, function, file.private_prefix, false);
