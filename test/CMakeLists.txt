@@ -19,6 +19,16 @@ function(add_cuda_test name)
   endif()
 endfunction()
 
+# `tools/test` builds the target quick_tests, and runs the tests that lack the label `long`. The sanitized build runs
+# those that lack the label `slow`.
+function(label_long)
+  foreach(name IN LISTS ARGN)
+    if(TEST ${name})
+      set_property(TEST ${name} APPEND PROPERTY LABELS long)
+    endif()
+  endforeach()
+endfunction()
+
 # A command that takes the number of ranks next, as a list and as one string. Both are empty without MPI.
 set(mpirun "")
 if(amr_has_mpi)
@@ -62,3 +72,12 @@ endif()
 if(cuda_mode AND AMR_BENCHMARKS)
   add_subdirectory(../tools/bundle bundle)
 endif()
+
+add_custom_target(quick_tests)
+foreach(target advection app_tests blast contract_channel contract_heat contract_order contract_tank dendrite diffusion
+    figure_writer file_tests file_writer hot_spot manual_tests property_tests rank_endings rank_tests solver_tests
+    tutorial_adaptive tutorial_flat tutorial_uniform tutorial_whole unit_tests)
+  if(TARGET ${target})
+    add_dependencies(quick_tests ${target})
+  endif()
+endforeach()

@@ -8,14 +8,17 @@ target_compile_definitions(dendrite_test PRIVATE TIP_SPEED_RUN_FILE="${PROJECT_S
 add_dependencies(dendrite_test dendrite)
 # The plain loop is compared with the kernel to the bit, and kernels fuse no multiply and add.
 target_compile_options(dendrite_test PRIVATE -ffp-contract=off)
-gtest_discover_tests(dendrite_test TEST_PREFIX examples. TEST_FILTER "-TipSpeed.*")
-gtest_discover_tests(dendrite_test TEST_PREFIX examples. TEST_FILTER "TipSpeed.*" PROPERTIES LABELS slow)
+add_test(NAME examples.dendrite COMMAND dendrite_test --gtest_filter=-TipSpeed.*)
+add_test(NAME examples.tip_speed COMMAND dendrite_test --gtest_filter=TipSpeed.*)
+set_tests_properties(examples.tip_speed PROPERTIES LABELS slow)
+label_long(examples.dendrite examples.tip_speed)
 
 # Its kernels are not optimised in a sanitized build.
 if(NOT AMR_SANITIZE)
   add_executable(blast_test blast_test.cpp blast_solutions.cpp)
   target_link_libraries(blast_test PRIVATE blast_simulation GTest::gtest_main)
-  gtest_discover_tests(blast_test TEST_PREFIX examples. PROPERTIES LABELS slow)
+  add_test(NAME examples.blast COMMAND blast_test)
+  set_tests_properties(examples.blast PROPERTIES LABELS "slow;long")
 endif()
 
 # These run the programs as a user does.
@@ -30,3 +33,4 @@ set_tests_properties(examples.accuracy examples.bad_input examples.command_line 
 set_tests_properties(examples.les examples.seismic PROPERTIES COST 100)
 # Other tests keep the other cores busy.
 set_property(TEST examples.faults examples.les examples.seismic APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=1)
+label_long(examples.accuracy examples.faults examples.les examples.restart examples.run_files examples.seismic)

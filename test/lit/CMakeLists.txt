@@ -27,3 +27,4 @@ foreach(suite cuda diagnostics footprints generated programs)
     "-Dllvm_tools=${llvm_tools}" "-Doutput=${CMAKE_CURRENT_BINARY_DIR}/${suite}"
     "${CMAKE_CURRENT_SOURCE_DIR}/${suite}")
 endforeach()
+label_long(lit.cuda)

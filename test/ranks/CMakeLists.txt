@@ -19,3 +19,4 @@ target_compile_options(rank_endings PRIVATE -O0 -fno-sanitize=all)
 add_test(NAME ranks.endings COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_endings.py -v)
 set_tests_properties(ranks.endings PROPERTIES LABELS slow
   ENVIRONMENT "RANK_ENDINGS=$<TARGET_FILE:rank_endings>;MPIRUN=${mpirun_words}")
+label_long(ranks.property)

@@ -38,3 +38,5 @@ endforeach()
 add_cuda_test(bundle.amrex "${bundle}/run" --brief --report amrex.txt amrex)
 set_tests_properties(cuda.bundle.amrex PROPERTIES FIXTURES_REQUIRED bundle COST 100
   PASS_REGULAR_EXPRESSION " 0 FAILED, 0 MISSED and 1 NOT RUN")
+get_directory_property(tests TESTS)
+label_long(${tests})
