@@ -73,6 +73,10 @@ target_include_directories(amrcc_runtime
   PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
   PRIVATE .)
 target_link_libraries(amrcc_runtime PRIVATE ${amr_openmp_libraries} OpenMP::OpenMP_CXX)
+# The forest is searched by counting bits. Every x86-64 processor since 2008 has an instruction for that.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(amrcc_runtime PRIVATE -mpopcnt)
+endif()
 # Fast without a build type too, and with exact arithmetic whatever flags a parent project sets.
 target_compile_options(amrcc_runtime PRIVATE
   $<$<NOT:$<CONFIG:Debug>>:$<IF:$<BOOL:${AMR_SANITIZE}>,-Og,-O3>> -fno-fast-math -ffp-contract=off -fno-trapping-math)

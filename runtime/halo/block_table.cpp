@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <cstdlib>
 #include <numeric>
 #include <optional>
 #include <utility>
@@ -15,6 +16,14 @@
 
 namespace amr::detail {
 namespace {
+
+/// Larger blocks gain little, and their task's scratch would leave the cache.
+constexpr int largest_edge_in_family = 32;
+
+struct Family {
+  std::array<const Block*, 4> members;
+  int count;
+};
 
 /// Each step shares the blocks among threads.
 class TableBuilder {
@@ -95,26 +104,50 @@ class TableBuilder {
     return std::nullopt;
   }
 
+  /// The siblings that share a face of a coarser block, or else the block alone. Their halos there are prolonged in one
+  /// task of the first, since the coarse cells that each would need overlap widely.
+  [[nodiscard]] Family family_at(const Block& block, int direction) const {
+    const Domain& domain = layout_->domain();
+    const Family alone{{&block}, 1};
+    const Index step = direction_offset(direction);
+    if (!has(block.interfaces, direction) || domain.depth(block.level) == 0 ||
+        domain.edge(0, block.level) > largest_edge_in_family ||
+        std::abs(step[0]) + std::abs(step[1]) + std::abs(step[2]) > 1)
+      return alone;
+    const Node node = domain.node_of(block);
+    if (layout_->level(domain.neighbour(node, step).value_or(node)) > block.level) return alone;
+    Family family{};
+    for (int corner = 0; corner < domain.children(); ++corner) {
+      const auto [x, y, z] = difference(child_of(ancestor(node, node.depth - 1), corner).position, node.position);
+      if ((x * step[0]) + (y * step[1]) + (z * step[2]) != 0) continue;
+      const Block* sibling = layout_->peer(block, direction_number(x, y, z));
+      if (sibling == nullptr || layout_->is_inner(*sibling) != layout_->is_inner(block)) return alone;
+      family.members[family.count++] = sibling;
+    }
+    return family;
+  }
+
   void find_peers(std::int64_t number) {
     const Block& block = blocks_[number];
     for (std::uint32_t left = footprint_.directions; left != 0; left &= left - 1) {
       const int direction = std::countr_zero(left);
       if (const Block* peer = peer_at(block, direction)) {
         entry(block, direction) = storage_->selection().offset_of(*peer);
-      } else if (!sharer(block, direction_offset(direction))) {
+      } else if (const Family family = family_at(block, direction); family.members[0]->slot == block.slot) {
+        if (sharer(block, direction_offset(direction))) continue;
         own_buffers_[number] |= 1U << direction;
-        offsets_[number + 1] += room_for(buffer_of(block, direction));
+        offsets_[number + 1] += family.count * room_for(buffer_of(block, direction));
       }
     }
   }
 
   /// The earlier plan's task for the same halo buffer, if it still holds.
-  [[nodiscard]] bool repeat(const HaloBufferPlan& earlier, const Block& block, int direction, std::int64_t offset,
-                            JobWriter& writer) const {
+  [[nodiscard]] bool repeat(const HaloBufferPlan& earlier, const Block& block, int direction, bool is_for_family,
+                            std::int64_t offset, JobWriter& writer) const {
     const int slot = layout_->earlier_slot(block);
     if (slot == Slots::none) return false;
     const auto found = std::ranges::find(earlier.filled_by_block[slot], direction, &HaloBufferPlan::Filled::direction);
-    if (found == earlier.filled_by_block[slot].end()) return false;
+    if (found == earlier.filled_by_block[slot].end() || found->is_for_family != is_for_family) return false;
     const JobWriter& part = earlier.plan.part(found->part);
     const auto jobs = part.jobs().subspan(part.tasks()[found->task].first_job, part.tasks()[found->task].job_count);
     const auto is_outdated = [&](const Job& job) {
@@ -134,18 +167,29 @@ class TableBuilder {
       const int direction = std::countr_zero(left);
       const Index step = direction_offset(direction);
       const Box buffer = buffer_of(block, direction);
-      const std::int64_t offset = std::exchange(next, next + room_for(buffer));
-      entry(block, direction) = HaloBufferEntry{offset, step[0] == 0, step[1] == 0}.pack();
+      const std::int64_t offset = next;
+      const Family family = family_at(block, direction);
+      std::array<std::pair<Index, View>, 4> parts{};
+      for (int member = 0; member < family.count; ++member, next += room_for(buffer)) {
+        entry(*family.members[member], direction) = HaloBufferEntry{next, step[0] == 0, step[1] == 0}.pack();
+        parts[member] = {buffer_of(*family.members[member], direction).lower, packed(Space::target, next, buffer.size)};
+      }
       if (leaves_boundaries_ && !domain.neighbour(domain.node_of(block), step)) continue;
 
       const std::int64_t requests = writer.requests_made();
       const std::int64_t tasks = std::ssize(writer.tasks());
-      if (earlier == nullptr || !repeat(*earlier, block, direction, offset, writer))
-        planner.evaluate(block.level, buffer, packed(Space::target, offset, buffer.size));
+      if (earlier == nullptr || !repeat(*earlier, block, direction, family.count > 1, offset, writer)) {
+        Box all = buffer;
+        for (int axis = 0; axis < 3; ++axis) all.size[axis] += parts[family.count - 1].first[axis] - all.lower[axis];
+        if (family.count > 1)
+          planner.evaluate_in_parts(block.level, all, buffer.size, std::span(parts).first(family.count));
+        else
+          planner.evaluate(block.level, buffer, parts[0].second);
+      }
       if (writer.requests_made() > requests) {
         if (layout_->is_inner(block)) reads_far_ = true;
       } else if (std::ssize(writer.tasks()) == tasks + 1) {
-        filled.push_back({direction, part, tasks, offset});
+        filled.push_back({direction, family.count > 1, part, tasks, offset});
       }
     }
   }

@@ -11,9 +11,10 @@ namespace amr::detail {
 
 /// Fills a halo buffer wherever a footprint leaves a block for a boundary, another level or another rank.
 struct HaloBufferPlan {
-  /// A halo buffer that one task fills from this rank's blocks.
+  /// A halo buffer, or those of a family, that one task fills from this rank's blocks.
   struct Filled {
     int direction;
+    bool is_for_family;
     int part;  ///< of the plan
     std::int64_t task;
     std::int64_t offset;

@@ -77,7 +77,9 @@ std::vector<JobWriter> write_jobs(std::int64_t items, const WritePart& write) {
   return writers;
 }
 
-void JobWriter::add(Job job) {
+void JobWriter::add(const Job& given, int field) {
+  Job& job = jobs_.emplace_back(given);
+  job.field = field;
   if (job.operation == Operation::copy) join_rows(job);
   // A mean reads several values for each that it writes, so it keeps to the rows of its source.
   const bool reads_rows = job.operation == Operation::average && job.detail[0] == 1 && job.from.stride[0] == 2;
@@ -87,7 +89,6 @@ void JobWriter::add(Job job) {
   const bool takes_stored = (job.operation == Operation::copy || job.operation == Operation::average) &&
                             (job.from.space == Space::source || job.from.space == Space::inbox);
   job.is_independent = std::exchange(takes_stored_, takes_stored) && takes_stored;
-  jobs_.push_back(job);
 }
 
 void JobWriter::end_task() {

@@ -32,8 +32,8 @@ class JobWriter {
     bool is_late;  ///< whether it reads the inbox
   };
 
-  /// Takes the job with its axes in the mesh's order.
-  void add(Job job);
+  /// Takes the job with its axes in the mesh's order. `field` becomes the job's.
+  void add(const Job& given, int field = 0);
   /// The next job writes over values of those before it.
   void note_overwriting() { takes_stored_ = false; }
   void end_task();

@@ -55,6 +55,14 @@ void Planner::evaluate(int level, const Box& box, const View& to) {
   evaluate(level, box.with(axis, box.lower[axis] + half, box.size[axis] - half), to.moved(axis, half));
 }
 
+void Planner::evaluate_in_parts(int level, const Box& box, const Index& size,
+                                std::span<const std::pair<Index, View>> parts) {
+  const View values = gather(level, box, inner_axis(box.size));
+  for (const auto& [corner, to] : parts)
+    add({.size = size, .from = values.moved(difference(corner, box.lower)), .to = to});
+  writer_->end_task();
+}
+
 void Planner::sync_nodes(const Block& block, Axes sides, const View& to) {
   const Box region = domain_->region_of(block, sides);
   take_surface(block.level, block.level + 1, {domain_->node_of(block), sides, {{}, region.size}}, to);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
+#include <utility>
 
 #include "halo/job_writer.hpp"
 #include "halo/scheme.hpp"
@@ -24,6 +26,8 @@ class Planner {
 
   /// Adds tasks that set `to` to the values of `box` at `level`.
   void evaluate(int level, const Box& box, const View& to);
+  /// Adds one task that evaluates `box`, and hands it on in parts of equal size. `parts` has the corner of each.
+  void evaluate_in_parts(int level, const Box& box, const Index& size, std::span<const std::pair<Index, View>> parts);
   /// Adds a task that restricts, onto the lower sides of a stored region, the nodal values that belong to finer blocks.
   void sync_nodes(const Block& block, Axes sides, const View& to);
   /// Adds a task that sets the nodal values of `box` that lie on Dirichlet boundaries.
@@ -34,10 +38,7 @@ class Planner {
   [[nodiscard]] Box in_domain(int level, const Piece& piece) const;
 
  private:
-  void add(Job job) {
-    job.field = field_;
-    writer_->add(job);
-  }
+  void add(const Job& job) { writer_->add(job, field_); }
   /// Calls `visit(part, view)` for the parts of a piece that lie in the children of its node.
   template <class Visit>
   void for_each_child(int level, const Piece& piece, const View& to, Visit visit) const;

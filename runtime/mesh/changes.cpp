@@ -132,8 +132,20 @@ class ChangeFinder {
     }
   }
 
+  /// With the block itself. A root has none.
+  template <class Visit>
+  void for_each_own_sibling(const Block& block, Visit visit) const {
+    for (int corner = 0; domain_->depth(block.level) > 0 && corner < domain_->children(); ++corner) {
+      const auto step = [&](int axis) { return (has(corner, axis) ? 1 : 0) - (block.position[axis] & 1); };
+      if (const Block* sibling = layout_->peer(block, direction_number(step(0), step(1), step(2)))) visit(*sibling);
+    }
+  }
+
   [[nodiscard]] bool would_drop(const Block& block) const {
     if (marks_[block.slot] != Mark::coarsen || block.level == 0) return false;
+    bool may_merge = true;
+    for_each_own_sibling(block, [&](const Block& sibling) { may_merge &= marks_[sibling.slot] == Mark::coarsen; });
+    if (!may_merge) return false;
     const Forest::Around around = forest_->around(domain_->node_of(block));
     return std::ranges::none_of(
         std::span(around).subspan(domain_->first_direction(), domain_->directions()), [&](const Found& other) {
@@ -145,15 +157,13 @@ class ChangeFinder {
   void add_vote(const Block& block, std::vector<Vote>& votes) const {
     const Node node = domain_->node_of(block);
     if (node.depth == 0) return votes.push_back({forest_->find(node).number, block.level, 1});
-    const Node parent = ancestor(node, node.depth - 1);
     int count = 0;
-    for (int corner = 0; corner < domain_->children(); ++corner) {
-      const auto [x, y, z] = difference(child_of(parent, corner).position, node.position);
-      const Block* sibling = layout_->peer(block, direction_number(x, y, z));
-      if (sibling == nullptr) continue;
-      if (may_drop_[sibling->slot] == 0 || (count++ == 0 && sibling != &block)) return;
-    }
-    votes.push_back({forest_->find(parent).number, block.level, count});
+    bool speaks = true;
+    for_each_own_sibling(block, [&](const Block& sibling) {
+      speaks &= may_drop_[sibling.slot] != 0 && (count > 0 || &sibling == &block);
+      ++count;
+    });
+    if (speaks) votes.push_back({forest_->find(ancestor(node, node.depth - 1)).number, block.level, count});
   }
 
   const Layout* layout_;

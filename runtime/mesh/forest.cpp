@@ -102,6 +102,7 @@ std::int64_t Forest::leaf_cells() const {
 
 // The neighbours have 2^D parents at most, and only those are searched from their roots.
 Forest::Around Forest::around(const Node& node) const {
+  // What each step along each axis leads to, or -1 beyond a boundary.
   std::array<Index, 3> along{};
   for (int axis = 0; axis < 3; ++axis) {
     const int at = node.position[axis];
@@ -110,26 +111,37 @@ Forest::Around Forest::around(const Node& node) const {
     along[axis] = {at > 0 ? at - 1 : (wraps ? last : -1), at, at < last ? at + 1 : (wraps ? 0 : -1)};
   }
   Around found;
-  std::array<Found, 8> parents{};
-  unsigned known = 0;
-  for (int direction = domain_.first_direction(); direction < direction_count - domain_.first_direction();
-       ++direction) {
-    const Index step = direction_offset(direction);
-    const Node other{node.depth, {along[0][step[0] + 1], along[1][step[1] + 1], along[2][step[2] + 1]}};
-    const auto [x, y, z] = other.position;
-    if ((x | y | z) < 0) {
-      found[direction] = {-1, -1};
-    } else if (node.depth == 0) {
-      found[direction] = find(other);
-    } else {
-      const auto leaves_parent = [&](int axis) { return step[axis] == (node.position[axis] % 2 == 0 ? -1 : 1); };
-      const int which = int{leaves_parent(0)} + (2 * int{leaves_parent(1)}) + (4 * int{leaves_parent(2)});
-      const Node parent = ancestor(other, node.depth - 1);
-      if (!has(std::exchange(known, known | (1U << which)), which)) parents[which] = find(parent);
-      found[direction] = is_split(parent, parents[which])
-                             ? view_.child(parents[which], (x & 1) + (2 * (y & 1)) + (4 * (z & 1)))
-                             : parents[which];
+  found.fill({-1, -1});
+  if (node.depth == 0) {
+    for (int k = 0; k < 3; ++k)
+      for (int j = 0; j < 3; ++j)
+        for (int i = 0; i < 3; ++i)
+          if ((along[0][i] | along[1][j] | along[2][k]) >= 0)
+            found[i + (3 * j) + (9 * k)] = find({0, {along[0][i], along[1][j], along[2][k]}});
+    return found;
+  }
+  for (Axes upper = 0; upper < 8; ++upper) {
+    // Two of the three steps along an axis share a parent.
+    Index first{};
+    Index end{};
+    Node parent{node.depth - 1};
+    for (int axis = 0; axis < 3; ++axis) {
+      const int cut = 1 + (node.position[axis] & 1);
+      first[axis] = has(upper, axis) ? cut : 0;
+      end[axis] = has(upper, axis) ? 3 : cut;
+      parent.position[axis] = along[axis][first[axis]] >> 1;
     }
+    if ((parent.position[0] | parent.position[1] | parent.position[2]) < 0) continue;
+    const Found holder = find(parent);
+    const std::int64_t first_child = is_split(parent, holder) ? view_.first_child(holder.number) : -1;
+    for (int k = first[2]; k < end[2]; ++k)
+      for (int j = first[1]; j < end[1]; ++j)
+        for (int i = first[0]; i < end[0]; ++i) {
+          const std::int64_t number =
+              first_child + (along[0][i] & 1) + (2 * (along[1][j] & 1)) + (4 * (along[2][k] & 1));
+          found[i + (3 * j) + (9 * k)] =
+              first_child < 0 ? holder : Found{number, holder.level + (view_.is_split(number) ? 1 : 0)};
+        }
   }
   return found;
 }

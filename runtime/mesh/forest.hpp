@@ -68,7 +68,7 @@ class Forest {
   [[nodiscard]] Leaf leaf_of(const Node& node, const Found& found) const {
     return {ancestor(node, domain_.depth(found.level)).position, found.level, found.number};
   }
-  /// What `find` gives for each neighbour of the same depth. Directions that the mesh lacks are not set.
+  /// What `find` gives for each neighbour of the same depth. Only the directions that the mesh has count.
   [[nodiscard]] Around around(const Node& node) const;
   [[nodiscard]] int finest_level_in(const Node& root) const;
 

@@ -192,8 +192,12 @@ void Layout::find_upper_sides(Backend& backend) {
     for (const Block& block : std::span(blocks()).subspan(first, last - first)) {
       const Node node = domain().node_of(block);
       if (block.interfaces == 0 && !domain().touches_boundary(node)) continue;
+      Axes inside = 0;
+      for (int axis = 0; axis < 3; ++axis) inside |= domain().lies_at(node, axis, Side::upper) ? 0 : 1U << axis;
       for (int sides = 1; sides < kinds; ++sides)
-        has_sides[block.slot] |= has_upper_side(node, sides) ? 1U << sides : 0;
+        if (const Axes steps = sides & inside;
+            steps == 0 || has(block.interfaces, direction_number(has(steps, 0), has(steps, 1), has(steps, 2))))
+          has_sides[block.slot] |= has_upper_side(node, sides) ? 1U << sides : 0;
     }
   });
   std::vector<std::vector<Block>> groups(static_cast<std::size_t>(kinds) * domain().levels);

@@ -83,7 +83,7 @@ void report_serial_share_of_regrid(const std::string& title, Heat& heat) {
   int round = 0;
   report_serial_seconds(title, [&] {
     const double with_step = serial_seconds_of([&] {
-      near_shell(heat.mesh, ++round % 2 == 0 ? 0.5 : 0.504);
+      near_shell(heat.mesh, ++round % 2 == 0 ? 0.5 : 0.5 + (1.0 / 64));
       heat.mesh.regrid();
       heat.step();
     });

@@ -71,7 +71,7 @@ def main() -> None:
     race("8 nested levels of 16^3 blocks", 3, ["nested"], [f"nested box={box}" for box in (32, 64, 128)],
          twin="nested quartic=1")
     for edge in (16, 8):
-        mesh = f"regrid levels=2 cells={32 * edge} blocks=16 shift={1 / 256}"
+        mesh = f"regrid levels=2 cells={32 * edge} blocks=16"
         rounds = race(f"regrid of a forest of {edge}^3", 3, [f"forest-regrid-{edge}"],
                       [f"{mesh} box={box}" for box in (32, 64, 128)], twin=f"{mesh} quartic=1")
         report_in_steps(f"regrid of a forest of {edge}^3", rounds)

@@ -91,7 +91,7 @@ struct Heat {
 };
 
 /// A block drops only once its finer neighbours have, so the peer's new mesh takes a regrid for each finer level.
-void time_regrids(Heat& shell, double shift, int warm_up) {
+void time_regrids(Heat& shell, int warm_up) {
   std::vector<double> totals;
   std::vector<double> tag_times;
   std::vector<double> step_times;
@@ -99,7 +99,7 @@ void time_regrids(Heat& shell, double shift, int warm_up) {
     double tags = 0;
     double calls = 0;
     for (int pass = 1; pass < shell.mesh.options().levels; ++pass) {
-      tags += ms_of(shell.mesh, [&] { meets_shell(shell.mesh, {round % 2 == 0 ? 0.5 + shift : 0.5, 0.5, 0.5}); });
+      tags += ms_of(shell.mesh, [&] { meets_shell(shell.mesh, {round % 2 == 0 ? 0.5 + (1.0 / 64) : 0.5, 0.5, 0.5}); });
       calls += ms_of(shell.mesh, [&] { shell.mesh.regrid(); });
     }
     const double first_step = ms_of(shell.mesh, [&] { shell.step(); });
@@ -136,7 +136,7 @@ void shell(Size size) {
 
 void regrid(Size size) {
   Heat shell(shell_mesh(size.cells), tag_shell);
-  time_regrids(shell, 1.0 / 64, size.warm_up);
+  time_regrids(shell, size.warm_up);
 }
 
 void nested() {
@@ -146,7 +146,7 @@ void nested() {
 
 void forest_regrid(int edge) {
   Heat shell(forest_mesh(16, edge, 2), tag_shell);
-  time_regrids(shell, 1.0 / 256, 0);
+  time_regrids(shell, 0);
 }
 
 void poisson(Size size, int edge) {
