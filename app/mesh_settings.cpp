@@ -6,16 +6,28 @@
 
 namespace amr::app {
 
+std::optional<int> read_max_block_cells(const RunFile& file) {
+  constexpr std::string_view key = "mesh.max_block_cells";
+  constexpr Range edges{4, 1 << 30};
+  if (!detail::KeyTable::of(file).has(key) || !file.real_or("auto", key, edges)) return std::nullopt;
+  const int most = file.power_of_two(key, edges);
+  if (const int least = file.power_of_two("mesh.block_cells", edges); most < least)
+    file.reject({key, "mesh.block_cells"},
+                fmt::format("'{}' must be at least 'mesh.block_cells', which is {}, not {}", key, least, most));
+  return most;
+}
+
 MeshSettings read_mesh_settings(const RunFile& file) {
-  const MeshSettings mesh{.cells = file.integer("mesh.cells", {4, 1 << 20}),
+  const MeshSettings mesh{.cells = file.integer("mesh.cells", {4, 1 << 30}),
                           .block_cells = file.power_of_two("mesh.block_cells", {4, 1024}),
-                          .levels = file.integer("mesh.levels", {1, 10}),
+                          .levels = file.integer("mesh.levels", {1, 20}),
                           .adaptive = file.boolean("mesh.adaptive"),
                           .tolerance = file.real("mesh.tolerance", {0, 1}),
-                          .regrid_interval = file.integer("mesh.regrid_interval", {1, 1e6})};
+                          .regrid_interval = file.integer("mesh.regrid_interval", {1, 1e6}),
+                          .max_block_cells = read_max_block_cells(file)};
   if (const int finest_edge = mesh.block_cells << (mesh.levels - 1); mesh.cells % finest_edge != 0)
     file.reject({"mesh.cells", "mesh.block_cells", "mesh.levels"},
-                fmt::format("'mesh.cells' must be a multiple of {}, the edge of a finest block with "
+                fmt::format("'mesh.cells' must be a multiple of {}, the finest cells along a root block with "
                             "'mesh.block_cells' = {} and 'mesh.levels' = {}, not {}",
                             finest_edge, mesh.block_cells, mesh.levels, mesh.cells));
   // A last flag that turns refinement off is how any run is compared with a uniform one.

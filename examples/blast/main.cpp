@@ -27,7 +27,8 @@ void run_in(const Settings& settings, const amr::app::RunFile& file, const amr::
   amr::app::Monitor monitor(gas.mesh(), schedule, output,
                             {.state = gas.kept(),
                              .views = {{gas.density(), {.range = scale}}, gas.pressure()},
-                             .total = [&] { return gas.totals().back(); }});
+                             .total = [&] { return gas.totals().back(); },
+                             .height = settings.start.centre[2]});
   while (gas.time() < schedule.end) {
     gas.step_towards(schedule.end, fixed, between_snapshots);
     monitor.after_step(gas.steps_taken(), gas.time());

@@ -1,4 +1,5 @@
 // A dendrite grows into an undercooled melt. The equations are in kernels.cpp.
+#include <array>
 #include <cstdint>
 
 #include <amr/app.hpp>
@@ -21,14 +22,15 @@ static void simulate(const app::RunFile& file, const app::Output& output) {
   const auto seed = file.pair("model.seed_position", {0, 1});
   const app::MeshSettings grid = app::read_mesh_settings(file);
   const double side = grid.cells * h;
+  const std::array centre{seed[0] * side, seed[1] * side};
   const auto tolerance = static_cast<float>(grid.tolerance / 2);  // the run file's is on second differences
 
   amr::Mesh<2> mesh(grid.box<2>(side));
   amr::Field<float, 2> phi(mesh, "phi"), u(mesh, "u"), next_phi(mesh, "next_phi"), next_u(mesh, "next_u");
   app::build_first_mesh(mesh, [&] {
-    plant(phi, u, {seed[0] * side, seed[1] * side}, seed_radius, melt.undercooling);
+    plant(phi, u, centre, seed_radius, melt.undercooling);
     curved(phi, u, tolerance);
-    mesh.refine(grid.block_at<2>(seed));  // a small seed could hide between coarse cells
+    mesh.refine_at(centre);  // a small seed could hide between coarse cells
   });
 
   // The tip's speed is its mean over the last fifth of the run, which begins at this time and height.

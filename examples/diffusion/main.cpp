@@ -25,7 +25,7 @@ void simulate(const app::RunFile& file, const app::Output& output) {
   app::build_first_mesh(mesh, [&] {
     start(u, model);
     tag();
-    mesh.refine(grid.block_at<3>({0.5, 0.5, 0.5}));  // a narrow spot could hide between coarse cells
+    mesh.refine_at({0.5, 0.5, 0.5});  // a narrow spot could hide between coarse cells
   });
 
   app::Monitor monitor(mesh, schedule, output, {.state = {u}, .views = {u}, .total = [&] { return total(u); }});

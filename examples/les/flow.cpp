@@ -30,6 +30,7 @@ constexpr double automatic_share = 0.95;
 template <int D>
 amr::MeshOptions<D> mesh_options(const Settings& settings) {
   amr::MeshOptions<D> options{.block_cells = settings.grid.block_cells, .levels = settings.grid.levels};
+  options.max_block_cells = settings.grid.max_block_cells.value_or(options.max_block_cells);
   for (int axis = 0; axis < D; ++axis) {
     options.blocks[axis] = settings.grid.cells[axis] / settings.grid.finest_edge();
     options.upper[axis] = settings.grid.size[axis];

@@ -38,15 +38,17 @@ void read_cells(const RunFile& file, Grid& grid) {
   if (std::ranges::any_of(cells, [&](double count) { return std::fmod(count, grid.finest_edge()) != 0; }))
     file.reject(
         {"mesh.cells", "mesh.block_cells", "mesh.levels"},
-        fmt::format("'mesh.cells' must be multiples of {}, the edge of a finest block with 'mesh.block_cells' = "
-                    "{} and 'mesh.levels' = {}, not [{}]",
-                    grid.finest_edge(), grid.block_cells, grid.levels, fmt::join(cells, ", ")));
+        fmt::format(
+            "'mesh.cells' must be multiples of {}, the finest cells along a root block with 'mesh.block_cells' = "
+            "{} and 'mesh.levels' = {}, not [{}]",
+            grid.finest_edge(), grid.block_cells, grid.levels, fmt::join(cells, ", ")));
   std::ranges::copy(cells, grid.cells.begin());
 }
 
 Grid read_grid(const RunFile& file) {
   Grid grid{.dimensions = file.length("mesh.size") == 2 ? 2 : 3,
             .block_cells = file.power_of_two("mesh.block_cells", {4, 1024}),
+            .max_block_cells = amr::app::read_max_block_cells(file),
             .levels = file.integer("mesh.levels", {1, 10}),
             .refined_box = {},
             .tolerance = file.real_or("none", "mesh.tolerance", positive),

@@ -19,6 +19,7 @@ struct Grid {
   std::array<double, 3> size{};
   std::array<int, 3> cells{};  ///< at the finest level
   int block_cells = 0;
+  std::optional<int> max_block_cells;
   int levels = 1;
   std::vector<double> refined_box;  ///< both ends along each axis, or empty
   std::optional<double> tolerance;

@@ -15,18 +15,21 @@ gtest_discover_tests(dendrite_test TEST_PREFIX examples. TEST_FILTER "TipSpeed.*
 if(NOT AMR_SANITIZE)
   add_executable(blast_test blast_test.cpp blast_solutions.cpp)
   target_link_libraries(blast_test PRIVATE blast_simulation GTest::gtest_main)
-  gtest_discover_tests(blast_test TEST_PREFIX examples. PROPERTIES LABELS slow)
+  target_compile_definitions(blast_test PRIVATE DEEP_RUN_FILE="${PROJECT_SOURCE_DIR}/examples/blast/deep.toml"
+    BLAST_PROGRAM="$<TARGET_FILE:blast>")
+  add_dependencies(blast_test blast)
+  gtest_discover_tests(blast_test TEST_PREFIX examples. TEST_FILTER "-*.DISABLED_*" PROPERTIES LABELS slow)
 endif()
 
 # These run the programs as a user does.
-foreach(topic accuracy bad_input command_line faults les pictures restart run_files seismic)
+foreach(topic accuracy bad_input command_line faults les mhd pictures restart run_files seismic)
   add_test(NAME examples.${topic} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py -v)
   set_tests_properties(examples.${topic} PROPERTIES
     ENVIRONMENT "EXAMPLES_BIN=$<TARGET_FILE_DIR:dendrite>;MPIRUN=${mpirun_words}")
 endforeach()
-set_tests_properties(examples.accuracy examples.bad_input examples.command_line examples.faults examples.les examples.pictures
-  examples.restart examples.seismic PROPERTIES LABELS slow)
+set_tests_properties(examples.accuracy examples.bad_input examples.command_line examples.faults examples.les examples.mhd
+  examples.pictures examples.restart examples.seismic PROPERTIES LABELS slow)
 # The longest start first, so that no core waits at the end.
 set_tests_properties(examples.les examples.seismic PROPERTIES COST 100)
 # Other tests keep the other cores busy.
-set_property(TEST examples.faults examples.les examples.seismic APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=1)
+set_property(TEST examples.faults examples.les examples.mhd examples.seismic APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=1)

@@ -1,12 +1,16 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdlib>
+#include <filesystem>
 #include <initializer_list>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -98,8 +102,30 @@ TEST(Sod, CubeAgreesWithSquare) {
   EXPECT_NEAR(sod_error<3>(24, "mesh.levels=2") / sod_error<2>(24, "mesh.levels=2"), 1, 0.02);
 }
 
-/// Sets off a blast in a corner, whose walls stand for the other quadrants or octants. The shock is where the pressure
-/// is half way up the exact jump, along an edge and along each kind of diagonal.
+/// The blast is in a corner, whose walls stand for the other quadrants or octants of one of unit energy. The shock is
+/// where the pressure is half way up the exact jump, along an edge and along each kind of diagonal.
+template <int D>
+void expect_sedov_radius(const Simulation<D>& gas, double gamma, double tolerance) {
+  const int cells = gas.mesh().cells(gas.mesh().options().levels - 1)[0];
+  const double expected = exact::sedov_radius(D, gamma, 1, gas.time());
+  const double shock_speed = 2 * expected / ((D + 2) * gas.time());
+  const double half = shock_speed * shock_speed / (gamma + 1);
+  for (int axes = 1; axes <= D; ++axes) {
+    std::vector<std::array<double, D>> centres(cells);
+    for (int i = 0; i < cells; ++i)
+      for (int axis = 0; axis < D; ++axis) centres[i][axis] = ((axis < axes ? i : 0) + 0.5) / cells;
+    std::vector<double> ray;
+    for (const State<D>& q : gas.state().at(centres)) ray.push_back((gamma - 1) * heat_in<D>(q));
+    int i = cells - 2;
+    while (i > 0 && ray[i] < half) --i;
+    const double along = i + 0.5 + (ray[i] - half) / (ray[i] - ray[i + 1]);
+    const double radius = std::sqrt(axes * along * along + (D - axes) * 0.25) / cells;
+    fmt::print("{}D, across {} axes: radius {:.4g} for {:.4g}, {:+.2f}%\n", D, axes, radius, expected,
+               100 * (radius / expected - 1));
+    EXPECT_NEAR(radius / expected, 1, tolerance) << axes;
+  }
+}
+
 template <int D>
 void expect_sedov_radius(Settings settings, double end) {
   settings.start.centre = {};
@@ -107,29 +133,51 @@ void expect_sedov_radius(Settings settings, double end) {
   Simulation<D> gas(settings);
   EXPECT_TRUE(has_level_jumps(gas));
   run_until(gas, end);
-
-  const int cells = settings.grid.cells;
-  const auto q = finest(gas);
-  const double expected = exact::sedov_radius(D, settings.gamma, 1, end);
-  const double shock_speed = 2 * expected / ((D + 2) * end);
-  const double half = shock_speed * shock_speed / (settings.gamma + 1);
-  std::size_t stride = 0;
-  for (int axes = 1; axes <= D; ++axes) {
-    stride = stride * cells + 1;
-    std::vector<double> ray(cells);
-    for (int i = 0; i < cells; ++i) ray[i] = (settings.gamma - 1) * heat_in<D>(q[i * stride]);
-    int i = cells - 2;
-    while (i > 0 && ray[i] < half) --i;
-    const double along = i + 0.5 + (ray[i] - half) / (ray[i] - ray[i + 1]);
-    const double radius = std::sqrt(axes * along * along + (D - axes) * 0.25) / cells;
-    fmt::print("{}D, across {} axes: radius {:.4f} for {:.4f}, {:+.2f}%\n", D, axes, radius, expected,
-               100 * (radius / expected - 1));
-    EXPECT_NEAR(radius / expected, 1, 0.02) << axes;
-  }
+  expect_sedov_radius(gas, settings.gamma, 0.02);
 }
 
 TEST(Sedov, RadiusInASquare) { expect_sedov_radius<2>(box_of(96, {"model.blast_radius=0.06"}), 0.5); }
 TEST(Sedov, RadiusInACube) { expect_sedov_radius<3>(box_of(32, {"mesh.levels=2", "model.blast_radius=0.2"}), 0.7); }
+
+/// Runs the program itself on deep.toml, so that its pictures and files count towards the memory.
+template <int D>
+void expect_deep_blast(std::initializer_list<std::string_view> assignments, double most_mebibytes) {
+  const std::filesystem::path folder = fmt::format("deep_blast_{}d", D);
+  amr::app::RunFile file(default_run_file);
+  file.load(DEEP_RUN_FILE);
+  std::string command = "'" BLAST_PROGRAM "' '" DEEP_RUN_FILE "' --overwrite --output " + folder.string();
+  for (const std::string_view assignment : assignments) {
+    file.set(assignment);
+    command += fmt::format(" --set '{}'", assignment);
+  }
+  ASSERT_EQ(std::system(command.c_str()), 0);
+  rusage usage{};
+  ASSERT_EQ(getrusage(RUSAGE_CHILDREN, &usage), 0);
+  const double mebibytes = static_cast<double>(usage.ru_maxrss) / 1024;
+  fmt::print("{}D: peak memory {:.0f} MiB\n", D, mebibytes);
+  EXPECT_LT(mebibytes, most_mebibytes);
+
+  const Settings settings = read_settings(file);
+  Simulation<D> gas(settings);
+  amr::load_checkpoint(folder / "checkpoint.h5", gas.mesh(), gas.kept());
+  std::filesystem::remove_all(folder);
+  std::array<double, D> place{};
+  place[0] = exact::sedov_radius(D, settings.gamma, 1, gas.time());
+  EXPECT_EQ(gas.mesh().level_at(place), settings.grid.levels - 1);
+  place.fill(0.9);
+  EXPECT_EQ(gas.mesh().level_at(place), 0);
+  expect_sedov_radius(gas, settings.gamma, 0.01);
+}
+
+// The finest level would have 2⁴⁶ cells.
+TEST(Sedov, SquareOnTwentyLevels) {
+  expect_deep_blast<2>({"mesh.dimensions=2", "mesh.levels=20", "mesh.cells=8388608", "model.blast_position=[0, 0]",
+                        "model.blast_energy=0.25", "model.blast_radius=1e-6", "time.end=5e-11", "output.pixels=128"},
+                       1024);
+}
+
+// It takes minutes, so it runs only with --gtest_also_run_disabled_tests.
+TEST(Sedov, DISABLED_CubeOnEightLevels) { expect_deep_blast<3>({}, 2048); }
 
 /// A dense ball in a thin stream, both at a Mach number near 10⁵, that differ a little in velocity.
 Settings cold_stream(Settings settings) {

@@ -23,6 +23,7 @@ TINY = {
     "blast": sets("mesh.cells=64", "time.end=0.01"),
     "dendrite": sets("mesh.cells=128", "time.end=2"),
     "diffusion": sets("mesh.cells=32", "time.end=0.001"),
+    "mhd": sets("mesh.cells=64", "time.end=0.02"),
 }
 # The same for those whose keys are their own.
 TINY_CITY = sets("mesh.cells=[32, 16, 16]", "mesh.block_cells=4", "scalar.radius=20", "time.end=5")
@@ -30,7 +31,8 @@ TINY_QUAKE = sets("grid.cells=[16, 16, 8]", "grid.spacing=800", "absorber.cells=
                   "basin.1.centre=[6400, 6400]", "basin.1.radii=[900, 900, 900]", "time.step=auto", "time.steps=60")
 EVERY_TINY = {**TINY, "les": TINY_CITY, "seismic": TINY_QUAKE}
 # The fields that each example draws.
-DRAWN = {"advection": ["u"], "blast": ["density", "pressure"], "dendrite": ["phi", "u"], "diffusion": ["u"]}
+DRAWN = {"advection": ["u"], "blast": ["density", "pressure"], "dendrite": ["phi", "u"], "diffusion": ["u"],
+         "mhd": ["current", "density", "pressure"]}
 SMALL_PICTURES = sets("output.pixels=32")
 
 

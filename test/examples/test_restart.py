@@ -15,6 +15,7 @@ LONGER = {
     "dendrite": sets("time.end=100"),
     "diffusion": sets("time.end=0.04", "mesh.block_cells=4"),
     "les": sets("time.end=100", "scheme.subgrid=deardorff", "mesh.tolerance=1", "output.average_from=1"),
+    "mhd": sets("time.end=0.6", "mesh.max_block_cells=8"),
     "seismic": sets("time.steps=400"),
 }
 OFTEN = sets("output.pictures=5", "output.snapshots=7", "output.checkpoints=0")

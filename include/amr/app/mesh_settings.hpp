@@ -1,9 +1,8 @@
 // A run file's [mesh] table, for a square or a cube.
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <cstdint>
+#include <optional>
 
 #include <amr/app/run_file.hpp>
 #include <amr/mesh.hpp>
@@ -17,19 +16,12 @@ struct MeshSettings {
   bool adaptive;        ///< false keeps every block at the finest level
   double tolerance;     ///< for the program's refinement criterion
   int regrid_interval;  ///< in steps
+  /// The edge beyond which a block splits. Without it, that is the default of `MeshOptions`.
+  std::optional<int> max_block_cells{};
 
-  /// Along each axis.
+  /// The number of root blocks along each axis.
   [[nodiscard]] int blocks() const { return cells / (block_cells << (levels - 1)); }
   [[nodiscard]] bool regrids_after(std::int64_t step) const { return adaptive && step % regrid_interval == 0; }
-
-  /// The block that holds a position, which is given in shares of the box from 0 to 1.
-  template <int D>
-  [[nodiscard]] std::array<int, D> block_at(const std::array<double, D>& shares) const {
-    std::array<int, D> block{};
-    for (int axis = 0; axis < D; ++axis)
-      block[axis] = std::min(static_cast<int>(shares[axis] * blocks()), blocks() - 1);
-    return block;
-  }
 
   /// A square or a cube from the origin to `side`.
   template <int D>
@@ -38,11 +30,16 @@ struct MeshSettings {
     options.blocks.fill(blocks());
     options.upper.fill(side);
     options.periodic.fill(periodic);
+    options.max_block_cells = max_block_cells.value_or(options.max_block_cells);
     return options;
   }
 };
 
 /// Reads the keys of [mesh] that are named as the members are, and refuses values that do not fit together.
 MeshSettings read_mesh_settings(const RunFile& file);
+
+/// Reads "mesh.max_block_cells" alone, for a mesh of another shape. It is empty if that is "auto", or if the program's
+/// defaults lack the key.
+std::optional<int> read_max_block_cells(const RunFile& file);
 
 }  // namespace amr::app

@@ -22,11 +22,11 @@ Settings read_settings(const amr::app::RunFile& file) {
 Simulation::Simulation(const Settings& settings)
     : settings_(settings), mesh_(settings.grid.box<2>(settings.grid.cells * settings.spacing)) {
   const double side = mesh_.options().upper[0];
-  const std::array<double, 2> seed = settings.seed_position;
+  const std::array centre{settings.seed_position[0] * side, settings.seed_position[1] * side};
   amr::app::build_first_mesh(mesh_, [&] {
-    plant(phi_, u_, {seed[0] * side, seed[1] * side}, settings.seed_radius, settings.undercooling);
+    plant(phi_, u_, centre, settings.seed_radius, settings.undercooling);
     tag();
-    mesh_.refine(settings.grid.block_at<2>(seed));
+    mesh_.refine_at(centre);
   });
 }
 

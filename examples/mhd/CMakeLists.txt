@@ -1,0 +1,5 @@
+add_executable(mhd main.cpp plasma.cpp settings.cpp)
+target_include_directories(mhd PRIVATE ..)
+target_link_libraries(mhd PRIVATE amrcc::app fmt::fmt)
+amr_add_kernels(mhd kernels.cpp problems.cpp)
+amr_embed_text(mhd mhd default_run_file default.toml)
