@@ -110,13 +110,14 @@ void expect_sedov_radius(const Simulation<D>& gas, double gamma, double toleranc
   const double expected = exact::sedov_radius(D, gamma, 1, gas.time());
   const double shock_speed = 2 * expected / ((D + 2) * gas.time());
   const double half = shock_speed * shock_speed / (gamma + 1);
+  const int count = static_cast<int>(std::min(1.0, 2 * expected) * cells);
   for (int axes = 1; axes <= D; ++axes) {
-    std::vector<std::array<double, D>> centres(cells);
-    for (int i = 0; i < cells; ++i)
+    std::vector<std::array<double, D>> centres(count);
+    for (int i = 0; i < count; ++i)
       for (int axis = 0; axis < D; ++axis) centres[i][axis] = ((axis < axes ? i : 0) + 0.5) / cells;
     std::vector<double> ray;
     for (const State<D>& q : gas.state().at(centres)) ray.push_back((gamma - 1) * heat_in<D>(q));
-    int i = cells - 2;
+    int i = count - 2;
     while (i > 0 && ray[i] < half) --i;
     const double along = i + 0.5 + (ray[i] - half) / (ray[i] - ray[i + 1]);
     const double radius = std::sqrt(axes * along * along + (D - axes) * 0.25) / cells;
@@ -169,11 +170,11 @@ void expect_deep_blast(std::initializer_list<std::string_view> assignments, doub
   expect_sedov_radius(gas, settings.gamma, 0.01);
 }
 
-// The finest level would have 2⁴⁶ cells.
+// The finest level would have 2⁴⁸ cells.
 TEST(Sedov, SquareOnTwentyLevels) {
-  expect_deep_blast<2>({"mesh.dimensions=2", "mesh.levels=20", "mesh.cells=8388608", "model.blast_position=[0, 0]",
-                        "model.blast_energy=0.25", "model.blast_radius=1e-6", "time.end=5e-11", "output.pixels=128"},
-                       1024);
+  expect_deep_blast<2>({"mesh.dimensions=2", "mesh.levels=20", "mesh.cells=16777216", "model.blast_position=[0, 0]",
+                        "model.blast_energy=0.25", "model.blast_radius=5e-7", "time.end=1.25e-11", "output.pixels=128"},
+                       256);
 }
 
 // It takes minutes, so it runs only with --gtest_also_run_disabled_tests.
