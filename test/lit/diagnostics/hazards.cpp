@@ -22,9 +22,9 @@ using Out = amr::Out<double, 2>;
 }
 [[amr::max]] double counting(In u) {
   int calls = 0;
-  const double first = counted(u, calls);  // expected-warning {{computed anew at each call: it may change}}
+  const double first = counted(u, calls);  // expected-warning {{recomputed at each call: it may change}}
   calls = 0;
-  return first + counted(u.shifted(1, 0), calls) + calls;  // expected-warning {{computed anew}}
+  return first + counted(u.shifted(1, 0), calls) + calls;  // expected-warning {{recomputed}}
 }
 
 [[amr::flux]] double halved(In u) {
@@ -33,6 +33,6 @@ using Out = amr::Out<double, 2>;
   return x;
 }
 [[amr::kernel]] void skipping(In u, Out v) {
-  // expected-note@+1 {{in the call}} expected-note@+1 {{move the test}}
+  // expected-note@+1 {{is called here}} expected-note@+1 {{move the test}}
   if (u() < 1e300 && u(1, 0) < 1e300) v() = halved(u.shifted(1, 0)) - halved(u);
 }
