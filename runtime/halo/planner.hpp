@@ -43,7 +43,7 @@ class Planner {
   void for_each_child(int level, const Piece& piece, const View& to, Visit visit) const;
 
   void fill(int level, const Box& box, const View& to, int axis = 2);
-  void fill_beyond_boundary(int level, const Box& box, const View& to, int axis, Side side);
+  void fill_beyond_boundary(int level, const Box& box, const View& to, int axis, Side side, const Box& filled);
   void fill_inside(int level, const Box& box, const View& to);
   void fill_piece(int level, const Piece& piece, const View& to);
   void apply_dirichlet_within(int level, const Box& box, const View& to);
