@@ -140,6 +140,12 @@ void expect_sedov_radius(Settings settings, double end) {
 TEST(Sedov, RadiusInASquare) { expect_sedov_radius<2>(box_of(96, {"model.blast_radius=0.06"}), 0.5); }
 TEST(Sedov, RadiusInACube) { expect_sedov_radius<3>(box_of(32, {"mesh.levels=2", "model.blast_radius=0.2"}), 0.7); }
 
+double peak_mebibytes_of_programs() {
+  rusage usage{};
+  EXPECT_EQ(getrusage(RUSAGE_CHILDREN, &usage), 0);
+  return static_cast<double>(usage.ru_maxrss) / 1024;
+}
+
 /// Runs the program itself on deep.toml, so that its pictures and files count towards the memory.
 template <int D>
 void expect_deep_blast(std::initializer_list<std::string_view> assignments, double most_mebibytes) {
@@ -152,9 +158,7 @@ void expect_deep_blast(std::initializer_list<std::string_view> assignments, doub
     command += fmt::format(" --set '{}'", assignment);
   }
   ASSERT_EQ(std::system(command.c_str()), 0);
-  rusage usage{};
-  ASSERT_EQ(getrusage(RUSAGE_CHILDREN, &usage), 0);
-  const double mebibytes = static_cast<double>(usage.ru_maxrss) / 1024;
+  const double mebibytes = peak_mebibytes_of_programs();
   fmt::print("{}D: peak memory {:.0f} MiB\n", D, mebibytes);
   EXPECT_LT(mebibytes, most_mebibytes);
 
@@ -175,6 +179,14 @@ TEST(Sedov, SquareOnTwentyLevels) {
   expect_deep_blast<2>({"mesh.dimensions=2", "mesh.levels=20", "mesh.cells=16777216", "model.blast_position=[0, 0]",
                         "model.blast_energy=0.25", "model.blast_radius=5e-7", "time.end=1.25e-11", "output.pixels=128"},
                        256);
+}
+
+// Its pictures are prolonged through seven levels, beside walls and between blocks.
+TEST(BlastPictures, OfADeepCubeTakeLittleMemory) {
+  const std::string flags = " --set mesh.cells=1024 --set time.end=1e-12 --output deep_pictures --overwrite";
+  ASSERT_EQ(std::system(("'" BLAST_PROGRAM "' '" DEEP_RUN_FILE "'" + flags).c_str()), 0);
+  std::filesystem::remove_all("deep_pictures");
+  EXPECT_LT(peak_mebibytes_of_programs(), 256);
 }
 
 // It takes minutes, so it runs only with --gtest_also_run_disabled_tests.

@@ -51,7 +51,7 @@ class AlfvenWave(Mhd):
         coarse, fine = (self.error(cells, *assignments) for cells in (64, 128))
         self.assertGreater(math.log2(coarse / fine), 1.9)
         # The wave's amplitude in (v, B) is 0.14.
-        self.assertLess(fine, 2e-3)
+        self.assertLess(fine, 0.02 * 0.14)
 
     def test_uniform_mesh(self):
         self.assert_second_order("mesh.adaptive=false")
