@@ -88,7 +88,7 @@ void Plasma::inspect(double time) {
   if (!(minus_density < 0 && minus_pressure < 0 && std::isfinite(speed)))
     throw std::runtime_error(
         fmt::format("the least density is {:.3g} and the least pressure {:.3g} at time {:.6g}, but both must be "
-                    "positive. A finer mesh or a shorter step may help",
+                    "positive. The errors in the kinetic and magnetic energies may have exceeded the thermal energy",
                     -minus_density, -minus_pressure, time));
   stable_step = courant_limit / (settings_.grid.cells * speed);
   least_pressure = std::min(least_pressure, -minus_pressure);

@@ -9,7 +9,7 @@ from programs import BIN, MPIRUN, SMALL_PICTURES, SOURCES, ProgramTest, figures,
 QUIET = SMALL_PICTURES + sets("output.pictures=1", "output.snapshots=0", "output.checkpoints=0")
 # Blocks double once, and then split.
 SMALL_VORTEX = sets("mesh.cells=128", "mesh.block_cells=4", "mesh.max_block_cells=8", "mesh.levels=3",
-                    "mesh.tolerance=0.1")
+                    "mesh.tolerance=0.5")
 
 
 class Mhd(ProgramTest):
@@ -31,6 +31,21 @@ class Vortex(Mhd):
         self.assertGreater(run["blocks"], 8**2)
         # p / (γ − 1) + ρ / 2 + 1 / (8π), less what averaging B on coarse cells takes.
         self.assertAlmostEqual(float(rows[-1][3]), (5 / 8 + 25 / 72 + 1 / 8) / math.pi, delta=1e-3)
+
+    def test_blocks_split_at_the_edge_that_is_asked_for(self):
+        def run(edge):
+            return self.succeed("mhd", *QUIET, *sets("mesh.cells=64", "time.end=0.1", f"mesh.max_block_cells={edge}",
+                                                     "mesh.adaptive=false"))
+
+        whole, split = run("auto"), run(8)
+        self.assertEqual((whole["blocks"], split["blocks"]), (1, 64))
+        self.assertEqual(whole["least pressure"], split["least pressure"])
+
+    def test_negative_pressure_stops_the_run(self):
+        # Such a stiff gas has little thermal energy.
+        result = self.launch("mhd", *QUIET, *sets("mesh.cells=64", "model.gamma=3", "time.end=2"))
+        self.assertEqual((result.returncode, result.stdout), (1, ""))
+        self.assertRegex(result.stderr, r"the least pressure -\S+ at time \S+, but both must be positive")
 
     @unittest.skipUnless(MPIRUN, "it needs MPI")
     def test_ranks_agree(self):
@@ -61,7 +76,7 @@ class AlfvenWave(Mhd):
 
     def test_wave_has_moved_after_a_quarter_period(self):
         # After a whole period, a wave that stood still or ran backwards would have no error either.
-        self.assertLess(self.error(64, f"time.end={0.25 / math.sqrt(5)}"), 3e-3)
+        self.assertLess(self.error(128, f"time.end={0.25 / math.sqrt(5)}"), 0.01 * 0.14)
 
 
 if __name__ == "__main__":
