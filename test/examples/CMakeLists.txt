@@ -20,7 +20,9 @@ if(NOT AMR_SANITIZE)
   target_compile_definitions(blast_test PRIVATE DEEP_RUN_FILE="${PROJECT_SOURCE_DIR}/examples/blast/deep.toml"
     BLAST_PROGRAM="$<TARGET_FILE:blast>")
   add_dependencies(blast_test blast)
-  add_test(NAME examples.blast COMMAND blast_test)
+  add_test(NAME examples.blast COMMAND blast_test --gtest_filter=-DeepBlast.*)
+  add_test(NAME examples.deep_blast COMMAND blast_test --gtest_filter=DeepBlast.*)
+  set_tests_properties(examples.deep_blast PROPERTIES LABELS slow ENVIRONMENT OMP_NUM_THREADS=1)
   set_tests_properties(examples.blast PROPERTIES LABELS "slow;long")
 endif()
 

@@ -175,14 +175,14 @@ void expect_deep_blast(std::initializer_list<std::string_view> assignments, doub
 }
 
 // The finest level would have 2⁴⁸ cells.
-TEST(Sedov, SquareOnTwentyLevels) {
+TEST(DeepBlast, SquareOnTwentyLevels) {
   expect_deep_blast<2>({"mesh.dimensions=2", "mesh.levels=20", "mesh.cells=16777216", "model.blast_position=[0, 0]",
                         "model.blast_energy=0.25", "model.blast_radius=5e-7", "time.end=1.25e-11", "output.pixels=128"},
                        256);
 }
 
 // Its pictures are prolonged through seven levels, beside walls and between blocks.
-TEST(BlastPictures, OfADeepCubeTakeLittleMemory) {
+TEST(DeepBlast, PicturesOfACubeTakeLittleMemory) {
   const std::string flags = " --set mesh.cells=1024 --set time.end=1e-12 --output deep_pictures --overwrite";
   ASSERT_EQ(std::system(("'" BLAST_PROGRAM "' '" DEEP_RUN_FILE "'" + flags).c_str()), 0);
   std::filesystem::remove_all("deep_pictures");
@@ -190,7 +190,7 @@ TEST(BlastPictures, OfADeepCubeTakeLittleMemory) {
 }
 
 // It takes minutes, so it runs only with --gtest_also_run_disabled_tests.
-TEST(Sedov, DISABLED_CubeOnEightLevels) { expect_deep_blast<3>({}, 2048); }
+TEST(DeepBlast, DISABLED_CubeOnEightLevels) { expect_deep_blast<3>({}, 2048); }
 
 /// A dense ball in a thin stream, both at a Mach number near 10⁵, that differ a little in velocity.
 Settings cold_stream(Settings settings) {
