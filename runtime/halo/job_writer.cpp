@@ -92,7 +92,7 @@ void JobWriter::add(const Job& given, int field) {
 }
 
 void JobWriter::end_task() {
-  scratch_used_ = 0;
+  release_scratch(0);
   turn_ = 0;
   takes_stored_ = false;
   const std::int64_t first = tasks_.empty() ? 0 : tasks_.back().first_job + tasks_.back().job_count;
@@ -152,6 +152,11 @@ void JobWriter::clear() {
   jobs_.clear();
   tasks_.clear();
   summaries_ = {};
+}
+
+void JobWriter::release_scratch(std::int64_t used) {
+  scratch_used_ = used;
+  while (!kept_.empty() && kept_.back().view.offset >= used) kept_.pop_back();
 }
 
 View JobWriter::scratch(const Index& size, int inner) {

@@ -47,7 +47,17 @@ class JobWriter {
   /// Room for a box, with the axis `inner` contiguous. It lasts until the scratch is released to below it.
   View scratch(const Index& size, int inner);
   [[nodiscard]] std::int64_t scratch_used() const { return scratch_used_; }
-  void release_scratch(std::int64_t used) { scratch_used_ = used; }
+  void release_scratch(std::int64_t used);
+
+  /// Values that lie in scratch, and that later jobs may read until it is released.
+  struct Kept {
+    const Storage* source;
+    int level;
+    Box box;
+    View view;
+  };
+  void keep(const Kept& values) { kept_.push_back(values); }
+  [[nodiscard]] std::span<const Kept> kept() const { return kept_; }
 
   [[nodiscard]] std::span<const Job> jobs() const { return jobs_; }
   [[nodiscard]] std::span<const WrittenTask> tasks() const { return tasks_; }
@@ -63,6 +73,7 @@ class JobWriter {
   std::vector<WrittenTask> tasks_;
   std::array<JobList, 2> summaries_{};
   std::map<int, Wanted> wanted_;
+  std::vector<Kept> kept_;
   std::int64_t requests_made_ = 0;
   std::int64_t scratch_used_ = 0;
   std::int64_t scratch_size_ = 0;

@@ -29,31 +29,6 @@ Segment segment_at(const Domain& domain, int level, int depth, int axis, int ind
   return {wrapped, local, std::min((1 << edge_log2) - local, end - index), false};
 }
 
-/// Cuts a box at the nodes of `depth`, and calls `visit(piece, its offset in the box)` until that returns false.
-template <class Visit>
-bool all_pieces(const Domain& domain, int level, int depth, const Box& box, Visit visit) {
-  const auto segment = [&](int axis, int index) {
-    return segment_at(domain, level, depth, axis, index, box.upper(axis));
-  };
-  for (int k = box.lower[2]; k < box.upper(2);) {
-    const Segment z = segment(2, k);
-    for (int j = box.lower[1]; j < box.upper(1);) {
-      const Segment y = segment(1, j);
-      for (int i = box.lower[0]; i < box.upper(0);) {
-        const Segment x = segment(0, i);
-        const Axes sides = (x.in_upper_side ? 1U : 0U) | (y.in_upper_side ? 2U : 0U) | (z.in_upper_side ? 4U : 0U);
-        const Box local{{x.local, y.local, z.local}, {x.count, y.count, z.count}};
-        if (!visit(Piece{{depth, {x.node, y.node, z.node}}, sides, local}, difference({i, j, k}, box.lower)))
-          return false;
-        i += x.count;
-      }
-      j += y.count;
-    }
-    k += z.count;
-  }
-  return true;
-}
-
 }  // namespace
 
 Planner::Planner(JobWriter& writer, const Supply& supply, int field, int boundary)
@@ -147,15 +122,12 @@ void Planner::fill(int level, const Box& box, const View& to, int axis) {
     fill(level, inside, to.moved(axis, first - lower), axis - 1);
     apply_dirichlet_along(level, inside, to.moved(axis, first - lower), axis);
   }
-  const Box filled = box.with(axis, first, last - first);
-  if (lower < first) fill_beyond_boundary(level, box.with(axis, lower, first - lower), to, axis, Side::lower, filled);
+  if (lower < first) fill_beyond_boundary(level, box.with(axis, lower, first - lower), to, axis, Side::lower);
   if (last < upper)
-    fill_beyond_boundary(level, box.with(axis, last, upper - last), to.moved(axis, last - lower), axis, Side::upper,
-                         filled);
+    fill_beyond_boundary(level, box.with(axis, last, upper - last), to.moved(axis, last - lower), axis, Side::upper);
 }
 
-/// `filled` lies beside `box`, and `to` holds its values already.
-void Planner::fill_beyond_boundary(int level, const Box& box, const View& to, int axis, Side side, const Box& filled) {
+void Planner::fill_beyond_boundary(int level, const Box& box, const View& to, int axis, Side side) {
   // An index and its image add up to this.
   const std::int64_t sum =
       (side == Side::lower ? 0 : 2 * std::int64_t{domain_->cells(axis, level)}) - (has(scheme_->nodal, axis) ? 0 : 1);
@@ -163,12 +135,7 @@ void Planner::fill_beyond_boundary(int level, const Box& box, const View& to, in
   const int count = box.size[axis];
 
   const std::int64_t used = writer_->scratch_used();
-  const int least_image = first_image - count + 1;
-  // To make the images anew would double the work at each level of a prolongation through many.
-  const bool has_images =
-      to.space == Space::scratch && least_image >= filled.lower[axis] && first_image < filled.upper(axis);
-  View images = has_images ? to.moved(axis, least_image - box.lower[axis])
-                           : gather(level, box.with(axis, least_image, count), inner_axis(box.size), axis);
+  View images = gather(level, box.with(axis, first_image - count + 1, count), inner_axis(box.size), axis);
   images = images.moved(axis, count - 1);
   images.stride[axis] = -images.stride[axis];
   const int boundary = boundary_number(axis, side);
@@ -188,18 +155,25 @@ void Planner::fill_inside(int level, const Box& box, const View& to) {
   // A large box starts from large nodes, so that a coarse leaf is prolonged in one piece.
   const int size_log2 = std::bit_width(static_cast<unsigned>(std::ranges::max(box.size) - 1));
   const int depth = std::clamp(domain_->edge_log2(0, level, 0) - size_log2, 0, domain_->depth(level));
-  // The parents of each piece would straddle the same leaves, so the pieces would multiply with each level between.
-  const auto is_far_coarser = [&](const Piece& piece, const Index& /*offset*/) {
-    const int held = source_->find(piece.node).level;
-    return held + 1 < level && domain_->depth(held) <= depth;
+  const auto segment = [&](int axis, int index) {
+    return segment_at(*domain_, level, depth, axis, index, box.upper(axis));
   };
-  if (to.space == Space::scratch && !is_tied() && !scheme_->sharp &&
-      all_pieces(*domain_, level, depth, box, is_far_coarser))
-    return prolong(level, box, to);
-  all_pieces(*domain_, level, depth, box, [&](const Piece& piece, const Index& offset) {
-    fill_piece(level, piece, to.moved(offset));
-    return true;
-  });
+  for (int k = box.lower[2]; k < box.upper(2);) {
+    const Segment z = segment(2, k);
+    for (int j = box.lower[1]; j < box.upper(1);) {
+      const Segment y = segment(1, j);
+      for (int i = box.lower[0]; i < box.upper(0);) {
+        const Segment x = segment(0, i);
+        const Axes sides = (x.in_upper_side ? 1U : 0U) | (y.in_upper_side ? 2U : 0U) | (z.in_upper_side ? 4U : 0U);
+        const Box local{{x.local, y.local, z.local}, {x.count, y.count, z.count}};
+        fill_piece(level, {{depth, {x.node, y.node, z.node}}, sides, local},
+                   to.moved(difference({i, j, k}, box.lower)));
+        i += x.count;
+      }
+      j += y.count;
+    }
+    k += z.count;
+  }
 }
 
 void Planner::fill_piece(int level, const Piece& piece, const View& to) {
@@ -208,10 +182,13 @@ void Planner::fill_piece(int level, const Piece& piece, const View& to) {
     return for_each_child(level, piece, to,
                           [&](const Piece& part, const View& view) { fill_piece(level, part, view); });
   if (held.level >= level) return take(level, piece, held, to);
+  const std::int64_t used = writer_->scratch_used();
+  if (held.level + 1 < level) keep_levels_between(held.level, level, in_domain(level, piece));
   if (is_tied())
     prolong_keeping_divergence(level, in_domain(level, piece), domain_->region(piece.node, level), to);
   else
     prolong(level, in_domain(level, piece), to);
+  writer_->release_scratch(used);
   if (held.level + 1 == level) take_surface(level, level, piece, to);
 }
 
@@ -224,6 +201,7 @@ Box Planner::in_domain(int level, const Piece& piece) const {
 
 View Planner::gather(int level, const Box& box, int inner, int axis) {
   if (const auto stored = find_stored(level, box)) return *stored;
+  if (const auto kept = axis == 2 ? find_kept(level, box) : std::nullopt) return *kept;
   const View values = writer_->scratch(box.size, inner);
   fill(level, box, values, axis);
   return values;

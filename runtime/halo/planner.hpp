@@ -44,7 +44,7 @@ class Planner {
   void for_each_child(int level, const Piece& piece, const View& to, Visit visit) const;
 
   void fill(int level, const Box& box, const View& to, int axis = 2);
-  void fill_beyond_boundary(int level, const Box& box, const View& to, int axis, Side side, const Box& filled);
+  void fill_beyond_boundary(int level, const Box& box, const View& to, int axis, Side side);
   void fill_inside(int level, const Box& box, const View& to);
   void fill_piece(int level, const Piece& piece, const View& to);
   void apply_dirichlet_within(int level, const Box& box, const View& to);
@@ -57,6 +57,9 @@ class Planner {
   /// The values of `box`, where they are stored if possible, and otherwise in scratch.
   View gather(int level, const Box& box, int inner, int axis = 2);
   std::optional<View> find_stored(int level, const Box& box);
+  [[nodiscard]] std::optional<View> find_kept(int level, Box box) const;
+  void keep_levels_between(int coarsest, int level, const Box& box);
+  [[nodiscard]] Box all_parents(const Box& box) const;
 
   void take_surface(int level, int least_level, const Piece& piece, const View& to);
   void take(int level, const Piece& piece, const View& to) { take(level, piece, source_->find(piece.node), to); }

@@ -146,6 +146,48 @@ Box Planner::parents(const Box& box, int kept_axis) const {
   return coarse;
 }
 
+/// The same for the prolongation of any part of `box`, in any of the tied fields.
+Box Planner::all_parents(const Box& box) const {
+  if (!is_tied()) return parents(box, -1);
+  constexpr int reach = 2;
+  Box coarse = box;
+  for (int axis = 0; axis < domain_->dimensions; ++axis) {
+    const int first = (box.lower[axis] >> 1) - reach;
+    coarse = coarse.with(axis, first, ((box.upper(axis) - 1) >> 1) + reach + 1 - first);
+  }
+  return coarse;
+}
+
+std::optional<View> Planner::find_kept(int level, Box box) const {
+  for (const JobWriter::Kept& kept : writer_->kept()) {
+    bool holds = kept.source == source_ && kept.level == level;
+    for (int axis = 0; axis < domain_->dimensions && holds; ++axis) {
+      std::int64_t first = std::int64_t{box.lower[axis]} - kept.box.lower[axis];
+      if (const int cells = domain_->cells(axis, level); domain_->periodic[axis])
+        first = ((first % cells) + cells) % cells;
+      holds = first >= 0 && first + box.size[axis] <= kept.box.size[axis];
+      if (holds) box.lower[axis] = kept.box.lower[axis] + static_cast<int>(first);
+    }
+    if (holds) return kept.view.moved(difference(box.lower, kept.box.lower));
+  }
+  return std::nullopt;
+}
+
+/// Before a prolongation through several levels, makes what it needs of each level once, from the coarsest upwards.
+/// The parents of a box are cut into pieces at blocks and boundaries, and each piece needs parents again, so the jobs
+/// would otherwise multiply with every level.
+void Planner::keep_levels_between(int coarsest, int level, const Box& box) {
+  const Box coarse = all_parents(box);
+  if (level - 1 <= coarsest || find_kept(level - 1, coarse)) return;
+  keep_levels_between(coarsest, level - 1, coarse);
+  for (int turn = 0; turn < (is_tied() ? domain_->dimensions : 1); ++turn) {
+    Planner planner = turn == 0 ? *this : Planner(*writer_, *supply_, (field_ + turn) % domain_->dimensions);
+    const View values = writer_->scratch(coarse.size, 0);
+    planner.fill(level - 1, coarse, values);
+    writer_->keep({planner.source_, level - 1, coarse, values});
+  }
+}
+
 void Planner::prolong(int level, const Box& box, const View& to, int kept_axis) {
   const std::int64_t used = writer_->scratch_used();
   const int inner = inner_axis(box.size);

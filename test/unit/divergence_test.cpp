@@ -117,6 +117,20 @@ TEST(Divergence, IsKeptByRegridsAndReadsIn3D) {
   for (int seed = 0; seed < (runs_on_cpu() ? 12 : 2); ++seed) expect_divergence_kept<3>(seed);
 }
 
+// Its planning would take hours if the work multiplied with each level.
+TEST(Divergence, IsReadManyLevelsAboveTheMesh) {
+  if (!runs_on_cpu()) GTEST_SKIP() << "the emulator is too slow for a million points";
+  const amr::Mesh<2> mesh({.blocks = {1, 1}, .block_cells = 4, .levels = 9, .periodic = {false, true}});
+  Field x(mesh, "x", {amr::face(0)});
+  Field y(mesh, "y", {amr::face(1)});
+  x.set_boundary(0, amr::Side::lower, amr::neumann(1));
+  x.set_boundary(0, amr::Side::upper, amr::neumann(1));
+  ramp(x, -0.125);
+  amr::keep_divergence(x, y);
+  const std::vector<double> faces = x.to_array(8);
+  for (std::size_t at = 0; at < faces.size(); ++at) ASSERT_EQ(faces[at], static_cast<double>(at % 1025) / 1024) << at;
+}
+
 class Tied : public testing::Test {
  protected:
   Tied() {
