@@ -1,4 +1,4 @@
-// Starts and ends MPI, and keeps one communicator for each communicator.
+// Starts and ends MPI, and keeps one `MpiComm` for each of MPI's communicators.
 #include <omp.h>
 #include <sched.h>
 #include <unistd.h>

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from matplotlib import pyplot  # type: ignore[import]
 
-LINE = re.compile(r"(.*?) +(?:(\d+) threads? +)?([\d.]+) of (\w+) \(([\d.]+) to ([\d.]+);[^)]*\)(?:  target ([\d.]+))?")
-MET, MISSED, PLAIN = "#2b7bba", "#d1603d", "#9aa5b1"
+LINE = re.compile(r"(.*?) +(?:(\d+) threads? +)?([\d.]+) of (\w+) \(([\d.]+) to ([\d.]+);[^)]*\)")
+FASTER, SLOWER, PLAIN = "#2b7bba", "#d1603d", "#9aa5b1"
 
 
 class Result(NamedTuple):
@@ -18,17 +18,15 @@ class Result(NamedTuple):
     ratio: float
     low: float
     high: float
-    target: float
 
     def colour(self) -> str:
-        return PLAIN if not self.target else MET if self.ratio >= self.target else MISSED
+        return FASTER if self.ratio >= 1 else SLOWER
 
 
 def read(path: Path) -> list[Result]:
     """Those on the most threads."""
     matches = filter(None, map(LINE.match, path.read_text().splitlines()))
-    results = [Result(m[1], int(m[2] or 0), m[4], float(m[3]), float(m[5]), float(m[6]), float(m[7] or 0))
-               for m in matches]
+    results = [Result(m[1], int(m[2] or 0), m[4], float(m[3]), float(m[5]), float(m[6])) for m in matches]
     most = max(result.threads for result in results)
     return [result for result in results if result.threads in (0, most)]
 
@@ -36,9 +34,6 @@ def read(path: Path) -> list[Result]:
 def draw_bars(axes: pyplot.Axes, title: str, results: list[Result]) -> None:
     axes.barh([r.title for r in results], [r.ratio for r in results], color=[r.colour() for r in results],
               xerr=[[r.ratio - r.low for r in results], [r.high - r.ratio for r in results]])
-    for row, result in enumerate(results):
-        if result.target:
-            axes.plot(result.target, row, "kD", markersize=4)
     axes.axvline(1, color="black", linewidth=0.6)
     axes.invert_yaxis()
     axes.set_title(title, loc="left")
@@ -63,7 +58,7 @@ def main() -> None:
     for axes, (title, group) in zip(panels, groups.items()):
         draw_bars(axes, title, group)
     draw_growth(last, [r for r in results if r.title.startswith("dendrite, step")])
-    figure.supxlabel("Diamonds are the aims. Blue meets its aim, and orange misses it.", fontsize="medium")
+    figure.supxlabel("Blue is where amrcc is faster, and orange where it is slower.", fontsize="medium")
     figure.savefig(sys.argv[2], dpi=100)
 
 

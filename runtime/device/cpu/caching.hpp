@@ -1,4 +1,4 @@
-// Stores that pass the cache speed some kernels by a third and slow others, and which depends on the CPU. So the first
+// Non-temporal stores speed some kernels by a third and slow others, and which depends on the CPU. So the first
 // large launches of each kernel try both ways.
 #pragma once
 

@@ -16,7 +16,7 @@ struct Tiling {
   std::size_t first_partial;
 };
 
-/// Stores that pass the cache are not ordered with the others.
+/// Non-temporal stores are not ordered with the others.
 void finish_streaming() {
 #ifdef __x86_64__
   __builtin_ia32_sfence();
