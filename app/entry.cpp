@@ -121,8 +121,11 @@ std::vector<Entry> parse_entries(std::string_view text, std::string_view name) {
   try {
     return flatten(toml::parse(text, name), name);
   } catch (const toml::parse_error& error) {
+    const bool is_encoding = error.description().find("utf-8") != std::string_view::npos;
     fail(fmt::format("{}:{}", name, std::max(error.source().begin.line, 1U)),
-         fmt::format("not valid TOML: {}", error.description()));
+         fmt::format("not valid TOML: {}. {}", error.description(),
+                     is_encoding ? "Save the file as UTF-8"
+                                 : "Values look like 0.001, 1e-3, true, [1, 2] or \"text\" in straight quotes"));
   }
 }
 

@@ -2,21 +2,39 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include <amr/app/monitor.hpp>
+#include <amr/app/refinement.hpp>
 
 #include "recorder.hpp"
 
 namespace amr::app {
+namespace {
+
+thread_local std::set<const void*> watched_meshes;
+
+}  // namespace
+
+void detail::require_no_monitor(const void* mesh) {
+  if (watched_meshes.contains(mesh))
+    throw Error(
+        "build_first_mesh: the mesh has a Monitor already. Call it before making that, or a restart would lose its "
+        "state to the initial condition");
+}
 
 Monitor::Monitor(Mesh<2>& mesh, const Schedule& schedule, const Output& output, Subject subject)
-    : recorder_(std::make_unique<detail::Recorder>(mesh, schedule, output, std::move(subject))) {}
+    : recorder_(std::make_unique<detail::Recorder>(mesh, schedule, output, std::move(subject))), mesh_(&mesh) {
+  watched_meshes.insert(mesh_);
+}
 
 Monitor::Monitor(Mesh<3>& mesh, const Schedule& schedule, const Output& output, Subject subject)
-    : recorder_(std::make_unique<detail::Recorder>(mesh, schedule, output, std::move(subject))) {}
+    : recorder_(std::make_unique<detail::Recorder>(mesh, schedule, output, std::move(subject))), mesh_(&mesh) {
+  watched_meshes.insert(mesh_);
+}
 
-Monitor::~Monitor() = default;
+Monitor::~Monitor() { watched_meshes.erase(mesh_); }
 
 std::int64_t Monitor::steps_taken() const { return recorder_->now().step; }
 

@@ -70,7 +70,6 @@ int run(int argc, const char* const* argv, const Program& program) {
 
   CLI::App flags(program.description, program.name);
   flags.add_option("run_file", run_file, "TOML file; the keys that it leaves out keep the defaults below")
-      ->check(CLI::ExistingFile.description(""))
       ->type_name("FILE");
   flags.add_option("--set", assignments, "Override one key, as in --set output.pictures=10; may be repeated")
       ->allow_extra_args(false)
@@ -88,6 +87,11 @@ int run(int argc, const char* const* argv, const Program& program) {
     RunFile file(program.defaults);
     flags.footer(add_output_keys(file).append(program.defaults));
     flags.parse(argc, argv);
+    if (run_file.find('=') != std::string::npos && !std::filesystem::exists(run_file))
+      throw Error(fmt::format("'{0}' is no run file. To change a key, write --set {0}", run_file));
+    // Only now, since the value of a misspelt flag is taken for the run file, and the flag is the cause.
+    if (const std::string problem = run_file.empty() ? "" : CLI::ExistingFile(run_file); !problem.empty())
+      throw Error("run file: " + problem);
     if (run_file.empty() && checkpoint.ends_with(".toml")) std::swap(run_file, checkpoint);
     Output output{.folder = folder, .overwrite = overwrite};
     const auto change = [&] {
@@ -95,7 +99,8 @@ int run(int argc, const char* const* argv, const Program& program) {
       for (const std::string& assignment : assignments) file.set(assignment);
     };
     if (*restart) {
-      output.restart = checkpoint.empty() ? output.folder / detail::checkpoint_file : std::filesystem::path(checkpoint);
+      output.restart = checkpoint.empty() ? output.folder : std::filesystem::path(checkpoint);
+      if (checkpoint.empty() || std::filesystem::is_directory(checkpoint)) *output.restart /= detail::checkpoint_file;
       detail::continue_settings(file, program, *output.restart, change);
     } else {
       change();

@@ -7,6 +7,8 @@
 
 import itertools
 import json
+import math
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,13 +42,13 @@ def series(index: str | Path) -> list[tuple[float, Path]]:
 
 
 def field_names(path: str | Path) -> list[str]:
-    with h5py.File(path, "r") as file:
+    with _open(path) as file:
         return list(_fields(file))
 
 
 def blocks(path: str | Path, name: str) -> Iterator[Block]:
     """The leaf blocks, from the coarsest to the finest. Only a few are in memory at a time."""
-    with h5py.File(path, "r") as file:
+    with _open(path) as file:
         field = _Field(file, name)
         for level in range(field.finest + 1):
             corners, edge = field.boxes(level)
@@ -65,9 +67,14 @@ def read_field(path: str | Path, name: str, level: int | None = None) -> NDArray
     `to_array`. Where the mesh is coarser than `level`, cell-centred values and integers are repeated, and values along
     a nodal axis are interpolated linearly.
     """
-    with h5py.File(path, "r") as file:
+    with _open(path) as file:
         field = _Field(file, name)
         level = field.checked(level)
+        points = field.points(level).tolist()
+        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE")
+        if math.prod(points) * field.dataset(0).dtype.itemsize > memory:
+            raise MemoryError(f"the {points[::-1]} points of level {level} do not fit in memory. Choose a coarser "
+                              "level, or use read_box() or blocks()")
         return field.box(level, np.zeros_like(field.nodal), field.points(level))
 
 
@@ -77,14 +84,14 @@ def read_box(path: str | Path, name: str, first: Sequence[int], end: Sequence[in
 
     It runs from the point `first` up to but not including `end`. Both count points of the level, in the order x, y, z.
     """
-    with h5py.File(path, "r") as file:
+    with _open(path) as file:
         field = _Field(file, name)
         level = field.checked(level)
         points = field.points(level)[::-1].tolist()
         if not len(first) == len(end) == len(points) or not all(
                 int(a) == a and int(b) == b and 0 <= a < b <= n for a, b, n in zip(first, end, points)):
-            raise ValueError(f"the box from {list(first)} to {list(end)} must hold some of the {points} points that "
-                             f"{name!r} has at level {level}, given as whole numbers")
+            raise ValueError(f"the box from {list(first)} to {list(end)} must have {len(points)} whole numbers for "
+                             f"each corner, with 0 <= first < end <= {points}, the points of {name!r} at level {level}")
         return field.box(level, np.array(first, np.int64)[::-1], np.array(end, np.int64)[::-1])
 
 
@@ -150,6 +157,12 @@ class _Field:
                 whole[_slices(lower[at] - first, upper[at] - first)] = (
                     values[_slices(lower[at] - origins[at], upper[at] - origins[at])])
         return whole
+
+
+def _open(path: str | Path) -> Any:
+    if Path(path).suffix == ".series":
+        raise ValueError(f"{path} lists snapshots. series() gives the file of each")
+    return h5py.File(path, "r")
 
 
 def _fields(file: Any) -> dict[str, Any]:

@@ -70,6 +70,15 @@ class Program : public testing::Test {
   amr::Field<double, 2> u{mesh, "u"};
 };
 
+TEST_F(Program, RefusesTheFirstMeshAfterTheMonitor) {
+  const auto late = [&](const app::RunFile& file, const app::Output& output) {
+    const app::Monitor monitor(mesh, app::read_schedule(file, 1), output, {.state = {u}});
+    app::build_first_mesh(mesh, [] {});
+  };
+  EXPECT_THAT(run({}, late), HasSubstr("has a Monitor already"));
+  app::build_first_mesh(mesh, [] {});
+}
+
 TEST_F(Program, LibraryAddsTheOutputKeysThatTheDefaultsLack) {
   const auto check = [](const app::RunFile& /*file*/, const app::Output& output) {
     EXPECT_EQ((std::vector{output.pictures, output.pixels, output.snapshots, output.checkpoints}),

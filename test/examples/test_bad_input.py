@@ -102,6 +102,8 @@ class BadInput(ProgramTest):
     def test_bad_arguments(self) -> None:
         (self.folder / "runs").mkdir()
         self.refuse("advection", ["absent.toml"], "does not exist", "absent.toml")
+        self.refuse("advection", ["--ouput", "absent"], "--ouput")
+        self.refuse("advection", ["mesh.levels=2"], "--set mesh.levels=2")
         self.refuse("advection", ["runs"], "directory", "runs")
         self.refuse("advection", ["--outptu"], "--outptu")
         self.refuse("advection", ["--set"], "--set")

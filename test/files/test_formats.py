@@ -68,6 +68,7 @@ class Formats(InFolder):
         np.testing.assert_array_equal(amr_snapshot.read_box(path, "cell", (19, 7, 25), (30, 12, 32), 3),
                                       amr_snapshot.read_field(path, "cell", 3)[25:32, 7:12, 19:30])
         self.assertRaisesRegex(ValueError, "8192", amr_snapshot.read_box, path, "cell", first, end)
+        self.assertRaisesRegex(MemoryError, "read_box", amr_snapshot.read_field, path, "cell")
 
     def test_snapshot_of_version_1_still_opens(self):
         self.check_snapshot(ROOT / "test/files/stored/version1.hdf", 2)

@@ -97,6 +97,7 @@ class Monitor {
 
  private:
   std::unique_ptr<detail::Recorder> recorder_;
+  const void* mesh_;
 };
 
 /// These print on the first rank alone.

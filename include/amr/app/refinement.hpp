@@ -9,6 +9,11 @@
 
 namespace amr::app {
 
+namespace detail {
+/// Throws if a `Monitor` watches that mesh.
+void require_no_monitor(const void* mesh);
+}  // namespace detail
+
 /// Marks blocks for the next regrid. A block is to be refined if one of its values differs by more than `tolerance`
 /// from the mean of its two neighbours along some axis, and coarsened if all differ by less than an eighth of that.
 /// Call it once for each field that matters, since a block keeps the strongest of its marks.
@@ -26,9 +31,11 @@ void tag_by_interpolation_error(const Field<T, D>& /*field*/, double /*tolerance
 }
 
 /// Calls `fill_and_tag` and regrids, until no block is refined any further. The last call has thus set the initial
-/// condition on the final mesh, and nothing is interpolated. `buffer` is that of `RegridOptions`.
+/// condition on the final mesh, and nothing is interpolated. `buffer` is that of `RegridOptions`. It must come before
+/// the `Monitor`, which replaces its work in a restart.
 template <int D>
 void build_first_mesh(Mesh<D>& mesh, const std::invocable auto& fill_and_tag, int buffer = 0) {
+  detail::require_no_monitor(&mesh);
   do {
     fill_and_tag();
   } while (mesh.regrid({.buffer = buffer, .coarsen = false}));
