@@ -75,8 +75,7 @@ endif()
 
 add_custom_target(quick_tests)
 foreach(target advection app_tests blast contract_channel contract_heat contract_order contract_tank dendrite diffusion
-    figure_writer file_tests file_writer hot_spot manual_tests mhd property_tests rank_endings rank_tests solver_tests
-    tutorial_adaptive tutorial_flat tutorial_uniform tutorial_whole unit_tests)
+    figure_writer file_tests file_writer manual_programs mhd property_tests rank_endings rank_tests solver_tests unit_tests)
   if(TARGET ${target})
     add_dependencies(quick_tests ${target})
   endif()

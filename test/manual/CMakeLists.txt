@@ -39,3 +39,8 @@ set_tests_properties(manual PROPERTIES ENVIRONMENT "BIN=$<TARGET_FILE_DIR:manual
 find_program(AMR_CLANG NAMES clang++-19 clang++ REQUIRED)
 add_test(NAME manual.reference COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/test_reference.py" -v)
 set_tests_properties(manual.reference PROPERTIES ENVIRONMENT "CLANG=${AMR_CLANG}")
+
+get_directory_property(programs BUILDSYSTEM_TARGETS)
+list(FILTER programs EXCLUDE REGEX "_amr_editing$")
+add_custom_target(manual_programs)
+add_dependencies(manual_programs ${programs})
