@@ -13,7 +13,7 @@ inline constexpr int small_kernel_threads = 128;
 
 /// The jobs of several fields. Thread blocks are dealt to the slices in order.
 struct JobSlices {
-  std::array<JobSlice, 20> slices;
+  std::array<JobSlice, 24> slices;
 };
 extern const Code running_jobs;
 
