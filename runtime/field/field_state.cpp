@@ -134,6 +134,7 @@ void FieldState::sync_nodes(std::span<FieldState* const> fields) {
   }
   if (stale.empty()) return;
   std::vector<PlanRun> runs;
+  runs.reserve(stale.size());
   for (FieldState* field : stale)
     runs.push_back(field->batch(field->plans().sync_nodes(), field->values().array(), field->values().array()));
   stale.front()->mesh_->exchange().run(runs);

@@ -43,6 +43,7 @@ class ChangeFinder {
     balance();
 
     std::vector<Found> own;
+    own.reserve(risen_.size());
     for (const Leaf& leaf : risen_) own.push_back({leaf.number, leaf.level});
     std::vector<Found> all = comm_->gather(own);
     for (const Leaf& leaf : risen_) has_risen_[leaf.number] = false;
@@ -64,7 +65,8 @@ class ChangeFinder {
     std::map<std::int64_t, int> counts;  // of the families that several ranks share
     for (const auto& [number, level, count] : comm_->gather(votes)) {
       const int needed = domain_->depth(level) > 0 ? domain_->children() : 1;
-      if (count == needed || (counts[number] += count) == needed) drops.push_back({number, level});
+      const int total = count == needed ? count : counts[number] += count;
+      if (total == needed) drops.push_back({number, level});
     }
     return drops;
   }
@@ -121,8 +123,8 @@ class ChangeFinder {
 
   /// Raises the blocks that the one-level rule drags along.
   void balance() {
-    for (std::size_t next = 0; next < risen_.size(); ++next) {
-      const Leaf leaf = risen_[next];
+    for (std::size_t next = 0; next < risen_.size();) {
+      const Leaf leaf = risen_[next++];  // the list grows meanwhile
       if (const Block* own = layout_->own_block(leaf.number); own != nullptr && own->interfaces == 0) continue;
       const Node node = domain_->node_of(leaf);
       const Forest::Around around = forest_->around(node);

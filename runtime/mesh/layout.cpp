@@ -106,19 +106,20 @@ void Layout::order_blocks(Backend& backend, std::span<const Leaf> own, const Lay
   });
 
   // The blocks that stay are in order already.
-  std::vector<int> order(earlier != nullptr ? earlier->blocks().size() : 0, Slots::none);
+  std::vector<int> staying(earlier != nullptr ? earlier->blocks().size() : 0, Slots::none);
   std::vector<int> arriving;
   for (int place = 0; const Entry& entry : entries) {
     if (earlier != nullptr && entry.earlier_slot != Slots::none &&
         (entry.earlier_slot >= earlier->inner_blocks_) == entry.is_on_border)
-      order[entry.earlier_slot] = place++;
+      staying[entry.earlier_slot] = place++;
     else
       arriving.push_back(place++);
   }
-  std::erase(order, Slots::none);
+  std::erase(staying, Slots::none);
   const auto key = [&](int place) { return entries[place].key(); };
   std::ranges::sort(arriving, {}, key);
-  std::ranges::inplace_merge(order, order.insert(order.end(), arriving.begin(), arriving.end()), {}, key);
+  std::vector<int> order(own.size());
+  std::ranges::merge(staying, arriving, order.begin(), {}, key, key);
 
   std::vector<Block> blocks;
   blocks.reserve(own.size());

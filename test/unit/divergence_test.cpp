@@ -54,6 +54,7 @@ class Faces {
     Place cells{1, 1, 1};
     std::ranges::copy(mesh.cells(level), cells.begin());
     std::vector<std::vector<double>> faces;
+    faces.reserve(D);
     for (const auto& field : b) faces.push_back(field.to_array(level));
     for (int number = 0; number < cells[0] * cells[1] * cells[2]; ++number) {
       const Place cell{number % cells[0], number / cells[0] % cells[1], number / cells[0] / cells[1]};
@@ -142,13 +143,13 @@ class Tied : public testing::Test {
   /// What the last cells of the fine block read of `x`, in the middle of the coarse cells beyond.
   std::vector<double> halo() {
     fetch(x, copy, 2, 0);
-    std::vector<double> column;
-    for (int row = 0; row < 8; ++row) column.push_back(copy.to_array(1)[(16 * row) + 7]);
+    std::vector<double> column(8);
+    for (int row = 0; row < 8; ++row) column[row] = copy.to_array(1)[(16 * row) + 7];
     return column;
   }
   std::vector<double> prolonged() {
-    std::vector<double> column;
-    for (int row = 0; row < 8; ++row) column.push_back(x.to_array(1)[(16 * row) + 9]);
+    std::vector<double> column(8);
+    for (int row = 0; row < 8; ++row) column[row] = x.to_array(1)[(16 * row) + 9];
     return column;
   }
 

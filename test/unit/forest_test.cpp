@@ -115,6 +115,7 @@ TEST(Forest, GivesTheBitsOfItsTwinIn3D) {
 TEST(Forest, EightLevelsAtAPointCostATree) {
   amr::Mesh<3> mesh({.blocks = {8, 8, 8}, .block_cells = 8, .levels = 8, .max_block_cells = 8});
   std::vector<Position<3>> around;
+  around.reserve(8);
   for (int corner = 0; corner < 8; ++corner)
     around.push_back(
         {0.5 + (((corner & 1) - 0.5) * 1e-9), 0.5 + (((corner & 2) - 1) * 1e-9), 0.5 + (((corner & 4) - 2) * 1e-9)});
