@@ -73,7 +73,7 @@ class Mesh {
   [[nodiscard]] double spacing(int axis, int level) const;
   /// Returns the finest level in a root.
   [[nodiscard]] int level(const Block& block) const;
-  /// Returns the level of the block that holds a position. All ranks call it together.
+  /// Returns the level of the block that holds a position.
   [[nodiscard]] int level_at(const std::array<double, D>& position) const;
   /// Returns the number of leaf blocks on all ranks, which exceeds that of the roots once some have split.
   [[nodiscard]] std::int64_t block_count() const;

@@ -86,8 +86,8 @@ struct BlockPart {
 
 /// How the fields of a launch are expected to travel. No result depends on it.
 enum class Caching : std::uint8_t {
-  through,  ///< from memory, so rows are asked for ahead
-  past,     ///< the same, but an `Out` goes straight to memory, which spares reading what it replaces
+  through,  ///< from memory, so rows are prefetched
+  past,     ///< the same, but an `Out` gets non-temporal stores, which spares reading what it replaces
   inside,   ///< they are in cache already
 };
 

@@ -44,7 +44,7 @@ void row_loop(auto point) {
 #endif
 }
 
-/// The same for row `j` of a tile, while the fields ask for the rows to come. A core has room for about a dozen
+/// The same for row `j` of a tile, while the fields prefetch the rows to come. A core has room for about a dozen
 /// requests and stalls at the next, so a long row of many fields makes them a cache line at a time, between its
 /// vectors.
 template <int ScalarBytes, class Shape>

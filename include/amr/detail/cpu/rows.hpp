@@ -37,8 +37,8 @@ void copy_row(const S* from, S* to) {
   for (int number = 0; number < V::count; ++number) V::store(to, number, V::load(from, number));
 }
 
-/// The same, and if it `streams` past the caches. That requires whole cache lines, and a fence before another thread
-/// reads them.
+/// The same, with non-temporal stores if it `streams`. That requires whole cache lines, and a fence before another
+/// thread reads them.
 template <int Width, class S>
 void store_row(const S* from, S* to, [[maybe_unused]] bool streams) {
   using V = Vectors<S, Width>;

@@ -21,7 +21,7 @@ class Star {
   static constexpr int left_width = -F.lower[0];
   static constexpr int right_width = F.upper[0];
   static constexpr bool prefetches = Shape::width * sizeof(S) >= cache_line;
-  /// Other fields push the earlier planes out of the L1 cache, and a short row has few lines to ask for.
+  /// Other fields push the earlier planes out of the L1 cache, and a short row has few lines to prefetch.
   static constexpr bool asks_for_all = Shape::has_many_streams && Shape::width * sizeof(S) == cache_line;
   static constexpr bool trickles =
       !Shape::has_many_streams && Shape::dimensions == 3 && Shape::height == Shape::width && Shape::width >= 16;
@@ -102,7 +102,7 @@ class Star {
   [[nodiscard]] Line<S> left(int j) const { return moved(left_, j * sources_[own_direction - 1].row); }
   [[nodiscard]] Line<S> right(int j) const { return moved(right_, j * sources_[own_direction + 1].row); }
 
-  /// Each row asks for its share of the next plane's margins along y, and of the planes with which the next tile
+  /// Each row prefetches its share of the next plane's margins along y, and of the planes with which the next tile
   /// starts. In a burst they would stall the core.
   void trickle(int j, int k) const {
     const std::ptrdiff_t row = (k * Shape::height) + j;

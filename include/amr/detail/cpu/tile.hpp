@@ -45,7 +45,7 @@ struct Shape {
   static constexpr std::ptrdiff_t lookahead(std::ptrdiff_t edge) {
     return std::max<std::ptrdiff_t>(edge * (D == 2 ? 4 : edge), 256);
   }
-  /// The same for a sweep row by row. What all arrays have asked for must stay in the L1 cache until it is used.
+  /// The same for a sweep row by row. What all arrays have prefetched must stay in the L1 cache until it is used.
   static constexpr int bytes_ahead = std::clamp(std::bit_floor(4096 / std::max(Streams, 1U)), 256U, 2048U);
   template <class S>
   static constexpr std::ptrdiff_t rows_ahead(std::ptrdiff_t edge, int j) {

@@ -165,13 +165,13 @@ struct Operands {
 
 template <class T, class User>
 __device__ __forceinline__ void run_job(const JobSlice& slice, int thread, const Job& job, T* scratch, User user) {
-  const TiedField field = job.field == 0 ? TiedField{slice.source, slice.boundary_values, slice.boundaries}
-                                         : (job.field == 1 ? slice.tied[0] : slice.tied[1]);
+  const TiedField* tied = job.field == 0 ? nullptr : slice.tied.data() + job.field - 1;
   const auto array = [&](const View& view) {
     if (view.space == Space::scratch) return Array{scratch, slice.scratch.stride};
     if (view.space == Space::inbox) return slice.inbox;
-    return view.space == Space::source ? field.source
-                                       : (view.space == Space::target ? slice.target : field.boundary_values);
+    if (view.space == Space::target) return slice.target;
+    if (view.space == Space::source) return tied ? tied->source : slice.source;
+    return tied ? tied->boundary_values : slice.boundary_values;
   };
   const Array source = array(job.from);
   const Array target = array(job.to);
@@ -181,7 +181,7 @@ __device__ __forceinline__ void run_job(const JobSlice& slice, int thread, const
 #pragma unroll 1
   for (int c = 0; c < slice.element.components; ++c)
     run_component(thread, job, operands.from + (c * operands.from_component), operands.to + (c * operands.to_component),
-                  field.boundaries[(c * boundary_count) + job.boundary]);
+                  (tied ? tied->boundaries : slice.boundaries)[(c * boundary_count) + job.boundary]);
 }
 
 /// Runs the share of thread block `worker`. `user(job, operands)` runs the user's transfers.
