@@ -21,4 +21,5 @@ foreach(case IN LISTS cases)
       "AMR_TEST_EXAMPLES=$<BOOL:${AMR_EXAMPLES}>" "AMR_TEST_MPIRUN=${mpirun_words}")
   set_tests_properties(package.${case} PROPERTIES ENVIRONMENT "${environment}" COST 50)
 endforeach()
-label_long(package.DebianPackage package.Fetched package.FindPackage package.MissingPackages)
+# They install, or build, every example.
+label_long(package.DebianPackage package.Fetched package.FindPackage package.Makefile package.MissingPackages)
