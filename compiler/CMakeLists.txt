@@ -16,6 +16,7 @@ set(frontend
   emit/copy_check.cpp
   frontend/advice.cpp
   frontend/attributes.cpp
+  frontend/columns.cpp
   frontend/diagnostics.cpp
   frontend/inputs.cpp
   frontend/outline.cpp

@@ -22,9 +22,10 @@ inline constexpr EdgeSet all_edges = 4 + 8 + 16 + 32 + 64;
 
 using amr::detail::Footprint;
 
-enum class Role : std::uint8_t { kernel, sum, min, max, tag, prolong, restrict, red_black, boundary };
+enum class Role : std::uint8_t { kernel, sum, min, max, tag, prolong, restrict, red_black, boundary, upward, downward };
 
 constexpr bool prolongs_or_restricts(Role role) { return role == Role::prolong || role == Role::restrict; }
+constexpr bool marches(Role role) { return role == Role::upward || role == Role::downward; }
 constexpr bool runs_on_cells(Role role) { return !prolongs_or_restricts(role) && role != Role::boundary; }
 
 /// What `lower_to_kernels` has made of a function.
@@ -61,6 +62,8 @@ struct Parameter {
   enum class Kind : std::uint8_t { in, out, in_out, point, child, value };
 
   Kind kind = Kind::value;
+  int dimensions = 0;       ///< of a field, a point or a child
+  bool on_surface = false;  ///< whether it is a 2D field of a 3D function
   std::string name;
   std::string type;          ///< without reference or const
   std::string host_type;     ///< of a value, in a form that no name in the function's scope can hide
@@ -173,6 +176,13 @@ struct Stage {
   std::string symbol_on_faces;
 };
 
+/// A number within what a column's function carries.
+struct CarriedNumber {
+  std::string type;
+  std::size_t byte;
+  std::size_t bytes;
+};
+
 /// A function with an attribute, or one instantiation of such a template. Types are spelt from the global namespace.
 struct Function {
   Role role = Role::kernel;
@@ -194,11 +204,13 @@ struct Function {
   std::size_t result_numbers = 0;
   std::size_t reduced_numbers = 0;  ///< these two describe that of a minimum or a maximum
   bool reduces_reals = false;
-  std::vector<std::string> helpers;  ///< the user's other functions that it names, at any depth
-  std::vector<Finding> meaning;      ///< as `trace_meaning` gives it
+  std::vector<CarriedNumber> carried;  ///< of the first parameter, if the function marches
+  std::vector<std::string> helpers;    ///< the user's other functions that it names, at any depth
+  std::vector<Finding> meaning;        ///< as `trace_meaning` gives it
 
   // These are set by `lower_to_kernels`.
   Form form = Form::plain;
+  amr::detail::March march = amr::detail::March::none;
   bool defers_checks = false;  ///< as in `Stage`
   std::string symbol_on_upper_points;
   std::vector<unsigned> unseen_axes;  ///< as in `KernelInfo`

@@ -46,17 +46,25 @@ def field_names(path: str | Path) -> list[str]:
         return list(_fields(file))
 
 
+def layers(path: str | Path) -> NDArray[Any] | None:
+    """The heights of the faces of the layers, or None if the mesh has no layers."""
+    with _open(path) as file:
+        return np.array(file["levels/layers"]) if "levels" in file else None
+
+
 def blocks(path: str | Path, name: str) -> Iterator[Block]:
     """The leaf blocks, from the coarsest to the finest. Only a few are in memory at a time."""
     with _open(path) as file:
         field = _Field(file, name)
         for level in range(field.finest + 1):
             corners, edge = field.boxes(level)
-            is_covered = file[f"VTKHDF/Level{level}/CellData/vtkGhostType"][::edge ** len(field.nodal)]
-            spacing = (field.mesh["upper"] - field.mesh["lower"]) / field.cells(level)[::-1]
+            group = field.level(level)
+            is_covered = group["covered"][:] if "covered" in group else group["CellData/vtkGhostType"][::edge.prod()]
+            bottom, top = (field.mesh[corner][:len(edge)] for corner in ("lower", "upper"))
+            spacing = (top - bottom) / field.cells(level)[::-1]
             for number, values in field.read(level, np.flatnonzero(is_covered == 0), edge):
                 first = corners[number][::-1]
-                lower, upper = (tuple((field.mesh["lower"] + at * spacing).tolist()) for at in (first, first + edge))
+                lower, upper = (tuple((bottom + at * spacing).tolist()) for at in (first, first + edge[::-1]))
                 yield Block(level, tuple(first.tolist()), lower, upper, values)
 
 
@@ -106,8 +114,14 @@ class _Field:
         self.group = fields[name]
         self.mesh = file["amrcc"].attrs
         self.nodal: NDArray[Any] = self.group.attrs["sampled"][::-1].astype(np.int64)
-        self.wraps = self.nodal * self.mesh["periodic"][::-1]
-        self.finest = len(file["VTKHDF"]) - 1
+        self.wraps = self.nodal * self.mesh["periodic"][:len(self.nodal)][::-1]
+        self.is_layered = "levels" in file
+        self.finest = len(file["levels"]) - 2 if self.is_layered else len(file["VTKHDF"]) - 1
+        # What each axis gains from one level to the next.
+        self.ratio: NDArray[Any] = np.array([1 if self.is_layered else 2, 2, 2][-len(self.nodal):])
+
+    def level(self, level: int) -> Any:
+        return self.file[f"{'levels' if self.is_layered else 'VTKHDF'}/Level{level}"]
 
     def checked(self, level: int | None) -> int:
         levels = self.mesh["levels"][0]
@@ -116,23 +130,26 @@ class _Field:
         return self.finest if level is None else level
 
     def cells(self, level: int) -> NDArray[Any]:
-        return np.array([int(count) * int(self.mesh["block_cells"][0]) << level for count in self.mesh["blocks"][::-1]])
+        cells = [int(count) * int(self.mesh["block_cells"][0]) << level for count in self.mesh["blocks"]]
+        if self.is_layered:
+            cells[2] = len(self.file["levels/layers"]) - 1
+        return np.array(cells[:len(self.nodal)][::-1])
 
     def points(self, level: int) -> NDArray[Any]:
         return np.array(self.cells(level) + self.nodal - self.wraps)
 
-    def boxes(self, level: int) -> tuple[NDArray[Any], int]:
-        """The first cell of each block, covered or not, and their edge."""
-        boxes = self.file[f"VTKHDF/Level{level}/AMRBox"][:].astype(np.int64)
-        return boxes[:, 2 * len(self.nodal) - 2::-2], int(boxes[0, 1] - boxes[0, 0]) + 1
+    def boxes(self, level: int) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The first cell of each block, covered or not, and their edges."""
+        boxes = self.level(level)["AMRBox"][:, :2 * len(self.nodal)].astype(np.int64)
+        return boxes[:, -2::-2], boxes[0, ::-2] - boxes[0, -2::-2] + 1
 
     def dataset(self, level: int) -> Any:
-        return self.group.get(f"Level{level}") or self.file[f"VTKHDF/Level{level}"][self.group.attrs["array"]]
+        return self.group.get(f"Level{level}") or self.level(level)[self.group.attrs["array"]]
 
-    def read(self, level: int, numbers: NDArray[Any], edge: int) -> Iterator[tuple[int, NDArray[Any]]]:
+    def read(self, level: int, numbers: NDArray[Any], edge: NDArray[Any]) -> Iterator[tuple[int, NDArray[Any]]]:
         dataset = self.dataset(level)
         # Nodes in 2D come in two equal layers.
-        shape = [2 if list(self.nodal) == [1, 1] else 1, *(edge + self.nodal)]
+        shape = [2 if list(self.nodal) == [1, 1] and not self.is_layered else 1, *(edge + self.nodal)]
         size = int(np.prod(shape))
         at_once = max(1, _POINTS_AT_ONCE // size)
         starts = np.flatnonzero((np.diff(numbers) != 1) | (numbers[1:] % at_once == 0)) + 1
@@ -144,8 +161,10 @@ class _Field:
         if level == 0:
             whole = np.empty((*(end - first), *self.dataset(0).shape[1:]), self.dataset(0).dtype)
         else:
-            coarse = self.box(level - 1, first // 2, (end - 1 + self.nodal) // 2 + 1)
-            whole = _doubled(coarse, self.nodal)[_slices(first % 2, first % 2 + end - first)]
+            last = (end - 1 + self.nodal * (self.ratio - 1)) // self.ratio
+            coarse = self.box(level - 1, first // self.ratio, last + 1)
+            skipped = first % self.ratio
+            whole = _doubled(coarse, self.nodal, self.ratio)[_slices(skipped, skipped + end - first)]
         if level > self.finest:
             return whole
         corners, edge = self.boxes(level)
@@ -179,8 +198,10 @@ def _slices(first: NDArray[Any], end: NDArray[Any]) -> tuple[slice, ...]:
     return tuple(map(slice, first, end))
 
 
-def _doubled(values: NDArray[Any], nodal: NDArray[Any]) -> NDArray[Any]:
+def _doubled(values: NDArray[Any], nodal: NDArray[Any], ratio: NDArray[Any]) -> NDArray[Any]:
     for axis, flag in enumerate(nodal):
+        if ratio[axis] == 1:
+            continue
         fine = np.repeat(np.moveaxis(values, axis, 0), 2, axis=0)[:-1 if flag else None]
         if flag and fine.dtype.kind == "f":
             fine[1::2] = (fine[:-1:2] + fine[2::2]) / 2

@@ -19,6 +19,7 @@ add_library(amrcc_runtime STATIC
   mesh/depths.cpp
   mesh/fine_faces.cpp
   mesh/forest.cpp
+  mesh/layers.cpp
   mesh/layout.cpp
   mesh/partition.cpp
   mesh/selection.cpp
@@ -89,6 +90,7 @@ set(io_sources
   io/csv.cpp
   io/disk.cpp
   io/listing.cpp
+  io/layered_grid.cpp
   io/own_files.cpp
   io/saved_mesh.cpp
   io/series.cpp
@@ -107,6 +109,17 @@ else()
 endif()
 target_sources(amrcc_runtime PRIVATE ${io_sources})
 set_source_files_properties(${io_sources} PROPERTIES UNITY_GROUP io)
+
+# NetCDF brings many libraries of its own, which only a program that uses it should load.
+if(amr_has_netcdf)
+  set(netcdf_sources io/netcdf/file.cpp io/netcdf/grid.cpp io/netcdf/growing_file.cpp io/netcdf/read.cpp)
+  target_include_directories(amrcc_runtime SYSTEM PRIVATE ${NetCDF_INCLUDE_DIR})
+  target_link_libraries(amrcc_runtime PRIVATE ${NetCDF_LIBRARY})
+else()
+  set(netcdf_sources io/netcdf/missing.cpp)
+endif()
+target_sources(amrcc_runtime PRIVATE ${netcdf_sources})
+set_source_files_properties(${netcdf_sources} PROPERTIES UNITY_GROUP netcdf)
 
 # Apart again, so that only a program that draws pictures holds the font.
 set(picture_sources

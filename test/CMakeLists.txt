@@ -75,7 +75,8 @@ endif()
 
 add_custom_target(quick_tests)
 foreach(target advection app_tests blast contract_channel contract_heat contract_order contract_tank dendrite diffusion
-    figure_writer file_tests file_writer manual_programs mhd property_tests rank_endings rank_tests solver_tests unit_tests)
+    figure_writer file_tests file_writer manual_programs mhd netcdf_program property_tests rank_endings rank_tests
+    solver_tests unit_tests)
   if(TARGET ${target})
     add_dependencies(quick_tests ${target})
   endif()

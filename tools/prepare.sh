@@ -5,11 +5,12 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${AMR_BUILD_DIR:-$root/build}
 
 product_packages=(g++ cmake ninja-build clang-19 libclang-19-dev libclang-cpp19-dev llvm-19-dev libfmt-dev
-  libpng-dev libstb-dev libutfcpp-dev nlohmann-json3-dev fonts-dejavu-core libhdf5-dev libopenmpi-dev openmpi-bin)
+  libpng-dev libstb-dev libutfcpp-dev nlohmann-json3-dev fonts-dejavu-core libhdf5-dev libnetcdf-dev libopenmpi-dev
+  openmpi-bin)
 example_packages=(libcli11-dev libtomlplusplus-dev)
 # shellcheck disable=SC2034
-test_packages=(llvm-19-tools libomp-19-dev libgtest-dev libgmock-dev python3 python3-h5py sac2mseed
-  dpkg-dev file git make pkgconf)
+test_packages=(llvm-19-tools libomp-19-dev libgtest-dev libgmock-dev python3 python3-h5py python3-netcdf4 sac2mseed
+  dpkg-dev file git make pkgconf libgdal-dev)
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {

@@ -27,6 +27,7 @@ Traffic traffic_of(const Function& function) {
   Traffic traffic;
   for (const Parameter& field : function.parameters)
     for (const ComponentUse& use : field.components) {
+      if (field.on_surface) continue;  // all layers share it
       traffic.read += use.read ? field.size : 0;
       traffic.written += use.written ? field.size : 0;
       traffic.arrays += use.read || use.written ? 1 : 0;

@@ -30,9 +30,10 @@ std::string copy_with_callers(const KernelFile& file) {
     std::vector<std::string> declared;
     std::vector<std::string> passed;
     for (const Parameter& parameter : function.parameters) {
+      const char* reference = passed.empty() && marches(function.role) ? "&" : " const&";
       passed.push_back(file.private_prefix + std::to_string(passed.size()));
       declared.push_back(fmt::format("{}{} {}", parameter.type,
-                                     parameter.kind == Parameter::Kind::value ? " const&" : "", passed.back()));
+                                     parameter.kind == Parameter::Kind::value ? reference : "", passed.back()));
     }
     out.line("void {}caller_{}({}) {{ ({})({}); }}", file.private_prefix, number++, fmt::join(declared, ", "),
              function.full_name, fmt::join(passed, ", "));

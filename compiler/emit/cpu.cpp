@@ -14,6 +14,9 @@ namespace {
 
 bool has_halo(const Parameter& parameter) { return !reads_of(parameter).empty(); }
 
+const char* shape_of(const Parameter& field) { return field.on_surface ? "typename Shape::Surface" : "Shape"; }
+const char* plane_of(const Parameter& field) { return field.on_surface ? "0" : "k"; }
+
 /// A field whose components are all read on one star is read where it lies. Any other is staged, and so is one
 /// that a stage reads, around points other than the kernel's own.
 bool is_star(const Function& function, const Parameter& parameter) {
@@ -29,7 +32,7 @@ bool is_star(const Function& function, const Parameter& parameter) {
 int staged_reach(const Function& function) {
   int reach = 0;
   for (const Parameter& parameter : function.parameters) {
-    if (!has_halo(parameter) || is_star(function, parameter)) continue;
+    if (!has_halo(parameter) || is_star(function, parameter) || parameter.on_surface) continue;
     const Footprint all = amr::detail::extent(reads_of(parameter));
     reach = std::max({reach, 1, -all.lower[1], all.upper[1]});
   }
@@ -76,15 +79,15 @@ class CpuEmitter : FunctionEmitter {
   void emit_cells() {
     out->line("template <int Edge>");
     out->line("struct Cells {{");
-    out->line("using Shape = cpu::Shape<{}, Edge, {}, {}>;", function->dimensions, staged_reach(*function),
-              traffic_of(*function).arrays);
+    out->line("using Shape = cpu::Shape<{}, Edge, {}, {}{}>;", function->dimensions, staged_reach(*function),
+              traffic_of(*function).arrays, marches() ? fmt::format(", {}", march()) : "");
     std::vector<std::string> scratch{"0"};
     for (const Parameter* field : fields) {
       if (!has_halo(*field)) continue;
       std::string reads;
       for (std::size_t i = 0; i < reads_of(*field).size(); ++i) reads += fmt::format(", {}_reads[{}]", field->name, i);
-      out->line("using {}_reader = cpu::{}<{}, Shape{}>;", field->name, is_star(*function, *field) ? "Star" : "Staged",
-                field->element_type, reads);
+      out->line("using {}_reader = cpu::{}<{}, {}{}>;", field->name, is_star(*function, *field) ? "Star" : "Staged",
+                field->element_type, shape_of(*field), reads);
       if (!is_star(*function, *field)) scratch.push_back(fmt::format("{}_reader::scratch_bytes", field->name));
     }
     for (std::size_t number = 0; number < function->stages.size(); ++number) {
@@ -117,19 +120,25 @@ class CpuEmitter : FunctionEmitter {
   void emit_tile() {
     out->line("const cpu::Tile<Shape> tile(work, number);");
     out->line("if (tile.is_empty()) continue;");
+    if (has_surface()) out->line("const cpu::Tile<typename Shape::Surface> surface(tile);");
     for (std::size_t number = 0; number < fields.size(); ++number) {
       const Parameter& field = *fields[number];
       if (has_halo(field))
-        out->line("{}_field.start(tile);", field.name);
+        out->line("{}_field.start({});", field.name, tile_of(field));
       else
-        out->line("const cpu::Direct<{}, Shape, {}{}> {}_field(work.fields[{}], tile);", field.element_type,
-                  field.kind == Parameter::Kind::out, used_components(field), field.name, number);
+        out->line("const cpu::Direct<{}, {}, {}{}> {}_field(work.fields[{}], {});", field.element_type, shape_of(field),
+                  field.kind == Parameter::Kind::out && !field.on_surface, used_components(field), field.name, number,
+                  tile_of(field));
     }
     if (reduces()) out->line("cpu::Lanes<{}, {}, Shape> lanes;", reduction(), result_type());
     out->line("#pragma GCC unroll 1");
-    out->line("for (int k = tile.planes.first; k < tile.planes.last; ++k) {{");
+    if (function->march == amr::detail::March::downward)
+      out->line("for (int k = tile.planes.last - 1; k >= tile.planes.first; --k) {{");
+    else
+      out->line("for (int k = tile.planes.first; k < tile.planes.last; ++k) {{");
+    if (knows_layers()) out->line("const cpu::NearLayers layers(grid, tile.origin[2] + k);");
     for (const Parameter* field : fields)
-      if (has_halo(*field)) out->line("{}_field.advance(k);", field->name);
+      if (has_halo(*field)) out->line("{}_field.advance({});", field->name, plane_of(*field));
     out->line("#pragma GCC unroll 1");
     out->line("for (int j = tile.rows.first; j < tile.rows.last; ++j) {{");
     emit_row();
@@ -144,18 +153,18 @@ class CpuEmitter : FunctionEmitter {
         out->line("typename {0}_reader::Room {0}_room;", field->name);
         out->line("const auto {0}_row = {0}_field.row(j, {0}_room);", field->name);
       } else {
-        out->line("const auto {0}_row = {0}_field.row(j, k);", field->name);
+        out->line("const auto {0}_row = {0}_field.row(j, {1});", field->name, plane_of(*field));
       }
       if (field->is_written())
-        out->line("cpu::Results<{}, Shape{}> {}_results;", field->element_type, written_components(*field),
-                  field->name);
+        out->line("cpu::Results<{}, {}{}> {}_results;", field->element_type, shape_of(*field),
+                  written_components(*field), field->name);
     }
-    const std::string place = "tile.place(grid, i, j, k)";
+    const std::string place = knows_layers() ? "tile.place(grid, i, j, k, layers.own())" : "tile.place(grid, i, j, k)";
     std::vector<std::string> rows;
     for (std::size_t number = 0; number < function->stages.size(); ++number) {
       rows.push_back(fmt::format("stage{0}.rows_for({1}, key{0})", number, function->stages[number].function));
-      out->line("stage{}.prepare(tile, j, k, [&](int i, int dy, int dz) {{", number);
-      out->line("return {};", stage_call(number, place, "_row.at(i)", "{0, dy, dz}"));
+      out->line("stage{}.prepare(grid, tile, j, k, [&](int i, int dy, int dz, const detail::Layer* near) {{", number);
+      out->line("return {};", stage_call(number, "tile.place(grid, i, j, k, near)", {"_row.at(i)"}, "{0, dy, dz}"));
       out->line("}});");
     }
     if (!rows.empty()) out->line("const detail::StageRows stage_rows[] = {{{}}};", fmt::join(rows, ", "));
@@ -166,18 +175,24 @@ class CpuEmitter : FunctionEmitter {
     out->line("cpu::tile_row_loop<{}>(tile, j, k, [&](int i) {{", narrowest);
     emit_point_values();
     if (reduces())
-      out->line("lanes.add(i, {});", result(place, "_row.at(i)"));
+      out->line("lanes.add(i, {});", result(place, {"_row.at(i)"}));
     else
-      out->line("{};", call(place, "_row.at(i)"));
+      out->line("{};", call(place, {"_row.at(i)"}));
     for (const Parameter* field : fields)
       if (field->is_written()) out->line("{0}_results.set(i, {0}_value);", field->name);
     std::string readers;
-    for (const Parameter* field : fields) readers += fmt::format(", {}_field", field->name);
+    for (const Parameter* field : fields)
+      if (!field->on_surface) readers += fmt::format(", {}_field", field->name);
     out->line("}}{});", readers);
     for (const Parameter* field : fields)
-      if (field->is_written()) out->line("{0}_field.store({0}_results, j, k);", field->name);
+      if (field->is_written()) out->line("{0}_field.store({0}_results, j, {1});", field->name, plane_of(*field));
     guards = Guards::report;
   }
+
+  [[nodiscard]] bool has_point() const {
+    return std::ranges::count(function->parameters, Parameter::Kind::point, &Parameter::kind) > 0;
+  }
+  [[nodiscard]] bool knows_layers() const { return function->dimensions == 3 && has_point(); }
 
   void emit_point_values() {
     for (const Parameter* field : fields)
@@ -195,7 +210,7 @@ class CpuEmitter : FunctionEmitter {
     out->line("for (int i = 0; i < Shape::width; ++i) {{");
     emit_point_values();
     guards = Guards::note;
-    out->line("{};", call(place, "_row.at(i)"));
+    out->line("{};", call(place, {"_row.at(i)"}));
     guards = Guards::none;
     out->line("}}");
     out->line("if (noted != 0) [[unlikely]] {{");
@@ -212,37 +227,66 @@ class CpuEmitter : FunctionEmitter {
     emit_constants();
     out->line("for (::std::int64_t number = work.first; number < work.last; ++number) {{");
     out->line("const cpu::UpperSide<{}> upper(work, number);", dimensions);
+    if (has_surface()) out->line("const cpu::UpperSide<2> surface(upper);");
     for (std::size_t number = 0; number < fields.size(); ++number) {
       const Parameter& field = *fields[number];
       if (field.kind != Parameter::Kind::out)
-        out->line(
-            "const cpu::Gathered<{0}, {1}> {2}_field(work.fields[{3}], upper, detail::extent(fields[{3}].reads));",
-            field.element_type, dimensions, field.name, number);
+        out->line("const cpu::Gathered<{0}, {1}> {2}_field(work.fields[{3}], {4}, detail::extent(fields[{3}].reads));",
+                  field.element_type, field.dimensions, field.name, number, side_of(field));
       if (field.is_written())
-        out->line("const cpu::Stored<{}, {}{}> {}_stored(work.fields[{}], upper);", field.element_type, dimensions,
-                  written_components(field), field.name, number);
+        out->line("const cpu::Stored<{}, {}{}> {}_stored(work.fields[{}], {});", field.element_type, field.dimensions,
+                  written_components(field), field.name, number, side_of(field));
     }
-    out->line("upper.for_each_point([&](int i, int j, int k) {{");
-    for (const Parameter* field : fields)
-      if (field->is_written())
-        out->line("{0} {1}_value = {1}_{2};", field->element_type, field->name,
-                  field->kind == Parameter::Kind::out ? "stored.load(i, j, k)" : "field.at(i, j, k)()");
-    out->line("{};", call("upper.place(grid, i, j, k)", "_field.at(i, j, k)"));
-    for (const Parameter* field : fields)
-      if (field->is_written()) out->line("{0}_stored.store({0}_value, i, j, k);", field->name);
+    if (marches()) {
+      out->line("upper.for_each_column([&](int i, int j) {{");
+      emit_upper_loads(true);
+      if (function->march == amr::detail::March::upward)
+        out->line("for (int k = 0; k < upper.size[2]; ++k) {{");
+      else
+        out->line("for (int k = upper.size[2] - 1; k >= 0; --k) {{");
+    } else {
+      out->line("upper.for_each_point([&](int i, int j, int k) {{");
+    }
+    emit_upper_loads(false);
+    out->line("{};", call("upper.place(grid, i, j, k)", {"_field.at(i, j, k)", "_field.at(i, j, 0)"}));
+    emit_upper_stores(false);
+    if (marches()) out->line("}}");
+    emit_upper_stores(true);
     out->line("}});");
     out->line("}}");
     out->line("}}");
     out->blank();
   }
 
-  /// Local copies, which the loops can see that no store changes.
+  /// A column may have begun in another launch, so the surface comes from where it is stored if it can.
+  void emit_upper_loads(bool on_surface) {
+    for (const Parameter* field : fields) {
+      if (!field->is_written() || field->on_surface != on_surface) continue;
+      const std::string before = fmt::format("{}_field.at(i, j, {})()", field->name, plane_of(*field));
+      const bool is_out = field->kind == Parameter::Kind::out;
+      const std::string stored =
+          fmt::format("{}_stored.load(i, j, {}{})", field->name, plane_of(*field), is_out ? "" : ", " + before);
+      out->line("{} {}_value = {};", field->element_type, field->name, is_out || on_surface ? stored : before);
+    }
+  }
+
+  void emit_upper_stores(bool on_surface) {
+    for (const Parameter* field : fields)
+      if (field->is_written() && field->on_surface == on_surface)
+        out->line("{0}_stored.store({0}_value, i, j, {1});", field->name, plane_of(*field));
+  }
+
+  /// Local copies, which the loops can see that no store changes. GCC would not take a `const` struct apart, and a
+  /// loop that copies one whole stays scalar.
   void emit_constants() {
-    if (std::ranges::count(function->parameters, Parameter::Kind::point, &Parameter::kind) > 0 || !guarded().empty() ||
-        !function->stages.empty())
+    if (has_point() || !guarded().empty() || !function->stages.empty())
       out->line("const detail::LevelGrid grid = *work.grid;");
+    // GCC takes a struct apart into registers only if it is not const. One that is too large for that (flags.cmake)
+    // it would put together again at every point.
+    constexpr std::size_t most_in_registers = 136;
     for (std::size_t number = 0; number < values.size(); ++number)
-      out->line("const auto {0}_value = cpu::argument<{0}_type>(work.arguments[{1}]);", values[number]->name, number);
+      out->line("{2}auto {0}_value = cpu::argument<{0}_type>(work.arguments[{1}]);", values[number]->name, number,
+                values[number]->size > most_in_registers ? "const " : "");
   }
 
   InfoEmitter info_;

@@ -23,6 +23,8 @@ std::size_t halo_count(const Function& function) {
   return count;
 }
 
+const char* tile_type_of(const Parameter& field) { return field.on_surface ? "typename Tile::Surface" : "Tile"; }
+
 Scope users_scope(const KernelFile& file) { return {"namespace", "namespace " + cuda_namespace(file)}; }
 
 class CudaEmitter : FunctionEmitter {
@@ -89,7 +91,8 @@ class CudaEmitter : FunctionEmitter {
     std::vector<std::string> variants;
     for (const auto& [way, residents] : chosen.ways) {
       const std::size_t number = variants.size();
-      out->line("constexpr cuda::Way way{}{{{}, {}, {}, {}}};", number, way.pack, way.steps, way.unrolls, way.shares);
+      out->line("constexpr cuda::Way way{}{{{}, {}, {}, {}, {}, {}}};", number, way.pack, way.steps, way.unrolls,
+                way.shares, way.takes_layers, march());
       emit_variant(number, residents);
       variants.push_back(fmt::format("{{way{0}, cuda::code_of<cells{0}>()}}", number));
     }
@@ -134,11 +137,12 @@ class CudaEmitter : FunctionEmitter {
       if (!function->runs_on_planes())
         out->line("if (blockIdx.x < work.cells.head.thread_blocks) return on_tile<way0>(work.cells);");
       out->line(
-          "const cuda::UpperSide<{}, Parameters::UpperSideGroup> upper(work.groups, work.cells.head.thread_blocks);",
-          function->dimensions);
+          "const cuda::UpperSide<{}, Parameters::UpperSideGroup, {}> upper(work.groups, "
+          "work.cells.head.thread_blocks);",
+          function->dimensions, faces.empty() ? march() : "detail::March::none");
       out->line("if (!upper.exists()) return;");
       if (faces.empty()) out->line("on_upper_faces(work.cells, upper);");
-      if (faces.empty() && !function->runs_on_planes())
+      if (faces.empty() && !function->runs_on_planes() && !has_surface())
         out->line(
             "if (work.cells.head.dirichlet_plan) cuda::apply_dirichlet_to_upper_side<decltype(upper)>(work.groups, "
             "work.cells.head, work.cells.fields, "
@@ -156,13 +160,19 @@ class CudaEmitter : FunctionEmitter {
     out->line("using Tile = cuda::Tile<{}, Way>;", function->dimensions);
     out->line("Tile tile(work.head);");
     emit_arguments();
+    if (has_surface()) out->line("const auto surface = tile.surface();");
+    if (marches()) {
+      out->line("if (!tile.active) return;");
+      emit_outputs(true);
+      emit_loads(true, "0, 0");
+      out->line("#pragma unroll 1");
+      out->line("for (int turn = 0; turn < tile.run->grid.layers; ++turn) {{");
+      out->line("tile.march_to(turn);");
+    }
     const std::size_t first_flux = emit_inputs(chosen);
     emit_stages(first_flux);
     out->line("if constexpr (Tile::shares) __syncthreads();");
-    for (std::size_t number = 0; number < fields.size(); ++number)
-      if (const Parameter& field = *fields[number]; field.is_written())
-        out->line("cuda::Output<{}, Tile{}> {}_field(tile, work.fields[{}]);", field.element_type,
-                  written_components(field), field.name, number);
+    emit_outputs(false);
     if (reduces()) out->line("cuda::Accumulator<{}, {}, Tile> accumulator;", reduction(), result_type());
 
     out->line("if (tile.active) {{");
@@ -174,14 +184,34 @@ class CudaEmitter : FunctionEmitter {
     out->line("}}");
     out->line("}}");
     for (const Parameter* field : fields)
-      if (field->is_written()) out->line("{}_field.finish();", field->name);
+      if (field->is_written() && !field->on_surface) out->line("{}_field.finish();", field->name);
     out->line("}}");
-    if (writes_upper_faces())
+    if (marches()) out->line("}}");
+    emit_puts(true, "0, 0");
+    if (writes_upper_faces() && !has_surface())
       out->line("if (work.head.dirichlet_plan) cuda::apply_dirichlet_to_cells<Tile>(work.head, work.fields, {});",
                 fields.size());
     if (reduces()) out->line("accumulator.finish(tile, work.head);");
     out->line("}}");
     out->blank();
+  }
+
+  /// These three are for the fields on the surface, which a march keeps in registers, or for the others.
+  void emit_outputs(bool on_surface) {
+    for (std::size_t number = 0; number < fields.size(); ++number)
+      if (const Parameter& field = *fields[number]; field.is_written() && field.on_surface == on_surface)
+        out->line("cuda::Output<{}, {}{}> {}_field({}, work.fields[{}]);", field.element_type, tile_type_of(field),
+                  written_components(field), field.name, tile_of(field), number);
+  }
+  void emit_loads(bool on_surface, const char* cell) {
+    for (const Parameter* field : fields)
+      if (field->is_written() && field->on_surface == on_surface)
+        out->line("{0} {1}_value = {1}_field.load({2});", field->element_type, field->name, cell);
+  }
+  void emit_puts(bool on_surface, const char* cell) {
+    for (const Parameter* field : fields)
+      if (field->is_written() && field->on_surface == on_surface)
+        out->line("{0}_field.put({0}_value, {1});", field->name, cell);
   }
 
   /// Returns the number of their halos.
@@ -193,11 +223,12 @@ class CudaEmitter : FunctionEmitter {
       std::string reads;
       for (std::size_t read = 0; read < component_groups(field).size(); ++read)
         reads += fmt::format(", {}_reads[{}]", field.name, read);
-      out->line("const cuda::Input<{}, Tile, {}{}> {}_input(tile, work.fields[{}], work.halos);", field.element_type,
-                halos, reads, field.name, number);
+      out->line("const cuda::Input<{}, {}, {}{}> {}_input({}, work.fields[{}], work.halos);", field.element_type,
+                tile_type_of(field), halos, reads, field.name, tile_of(field), number);
       halos += reads_of(field).size();
     }
-    if (halos > 0) {
+    // On a layered mesh, jobs apply all boundary conditions.
+    if (halos > 0 && !has_surface()) {
       std::vector<std::string> inputs;
       for (const Parameter* field : fields)
         if (!reads_of(*field).empty()) inputs.push_back(field->name + "_input");
@@ -227,7 +258,7 @@ class CudaEmitter : FunctionEmitter {
       for (const int field : stage.fields)
         out->line("const auto {0}_around = {0}_input.in_memory(Tile::shares);", function->parameters[field].name);
       emit_guarded("tile.place(by)", [&] {
-        out->line("const auto result = {};", stage_call(number, "tile.place({})", "_around.in()", "by"));
+        out->line("const auto result = {};", stage_call(number, "tile.place({})", {"_around.in()"}, "by"));
       });
       out->line("return result;");
       out->line("}};");
@@ -241,9 +272,7 @@ class CudaEmitter : FunctionEmitter {
 
   void emit_cell() {
     out->line("const detail::Index by = Tile::shift(step, packed);");
-    for (const Parameter* field : fields)
-      if (field->is_written())
-        out->line("{0} {1}_value = {1}_field.load(step, packed);", field->element_type, field->name);
+    emit_loads(false, "step, packed");
     std::vector<std::string> results;
     for (std::size_t number = 0; number < function->stages.size(); ++number) {
       out->line("const ::std::int64_t key{}[] = {{{}}};", number, stage_key(number));
@@ -258,36 +287,56 @@ class CudaEmitter : FunctionEmitter {
     }
     emit_guarded("tile.place(by)", [&] {
       if (reduces())
-        out->line("accumulator.add({}, packed);", result("tile.place(by)", "_field.in(by)"));
+        out->line("accumulator.add({}, packed);", result("tile.place(by)", {"_field.in(by)"}));
       else
-        out->line("{};", call("tile.place(by)", "_field.in(by)"));
+        out->line("{};", call("tile.place(by)", {"_field.in(by)"}));
     });
-    for (const Parameter* field : fields)
-      if (field->is_written()) out->line("{0}_field.put({0}_value, step, packed);", field->name);
+    emit_puts(false, "step, packed");
   }
 
   void emit_upper_faces() {
     out->line("// The upper nodes or faces of each block, which lie beyond its cells.");
     out->line("template <class Work, class Upper>");
-    out->line("__device__ __forceinline__ void on_upper_faces(const Work& work, const Upper& upper) {{");
+    out->line("__device__ __forceinline__ void on_upper_faces(const Work& work, Upper upper) {{");
     emit_arguments();
-    for (std::size_t number = 0; number < fields.size(); ++number) {
-      const Parameter& field = *fields[number];
-      if (field.kind != Parameter::Kind::out)
-        out->line("const auto {}_field = upper.template gathered<{}, detail::Footprint{}>({});", field.name,
-                  field.element_type, spell(amr::detail::extent(reads_of(field))), number);
-      if (field.kind == Parameter::Kind::out)
-        out->line("{0} {1}_value = upper.template load<{0}>({2});", field.element_type, field.name, number);
-      if (field.kind == Parameter::Kind::in_out)
-        out->line("{0} {1}_value = {1}_field.in()();", field.element_type, field.name);
+    if (has_surface()) out->line("const auto surface = upper.surface();");
+    emit_upper_reads(true);
+    if (marches()) {
+      out->line("#pragma unroll 1");
+      out->line("for (int turn = 0; turn < upper.size[2]; ++turn) {{");
+      out->line("upper.march_to(turn);");
     }
-    emit_guarded("upper.place()", [&] { out->line("{};", call("upper.place()", "_field.in()")); });
-    for (std::size_t number = 0; number < fields.size(); ++number)
-      if (const Parameter& field = *fields[number]; field.is_written())
-        out->line("upper.template store<{}{}>({}, {}_value);", field.element_type, written_components(field), number,
-                  field.name);
+    emit_upper_reads(false);
+    emit_guarded("upper.place()", [&] { out->line("{};", call("upper.place()", {"_field.in()"})); });
+    emit_upper_stores(false);
+    if (marches()) out->line("}}");
+    emit_upper_stores(true);
     out->line("}}");
     out->blank();
+  }
+
+  /// A column may have begun in another launch, so the surface comes from where it is stored if it can.
+  void emit_upper_reads(bool on_surface) {
+    for (std::size_t number = 0; number < fields.size(); ++number) {
+      const Parameter& field = *fields[number];
+      if (field.on_surface != on_surface) continue;
+      const bool is_out = field.kind == Parameter::Kind::out;
+      if (!is_out)
+        out->line("const auto {}_field = {}.template gathered<{}, detail::Footprint{}>({});", field.name,
+                  side_of(field), field.element_type, spell(amr::detail::extent(reads_of(field))), number);
+      if (!field.is_written()) continue;
+      const std::string before = field.name + "_field.in()()";
+      const std::string stored = fmt::format("{}.template load<{}>({}{})", side_of(field), field.element_type, number,
+                                             is_out ? "" : ", " + before);
+      out->line("{} {}_value = {};", field.element_type, field.name, is_out || on_surface ? stored : before);
+    }
+  }
+
+  void emit_upper_stores(bool on_surface) {
+    for (std::size_t number = 0; number < fields.size(); ++number)
+      if (const Parameter& field = *fields[number]; field.is_written() && field.on_surface == on_surface)
+        out->line("{}.template store<{}{}>({}, {}_value);", side_of(field), field.element_type,
+                  written_components(field), number, field.name);
   }
 
   /// A report at each read would hold the point in registers throughout, so only a checked build makes one.

@@ -99,10 +99,7 @@ void share_fields(const Function& function, CudaWays& chosen) {
   if (!chosen.shared.empty()) chosen.ways.push_back({way, residents == 3 ? 4 : residents});
 }
 
-}  // namespace
-
-CudaWays choose_cuda_ways(const Function& function, bool compact) {
-  const Weight weight = weigh(function);
+CudaWays ways_without_layers(const Function& function, const Weight& weight, bool compact) {
   const int residents = residents_for(weight, function);
   const bool reduces = function.role != Role::kernel;
   CudaWays chosen;
@@ -136,6 +133,25 @@ CudaWays choose_cuda_ways(const Function& function, bool compact) {
       fits(chosen.shared, chosen.ways.back().way, function, 3) &&
       fits(chosen.shared, chosen.ways.back().way, function, 4))
     chosen.ways = {chosen.ways.back()};
+  return chosen;
+}
+
+}  // namespace
+
+CudaWays choose_cuda_ways(const Function& function, bool compact) {
+  constexpr int fewest_residents = 2;
+  const CudaWay layered{{.takes_layers = true, .march = function.march}, fewest_residents};
+  if (std::ranges::any_of(function.parameters, &Parameter::on_surface)) return {{layered}, {}, {}};
+  const Weight weight = weigh(function);
+  CudaWays chosen = ways_without_layers(function, weight, compact);
+  if (function.dimensions == 2) return chosen;
+  // A second copy of a heavy kernel would cost nvcc much time. The look-up of layers is little of its work, but needs
+  // registers that a tighter bound may not leave.
+  CudaWay& first = chosen.ways.front();
+  if (first.way.steps == 1 && (compact || (!weight.is_moderate() && first.residents == fewest_residents)))
+    first.way.takes_layers = true;
+  else if (!function.runs_on_planes())
+    chosen.ways.push_back(layered);
   return chosen;
 }
 

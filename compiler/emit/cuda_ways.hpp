@@ -17,14 +17,14 @@ struct CudaWay {
 };
 
 struct CudaWays {
-  /// The first suits every mesh.
+  /// The first suits every mesh without layers, and in 3D one takes layers.
   std::vector<CudaWay> ways;
   /// What a way that shares keeps: all stages, or else these fields, in their order.
   std::vector<amr::detail::cuda::SharedBox> shared;
   std::set<const Parameter*> shared_fields;
 };
 
-/// A compact kernel has one way.
+/// A compact kernel has one way for each kind of mesh.
 CudaWays choose_cuda_ways(const Function& function, bool compact);
 
 }  // namespace amrcc

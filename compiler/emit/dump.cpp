@@ -30,6 +30,10 @@ const char* name_of(Role role) {
       return "red_black";
     case Role::boundary:
       return "boundary";
+    case Role::upward:
+      return "upward";
+    case Role::downward:
+      return "downward";
   }
   return "";
 }

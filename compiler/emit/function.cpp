@@ -113,7 +113,7 @@ std::string FunctionEmitter::watched(const Parameter& parameter, std::string rea
   });
   const int reach = function->stated_reach.value_or(amr::detail::max_reach);
   Footprint allowed;
-  for (int axis = 0; axis < 3; ++axis) {
+  for (int axis = 0; axis < (parameter.on_surface ? 2 : 3); ++axis) {
     allowed.lower[axis] = -reach - uses.lower[axis];
     allowed.upper[axis] = reach - uses.upper[axis];
   }
@@ -126,11 +126,11 @@ int FunctionEmitter::tag_of(std::ptrdiff_t number) const {
   return static_cast<int>((llvm::xxHash64(function->symbol) >> 34) + number + 1);
 }
 
-std::string FunctionEmitter::call(const std::string& place, const std::string& input) const {
+std::string FunctionEmitter::call(const std::string& place, const Input& input) const {
   using Kind = Parameter::Kind;
   std::vector<std::string> arguments;
   for (const Parameter& parameter : function->parameters) {
-    std::string argument = parameter.name + (parameter.kind == Kind::in ? input : "_value");
+    std::string argument = parameter.kind == Kind::in ? input.of(parameter) : parameter.name + "_value";
     if (parameter.kind == Kind::in && finds_stages)
       argument = fmt::format("detail::Staging::attach(stages, {}, {})", arguments.size(), argument);
     if (parameter.is_written()) argument = fmt::format("{}(&{})", parameter.type, argument);
@@ -140,7 +140,7 @@ std::string FunctionEmitter::call(const std::string& place, const std::string& i
   return fmt::format("{}({})", entry, fmt::join(arguments, ", "));
 }
 
-std::string FunctionEmitter::stage_call(std::size_t number, const std::string& place, const std::string& input,
+std::string FunctionEmitter::stage_call(std::size_t number, const std::string& place, const Input& input,
                                         const std::string& by) const {
   using Kind = Parameter::Kind;
   const Stage& stage = function->stages[number];
@@ -148,8 +148,7 @@ std::string FunctionEmitter::stage_call(std::size_t number, const std::string& p
   std::vector<std::string> arguments;
   for (const Parameter& parameter : stage.parameters) {
     std::string argument = parameter.name + "_value";
-    if (parameter.kind == Kind::in)
-      argument = fmt::format("detail::Staging::moved({}{}, {})", parameter.name, input, by);
+    if (parameter.kind == Kind::in) argument = fmt::format("detail::Staging::moved({}, {})", input.of(parameter), by);
     if (parameter.kind == Kind::point) argument = fmt::format("{}({})", parameter.type, there);
     arguments.push_back(watched(parameter, argument, there, stage.calls, stage.defers_checks));
   }
@@ -169,7 +168,7 @@ std::string FunctionEmitter::stage_key(std::size_t number) const {
   return fmt::format("{}", fmt::join(key, ", "));
 }
 
-std::string FunctionEmitter::result(const std::string& place, const std::string& input) const {
+std::string FunctionEmitter::result(const std::string& place, const Input& input) const {
   return function->role == Role::tag ? fmt::format("static_cast<int>({})", call(place, input)) : call(place, input);
 }
 
@@ -184,6 +183,13 @@ bool FunctionEmitter::writes_upper_faces() const {
   return std::ranges::any_of(fields, &Parameter::is_written) &&
          std::ranges::none_of(function->stages, [](const Stage& stage) { return stage.flux_axis >= 0; });
 }
+
+const char* FunctionEmitter::march() const {
+  if (!marches()) return "detail::March::none";
+  return function->march == amr::detail::March::upward ? "detail::March::upward" : "detail::March::downward";
+}
+
+bool FunctionEmitter::has_surface() const { return std::ranges::any_of(fields, &Parameter::on_surface); }
 
 std::string FunctionEmitter::reduction() const {
   switch (function->role) {

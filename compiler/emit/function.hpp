@@ -28,17 +28,27 @@ class FunctionEmitter {
   /// Gives `info`, of the function's namespace, the linker's name `symbol`.
   void emit_export(const std::string& type, const std::string& symbol, const std::string& qualifier = "");
 
-  /// A call of the entry. An In is its name and `input`, and a Point is made from `place`.
-  [[nodiscard]] std::string call(const std::string& place, const std::string& input) const;
+  /// What follows the name of an In, to give the accessor.
+  struct Input {
+    const char* in_volume;
+    const char* on_surface = in_volume;
+
+    [[nodiscard]] std::string of(const Parameter& field) const {
+      return field.name + (field.on_surface ? on_surface : in_volume);
+    }
+  };
+
+  /// A call of the entry. A Point is made from `place`.
+  [[nodiscard]] std::string call(const std::string& place, const Input& input) const;
   /// A call of the entry of stage `number`, at `by` from that place and from each In.
-  [[nodiscard]] std::string stage_call(std::size_t number, const std::string& place, const std::string& input,
+  [[nodiscard]] std::string stage_call(std::size_t number, const std::string& place, const Input& input,
                                        const std::string& by) const;
   /// A bit for the function of each stage, or of each flux.
   [[nodiscard]] std::string staged_functions(bool only_fluxes = false) const;
   /// The numbers of a `StageKey`.
   [[nodiscard]] std::string stage_key(std::size_t number) const;
   /// The same as `call`, as a value to reduce.
-  [[nodiscard]] std::string result(const std::string& place, const std::string& input) const;
+  [[nodiscard]] std::string result(const std::string& place, const Input& input) const;
   /// Those whose uses are checked as they run.
   [[nodiscard]] std::vector<const Parameter*> guarded() const;
   /// By which a fault names guarded parameter `number`.
@@ -47,6 +57,9 @@ class FunctionEmitter {
   /// Whether it may write a block's upper nodes or faces. A kernel with a flux writes only cell-centred values.
   [[nodiscard]] bool writes_upper_faces() const;
   [[nodiscard]] std::string reduction() const;
+  [[nodiscard]] bool marches() const { return function->march != amr::detail::March::none; }
+  [[nodiscard]] const char* march() const;
+  [[nodiscard]] bool has_surface() const;
   [[nodiscard]] std::string result_type() const { return function->role == Role::tag ? "int" : function->result_type; }
 
   /// What the guards in `call` do: report a fault, only note it in the variable `noted`, or be left out.
@@ -69,6 +82,10 @@ class FunctionEmitter {
   [[nodiscard]] std::string watched(const Parameter& parameter, std::string reader, const std::string& place,
                                     const Footprint& uses, bool is_silent) const;
 };
+
+/// The variables of generated code that say where a field is read: on a tile, or on an upper side.
+inline const char* tile_of(const Parameter& field) { return field.on_surface ? "surface" : "tile"; }
+inline const char* side_of(const Parameter& field) { return field.on_surface ? "surface" : "upper"; }
 
 /// The numbers of the components that are written, each after a comma.
 std::string written_components(const Parameter& field);

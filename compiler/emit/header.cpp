@@ -42,23 +42,24 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
   std::string mesh = "nullptr";
   std::string region;
   const bool sweeps = function.form == Form::sweep;
+  const auto declared = std::span(function.parameters).first(function.declared_count);
   if (function.form == Form::on_boundary) {
     parameters.push_back(
         fmt::format("const ::amr::WallOf<{}, {}>& {}boundary", function.result_type, function.dimensions, prefix));
   } else if (is_confined) {
     parameters.push_back(fmt::format("const ::amr::Region<{}>& {}region", function.dimensions, prefix));
     region = fmt::format(", ::amr::detail::Internals::of({}region).get()", prefix);
-  } else if (std::ranges::none_of(function.parameters, &Parameter::is_field)) {
+  } else if (std::ranges::none_of(declared, &Parameter::is_field)) {
     parameters.push_back(fmt::format("{}::amr::Mesh<{}>& {}mesh", function.role == Role::tag ? "" : "const ",
                                      function.dimensions, prefix));
     mesh = fmt::format("::amr::detail::Internals::of({}mesh).get()", prefix);
   }
   std::vector<std::string> preamble;
-  for (const Parameter& parameter : std::span(function.parameters).first(function.declared_count)) {
+  for (const Parameter& parameter : declared) {
     if (parameter.is_field()) {
       const bool changes = parameter.is_written() || (sweeps && fields.empty());
       parameters.push_back(fmt::format("{}::amr::Field<{}, {}>& {}", changes ? "" : "const ", parameter.element_type,
-                                       function.dimensions, parameter.name));
+                                       parameter.dimensions, parameter.name));
       fields.push_back(fmt::format("::amr::detail::Internals::argument({})", parameter.name));
     } else if (parameter.entry_bytes > 0) {
       parameters.push_back(fmt::format("{} {}", parameter.host_type, parameter.name));

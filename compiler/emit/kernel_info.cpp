@@ -98,9 +98,9 @@ void InfoEmitter::emit_fields() {
         field->kind == Parameter::Kind::in ? "in" : (field->kind == Parameter::Kind::out ? "out" : "in_out");
     const auto reads = reads_of(*field);
     emit_reads(*field, reads);
-    uses.push_back(fmt::format("{{detail::Access::{}, {}, {}, detail::element_of<{}>, {}}}", access,
+    uses.push_back(fmt::format("{{detail::Access::{}, {}, {}, detail::element_of<{}>, {}{}}}", access,
                                reads.empty() ? "{}" : field->name + "_reads", string_literal(field->name),
-                               field->element_type, position_of(*field)));
+                               field->element_type, position_of(*field), field->on_surface ? ", true" : ""));
   }
   emit_array(*out, "detail::FieldUse", "fields", uses);
 }
@@ -137,6 +137,7 @@ void InfoEmitter::emit_kernel_info() {
   out->line(".dimensions = {},", function->dimensions);
   out->line(".bytes_per_point = {},", traffic.read + traffic.written);
   out->line(".sweeps = {},", function->form == Form::sweep);
+  if (marches()) out->line(".march = {},", march());
   out->line(".checked = {},", checked);
   out->line(".guarded = {},", guarded_span);
   out->line(".fluxes = {},", fluxes_span);

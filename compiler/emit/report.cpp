@@ -75,7 +75,7 @@ std::string emit_report(const KernelFile& file) {
   std::string text;
   for (const Function& function : file.functions) {
     text += fmt::format("{}{} ({}D)\n", text.empty() ? "" : "\n", function.full_name, function.dimensions);
-    for (const Parameter& parameter : function.parameters) text += field_text(parameter, function.dimensions);
+    for (const Parameter& parameter : function.parameters) text += field_text(parameter, parameter.dimensions);
     for (const Stage& stage : function.stages)
       text += fmt::format("  {}: computed once for each {}\n", stage.name,
                           stage.flux_axis < 0 ? "point" : fmt::format("face along {}", "xyz"[stage.flux_axis]));

@@ -36,6 +36,8 @@ constexpr std::array attribute_table{
     AttributeRow{"amr::restrict", "restrict", Role::restrict},
     AttributeRow{"amr::red_black", "red_black", Role::red_black},
     AttributeRow{"amr::boundary", "boundary", Role::boundary},
+    AttributeRow{"amr::upward", "upward", Role::upward},
+    AttributeRow{"amr::downward", "downward", Role::downward},
     AttributeRow{"amr::stage", "stage", HelperRole::stage},
     AttributeRow{"amr::flux", "flux", HelperRole::flux},
     AttributeRow{"amr::reach", "reach", StatedReach{}},

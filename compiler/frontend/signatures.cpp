@@ -10,6 +10,7 @@
 #include <amr/table.hpp>
 
 #include "frontend/attributes.hpp"
+#include "frontend/columns.hpp"
 #include "frontend/types.hpp"
 #include "frontend/value_bytes.hpp"
 #include "frontend/value_types.hpp"
@@ -33,13 +34,13 @@ void check_nameable(QualType type, SourceLocation place) {
     throw Refusal{{place, "a kernel's types must have names: use a struct in place of a lambda"}};
 }
 
-void check_value(const ParmVarDecl& declared, const std::string& name) {
+void check_value(const ParmVarDecl& declared, const std::string& name, bool is_carried) {
   const QualType type = declared.getType().getNonReferenceType();
   const auto refuse = [&](const std::string& cause, const char* fix, SourceLocation place = {}) {
     throw Refusal{{declared.getLocation(), fmt::format("the host cannot pass '{}' to a kernel: {}", name, cause)},
                   {{place.isValid() ? place : declared.getLocation(), fix}}};
   };
-  if (declared.getType()->isReferenceType() && !type.isConstQualified())
+  if (declared.getType()->isReferenceType() && !type.isConstQualified() && !is_carried)
     refuse("every point gets its own copy, so a change through this reference would be lost",
            "take it by value or by const reference; a reduction can return a result");
   if (type->isIncompleteType() || !type.isTriviallyCopyableType(declared.getASTContext()))
@@ -97,7 +98,7 @@ void describe_table(const ParmVarDecl& declared, QualType entry, Parameter& para
   parameter.alignment = alignof(amr::detail::TableView);
 }
 
-Parameter describe_parameter(const FunctionDecl& function, unsigned number, int& dimensions, const TokenLog& tokens,
+Parameter describe_parameter(const FunctionDecl& function, unsigned number, Role role, const TokenLog& tokens,
                              ValueTypes& types) {
   const ASTContext& context = function.getASTContext();
   const ParmVarDecl& declared = *function.getParamDecl(number);
@@ -108,12 +109,7 @@ Parameter describe_parameter(const FunctionDecl& function, unsigned number, int&
   if (declared.getType()->isRValueReferenceType())
     throw Refusal{{declared.getLocation(), "a kernel must take its parameters by value or by const reference"}};
   if (const auto known = as_library_class(type->getAsCXXRecordDecl())) {
-    if (dimensions != 0 && dimensions != known->dimensions)
-      throw Refusal{{declared.getLocation(), fmt::format("'{}' has {} dimensions, but the parameters before it have {}",
-                                                         parameter.name, known->dimensions, dimensions)},
-                    {{declared.getLocation(),
-                      "a launch runs on one mesh, so give every field and amr::Point the same dimensions"}}};
-    dimensions = known->dimensions;
+    parameter.dimensions = known->dimensions;
     parameter.kind = known->kind;
     if (!parameter.is_field()) return parameter;
     parameter.element_type = spell_type(known->element, context);
@@ -128,7 +124,7 @@ Parameter describe_parameter(const FunctionDecl& function, unsigned number, int&
     describe_table(declared, entry, parameter, types);
     return parameter;
   }
-  check_value(declared, parameter.name);
+  check_value(declared, parameter.name, number == 0 && marches(role));
   parameter.host_type = (type->getAsTagDecl() != nullptr ? "::" : "") + parameter.type;
   parameter.size = context.getTypeSizeInChars(type).getQuantity();
   parameter.alignment = context.getTypeAlignInChars(type).getQuantity();
@@ -189,12 +185,15 @@ void check_kernel(const FunctionDecl& declaration, const Function& function) {
   if (function.dimensions == 0) refuse("a kernel needs a field or an amr::Point, to tell whether it is 2D or 3D");
   const ASTContext& context = declaration.getASTContext();
   const auto [scalar, count] = array_shape(declaration.getReturnType());
-  if (function.role == Role::kernel) {
+  if (marches(function.role)) {
+    if (!scalar->isVoidType())
+      refuse("a column's function returns void, and may write its result to a field on the surface");
+  } else if (function.role == Role::kernel) {
     if (!scalar->isVoidType())
       refuse("an [[amr::kernel]] returns void; [[amr::sum]], [[amr::min]] and [[amr::max]] return values");
   } else if (function.role == Role::red_black) {
     const Parameter& swept = function.parameters.front();
-    if (swept.kind != Parameter::Kind::in || swept.element_type != function.result_type)
+    if (swept.kind != Parameter::Kind::in || swept.on_surface || swept.element_type != function.result_type)
       refuse("an [[amr::red_black]] function has the form 'T f(amr::In<T, D> u, ...)', and returns the new value of u");
   } else if (function.role == Role::boundary) {
     const bool is_number = is_real(scalar) || (scalar->isSignedIntegerType() && !scalar->isEnumeralType() &&
@@ -269,7 +268,8 @@ Function describe_signature(const FunctionDecl& declaration, Role role, const To
   if (!arguments.empty()) function.full_name += fmt::format("<{}>", fmt::join(arguments, ", "));
   function.result_type = spell_type(declaration.getReturnType(), context);
   for (unsigned number = 0; number < declaration.getNumParams(); ++number)
-    function.parameters.push_back(describe_parameter(declaration, number, function.dimensions, tokens, types));
+    function.parameters.push_back(describe_parameter(declaration, number, role, tokens, types));
+  settle_dimensions(declaration, function);
 
   if (prolongs_or_restricts(role))
     check_prolongation_or_restriction(declaration, function);
@@ -309,8 +309,10 @@ void describe_signatures(Source& source, KernelFile& file) {
   for (const FunctionDecl* declaration : find_functions(source.outline, *source.tokens))
     source.diagnostics.attempt(declaration, [&] {
       const Attributes attributes = read_attributes(*declaration);
-      file.functions.push_back(describe_signature(*declaration, attributes.role, *source.tokens, types));
-      file.functions.back().stated_reach = attributes.reach;
+      Function function = describe_signature(*declaration, attributes.role, *source.tokens, types);
+      if (marches(function.role)) describe_carried(*declaration, file.types, function);
+      function.stated_reach = attributes.reach;
+      file.functions.push_back(std::move(function));
       source.functions.push_back(declaration);
     });
 }

@@ -20,13 +20,15 @@ class Lowering {
     std::vector<std::string> arguments;
     arguments.reserve(function.parameters.size());
     for (const Parameter& parameter : function.parameters) arguments.push_back(parameter.name + "_given");
+    if (marches(function.role)) arguments.front() = prefix_ + "carried";
     const std::string invocation = fmt::format("({})({})", function.full_name, fmt::join(arguments, ", "));
     function.statement = fmt::format("return {};", invocation);
 
+    if (marches(function.role)) add_carrier(function, invocation);
     for (std::size_t number = 0; number < function.stages.size(); ++number) add_stage(function, number);
     if (function.role == Role::min || function.role == Role::max) add_upper_points(function);
     if (function.role == Role::red_black) {
-      function.parameters.insert(function.parameters.end(), {point(function), colour()});
+      function.parameters.insert(function.parameters.end(), {point(function), integer("colour")});
       add_result(function, function.result_type, function.result_number_bytes, function.result_numbers);
       function.statement = fmt::format(
           "if ((({0}point_given.index(0) + {0}point_given.index(1) + {0}point_given.index(2)) & 1) == {0}colour_given) "
@@ -48,13 +50,14 @@ class Lowering {
     Parameter made;
     made.kind = Parameter::Kind::point;
     made.name = prefix_ + "point";
+    made.dimensions = function.dimensions;
     made.type = fmt::format("amr::Point<{}>", function.dimensions);
     return made;
   }
 
-  Parameter colour() {
+  Parameter integer(const char* name) {
     Parameter made;
-    made.name = prefix_ + "colour";
+    made.name = prefix_ + name;
     made.type = made.host_type = "int";
     made.size = made.alignment = sizeof(int);
     made.value_type = std::ranges::find(*types_, made.type, &ValueType::name) - types_->begin();
@@ -67,11 +70,34 @@ class Lowering {
     Parameter& result = function.parameters.emplace_back();
     result.kind = Parameter::Kind::out;
     result.name = prefix_ + "result";
+    result.dimensions = function.dimensions;
     result.element_type = type;
     result.type = fmt::format("amr::Out<{}, {}>", type, function.dimensions);
     result.size = number_bytes;
     result.components.assign(numbers, {.read = std::nullopt, .written = true});
     function.role = Role::kernel;
+  }
+
+  /// What is left of a march is the order of the layers. The carried value lies in a field on the surface.
+  void add_carrier(Function& function, const std::string& invocation) {
+    function.march = function.role == Role::upward ? amr::detail::March::upward : amr::detail::March::downward;
+    const bool is_wide = std::ranges::max(function.carried, {}, &CarriedNumber::bytes).bytes > sizeof(float);
+    const char* word = is_wide ? "double" : "float";
+    std::string carrier = fmt::format("::amr::detail::Carrier<{}", word);
+    for (const auto& [type, byte, bytes] : function.carried)
+      carrier += fmt::format(", ::amr::detail::CarriedNumber<{}, {}>", type, byte);
+    function.statement = fmt::format(
+        "using {0}carrier = {1}>; auto {0}carried = {0}carrier::resume({2}_given, {0}result_given(), "
+        "{0}point_given.index(2) == {0}first_given); {3}; {0}result_given() = {0}carrier::pack({0}carried);",
+        prefix_, carrier, function.parameters.front().name, invocation);
+
+    function.parameters.insert(function.parameters.end(), {point(function), integer("first")});
+    add_result(function, fmt::format("::std::array<{}, {}>", word, function.carried.size()), is_wide ? 8 : 4,
+               function.carried.size());
+    Parameter& words = function.parameters.back();
+    words.dimensions = 2;
+    words.on_surface = true;
+    words.type = fmt::format("amr::Out<{}, 2>", words.element_type);
   }
 
   /// From the parameters that `add_stage` gives a stage.
@@ -81,8 +107,9 @@ class Lowering {
     std::string text = type + "{}";
     if (const auto* shifted = std::get_if<StageArgument::Shifted>(&argument.origin)) {
       text = shifted->field ? given(*shifted->field) : point(kernel).name + "_given";
+      const int axes = shifted->field ? kernel.parameters[*shifted->field].dimensions : kernel.dimensions;
       if (const auto& by = shifted->shift; by != amr::detail::Index{})
-        text += fmt::format(".shifted({})", fmt::join(by.begin(), by.begin() + kernel.dimensions, ", "));
+        text += fmt::format(".shifted({})", fmt::join(by.begin(), by.begin() + axes, ", "));
     } else if (const auto* integer = std::get_if<StageArgument::Integer>(&argument.origin)) {
       text = fmt::format("static_cast<{}>({}LL)", type, integer->value);
     } else if (const auto* real = std::get_if<StageArgument::Real>(&argument.origin)) {
@@ -136,7 +163,7 @@ class Lowering {
       if (!field.is_field()) continue;
       const std::vector<amr::detail::Read> reads = component_groups(field);
       unsigned& unseen = kernel.unseen_axes.emplace_back();
-      for (int axis = 0; axis < kernel.dimensions && !reads.empty(); ++axis)
+      for (int axis = 0; axis < field.dimensions && !reads.empty(); ++axis)
         if (amr::detail::extent(reads).upper[axis] == 0) unseen |= 1U << axis;
     }
     if (std::ranges::count(kernel.unseen_axes, 0U) == std::ssize(kernel.unseen_axes)) return;

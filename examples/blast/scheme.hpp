@@ -26,10 +26,13 @@ double pressure_of(const State<D>& q, double gamma) {
 /// The change in q over `distance` cells: a monotonised central slope, cut so that q ± it keeps a tenth of ρp.
 template <int D>
 State<D> change(amr::In<State<D>, D> q, int axis, double distance) {
+  const State<D> lower = q.along(axis, -1);
+  const State<D> own = q();
+  const State<D> upper = q.along(axis, 1);
   State<D> d{};
   for (int k = 0; k < D + 2; ++k) {
-    const double below = q()[k] - q.along(axis, -1)[k];
-    const double above = q.along(axis, 1)[k] - q()[k];
+    const double below = own[k] - lower[k];
+    const double above = upper[k] - own[k];
     const double size = std::min(2 * std::min(std::abs(below), std::abs(above)), std::abs(below + above) / 2);
     d[k] = below * above > 0 ? distance * std::copysign(size, above) : 0;
   }

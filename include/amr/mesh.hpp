@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <utility>
+#include <vector>
 
 #include <amr/device.hpp>
 #include <amr/error.hpp>
@@ -39,6 +39,9 @@ struct MeshOptions {
   /// A block that is refined doubles its edge until that has this many cells, and then splits into 2^D blocks. It is a
   /// power of two. The default grows to `block_cells` if that is larger.
   int max_block_cells = D == 3 ? 64 : 256;
+  /// The rising heights of the faces of 1 to 1,024 layers, for a 3D mesh that is refined along x and y only. They take
+  /// the place of the last entries of `lower` and `upper`.
+  std::vector<double> layers = std::vector<double>(0);  // with {}, GCC 12 crashes on a mesh that is a class's member
 };
 
 struct RegridOptions {
@@ -66,10 +69,11 @@ class Mesh {
   Mesh& operator=(const Mesh&) = delete;
   ~Mesh() = default;
 
-  /// Returns the options as they were given to the constructor.
+  /// Returns the options of the constructor. With layers, `lower` and `upper` end in their lowest and highest face.
   [[nodiscard]] const MeshOptions<D>& options() const { return options_; }
   /// Returns the number of cells across the whole domain at `level`.
   [[nodiscard]] std::array<int, D> cells(int level) const;
+  /// Throws for the axis of layers that differ in height.
   [[nodiscard]] double spacing(int axis, int level) const;
   /// Returns the finest level in a root.
   [[nodiscard]] int level(const Block& block) const;
@@ -79,6 +83,13 @@ class Mesh {
   [[nodiscard]] std::int64_t block_count() const;
   /// Returns the total number of cells in all blocks, each at its present level.
   [[nodiscard]] std::int64_t leaf_cells() const;
+
+  /// These return the 2D mesh of a layered one, which always has the same blocks, levels and owners. Marks on either
+  /// count for both, and so does a regrid.
+  [[nodiscard]] const Mesh<2>& surface() const
+    requires(D == 3);
+  [[nodiscard]] Mesh<2>& surface()
+    requires(D == 3);
 
   /// These mark all blocks of a root for the next `regrid`, as a tag function does.
   void refine(const Block& block);
@@ -97,12 +108,13 @@ class Mesh {
 
  private:
   friend struct detail::Internals;
-  Mesh(const MeshOptions<D>& options, std::shared_ptr<detail::MeshState> state)
-      : options_(options), state_(std::move(state)) {}
+  friend class Mesh<5 - D>;
+  Mesh(const MeshOptions<D>& options, std::shared_ptr<detail::MeshState> state);
   [[nodiscard]] const std::shared_ptr<detail::MeshState>& state() const;
 
   MeshOptions<D> options_;
   std::shared_ptr<detail::MeshState> state_;  ///< shared with the fields
+  std::unique_ptr<Mesh<2>> surface_;
 };
 
 extern template class Mesh<2>;

@@ -20,6 +20,7 @@ class AMR_DETAIL_VARIANT Point {
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr std::array<double, D> position(Centring centring = cell) const {
     const auto along = [&](int axis) {
       const double offset = detail::is_nodal_along(centring, axis) ? 0.0 : 0.5;
+      if (axis == 2) return place_.layer().base + ((place_.layer().count + offset) * spacing(2));
       return grid().lower[axis] + ((index(axis) + offset) * spacing(axis));
     };
     if constexpr (D == 2)
@@ -28,7 +29,11 @@ class AMR_DETAIL_VARIANT Point {
       return {along(0), along(1), along(2)};
   }
 
-  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr double spacing(int axis) const { return grid().spacing[checked(axis)]; }
+  /// Returns the width of the cell. On a layered mesh, that along axis 2 is the height of its layer.
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr double spacing(int axis) const {
+    axis = checked(axis);
+    return D == 3 && axis == 2 ? place_.layer().height : grid().spacing[axis];
+  }
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr double volume() const {
     return spacing(0) * spacing(1) * (D == 3 ? spacing(2) : 1.0);
   }
@@ -84,7 +89,7 @@ class AMR_DETAIL_VARIANT Point {
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr int checked(int axis) const { return watch_.checked_axis(axis, D); }
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr const detail::LevelGrid& grid() const { return *place_.grid; }
   [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr Point moved(int dx, int dy, int dz) const {
-    Point other({.grid = place_.grid, .index = {place_.index[0] + dx, place_.index[1] + dy, place_.index[2] + dz}});
+    Point other(place_.moved(dx, dy, dz));
     other.watch_ = watch_;
     return other;
   }

@@ -25,21 +25,24 @@ std::string describe(Element element, int dimensions) {
               " a point in ", dimensions, 'D');
 }
 
-void check_transfer(const std::string& label, const UserTransfer& transfer, Element element, int dimensions) {
+void check_transfer(const std::string& label, const UserTransfer& transfer, Element element, const Domain& domain) {
+  const int dimensions = domain.cut_axes();
+  if (domain.layers && transfer.dimensions != dimensions)
+    fail(label, " is on a layered mesh, which is refined along x and y only, so its transfer '", transfer.name,
+         "' must be a 2D function. That serves each layer");
   if (transfer.element != element || transfer.dimensions != dimensions)
     fail(label, " holds ", describe(element, dimensions), ", but its transfer '", transfer.name, "' is for ",
          describe(transfer.element, transfer.dimensions));
 }
 
 void check_options(const MeshState& mesh, const std::string& label, Element element, const FieldOptions& options) {
-  const int dimensions = mesh.domain().dimensions;
   mesh.check_axis(label + ", in its centring", named_axis(options.centring));
   if (options.transfer > Transfer::constant) fail(label, ": its transfer is not one of amr::Transfer");
-  if (options.prolong != nullptr) check_transfer(label, options.prolong({}), element, dimensions);
+  if (options.prolong != nullptr) check_transfer(label, options.prolong({}), element, mesh.domain());
   if (options.restrict == nullptr) return;
   const UserTransfer& restrict = options.restrict({});
-  check_transfer(label, restrict, element, dimensions);
-  for (int axis = 0; axis < dimensions; ++axis)
+  check_transfer(label, restrict, element, mesh.domain());
+  for (int axis = 0; axis < restrict.dimensions; ++axis)
     if (is_nodal_along(options.centring, axis)&& restrict.footprint.upper[axis] > 0)
       fail(label, " is nodal along axis ", axis, ", where a point has one child, but its restriction '", restrict.name,
            "' reads a second");

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <new>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <amr/mesh.hpp>
 
@@ -36,7 +38,55 @@ std::string listed(const std::array<int, D>& values) {
 }
 
 template <int D>
+void check_layers(const MeshOptions<D>& options) {
+  const std::vector<double>& faces = options.layers;
+  if (D == 2) fail("mesh: only a 3D mesh can have layers");
+  if (faces.size() < 2 || faces.size() > detail::most_layers + 1)
+    fail("mesh: layers has ", faces.size(), faces.size() == 1 ? " entry" : " entries",
+         ", but must list the faces of 1 to 1,024 layers, which are one more");
+  for (std::size_t at = 1; at < faces.size(); ++at)
+    if (!(faces[at] > faces[at - 1]) || !std::isfinite(faces[at] - faces[0]))
+      fail("mesh: layers must list finite heights that rise from the bottom to the top, but entry ", at - 1, " is ",
+           faces[at - 1], " and entry ", at, " is ", faces[at]);
+  if (options.blocks.back() != 1)
+    fail("mesh: blocks is ", listed<D>(options.blocks), ", but with layers its last entry must be 1");
+  if (options.periodic.back()) fail("mesh: with layers, axis 2 has a bottom and a top, and cannot be periodic");
+}
+
+template <int D>
+MeshOptions<D> with_ends_of_layers(MeshOptions<D> options) {
+  if (options.layers.empty()) return options;
+  options.lower.back() = options.layers.front();
+  options.upper.back() = options.layers.back();
+  return options;
+}
+
+template <int D>
+MeshOptions<2> options_of_surface(const MeshOptions<D>& options) {
+  return {{options.blocks[0], options.blocks[1]},
+          options.block_cells,
+          options.levels,
+          options.start_level,
+          {options.lower[0], options.lower[1]},
+          {options.upper[0], options.upper[1]},
+          {options.periodic[0], options.periodic[1]},
+          options.device,
+          max_block_cells(options)};
+}
+
+template <int D>
+int cut_axes(const MeshOptions<D>& options) {
+  return options.layers.empty() ? D : 2;
+}
+
+template <int D>
+double cells_in_block(const MeshOptions<D>& options, double edge) {
+  return std::pow(edge, cut_axes(options)) * std::max(1.0, static_cast<double>(options.layers.size()) - 1);
+}
+
+template <int D>
 void check_shape(const MeshOptions<D>& options) {
+  if (!options.layers.empty()) check_layers(options);
   if (options.block_cells < detail::max_reach || !std::has_single_bit(static_cast<unsigned>(options.block_cells)))
     fail("mesh: block_cells is ", options.block_cells, ", but a block's edge must be a power of two, and at least 4");
   const int most = options.max_block_cells;
@@ -61,7 +111,8 @@ void check_shape(const MeshOptions<D>& options) {
 template <int D>
 double block_count(const MeshOptions<D>& options) {
   double count =
-      std::pow(std::max(1.0, std::ldexp(options.block_cells, options.start_level) / max_block_cells(options)), D);
+      std::pow(std::max(1.0, std::ldexp(options.block_cells, options.start_level) / max_block_cells(options)),
+               cut_axes(options));
   for (const int blocks : options.blocks) count *= blocks;
   return count;
 }
@@ -70,8 +121,8 @@ template <int D>
 [[noreturn]] void refuse_blocks(const MeshOptions<D>& options) {
   const double blocks = block_count(options);
   const double cells =
-      blocks *
-      std::pow(std::min<double>(std::ldexp(options.block_cells, options.start_level), max_block_cells(options)), D);
+      blocks * cells_in_block(options, std::min<double>(std::ldexp(options.block_cells, options.start_level),
+                                                        max_block_cells(options)));
   fail("mesh: too large for memory: the table of its ", listed<D>(options.blocks), " blocks",
        options.start_level > 0 ? " at start_level" : "", " needs ",
        memory_size(blocks * detail::Layout::bytes_per_block), ", and each field of floats ", memory_size(4 * cells));
@@ -88,10 +139,10 @@ void check_size(const MeshOptions<D>& options, int ranks) {
     fail("mesh: too large: with ", options.levels, " levels, the finest would have at least ", std::setprecision(12),
          cells, " cells along an axis, but may have 2^30");
   const double edge = std::min<double>(root_edge, max_block_cells(options));
-  if (std::pow(edge, D - 1) > most_cells_in_slab || blocks * std::pow(edge, D) > most_cells)
+  if (std::pow(edge, D - 1) > most_cells_in_slab || blocks * cells_in_block(options, edge) > most_cells)
     fail("mesh: too large: blocks could grow to ", std::setprecision(12), edge,
-         " cells along an edge, and a field of floats on them would need ", memory_size(4 * blocks * std::pow(edge, D)),
-         " of memory. Choose a smaller max_block_cells");
+         " cells along an edge, and a field of floats on them would need ",
+         memory_size(4 * blocks * cells_in_block(options, edge)), " of memory. Choose a smaller max_block_cells");
 }
 
 template <int D>
@@ -107,8 +158,9 @@ std::shared_ptr<detail::MeshState> make_state(const MeshOptions<D>& options,
   std::ranges::copy(options.lower, domain.lower.begin());
   std::ranges::copy(options.upper, domain.upper.begin());
   std::ranges::copy(options.periodic, domain.periodic.begin());
+  if (!options.layers.empty()) domain.layers = std::make_shared<const detail::Layers>(options.layers);
   comm->begin("a new mesh", options.blocks, options.block_cells, options.levels, options.start_level, options.lower,
-              options.upper, options.periodic, domain.max_edge_log2);
+              options.upper, options.periodic, domain.max_edge_log2, options.layers);
   std::shared_ptr<detail::MeshState> state;
   comm->together([&] {
     check_size(options, comm->size());
@@ -131,11 +183,35 @@ std::shared_ptr<detail::MeshState> make_state(const MeshOptions<D>& options,
 }  // namespace
 
 template <int D>
-Mesh<D>::Mesh(const MeshOptions<D>& options) : options_(options), state_(make_state(options, std::nullopt)) {}
+Mesh<D>::Mesh(const MeshOptions<D>& options)
+    : Mesh(with_ends_of_layers(options), make_state(with_ends_of_layers(options), std::nullopt)) {}
 
 template <int D>
 Mesh<D>::Mesh(const MeshOptions<D>& options, Communicator communicator)
-    : options_(options), state_(make_state(options, communicator)) {}
+    : Mesh(with_ends_of_layers(options), make_state(with_ends_of_layers(options), communicator)) {}
+
+template <int D>
+Mesh<D>::Mesh(const MeshOptions<D>& options, std::shared_ptr<detail::MeshState> state)
+    : options_(options), state_(std::move(state)) {
+  if (detail::MeshState* surface = state_->surface())
+    surface_.reset(new Mesh<2>(options_of_surface(options), std::shared_ptr<detail::MeshState>(state_, surface)));
+}
+
+template <int D>
+const Mesh<2>& Mesh<D>::surface() const
+  requires(D == 3)
+{
+  if (state()->surface() == nullptr) fail("mesh: only a mesh with layers has a surface");
+  return *surface_;
+}
+
+template <int D>
+Mesh<2>& Mesh<D>::surface()
+  requires(D == 3)
+{
+  static_cast<void>(std::as_const(*this).surface());
+  return *surface_;
+}
 
 template <int D>
 const std::shared_ptr<detail::MeshState>& Mesh<D>::state() const {
@@ -155,7 +231,12 @@ template <int D>
 double Mesh<D>::spacing(int axis, int level) const {
   state()->check_axis("mesh", axis);
   state_->check_level("mesh", level);
-  return state_->domain().spacing(axis, level);
+  const detail::Domain& domain = state_->domain();
+  const double mean = domain.spacing(axis, level);
+  for (int layer = 0; domain.is_layered(axis) && layer < domain.layers->count(); ++layer)
+    if (std::abs(domain.layers->height(layer) - mean) > 1e-9 * mean)
+      fail("mesh: its layers differ in height, so axis 2 has no one spacing. options().layers has their faces");
+  return mean;
 }
 
 template <int D>

@@ -16,7 +16,7 @@ namespace {
 
 /// Blocks of 4 and 8 cells, with a boundary of each kind.
 struct TrialScene {
-  static constexpr Domain domain{
+  Domain domain{
       .dimensions = 3, .blocks = {2, 2, 1}, .block_cells_log2 = 2, .levels = 2, .periodic = {false, false, true}};
 
   explicit TrialScene(Backend& backend)

@@ -38,11 +38,12 @@ struct OutOfMemory : std::bad_alloc {
   std::size_t bytes;
 };
 
-inline int dimensions_of(const LevelGrid& grid) { return grid.cells[2] > 1 ? 3 : 2; }
+inline int dimensions_of(const LevelGrid& grid) { return grid.cells[2] > 1 || grid.layers > 0 ? 3 : 2; }
 
 /// The points of a block, or of its upper side on `sides`.
 inline std::int64_t points_in(const LevelGrid& grid, unsigned sides) {
-  return std::int64_t{1} << (grid.edge_log2 * (dimensions_of(grid) - std::popcount(sides)));
+  const std::int64_t in_plane = std::int64_t{1} << (grid.edge_log2 * (2 - std::popcount(sides & 3U)));
+  return dimensions_of(grid) == 2 || sides >= 4 ? in_plane : in_plane * grid.edge(2);
 }
 
 /// Blocks of one level.

@@ -1,6 +1,7 @@
 #include "field/faults.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <amr/detail/watch.hpp>
 
@@ -44,9 +45,10 @@ void MeshState::watch(const KernelInfo& kernel) {
 }
 
 void MeshState::check_reads(bool waits) {
-  if (!may_have_fault_ || (!waits && backend_->kind() != Device::cpu)) return;
-  may_have_fault_ = false;
-  comm_->or_abort([&] { throw_for_fault(); });
+  if (!waits && backend_->kind() != Device::cpu) return;
+  for (MeshState* part : {whole_, whole_->surface()})
+    if (part != nullptr && std::exchange(part->may_have_fault_, false))
+      comm_->or_abort([&] { part->throw_for_fault(); });
 }
 
 void MeshState::throw_for_fault(const KernelInfo* kernel, std::span<FieldState* const> fields) {

@@ -55,6 +55,13 @@ FieldState::~FieldState() {
 
 void FieldState::tie(std::span<FieldState* const> fields) {
   for (FieldState* field : fields) field->untie();
+  // A cell and its children have the same height, and so must have the same flux through their tops.
+  if (FieldState& vertical = *fields.back(); vertical.mesh_->domain().layers) {
+    vertical.scheme_.transfer = Transfer::constant;
+    vertical.scheme_.prolong = vertical.scheme_.restrict = nullptr;
+    vertical.changed_within_boundaries();
+    fields = fields.first(2);
+  }
   for (std::size_t axis = 0; axis < fields.size(); ++axis) {
     FieldState& field = *fields[axis];
     for (std::size_t turn = 1; turn < fields.size(); ++turn)

@@ -10,19 +10,25 @@
 
 namespace amr::detail {
 
-MeshState::MeshState(Backend& backend, std::shared_ptr<Comm> comm, Forest forest)
+MeshState::MeshState(Backend& backend, std::shared_ptr<Comm> comm, Forest forest, std::optional<Partition> partition)
     : backend_(&backend),
       comm_(std::move(comm)),
-      partition_(forest, comm_->size()),
+      partition_(partition ? std::move(*partition) : Partition(forest, comm_->size())),
       planned_(lay_out(std::move(forest), partition_)),
-      marks_(layout().blocks().size()) {}
+      marks_(layout().blocks().size()),
+      surface_(domain().layers ? new MeshState(this) : nullptr) {}
 
-MeshState::MeshState(Backend& backend, std::shared_ptr<Comm> comm, Forest forest, Partition partition)
-    : backend_(&backend),
-      comm_(std::move(comm)),
-      partition_(std::move(partition)),
-      planned_(lay_out(std::move(forest), partition_)),
-      marks_(layout().blocks().size()) {}
+MeshState::MeshState(MeshState* whole)
+    : whole_(whole),
+      backend_(whole->backend_),
+      comm_(whole->comm_),
+      partition_(whole->partition_),
+      planned_(lay_out(whole->layout().forest().surface(), partition_)) {}
+
+std::vector<MeshState*> MeshState::parts() {
+  if (whole_->surface_) return {whole_, whole_->surface()};
+  return {whole_};
+}
 
 std::unique_ptr<PlannedLayout> MeshState::lay_out(Forest forest, const Partition& partition, const Layout* earlier) {
   // Asking is slow, so small meshes go straight on.
@@ -67,17 +73,20 @@ Node MeshState::checked_root(const char* who, std::span<const int> block) const 
 }
 
 void MeshState::forget(const BlockSet& set) {
-  for (FieldState* field : fields_) field->forget_halo_buffers_of(set);
-  planned_->forget(set);
+  for (MeshState* part : parts()) {
+    for (FieldState* field : part->fields_) field->forget_halo_buffers_of(set);
+    part->planned_->forget(set, part->surface_ ? &part->surface_->planned() : nullptr);
+  }
 }
 
 void MeshState::mark_root(const Node& root, Mark mark) {
-  root_marks_.resize(domain().root_count());
-  Mark& strongest = root_marks_[domain().root_number(root)];
+  whole_->root_marks_.resize(domain().root_count());
+  Mark& strongest = whole_->root_marks_[domain().root_number(root)];
   strongest = std::max(strongest, mark);
 }
 
 const std::vector<Mark>& MeshState::gather_marks() {
+  if (whole_ != this) return whole_->gather_marks();
   std::byte has_root_marks{static_cast<unsigned char>(!root_marks_.empty())};
   comm_->combine({&has_root_marks, 1}, Combination::or_of_bytes);
   if (has_root_marks == std::byte{}) return marks_;

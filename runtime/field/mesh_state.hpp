@@ -20,11 +20,21 @@ namespace amr::detail {
 class FieldState;
 class StationsState;
 
-/// What an amr::Mesh shares with its fields.
+/// What an amr::Mesh shares with its fields. A layered mesh holds the state of its surface, whose blocks have the same
+/// slots. Marks, regrids, numbers and stations are kept by the layered one for both.
 class MeshState {
  public:
-  MeshState(Backend& backend, std::shared_ptr<Comm> comm, Forest forest);
-  MeshState(Backend& backend, std::shared_ptr<Comm> comm, Forest forest, Partition partition);
+  MeshState(Backend& backend, std::shared_ptr<Comm> comm, Forest forest, std::optional<Partition> partition = {});
+  MeshState(const MeshState&) = delete;
+  MeshState& operator=(const MeshState&) = delete;
+  MeshState(MeshState&&) = delete;
+  MeshState& operator=(MeshState&&) = delete;
+  ~MeshState() = default;
+
+  /// Null unless it has layers.
+  [[nodiscard]] MeshState* surface() const { return surface_.get(); }
+  /// The layered mesh of a surface, and otherwise itself.
+  [[nodiscard]] MeshState& whole() const { return *whole_; }
 
   [[nodiscard]] Backend& backend() const { return *backend_; }
   [[nodiscard]] Comm& comm() const { return *comm_; }
@@ -43,7 +53,7 @@ class MeshState {
   [[nodiscard]] Node checked_root(const char* who, std::span<const int> block) const;
 
   /// For a field, a region or the like, by which ranks can tell that they mean the same.
-  std::int64_t next_number() { return numbers_given_++; }
+  std::int64_t next_number() { return whole_->numbers_given_++; }
   void attach(FieldState& field) { fields_.push_back(&field); }
   void detach(FieldState& field) { std::erase(fields_, &field); }
   /// Drops all that was planned for a region, and nothing else, since ranks need not do so at the same time.
@@ -61,11 +71,11 @@ class MeshState {
   void throw_for_fault(const KernelInfo* kernel = nullptr, std::span<FieldState* const> fields = {});
 
   /// Those whose rows a checkpoint holds until they are taken.
-  std::vector<StationsState*>& stations() { return stations_; }
+  std::vector<StationsState*>& stations() { return whole_->stations_; }
   /// Rows from a checkpoint, by the name of stations that are not made yet.
-  std::map<std::string, std::vector<std::byte>>& rows_for_stations() { return rows_for_stations_; }
+  std::map<std::string, std::vector<std::byte>>& rows_for_stations() { return whole_->rows_for_stations_; }
 
-  void mark(const Block& own, Mark mark) { marks_[own.slot] = std::max(marks_[own.slot], mark); }
+  void mark(const Block& own, Mark mark) { whole_->marks_[own.slot] = std::max(whole_->marks_[own.slot], mark); }
   /// Marks all its leaves. It counts if any rank does so.
   void mark_root(const Node& root, Mark mark);
   /// The strongest that each block of this rank has got on any rank, by slot. Collective.
@@ -80,17 +90,22 @@ class MeshState {
     std::vector<BoundaryCondition> boundaries{};  ///< empty if they stay
   };
   using Replacements = std::map<const FieldState*, Replacement>;
-  /// Gives the mesh this forest, and each block a mark. `replace(layout)` makes no collective call, and returns the
-  /// state of some fields. The others follow as in a regrid. Changes nothing if it throws.
-  void restore(Forest forest, const std::function<Mark(const Block&)>& mark_of,
-               const std::function<Replacements(PlannedLayout&)>& replace);
+  /// Returns the state of some fields of `part`, which is the mesh or its surface. It makes no collective call.
+  using Replace = std::function<Replacements(const MeshState& part, PlannedLayout& next)>;
+  /// Gives a whole mesh this forest, and each block a mark. The fields that are not replaced follow as in a regrid.
+  /// Changes nothing if it throws.
+  void restore(Forest forest, const std::function<Mark(const Block&)>& mark_of, const Replace& replace);
 
  private:
+  explicit MeshState(MeshState* whole);
+  [[nodiscard]] std::vector<MeshState*> parts();
   std::unique_ptr<PlannedLayout> lay_out(Forest forest, const Partition& partition, const Layout* earlier = nullptr);
-  void move_to(const char* who, Forest forest, const Layout* earlier,
-               const std::function<Replacements(PlannedLayout&)>& replace);
+  /// Blocks keep their places only if there is nothing to `replace`.
+  void move_to(const char* who, Forest forest, const Replace& replace = {});
+  void adopt(std::unique_ptr<PlannedLayout> next, Replacements& replacements);
   [[nodiscard]] double bytes_of_fields(PlannedLayout& planned) const;
 
+  MeshState* whole_ = this;
   Backend* backend_;
   std::shared_ptr<Comm> comm_;
   Partition partition_;
@@ -104,6 +119,7 @@ class MeshState {
   std::map<std::string, std::vector<std::byte>> rows_for_stations_;
   std::int64_t numbers_given_ = 0;
   std::int64_t layouts_made_ = 0;
+  std::unique_ptr<MeshState> surface_;
 };
 
 }  // namespace amr::detail

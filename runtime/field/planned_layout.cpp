@@ -1,5 +1,7 @@
 #include "field/planned_layout.hpp"
 
+#include <algorithm>
+
 #include "mesh/depths.hpp"
 
 namespace amr::detail {
@@ -22,12 +24,24 @@ const Selection& PlannedLayout::selection(const BlockSet* set) {
   return selections_.emplace(set, select_blocks(*backend_, layout_, *set)).first->second;
 }
 
-void PlannedLayout::forget(const BlockSet& set) {
+void PlannedLayout::forget(const BlockSet& set, PlannedLayout* surface) {
   const auto found = selections_.find(&set);
   if (found == selections_.end()) return;
   std::erase_if(plans_, [&](const auto& entry) { return entry.first.region == &set; });
   for (auto& [scheme, plans] : plans_) plans.forget(found->second);
+  if (surface != nullptr)
+    for (auto& [scheme, plans] : surface->plans_) plans.forget(found->second);
   selections_.erase(found);
+}
+
+const std::int64_t* PlannedLayout::offsets(const Selection& blocks) {
+  if (blocks.set != nullptr) return blocks.offsets.device().data();
+  if (offsets_.host().size() < layout_.blocks().size()) {
+    std::vector<std::int64_t> offsets(layout_.blocks().size());
+    std::ranges::transform(layout_.blocks(), offsets.begin(), &Block::offset);
+    offsets_ = {*backend_, std::move(offsets)};
+  }
+  return offsets_.device().data();
 }
 
 void PlannedLayout::forget_sharp_cells_except(const std::set<const SharpCells*>& used) {

@@ -28,7 +28,10 @@ class PlannedLayout {
   Plans& plans(const Scheme& scheme);
   /// `set` must live until it is forgotten.
   const Selection& selection(const BlockSet* set);
-  void forget(const BlockSet& set);
+  /// `surface` is null, or has plans for this layout's upper sides too.
+  void forget(const BlockSet& set, PlannedLayout* surface);
+  /// Where each block starts in a field of that selection, by slot, on the device.
+  const std::int64_t* offsets(const Selection& blocks);
   void forget_sharp_cells_except(const std::set<const SharpCells*>& used);
   /// Memory for what the upper sides of one launch read, or for the halo buffers of one group of launches. It holds
   /// until the next call.
@@ -45,6 +48,7 @@ class PlannedLayout {
   Exchange exchange_;
   std::map<const BlockSet*, Selection> selections_;
   std::map<Scheme, Plans> plans_;
+  Mirrored<std::int64_t> offsets_;
   Buffer gather_space_;
   std::size_t gather_bytes_ = 0;
   std::map<bool, std::vector<std::uint8_t>> depths_;

@@ -48,10 +48,12 @@ class Move {
 }  // namespace
 
 bool MeshState::regrid(const RegridOptions& options) {
+  if (whole_ != this) return whole_->regrid(options);
   if (options.buffer < 0) fail("regrid: the buffer is ", options.buffer, ", but must not be negative");
   check_reads();
   Signature signature(options.buffer, options.coarsen);
-  for (const FieldState* field : fields_) signature.add(field->number());
+  for (const MeshState* part : parts())
+    for (const FieldState* field : part->fields_) signature.add(field->number());
   comm_->begin("regrid", signature.value());
   const Timed timed(*backend_, "(regrid)");
   const auto out_of_memory = [] { return "regrid: out of memory. The mesh and its fields are unchanged"; };
@@ -62,20 +64,17 @@ bool MeshState::regrid(const RegridOptions& options) {
     return false;
   }
   Forest forest = comm_->or_abort(explained(out_of_memory, [&] { return layout().forest().changed(changes); }));
-  move_to("regrid", std::move(forest), fields_.empty() ? nullptr : &layout(),
-          [](PlannedLayout&) { return Replacements(); });
+  move_to("regrid", std::move(forest));
   return true;
 }
 
-void MeshState::restore(Forest forest, const std::function<Mark(const Block&)>& mark_of,
-                        const std::function<Replacements(PlannedLayout&)>& replace) {
-  move_to("load_checkpoint", std::move(forest), nullptr, replace);
+void MeshState::restore(Forest forest, const std::function<Mark(const Block&)>& mark_of, const Replace& replace) {
+  move_to("load_checkpoint", std::move(forest), replace);
   root_marks_.clear();
   for (const Block& block : layout().blocks()) mark(block, mark_of(block));
 }
 
-void MeshState::move_to(const char* who, Forest forest, const Layout* earlier,
-                        const std::function<Replacements(PlannedLayout&)>& replace) {
+void MeshState::move_to(const char* who, Forest forest, const Replace& replace) {
   const std::int64_t blocks = forest.leaf_count();
   if (blocks / comm_->size() >= most_blocks_on_rank)
     fail(who, ": the mesh would have ", blocks,
@@ -91,30 +90,41 @@ void MeshState::move_to(const char* who, Forest forest, const Layout* earlier,
   };
   Partition partition =
       comm_->or_abort(explained(out_of_memory, [&] { return partition_.rebalanced(forest, *comm_); }));
-  comm_->or_abort(explained(out_of_memory, [&] { FieldState::sync_nodes(fields_); }));
+  const std::vector<MeshState*> all = parts();
+  for (const MeshState* part : all)
+    comm_->or_abort(explained(out_of_memory, [&] { FieldState::sync_nodes(part->fields_); }));
 
-  std::unique_ptr<PlannedLayout> next;
-  std::optional<Move> move;
+  std::vector<std::unique_ptr<PlannedLayout>> next;
+  std::deque<Move> moves;
   Replacements replacements;
   std::vector<Mark> marks;
   comm_->together(explained(out_of_memory, [&] {
-    next = lay_out(std::move(forest), partition, earlier);
-    marks.resize(next->layout().blocks().size());
-    bytes = bytes_of_fields(*next);
-    // Refuse before any page is touched. Asking is slow, so small meshes go straight on.
-    if (!next->layout().keeps_places() && bytes > 0x1p28 && bytes > static_cast<double>(backend_->available_bytes()))
-      throw std::bad_alloc();
-    replacements = replace(*next);
-    move.emplace(*backend_, *next);
-    for (const FieldState* field : fields_)
-      if (!replacements.contains(field)) replacements.emplace(field, move->add(*field));
+    for (const MeshState* part : all) {
+      const Layout* earlier = replace || part->fields_.empty() ? nullptr : &part->layout();
+      PlannedLayout& planned = *next.emplace_back(
+          lay_out(part == this ? std::move(forest) : next[0]->layout().forest().surface(), partition, earlier));
+      bytes += part->bytes_of_fields(planned);
+      // Refuse before any page is touched. Asking is slow, so small meshes go straight on.
+      if (part == this && !planned.layout().keeps_places() && bytes > 0x1p28 &&
+          bytes > static_cast<double>(backend_->available_bytes()))
+        throw std::bad_alloc();
+      if (replace) replacements.merge(replace(*part, planned));
+      Move& move = moves.emplace_back(*backend_, planned);
+      for (const FieldState* field : part->fields_)
+        if (!replacements.contains(field)) replacements.emplace(field, move.add(*field));
+    }
+    marks.resize(next[0]->layout().blocks().size());
   }));
-  comm_->or_abort(explained(out_of_memory, [&] { exchange().run(move->runs()); }));
+  for (const Move& move : moves) comm_->or_abort(explained(out_of_memory, [&] { exchange().run(move.runs()); }));
 
-  next->inherit(*planned_);
-  planned_ = std::move(next);
   partition_ = std::move(partition);
   marks_ = std::move(marks);
+  for (std::size_t part = 0; part < all.size(); ++part) all[part]->adopt(std::move(next[part]), replacements);
+}
+
+void MeshState::adopt(std::unique_ptr<PlannedLayout> next, Replacements& replacements) {
+  next->inherit(*planned_);
+  planned_ = std::move(next);
   ++layouts_made_;
   for (FieldState* field : fields_) {
     Replacement& replacement = replacements.at(field);

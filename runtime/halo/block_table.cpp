@@ -233,7 +233,7 @@ class TableBuilder {
         const std::int64_t found =
             has(footprint_.directions, direction) ? entry(block, direction) : storage_->selection().offset_of(block);
         const Box box = found < 0 ? halo_buffer_beside(cells, footprint_, step)
-                                  : Box{{step[0] * edge, step[1] * edge, step[2] * edge}, cells.size};
+                                  : Box{{step[0] * edge, step[1] * edge, step[2] * cells.size[2]}, cells.size};
         const View view = view_of_halo_buffer(
             found < 0 ? HaloBufferEntry::unpack(found) : HaloBufferEntry{found, true, true}, box.size, edge);
         if (view.offset >= cuda::Region::most_origin / 2)

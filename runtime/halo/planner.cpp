@@ -20,6 +20,9 @@ struct Segment {
 
 /// The segment that starts at `index` and ends by `end`. Requires that `index` is not beyond a boundary.
 Segment segment_at(const Domain& domain, int level, int depth, int axis, int index, int end) {
+  if (domain.is_layered(axis))
+    return index == domain.layers->count() ? Segment{0, 0, 1, true}
+                                           : Segment{0, index, std::min(domain.layers->count(), end) - index, false};
   const int count = domain.nodes(axis, depth);
   const int edge_log2 = domain.edge_log2(axis, level, depth);
   const int node = index >> edge_log2;
@@ -128,11 +131,19 @@ void Planner::fill(int level, const Box& box, const View& to, int axis) {
 }
 
 void Planner::fill_beyond_boundary(int level, const Box& box, const View& to, int axis, Side side) {
+  // The distances between layers and their images do not grow evenly.
+  if (domain_->is_layered(axis) && box.size[axis] > 1) {
+    for (int k = 0; k < box.size[axis]; ++k)
+      fill_beyond_boundary(level, box.with(axis, box.lower[axis] + k, 1), to.moved(axis, k), axis, side);
+    return;
+  }
   // An index and its image add up to this.
   const std::int64_t sum =
       (side == Side::lower ? 0 : 2 * std::int64_t{domain_->cells(axis, level)}) - (has(scheme_->nodal, axis) ? 0 : 1);
   const int first_image = static_cast<int>(sum - box.lower[axis]);
   const int count = box.size[axis];
+  const auto position = [&](int point) { return domain_->position(axis, level, point, has(scheme_->nodal, axis)); };
+  const int apart = box.lower[axis] - first_image;
 
   const std::int64_t used = writer_->scratch_used();
   View images = gather(level, box.with(axis, first_image - count + 1, count), inner_axis(box.size), axis);
@@ -146,14 +157,16 @@ void Planner::fill_beyond_boundary(int level, const Box& box, const View& to, in
        .size = box.size,
        .from = images,
        .to = to,
-       .detail = {box.lower[axis] - first_image},
-       .factor = domain_->spacing(axis, level)});
+       .detail = {apart},
+       .factor = domain_->is_layered(axis) ? (position(box.lower[axis]) - position(first_image)) / apart
+                                           : domain_->spacing(axis, level)});
   writer_->release_scratch(used);
 }
 
 void Planner::fill_inside(int level, const Box& box, const View& to) {
   // A large box starts from large nodes, so that a coarse leaf is prolonged in one piece.
-  const int size_log2 = std::bit_width(static_cast<unsigned>(std::ranges::max(box.size) - 1));
+  const int size_log2 =
+      std::bit_width(static_cast<unsigned>(std::ranges::max(std::span(box.size).first(domain_->cut_axes())) - 1));
   const int depth = std::clamp(domain_->edge_log2(0, level, 0) - size_log2, 0, domain_->depth(level));
   const auto segment = [&](int axis, int index) {
     return segment_at(*domain_, level, depth, axis, index, box.upper(axis));

@@ -59,6 +59,7 @@ class Planner {
   std::optional<View> find_stored(int level, const Box& box);
   [[nodiscard]] std::optional<View> find_kept(int level, Box box) const;
   void keep_levels_between(int coarsest, int level, const Box& box);
+  [[nodiscard]] Index parent_of(Index point) const;
   [[nodiscard]] Box all_parents(const Box& box) const;
 
   void take_surface(int level, int least_level, const Piece& piece, const View& to);
@@ -88,8 +89,8 @@ template <class Visit>
 void Planner::for_each_child(int level, const Piece& piece, const View& to, Visit visit) const {
   const int half = 1 << domain_->edge_log2(0, level, piece.node.depth + 1);
   Axes lower_halves = 0;
-  Axes upper_halves = piece.sides;
-  for (int axis = 0; axis < 3; ++axis) {
+  Axes upper_halves = piece.sides & (domain_->children() - 1);
+  for (int axis = 0; axis < domain_->cut_axes(); ++axis) {
     if (has(piece.sides, axis)) continue;
     if (piece.box.lower[axis] < half) lower_halves |= 1U << axis;
     if (piece.box.upper(axis) > half) upper_halves |= 1U << axis;
@@ -99,7 +100,7 @@ void Planner::for_each_child(int level, const Piece& piece, const View& to, Visi
     const Axes corner = upper | (upper_halves & ~both);
     Piece part{child_of(piece.node, corner), piece.sides, piece.box};
     View view = to;
-    for (int axis = 0; axis < domain_->dimensions; ++axis) {
+    for (int axis = 0; axis < domain_->cut_axes(); ++axis) {
       if (has(piece.sides, axis)) continue;
       const int origin = has(corner, axis) ? half : 0;
       const int first = std::max(piece.box.lower[axis], origin);

@@ -34,12 +34,12 @@ void Planner::fill_outer_faces(int level, const Box& cells, const Box& node, con
 
 /// `box` lies in `node`, or on its upper side.
 void Planner::prolong_keeping_divergence(int level, const Box& box, const Box& node, const View& to) {
-  const int dimensions = domain_->dimensions;
+  const int dimensions = domain_->cut_axes();
   const int axis = std::countr_zero(scheme_->nodal);
   if (box.size[axis] == 1 && box.lower[axis] % 2 == 0) return prolong(level, box, to);
 
   Box cells = box;
-  Index parents{1, 1, 1};
+  Index parents = box.size;
   for (int each = 0; each < dimensions; ++each) {
     parents[each] = ((box.upper(each) + 1) / 2) - (box.lower[each] / 2);
     cells = cells.with(each, box.lower[each] / 2 * 2, 2 * parents[each]);

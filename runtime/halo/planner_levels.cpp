@@ -17,7 +17,7 @@ Index steps_down(Axes axes) { return {has(axes, 0) ? -1 : 0, has(axes, 1) ? -1 :
 /// that the node lies in a leaf of the level before that.
 void Planner::take_surface(int level, int least_level, const Piece& piece, const View& to) {
   Axes exposed = 0;
-  for (int axis = 0; axis < 3; ++axis)
+  for (int axis = 0; axis < domain_->cut_axes(); ++axis)
     if (has(scheme_->nodal & ~piece.sides, axis) && piece.box.lower[axis] == 0) exposed |= 1U << axis;
 
   // The finer blocks may be smaller than the node, and each then has its own part of the surface.
@@ -72,7 +72,7 @@ void Planner::take(int level, const Piece& piece, const Held& held, const View& 
   }
 
   Box children = piece.box;
-  for (int axis = 0; axis < domain_->dimensions; ++axis)
+  for (int axis = 0; axis < domain_->cut_axes(); ++axis)
     children =
         children.with(axis, 2 * children.lower[axis], (2 * children.size[axis]) - (has(scheme_->nodal, axis) ? 1 : 0));
   if (levels_up == 1 && !is_split && !needs_dirichlet && held.is_stored)
@@ -101,7 +101,7 @@ void Planner::restrict(View children, const Index& size, const View& to) {
     return add({.operation = Operation::user_restrict, .size = size, .from = children, .to = to});
   Index steps{};
   int averaged = 0;
-  for (int axis = 0; axis < domain_->dimensions; ++axis) {
+  for (int axis = 0; axis < domain_->cut_axes(); ++axis) {
     if (!has(scheme_->nodal, axis) && !scheme_->takes_lower_child) steps[averaged++] = children.stride[axis];
     children.stride[axis] *= 2;
   }
@@ -120,10 +120,15 @@ Operation Planner::prolongation(int axis) const {
   return scheme_->transfer == Transfer::linear ? Operation::prolong_linear : Operation::prolong_limited;
 }
 
+Index Planner::parent_of(Index point) const {
+  for (int axis = 0; axis < domain_->cut_axes(); ++axis) point[axis] >>= 1;
+  return point;
+}
+
 /// The coarse points that the prolongation of `box` reads.
 Box Planner::parents(const Box& box, int kept_axis) const {
   Box coarse = box;
-  for (int axis = 0; axis < domain_->dimensions; ++axis) {
+  for (int axis = 0; axis < domain_->cut_axes(); ++axis) {
     if (axis == kept_axis) continue;
     int first = box.lower[axis] >> 1;
     int last = (box.upper(axis) - 1) >> 1;
@@ -151,7 +156,7 @@ Box Planner::all_parents(const Box& box) const {
   if (!is_tied()) return parents(box, -1);
   constexpr int reach = 2;
   Box coarse = box;
-  for (int axis = 0; axis < domain_->dimensions; ++axis) {
+  for (int axis = 0; axis < domain_->cut_axes(); ++axis) {
     const int first = (box.lower[axis] >> 1) - reach;
     coarse = coarse.with(axis, first, ((box.upper(axis) - 1) >> 1) + reach + 1 - first);
   }
@@ -180,8 +185,8 @@ void Planner::keep_levels_between(int coarsest, int level, const Box& box) {
   const Box coarse = all_parents(box);
   if (level - 1 <= coarsest || find_kept(level - 1, coarse)) return;
   keep_levels_between(coarsest, level - 1, coarse);
-  for (int turn = 0; turn < (is_tied() ? domain_->dimensions : 1); ++turn) {
-    Planner planner = turn == 0 ? *this : Planner(*writer_, *supply_, (field_ + turn) % domain_->dimensions);
+  for (int turn = 0; turn < (is_tied() ? domain_->cut_axes() : 1); ++turn) {
+    Planner planner = turn == 0 ? *this : Planner(*writer_, *supply_, (field_ + turn) % domain_->cut_axes());
     const View values = writer_->scratch(coarse.size, 0);
     planner.fill(level - 1, coarse, values);
     writer_->keep({planner.source_, level - 1, coarse, values});
@@ -193,21 +198,20 @@ void Planner::prolong(int level, const Box& box, const View& to, int kept_axis) 
   const int inner = inner_axis(box.size);
   const Box coarse = parents(box, kept_axis);
   View from = gather(level - 1, coarse, inner);
-  const View first_parent =
-      from.moved(difference({box.lower[0] >> 1, box.lower[1] >> 1, box.lower[2] >> 1}, coarse.lower));
+  const View first_parent = from.moved(difference(parent_of(box.lower), coarse.lower));
   const auto to_parent = [&](int axis) { from = from.moved(axis, (box.lower[axis] >> 1) - coarse.lower[axis]); };
 
   if (const bool is_built_in = scheme_->prolong == nullptr; !is_built_in || (scheme_->on_gpu && scheme_->nodal == 0)) {
-    for (int axis = 0; axis < domain_->dimensions; ++axis) to_parent(axis);
+    for (int axis = 0; axis < domain_->cut_axes(); ++axis) to_parent(axis);
     add({.operation = is_built_in ? prolongation(0) : Operation::user_prolong,
-         .at_once = static_cast<std::uint8_t>(is_built_in ? domain_->dimensions : 0),
+         .at_once = static_cast<std::uint8_t>(is_built_in ? domain_->cut_axes() : 0),
          .size = box.size,
          .from = from,
          .to = to,
-         .detail = {box.lower[0] & 1, box.lower[1] & 1, box.lower[2] & 1}});
+         .detail = {box.lower[0] & 1, box.lower[1] & 1, domain_->layers ? 0 : box.lower[2] & 1}});
   } else {
     Index size = coarse.size;
-    const int last_axis = domain_->dimensions - (kept_axis == domain_->dimensions - 1 ? 2 : 1);
+    const int last_axis = domain_->cut_axes() - (kept_axis == domain_->cut_axes() - 1 ? 2 : 1);
     for (int axis = 0; axis <= last_axis; ++axis) {
       if (axis == kept_axis) continue;
       to_parent(axis);
@@ -228,14 +232,15 @@ void Planner::prolong(int level, const Box& box, const View& to, int kept_axis) 
 
 /// `parents` starts at that of the box's first point.
 void Planner::copy_sharp_cells(int level, const Box& box, const View& parents, const View& to) {
-  const Index first{box.lower[0] >> 1, box.lower[1] >> 1, box.lower[2] >> 1};
+  const Index first = parent_of(box.lower);
   const auto end = scheme_->sharp->lower_bound({level - 1, {(box.upper(0) + 1) >> 1}});
   for (auto cell = scheme_->sharp->lower_bound({level - 1, first}); cell != end; ++cell) {
     const Index& parent = cell->second;
     Box children = box;
     for (int axis = 0; axis < domain_->dimensions; ++axis) {
-      const int lower = std::max(2 * parent[axis], box.lower[axis]);
-      children = children.with(axis, lower, std::max(0, std::min((2 * parent[axis]) + 2, box.upper(axis)) - lower));
+      const int count = domain_->is_layered(axis) ? 1 : 2;
+      const int lower = std::max(count * parent[axis], box.lower[axis]);
+      children = children.with(axis, lower, std::max(0, std::min(count * (parent[axis] + 1), box.upper(axis)) - lower));
     }
     if (volume(children.size) == 0) continue;
     View same = parents.moved(difference(parent, first));

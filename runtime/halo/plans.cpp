@@ -24,7 +24,7 @@ Plans::Plans(Backend& backend, const Layout& layout, const Selection& selection,
     : backend_(&backend), scheme_(scheme), storage_(layout, selection, scheme.nodal) {
   if (scheme.varying_boundaries != 0) boundaries_.emplace(backend, layout, scheme);
   supply_[0] = {&storage_, &scheme_, boundaries()};
-  const int dimensions = layout.domain().dimensions;
+  const int dimensions = layout.domain().cut_axes();
   for (int turn = 1; scheme.tied && turn < dimensions; ++turn) {
     const Scheme other{.nodal = 1U << ((std::countr_zero(scheme.nodal) + turn) % dimensions),
                        .transfer = (*scheme.tied)[turn - 1].transfer,
@@ -77,6 +77,7 @@ const GatherPlan& Plans::gather(const UpperSideGroup& group, const Footprint& fo
 
   const auto box_around = [&](const Block& block) {
     Box box = group.box_of(block);
+    if (storage_.domain().dimensions == 2) box = box.with(2, 0, 1);
     for (int axis = 0; axis < 3; ++axis) {
       box.lower[axis] += footprint.lower[axis];
       box.size[axis] += footprint.upper[axis] - footprint.lower[axis];
@@ -92,16 +93,28 @@ const GatherPlan& Plans::gather(const UpperSideGroup& group, const Footprint& fo
   return gathers_.emplace(key, GatherPlan{std::move(plan), std::ssize(blocks) * each}).first->second;
 }
 
-const int* Plans::upper_side_places(const Selection& launch, std::size_t group) {
+const std::int64_t* Plans::upper_side_starts(const Selection& launch, std::size_t group) {
   if (&launch == &storage_.selection()) return nullptr;
-  auto found = upper_side_places_.find(&launch.upper_side_groups[group]);
-  if (found == upper_side_places_.end()) {
+  const UpperSideGroup& launched = launch.upper_side_groups[group];
+  auto found = starts_.find(&launched);
+  if (found == starts_.end()) {
     const std::vector<Block>& stored = storage_.selection().upper_side_groups[group].blocks.host();
-    std::vector<int> places;
-    for (const Block& block : launch.upper_side_groups[group].blocks.host())
-      places.push_back(
-          static_cast<int>(std::ranges::lower_bound(stored, block.slot, {}, &Block::slot) - stored.begin()));
-    found = upper_side_places_.try_emplace(&launch.upper_side_groups[group], *backend_, std::move(places)).first;
+    std::vector<std::int64_t> starts;
+    for (const Block& block : launched.blocks.host())
+      starts.push_back((std::ranges::lower_bound(stored, block.slot, {}, &Block::slot) - stored.begin()) *
+                       points_in(*launched.grid, launched.sides));
+    found = starts_.try_emplace(&launched, *backend_, std::move(starts)).first;
+  }
+  return found->second.device().data();
+}
+
+const std::int64_t* Plans::starts_under(const UpperSideGroup& tops) {
+  auto found = starts_.find(&tops);
+  if (found == starts_.end()) {
+    std::vector<std::int64_t> starts;
+    for (const Block& block : tops.blocks.host())
+      starts.push_back(storage_.selection().offset_of(storage_.layout().blocks()[block.slot]));
+    found = starts_.try_emplace(&tops, *backend_, std::move(starts)).first;
   }
   return found->second.device().data();
 }
@@ -111,7 +124,7 @@ void Plans::forget(const Selection& launch) {
   dirichlet_plans_.erase(&launch);
   for (const UpperSideGroup& group : launch.upper_side_groups) {
     std::erase_if(gathers_, [&](const auto& entry) { return entry.first.first == &group; });
-    upper_side_places_.erase(&group);
+    starts_.erase(&group);
   }
 }
 

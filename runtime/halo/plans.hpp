@@ -62,9 +62,12 @@ class Plans {
   /// With `leaves_boundaries`, the halo buffers beyond the domain get room but no jobs.
   const HaloBufferPlan& halo_buffers(const Selection& launch, const Footprint& footprint,
                                      bool leaves_boundaries = false);
+  /// A field on the surface takes the groups of its layered mesh too.
   const GatherPlan& gather(const UpperSideGroup& group, const Footprint& footprint);
   /// Where the field stores each upper side of one of the launch's groups, as `UpperSideBinding` describes it.
-  const int* upper_side_places(const Selection& launch, std::size_t group);
+  const std::int64_t* upper_side_starts(const Selection& launch, std::size_t group);
+  /// The same for a field on the surface, whose cells stand for the tops of a layered mesh's blocks.
+  const std::int64_t* starts_under(const UpperSideGroup& tops);
   void forget(const Selection& launch);
 
   /// In place: copies the nodal values of fine blocks over those of their coarser neighbours.
@@ -97,7 +100,7 @@ class Plans {
   Supply supply_;
   std::map<HaloRequest, HaloBufferPlan> halo_buffers_;
   std::map<HaloRequest, HaloBufferPlan> inherited_;  ///< with a null launch
-  std::map<const UpperSideGroup*, Mirrored<int>> upper_side_places_;
+  std::map<const UpperSideGroup*, Mirrored<std::int64_t>> starts_;
   std::map<std::pair<const UpperSideGroup*, Footprint>, GatherPlan> gathers_;
   std::optional<Plan> node_sync_;
   std::optional<Plan> boundary_node_sync_;

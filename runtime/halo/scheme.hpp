@@ -43,8 +43,6 @@ struct Scheme {
   std::optional<std::array<TiedScheme, 2>> tied{};
 
   [[nodiscard]] bool lies_on_boundary() const { return boundary >= 0; }
-  /// Whether a GPU's kernels can apply the boundary conditions by themselves.
-  [[nodiscard]] bool has_boundaries_in_kernels() const { return on_gpu && varying_boundaries == 0; }
   /// A user's transfer computes all components of a point together.
   [[nodiscard]] bool couples_components() const { return prolong != nullptr || restrict != nullptr; }
 

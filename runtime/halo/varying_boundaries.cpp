@@ -50,7 +50,8 @@ Domain domain_along_boundary(const Domain& domain, int boundary) {
           .block_cells_log2 = domain.block_cells_log2,
           .levels = domain.levels,
           .periodic = {periodic[0] != 0, periodic[1] != 0, false},
-          .max_edge_log2 = domain.max_edge_log2};
+          .max_edge_log2 = domain.max_edge_log2,
+          .layers = domain.is_layered(axis) ? nullptr : domain.layers};
 }
 
 BoundaryStorage::BoundaryStorage(Backend& backend, const Layout& whole, const Scheme& scheme, int boundary,

@@ -30,14 +30,15 @@ CheckpointParts::CheckpointParts(const char* who, std::span<const Kept> kept, co
       continue;
     }
     FieldState& field = each.field_->state();
-    if (field.mesh().get() != mesh)
+    if (&field.mesh()->whole() != mesh)
       fail(who, ": ", field.label(), mesh != nullptr ? " is on another mesh" : " needs its mesh as an argument");
     fields.push_back({each.name_, path, &field});
   }
 }
 
-std::vector<Sheet> sheets_of(const std::string& path, const Plans& plans, const Scheme& scheme, const Domain& listed,
+std::vector<Sheet> sheets_of(const std::string& path, const Plans& plans, const Scheme& scheme, const Domain& whole,
                              const std::vector<Leaf>& order) {
+  const Domain listed = plans.storage().domain().dimensions < whole.dimensions ? whole.surface() : whole;
   std::vector<Sheet> sheets{{path, -1, &plans.storage(), scheme.nodal, listed, order}};
   std::erase_if(sheets[0].order, [&](const Leaf& block) {
     return !plans.storage().layout().is_in(scheme.region, listed.node_of(block));
@@ -78,12 +79,14 @@ std::vector<std::uint8_t> flags_of(Axes axes, int dimensions) {
 std::vector<hdf5::Outline::Dataset> describe_domain(const Domain& domain) {
   const auto axes = static_cast<std::size_t>(domain.dimensions);
   const int block_cells = domain.edge(0, 0);
-  return {dataset_of<int>("/mesh/blocks", {domain.blocks.data(), axes}),
-          dataset_of<int>("/mesh/block_cells", {&block_cells, 1}),
-          dataset_of<int>("/mesh/levels", {&domain.levels, 1}),
-          dataset_of<double>("/mesh/lower", {domain.lower.data(), axes}),
-          dataset_of<double>("/mesh/upper", {domain.upper.data(), axes}),
-          dataset_of<bool>("/mesh/periodic", {domain.periodic.data(), axes})};
+  std::vector datasets{hdf5::dataset_of<int>("/mesh/blocks", {domain.blocks.data(), axes}),
+                       hdf5::dataset_of<int>("/mesh/block_cells", {&block_cells, 1}),
+                       hdf5::dataset_of<int>("/mesh/levels", {&domain.levels, 1}),
+                       hdf5::dataset_of<double>("/mesh/lower", {domain.lower.data(), axes}),
+                       hdf5::dataset_of<double>("/mesh/upper", {domain.upper.data(), axes}),
+                       hdf5::dataset_of<bool>("/mesh/periodic", {domain.periodic.data(), axes})};
+  if (domain.layers) datasets.push_back(hdf5::dataset_of<double>("/mesh/layers", domain.layers->faces()));
+  return datasets;
 }
 
 }  // namespace amr::detail

@@ -23,7 +23,7 @@ inline constexpr int whole_bit = 4;
 
 /// The user's list, sorted out.
 struct CheckpointParts {
-  /// Throws for a name that comes twice, and for a field of another mesh.
+  /// Throws for a name that comes twice, and for a field that is neither of that whole mesh nor of its surface.
   CheckpointParts(const char* who, std::span<const Kept> kept, const MeshState* mesh);
 
   struct FieldPart {
@@ -52,8 +52,8 @@ struct Sheet {
   std::vector<Leaf> order;
 };
 
-/// `order` lists the blocks of the whole mesh, as `listed` cuts it.
-std::vector<Sheet> sheets_of(const std::string& path, const Plans& plans, const Scheme& scheme, const Domain& listed,
+/// `order` lists the blocks of the whole mesh, as `whole` cuts it. The field may lie on its surface.
+std::vector<Sheet> sheets_of(const std::string& path, const Plans& plans, const Scheme& scheme, const Domain& whole,
                              const std::vector<Leaf>& order);
 
 /// Checksums start from the path, and a block's from its place too, so that nothing can change places unseen.
@@ -64,11 +64,5 @@ std::vector<std::uint8_t> flags_of(Axes axes, int dimensions);
 
 /// The options that a mesh must share with its checkpoint, each as the dataset that holds it.
 std::vector<hdf5::Outline::Dataset> describe_domain(const Domain& domain);
-
-template <class T>
-hdf5::Outline::Dataset dataset_of(std::string path, std::span<const T> numbers) {
-  const auto bytes = std::as_bytes(numbers);
-  return {std::move(path), number_type_of<T>, {std::ssize(numbers)}, {bytes.begin(), bytes.end()}};
-}
 
 }  // namespace amr::detail

@@ -160,6 +160,7 @@ MeshState::Replacement read_field(const Archive& archive, const CheckpointParts:
 
 void load(const Path& file, MeshState* mesh, std::span<const Kept> kept) {
   run_held_calls();
+  if (mesh != nullptr) mesh = &mesh->whole();
   const CheckpointParts parts("load_checkpoint", kept, mesh);
   for (const auto& part : parts.values)
     if (!part.value->set) fail("load_checkpoint: the value '", part.name, "' is a constant, so it cannot be loaded");
@@ -194,10 +195,11 @@ void load(const Path& file, MeshState* mesh, std::span<const Kept> kept) {
   if (mesh != nullptr) {
     const Timed timed(mesh->backend(), "(load_checkpoint)");
     const auto mark_of = [&](const Block& block) { return saved->mark_of(block); };
-    mesh->restore(saved->take_forest(), mark_of, [&](PlannedLayout& next) {
+    mesh->restore(saved->take_forest(), mark_of, [&](const MeshState& own, PlannedLayout& next) {
       MeshState::Replacements read;
       reading([&] {
-        for (const auto& part : parts.fields) read.emplace(part.state, read_field(*archive, part, next, *saved));
+        for (const auto& part : parts.fields)
+          if (part.state->mesh().get() == &own) read.emplace(part.state, read_field(*archive, part, next, *saved));
       });
       return read;
     });

@@ -29,10 +29,11 @@ void outline_mesh(hdf5::Outline& outline, MeshState& mesh, std::span<const Leaf>
     if (const Block* own = mesh.layout().own_block(leaf.number))
       own_marks.push_back(static_cast<std::int8_t>(marks[own->slot]));
   }
-  add_with_checksum(outline, dataset_of<int>("/mesh/max_block_cells", std::array{1 << mesh.domain().max_edge_log2}));
-  add_with_checksum(outline, dataset_of<std::int8_t>("/mesh/block_levels", levels));
-  add_with_checksum(outline, dataset_of<int>("/mesh/block_positions", positions));
-  add_with_checksum(outline, dataset_of<std::int8_t>("/mesh/marks", mesh.comm().gather(own_marks)));
+  add_with_checksum(outline,
+                    hdf5::dataset_of<int>("/mesh/max_block_cells", std::array{1 << mesh.domain().max_edge_log2}));
+  add_with_checksum(outline, hdf5::dataset_of<std::int8_t>("/mesh/block_levels", levels));
+  add_with_checksum(outline, hdf5::dataset_of<int>("/mesh/block_positions", positions));
+  add_with_checksum(outline, hdf5::dataset_of<std::int8_t>("/mesh/marks", mesh.comm().gather(own_marks)));
 }
 
 void outline_field(hdf5::Outline& outline, const std::string& path, const FieldState& field) {
@@ -45,12 +46,13 @@ void outline_field(hdf5::Outline& outline, const std::string& path, const FieldS
     values.push_back(boundary.value);
     wholes.push_back(boundary.whole);
   }
-  add_with_checksum(outline, dataset_of<std::uint8_t>(
+  add_with_checksum(outline, hdf5::dataset_of<std::uint8_t>(
                                  path + "/sampled", flags_of(field.scheme().nodal, field.mesh()->domain().dimensions)));
-  if (field.region()) add_with_checksum(outline, dataset_of<std::uint8_t>(path + "/region", field.region()->blocks()));
-  add_with_checksum(outline, dataset_of<std::int8_t>(path + "/wall_kinds", kinds));
-  add_with_checksum(outline, dataset_of<double>(path + "/wall_values", values));
-  add_with_checksum(outline, dataset_of<std::int64_t>(path + "/wall_integers", wholes));
+  if (field.region())
+    add_with_checksum(outline, hdf5::dataset_of<std::uint8_t>(path + "/region", field.region()->blocks()));
+  add_with_checksum(outline, hdf5::dataset_of<std::int8_t>(path + "/wall_kinds", kinds));
+  add_with_checksum(outline, hdf5::dataset_of<double>(path + "/wall_values", values));
+  add_with_checksum(outline, hdf5::dataset_of<std::int64_t>(path + "/wall_integers", wholes));
 }
 
 /// A sheet's values go to one dataset, and its checksums to the next.
@@ -83,7 +85,8 @@ struct SheetWriter {
 
 }  // namespace
 
-void save(const Path& file, MeshState& mesh, std::span<const Kept> kept, const FileOptions& options) {
+void save(const Path& file, MeshState& given, std::span<const Kept> kept, const FileOptions& options) {
+  MeshState& mesh = given.whole();
   const CheckpointParts parts("save_checkpoint", kept, &mesh);
   const Timed timed(mesh.backend(), "(save_checkpoint)");
   hdf5::Outline outline{.groups = {"/fields", "/values"}, .datasets = {}, .attributes = {}, .is_guarded = true};

@@ -60,6 +60,12 @@ struct Outline {
   bool is_guarded = false;
 };
 
+template <class T>
+Outline::Dataset dataset_of(std::string path, std::span<const T> numbers) {
+  const auto bytes = std::as_bytes(numbers);
+  return {std::move(path), number_type_of<T>, {std::ssize(numbers)}, {bytes.begin(), bytes.end()}};
+}
+
 /// Creates the file with room for every dataset, and returns the offset of each. It writes no contents.
 std::vector<std::int64_t> create(const Path& path, const Outline& outline);
 

@@ -27,6 +27,8 @@ SavedMesh::SavedMesh(const Archive& archive, const Domain& domain)
     : domain_(domain), listed_(domain), forest_(read(archive)) {}
 
 Forest SavedMesh::read(const Archive& archive) {
+  if (archive.reader().has("/mesh/layers") != (domain_.layers != nullptr))
+    fail("it is of another mesh, which has ", domain_.layers ? "no layers" : "layers");
   for (const Dataset& own : describe_domain(domain_))
     if (const Dataset saved = archive.dataset(own.path); saved.contents != own.contents)
       fail("it is of another mesh: its '", own.path.substr(own.path.rfind('/') + 1), "' is ", as_list(saved),

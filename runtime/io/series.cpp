@@ -78,7 +78,8 @@ class Series {
     wait();
     Signature signature(time);
     for (const FieldState* field : fields) {
-      if (field->mesh() != mesh_) fail("snapshot: ", field->label(), " is on another mesh");
+      if (field->mesh() != mesh_ && field->mesh().get() != mesh_->surface())
+        fail("snapshot: ", field->label(), " is on another mesh");
       signature.add(field->number());
     }
     if (!std::isfinite(time)) fail("snapshot: its time is ", time);

@@ -81,6 +81,18 @@ void SharedFile::write(std::size_t dataset, std::int64_t first, std::span<const 
   writing(path_, [&] { shared_->write(offsets_[dataset] + first, bytes); });
 }
 
+void SharedFile::write_blocks(std::size_t dataset, std::int64_t first, std::int64_t blocks, std::int64_t block_bytes,
+                              const std::function<void(std::int64_t, std::byte*)>& fill) const {
+  const std::int64_t at_once = std::max<std::int64_t>(1, (1 << 20) / block_bytes);
+  std::vector<std::byte> bytes;
+  for (std::int64_t done = 0; done < blocks; done += at_once) {
+    const std::int64_t count = std::min(at_once, blocks - done);
+    bytes.resize(count * block_bytes);
+    for (std::int64_t block = 0; block < count; ++block) fill(done + block, &bytes[block * block_bytes]);
+    write(dataset, first + (done * block_bytes), bytes);
+  }
+}
+
 void SharedFile::complete() {
   comm_->together([&] { draft_ ? draft_->sync() : writing(path_, [&] { shared_->close(); }); });
   comm_->together([&] {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -28,6 +29,9 @@ class SharedFile {
 
   /// `first` counts bytes from the start of the dataset.
   void write(std::size_t dataset, std::int64_t first, std::span<const std::byte> bytes) const;
+  /// Has `fill(number, bytes)` make each of some blocks of equal size, and writes many at a time.
+  void write_blocks(std::size_t dataset, std::int64_t first, std::int64_t blocks, std::int64_t block_bytes,
+                    const std::function<void(std::int64_t, std::byte*)>& fill) const;
   /// Gives the file its name, once the disk has it all. Collective.
   void complete();
 

@@ -80,6 +80,7 @@ void add_means(FieldState& field, int axis, double position, std::span<Total> to
   std::vector<std::byte> values(points * element.bytes());
   field.extract(excerpts, values, true);
 
+  const int cut_axes_in_plane = domain.cut_axes() - (domain.is_layered(axis) ? 0 : 1);
   std::vector<double> plane;
   for (const Excerpt& excerpt : excerpts) {
     plane.clear();
@@ -88,6 +89,8 @@ void add_means(FieldState& field, int axis, double position, std::span<Total> to
     const Index is_nodal_along = without_axis({has(nodal, 0), has(nodal, 1), has(nodal, 2)}, axis, 0);
     // Along a node-centred axis, this is the trapezoidal rule.
     const auto weight = [&](int along, int at) {
+      if (along == 1 && domain.layers && axis != 2)
+        return domain.layers->extent(at, is_nodal_along[1] != 0) / (domain.upper[2] - domain.lower[2]);
       const bool is_end = is_nodal_along[along] != 0 && (at == 0 || at + 1 == size[along]);
       return (is_end ? 0.5 : 1) / (size[along] - is_nodal_along[along]);
     };
@@ -97,9 +100,8 @@ void add_means(FieldState& field, int axis, double position, std::span<Total> to
         for (int i = 0; i < size[0]; ++i)
           mean += weight(0, i) * weight(1, j) *
                   plane[(((std::size_t{1} * j * size[0]) + i) * element.components) + component];
-      totals[component].take(
-          {.whole = 0, .real = std::ldexp(mean, (1 - domain.dimensions) * domain.depth(excerpt.level))}, Reduction::sum,
-          result_type_of<double>, PlainWords{});
+      totals[component].take({.whole = 0, .real = std::ldexp(mean, -cut_axes_in_plane * domain.depth(excerpt.level))},
+                             Reduction::sum, result_type_of<double>, PlainWords{});
     }
   }
 }
@@ -128,11 +130,11 @@ Slice take_slice(FieldState& field, std::optional<Cut> cut, std::optional<int> c
     if (axis == across) continue;
     std::vector<double> positions(box.size[axis]);
     for (int at = 0; at < box.size[axis]; ++at)
-      positions[at] =
-          domain.lower[axis] + ((at + (has(field.scheme().nodal, axis) ? 0 : 0.5)) * domain.spacing(axis, level));
+      positions[at] = domain.position(axis, level, at, has(field.scheme().nodal, axis));
     slice.axes.push_back(axis_of(domain, axis, std::move(positions)));
   }
   slice.origin.cut = cut;
+  slice.origin.shows_layers = domain.layers && across != 2;
   if (slice.axes.size() == 2) slice.origin.block_at = blocks_in_plane(mesh.layout(), across, layer);
 
   const auto out_of_memory = [&] { return text(field.label(), ": out of memory for its slice at level ", level); };

@@ -34,10 +34,12 @@ std::string vtk_level(int level) { return text("/VTKHDF/Level", level); }
 
 void outline_domain(hdf5::Outline& outline, const Domain& domain, double time) {
   outline.groups = {"/VTKHDF", "/amrcc"};
-  // Later versions changed nothing for this type, and ParaView 5.11 warns of them.
+  // Later versions changed nothing for these types, and ParaView 5.11 warns of them.
   outline.set("/VTKHDF", "Version", std::array<std::int64_t, 2>{1, 0});
-  outline.set("/VTKHDF", "Type", std::string("OverlappingAMR"));
-  outline.set("/VTKHDF", "Origin", domain.lower);
+  if (!domain.layers) {
+    outline.set("/VTKHDF", "Type", std::string("OverlappingAMR"));
+    outline.set("/VTKHDF", "Origin", domain.lower);
+  }
   const auto axes = static_cast<std::size_t>(domain.dimensions);
   outline.set("/amrcc", "version", std::array{snapshot_version});
   outline.set("/amrcc", "time", std::array{time});
@@ -61,6 +63,11 @@ std::vector<Leaf> blocks_at(const Forest& forest, int level) {
 }
 
 void outline_level(hdf5::Outline& outline, const Domain& domain, int level, std::int64_t blocks) {
+  if (domain.layers) {
+    outline.datasets.push_back({text("/levels/Level", level, "/AMRBox"), number_type_of<std::int32_t>, {blocks, 6}});
+    outline.datasets.push_back({text("/levels/Level", level, "/covered"), number_type_of<std::uint8_t>, {blocks}});
+    return;
+  }
   const std::string group = vtk_level(level);
   for (const char* kind : {"/CellData", "/PointData", "/FieldData"}) outline.groups.push_back(group + kind);
   // 2D is a slab of one cell, as thick at every level.
@@ -96,111 +103,127 @@ void average_onto_cells(const std::byte* staggered, const Index& cells, Axes nod
     }
 }
 
-/// Has `fill(block, bytes)` make each of this rank's blocks, and writes many at a time.
-template <class Fill>
-void write_blocks(const SharedFile& file, std::size_t dataset, std::int64_t first_block, std::int64_t blocks,
-                  std::int64_t block_bytes, Fill fill) {
-  const std::int64_t at_once = std::max<std::int64_t>(1, (1 << 20) / block_bytes);
-  std::vector<std::byte> bytes;
-  for (std::int64_t first = 0; first < blocks; first += at_once) {
-    const std::int64_t count = std::min(at_once, blocks - first);
-    bytes.resize(count * block_bytes);
-    for (std::int64_t block = 0; block < count; ++block) fill(first + block, &bytes[block * block_bytes]);
-    file.write(dataset, (first_block + first) * block_bytes, bytes);
-  }
-}
-
 }  // namespace
 
 hdf5::Outline Snapshot::take(MeshState& mesh, double time, std::span<FieldState* const> fields) {
   const Domain& domain = mesh.domain();
-  const Layout& layout = mesh.layout();
   const std::vector<std::string> names = array_names(fields);
-  dimensions_ = domain.dimensions;
   hdf5::Outline outline;
   outline_domain(outline, domain, time);
-  for (std::size_t number = 0; number < fields.size(); ++number) {
+  if (domain.layers) grid_.emplace(mesh.layout().forest(), outline);
+  const std::size_t first_array = outline.datasets.size();
+  std::vector<std::string> arrays;
+  for (std::size_t number = 0; const FieldState* field : fields) {
     const std::string& group = outline.groups.emplace_back(text("/amrcc/field", number));
-    const Axes nodal = fields[number]->scheme().nodal;
+    const Axes nodal = field->scheme().nodal;
     const std::array<std::uint8_t, 3> flags{has(nodal, 0), has(nodal, 1), has(nodal, 2)};
-    outline.set(group, "name", fields[number]->name());
-    outline.set(group, "array", (is_nodal(nodal) ? "PointData/" : "CellData/") + names[number]);
-    outline.set(group, "sampled", std::span(flags).first(dimensions_));
+    const int dimensions = field->mesh()->domain().dimensions;
+    const bool on_nodes = nodal + 1 == 1U << dimensions;
+    arrays.push_back((on_nodes ? "PointData/" : "CellData/") + names[number++]);
+    outline.set(group, "name", field->name());
+    outline.set(group, "array", arrays.back());
+    outline.set(group, "sampled", std::span(flags).first(dimensions));
+    if (grid_)
+      outline.datasets.push_back(array_of("/VTKHDF/" + arrays.back(), field->element(), grid_->total(on_nodes)));
   }
 
   // Most readers crash on a file of leaf blocks alone, so a block is written at each coarser level too.
-  const int levels = layout.levels_in_use().front() + 1;
-  const auto out_of_memory = [] { return "snapshot: out of memory for a copy of the fields"; };
+  const int levels = mesh.layout().levels_in_use().front() + 1;
   levels_.resize(levels);
-  parts_.resize(levels * fields.size());
-  for (int level = 0; level < levels; ++level) {
-    const Index cells = domain.block_size(level);
-    const std::vector<Leaf> order = blocks_at(layout.forest(), level);
-    const Listing boxes(layout, order, 0, 1);
-    levels_[level] = {volume(cells), boxes.first_block, outline.datasets.size()};
-    outline_level(outline, domain, level, boxes.blocks);
-    for (const auto& [same_level, box, view] : boxes.excerpts) {
-      Index block{};
-      for (int axis = 0; axis < 3; ++axis) {
-        levels_[level].boxes.insert(levels_[level].boxes.end(), {box.lower[axis], box.upper(axis) - 1});
-        block[axis] = box.lower[axis] / cells[axis];
-      }
-      levels_[level].is_covered.push_back(layout.level({domain.depth(level), block}) > level);
-    }
-
-    for (std::size_t number = 0; number < fields.size(); ++number) {
-      FieldState& field = *fields[number];
-      Part& part = parts_[(level * fields.size()) + number];
-      part = {field.element(),   field.scheme().nodal,    cells,
-              boxes.first_block, outline.datasets.size(), std::move(part.values)};
-      const Listing listing(layout, order, part.nodal, part.element.components);
-      if (is_nodal(part.nodal)) {
-        outline.datasets.push_back(array_of(vtk_level(level) + "/PointData/" + names[number], part.element,
-                                            listing.points * (dimensions_ == 2 ? 2 : 1)));
-      } else {
-        outline.datasets.push_back(
-            array_of(vtk_level(level) + "/CellData/" + names[number], part.element, boxes.points));
-        if (part.nodal != 0)
-          outline.datasets.push_back(
-              array_of(text("/amrcc/field", number, "/Level", level), part.element, listing.points));
-      }
-      mesh.comm().together(
-          explained(out_of_memory, [&] { part.values.resize(listing.own_points * part.element.bytes()); }));
-      mesh.comm().or_abort(explained(out_of_memory, [&] { field.extract(listing.excerpts, part.values, true); }));
+  for (int number = 0; number < levels; ++number) {
+    const std::vector<Leaf> order = blocks_at(mesh.layout().forest(), number);
+    Level& level = levels_[number];
+    const std::int64_t cells = list_boxes(mesh.layout(), number, order, outline);
+    level.parts.resize(fields.size());
+    for (std::size_t field = 0; field < fields.size(); ++field) {
+      Part& part = level.parts[field];
+      const std::int64_t points = part.take(*fields[field], number, order);
+      part.for_vtk = grid_ ? first_array + field : outline.datasets.size();
+      if (!grid_)
+        outline.datasets.push_back(array_of(vtk_level(number) + "/" + arrays[field], part.element,
+                                            part.is_on_nodes() ? points * (part.dimensions == 2 ? 2 : 1) : cells));
+      if (!grid_ && (part.nodal == 0 || part.is_on_nodes())) continue;
+      part.exact = outline.datasets.size();
+      outline.datasets.push_back(array_of(text("/amrcc/field", field, "/Level", number), part.element, points));
     }
   }
   return outline;
 }
 
-void Snapshot::write(const SharedFile& file) const {
-  for (const Level& level : levels_) {
-    file.write(level.dataset, level.first_block * 6 * std::int64_t{sizeof(std::int32_t)}, bytes_of(level.boxes));
-    if (std::ranges::count(level.is_covered, true) == 0) continue;  // what is never written reads as zeros
-    write_blocks(file, level.dataset + 1, level.first_block, std::ssize(level.is_covered), level.block_cells,
-                 [&](std::int64_t block, std::byte* to) {
-                   std::memset(to, level.is_covered[block] ? hidden_cell : 0, level.block_cells);
-                 });
+std::int64_t Snapshot::list_boxes(const Layout& layout, int number, std::span<const Leaf> order,
+                                  hdf5::Outline& outline) {
+  const Domain& domain = layout.domain();
+  const Listing boxes(layout, order, 0, 1);
+  const auto is_covered = [&](const Leaf& block) { return layout.level(domain.node_of(block)) > number; };
+  const auto own = order.subspan(boxes.first_block, boxes.excerpts.size());
+  Level& level = levels_[number];
+  level = {.cells = domain.block_size(number),
+           .first_block = boxes.first_block,
+           .first_leaf = boxes.first_block - std::ranges::count_if(order.first(boxes.first_block), is_covered),
+           .dataset = outline.datasets.size(),
+           .parts = std::move(level.parts)};
+  outline_level(outline, domain, number, boxes.blocks);
+  for (const Leaf& block : own) {
+    const Box box = domain.region_of(block);
+    for (int axis = 0; axis < 3; ++axis) level.boxes.insert(level.boxes.end(), {box.lower[axis], box.upper(axis) - 1});
+    level.is_covered.push_back(is_covered(block));
   }
-  for (const Part& part : parts_) {
-    const std::int64_t point_bytes = part.element.bytes();
-    const std::int64_t bytes = volume(closed_size(part.cells, part.nodal)) * point_bytes;
-    const std::int64_t blocks = std::ssize(part.values) / bytes;
-    if (is_nodal(part.nodal) && dimensions_ == 2) {
-      write_blocks(file, part.dataset, part.first_block, blocks, 2 * bytes, [&](std::int64_t block, std::byte* to) {
-        for (const int layer : {0, 1}) std::memcpy(to + (layer * bytes), &part.values[block * bytes], bytes);
-      });
-    } else if (part.nodal == 0 || is_nodal(part.nodal)) {
-      file.write(part.dataset, part.first_block * bytes, part.values);
-    } else {
-      file.write(part.dataset + 1, part.first_block * bytes, part.values);
-      write_blocks(file, part.dataset, part.first_block, blocks, volume(part.cells) * point_bytes,
-                   [&](std::int64_t block, std::byte* to) {
-                     with_scalar_type(part.element, [&]<class S>(S) {
-                       average_onto_cells<S>(&part.values[block * bytes], part.cells, part.nodal,
-                                             part.element.components, to);
-                     });
-                   });
+  return boxes.points;
+}
+
+std::int64_t Snapshot::Part::take(FieldState& field, int level, std::span<const Leaf> order) {
+  MeshState& mesh = *field.mesh();
+  *this = {field.element(), field.scheme().nodal, mesh.domain().dimensions, mesh.domain().block_size(level),
+           std::move(values)};
+  const Listing listing(mesh.layout(), order, nodal, element.components);
+  const auto out_of_memory = [] { return "snapshot: out of memory for a copy of the fields"; };
+  mesh.comm().together(explained(out_of_memory, [&] { values.resize(listing.own_points * element.bytes()); }));
+  mesh.comm().or_abort(explained(out_of_memory, [&] { field.extract(listing.excerpts, values, true); }));
+  return listing.points;
+}
+
+void Snapshot::Part::show(std::int64_t block, std::span<std::byte> to) const {
+  const std::byte* own = &values[block * block_bytes()];
+  const std::size_t bytes = is_on_nodes() ? block_bytes() : volume(cells) * element.bytes();
+  if (nodal == 0 || is_on_nodes())
+    std::memcpy(to.data(), own, bytes);
+  else
+    with_scalar_type(element,
+                     [&]<class S>(S) { average_onto_cells<S>(own, cells, nodal, element.components, to.data()); });
+  for (std::size_t at = bytes; at < to.size(); at += bytes) std::memcpy(&to[at], to.data(), bytes);
+}
+
+void Snapshot::write(const SharedFile& file) const {
+  for (int number = 0; const Level& level : levels_) {
+    file.write(level.dataset, level.first_block * 6 * std::int64_t{sizeof(std::int32_t)}, bytes_of(level.boxes));
+    const std::int64_t marks = grid_ ? 1 : volume(level.cells);
+    if (std::ranges::count(level.is_covered, true) > 0)  // what is never written reads as zeros
+      file.write_blocks(level.dataset + 1, level.first_block * marks, std::ssize(level.is_covered), marks,
+                        [&](std::int64_t block, std::byte* to) {
+                          std::memset(to, level.is_covered[block] ? hidden_cell : 0, marks);
+                        });
+    std::vector<std::int64_t> shown;
+    std::vector<Index> origins;
+    for (std::int64_t block = 0; block < std::ssize(level.is_covered); ++block) {
+      if (grid_ && level.is_covered[block]) continue;
+      shown.push_back(block);
+      origins.push_back({level.boxes[6 * block], level.boxes[(6 * block) + 2], 0});
     }
+    if (grid_) grid_->write(file, number, level.first_leaf, origins);
+
+    for (const Part& part : level.parts) {
+      if (part.exact) file.write(*part.exact, level.first_block * part.block_bytes(), part.values);
+      const std::int64_t point_bytes = part.element.bytes();
+      const std::int64_t bytes = volume(closed_size(level.cells, part.is_on_nodes() ? 7 : 0)) * point_bytes;
+      const std::int64_t first =
+          grid_ ? grid_->first(part.is_on_nodes(), number, level.first_leaf) * point_bytes : level.first_block * bytes;
+      if (!part.exact && bytes == part.block_bytes())
+        file.write(part.for_vtk, first, part.values);
+      else
+        file.write_blocks(part.for_vtk, first, std::ssize(shown), bytes,
+                          [&](std::int64_t block, std::byte* to) { part.show(shown[block], {to, to + bytes}); });
+    }
+    ++number;
   }
 }
 

@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "field/field_state.hpp"
+#include "io/layered_grid.hpp"
 #include "io/shared_file.hpp"
 
 namespace amr::detail {
@@ -19,29 +21,42 @@ class Snapshot {
   void write(const SharedFile& file) const;
 
  private:
-  /// This rank's boxes of one level.
-  struct Level {
-    std::int64_t block_cells = 0;
-    std::int64_t first_block = 0;
-    std::size_t dataset = 0;  ///< of the boxes. The marks on covered cells go to the next.
-    std::vector<std::int32_t> boxes{};
-    std::vector<bool> is_covered{};
-  };
   /// One field at one level.
   struct Part {
+    /// Returns the points of all ranks.
+    std::int64_t take(FieldState& field, int level, std::span<const Leaf> order);
+    /// Gives one block as VTK wants it: on cells or on nodes, and repeated upwards to fill `to`.
+    void show(std::int64_t block, std::span<std::byte> to) const;
+    [[nodiscard]] bool is_on_nodes() const { return nodal + 1 == 1U << dimensions; }
+    [[nodiscard]] std::int64_t block_bytes() const {
+      return volume(closed_size(cells, nodal)) * static_cast<std::int64_t>(element.bytes());
+    }
+
     Element element;
     Axes nodal = 0;
+    int dimensions = 0;
+    Index cells{};  ///< of a block
+    std::vector<std::byte> values;
+    // Datasets. The second is for values that VTK's does not hold as they are.
+    std::size_t for_vtk = 0;
+    std::optional<std::size_t> exact{};
+  };
+  /// This rank's boxes of one level.
+  struct Level {
     Index cells{};  ///< of a block
     std::int64_t first_block = 0;
-    std::size_t dataset = 0;  ///< VTK's. The exact values of faces and edges go to the next.
-    std::vector<std::byte> values;
+    std::int64_t first_leaf = 0;
+    std::size_t dataset = 0;  ///< of the boxes. The marks on those that are covered go to the next.
+    std::vector<std::int32_t> boxes{};
+    std::vector<bool> is_covered{};
+    std::vector<Part> parts{};
   };
 
-  [[nodiscard]] bool is_nodal(Axes nodal) const { return nodal + 1 == 1U << dimensions_; }
+  /// Returns the cells of all ranks.
+  std::int64_t list_boxes(const Layout& layout, int number, std::span<const Leaf> order, hdf5::Outline& outline);
 
-  int dimensions_ = 0;
   std::vector<Level> levels_;
-  std::vector<Part> parts_;
+  std::optional<LayeredGrid> grid_;
 };
 
 }  // namespace amr::detail

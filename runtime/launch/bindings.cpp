@@ -21,6 +21,13 @@ bool is_dirichlet(const FieldState& field, const UpperSideGroup& group) {
 
 }  // namespace
 
+Axes written_centrings(const KernelInfo& kernel, Fields fields) {
+  Axes nodal = 0;
+  for (std::size_t number = 0; number < fields.size(); ++number)
+    if (writes(kernel.fields[number])) nodal |= fields[number]->scheme().nodal;
+  return nodal;
+}
+
 Bindings::Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Selection& blocks)
     : kernel_(&kernel), fields_(fields), mesh_(&mesh) {
   may_overlap_ = !kernel.sweeps;
@@ -33,20 +40,7 @@ Bindings::Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, con
   FieldState::sync_nodes(read);
   bind_cells(blocks);
   bind_fluxes();
-  const std::vector<UpperSideGroup>& groups = blocks.upper_side_groups;
-  for (std::size_t number = 0; number < groups.size(); ++number) {
-    UpperSideWork* work = nullptr;
-    for (std::size_t f = 0; f < fields.size(); ++f) {
-      const FieldState& field = *fields[f];
-      if (!writes(kernel.fields[f]) || !is_subset(groups[number].sides, field.scheme().nodal)) continue;
-      if (is_dirichlet(field, groups[number])) continue;
-      if (work == nullptr) work = &add_upper_sides(groups[number]);
-      const Array stored = field.values().array(0, field.plans().storage().upper_side_offset(number));
-      work->fields[f] = {.stored = stored.first,
-                         .stored_stride = stored.stride,
-                         .places = field.plans().upper_side_places(blocks, number)};
-    }
-  }
+  bind_upper_sides(blocks, bind_outputs());
   gather();
 }
 
@@ -77,29 +71,98 @@ void Bindings::bind_cells(const Selection& blocks) {
   std::size_t halo_count = 0;
   for (const FieldUse& use : kernel_->fields) halo_count += use.reads.size();
   halos_.reserve(halo_count);  // the bindings point into it
-  cells_.reserve(fields_.size());
+  cells_.reserve(kernel_->fields.size());
   for (std::size_t number = 0; number < fields_.size(); ++number) {
     FieldState& field = *fields_[number];
     const FieldUse& use = kernel_->fields[number];
     const Array values = field.values().array();
+    PlannedLayout& planned = field.mesh()->planned();
     const std::int64_t* offsets =
-        field.region() ? field.plans().storage().selection().offsets.device().data() : nullptr;
+        field.region() || use.on_surface ? planned.offsets(field.plans().storage().selection()) : nullptr;
     FieldBinding& bound =
         cells_.emplace_back(FieldBinding{values.first, values.stride, offsets, halos_.data() + halos_.size()});
     bound.element = field.element();
-    bound.dirichlet_axes = writes(use) && kernel_applies_dirichlet(field) ? field.dirichlet_axes() : 0;
+    bound.dirichlet_axes = writes(use) && has_boundaries_in_kernels(field, *mesh_) ? field.dirichlet_axes() : 0;
     // A sweep would mirror cells that other threads are writing.
-    const bool mirrors = field.scheme().has_boundaries_in_kernels() && field.scheme().nodal == 0 && !kernel_->sweeps &&
+    const bool mirrors = has_boundaries_in_kernels(field, *mesh_) && field.scheme().nodal == 0 && !kernel_->sweeps &&
                          !use.reads.empty() && mesh_->domain().touches_boundary(Node{});
     if (mirrors || bound.dirichlet_axes != 0) bound.boundaries = field.boundaries_on_device();
     for (const Read& read : use.reads) {
       HaloBinding& halo = halos_.emplace_back();
       if (read.footprint.directions == 0) continue;
-      const HaloBufferPlan& plan = field.plans().halo_buffers(blocks, read.footprint, mirrors);
+      const HaloBufferPlan& plan =
+          field.plans().halo_buffers(use.on_surface ? planned.selection(blocks.set) : blocks, read.footprint, mirrors);
       may_overlap_ &= !plan.reads_far;
       halo = field.halo(plan, read, jobs_);
     }
   }
+}
+
+std::vector<Bindings::Output> Bindings::bind_outputs() {
+  std::vector<Output> outputs;
+  const bool marches = kernel_->march != March::none;
+  for (std::size_t number = 0; number < fields_.size(); ++number)
+    if (const FieldState* field = fields_[number]; writes(kernel_->fields[number]) && field->scheme().nodal != 0)
+      outputs.push_back({number, &field->plans(), &field->values(), field});
+  if (!marches) return outputs;
+
+  // The tops of the columns lie over the cells of the surface too.
+  for (std::size_t number = 0; number < fields_.size(); ++number)
+    if (const FieldUse& use = kernel_->fields[number];
+        writes(use) && use.on_surface && fields_[number]->scheme().nodal == 0)
+      outputs.push_back({number, &fields_[number]->plans(), &fields_[number]->values(), fields_[number]});
+  PlannedLayout& surface = mesh_->surface()->planned();
+  Plans& plans = surface.plans({.nodal = written_centrings(*kernel_, fields_) & 3U});
+  const Values& carried =
+      mesh_->planned().flux_space(kernel_->fluxes.size(), kernel_->fields.back().element, plans.storage().size());
+  cells_.push_back({carried.array().first, carried.array().stride, surface.offsets(surface.layout().whole()), nullptr});
+  outputs.push_back({fields_.size(), &plans, &carried, nullptr});
+  return outputs;
+}
+
+void Bindings::bind_upper_sides(const Selection& blocks, std::span<const Output> outputs) {
+  const bool marches = kernel_->march != March::none;
+  // Every column that runs has a top if any has, so that all start in the same layer.
+  const bool has_tops = marches && has(written_centrings(*kernel_, fields_), 2);
+  may_overlap_ &= !has_tops;
+  for (std::size_t number = 0; number < blocks.upper_side_groups.size(); ++number) {
+    const UpperSideGroup& group = blocks.upper_side_groups[number];
+    const auto stores = [&](const Output& output) {
+      return is_subset(group.sides & (kernel_->fields[output.number].on_surface ? 3U : 7U),
+                       output.plans->scheme().nodal);
+    };
+    const auto needs = [&](const Output& output) {
+      if (output.field == nullptr) return false;
+      if (!marches) return stores(output) && !is_dirichlet(*output.field, group);
+      return is_subset(group.sides & 3U, output.field->scheme().nodal) && (has_tops || !has(group.sides, 2));
+    };
+    if (std::ranges::none_of(outputs, needs)) continue;
+    UpperSideWork& work = add_upper_sides(group);
+    for (const Output& output : outputs)
+      if (marches ? stores(output) : needs(output)) work.fields[output.number] = stored_in(output, blocks, number);
+  }
+}
+
+UpperSideBinding Bindings::stored_in(const Output& output, const Selection& blocks, std::size_t group) const {
+  const Selection* launch = &blocks;
+  if (const UpperSideGroup& above = blocks.upper_side_groups[group]; kernel_->fields[output.number].on_surface) {
+    if (const Array cells = output.values->array(); (above.sides & 3U) == 0)
+      return {.stored = cells.first, .stored_stride = cells.stride, .starts = output.plans->starts_under(above)};
+    launch = &mesh_->surface()->planned().selection(blocks.set);
+    const auto lies_under = [&](const UpperSideGroup& under) {
+      return under.sides == (above.sides & 3U) && under.grid->level == above.grid->level;
+    };
+    group = std::ranges::find_if(launch->upper_side_groups, lies_under) - launch->upper_side_groups.begin();
+  }
+  const Array stored = output.values->array(0, output.plans->storage().upper_side_offset(group));
+  return {.stored = stored.first,
+          .stored_stride = stored.stride,
+          .starts = output.plans->upper_side_starts(*launch, group)};
+}
+
+std::size_t Bindings::top_count() const {
+  if (kernel_->march == March::none || !kernel_->fluxes.empty()) return 0;
+  return std::ranges::count_if(upper_sides_, [](const UpperSideWork& work) { return has(work.sides, 2); });
 }
 
 /// Each flux is computed on the finer side of the coarse-fine interfaces, for the coarser side to use.

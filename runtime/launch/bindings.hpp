@@ -17,8 +17,13 @@ inline bool has_nodal_field(Fields fields) {
   return std::ranges::any_of(fields, [](const FieldState* field) { return field->scheme().nodal != 0; });
 }
 
-/// Whether a kernel that writes the field sets its nodal values on Dirichlet boundaries too.
-inline bool kernel_applies_dirichlet(const FieldState& field) { return field.scheme().has_boundaries_in_kernels(); }
+/// The axes along which some output is nodal.
+Axes written_centrings(const KernelInfo& kernel, Fields fields);
+
+/// Whether a GPU's kernel on that mesh applies the field's boundary conditions by itself.
+inline bool has_boundaries_in_kernels(const FieldState& field, const MeshState& mesh) {
+  return field.scheme().on_gpu && field.scheme().varying_boundaries == 0 && mesh.surface() == nullptr;
+}
 
 class Bindings {
  public:
@@ -36,11 +41,24 @@ class Bindings {
   [[nodiscard]] std::span<const HaloBinding> fluxes() const { return fluxes_; }
   /// For a kernel with fluxes, these are the fine faces, which must run before the cells.
   [[nodiscard]] std::span<const UpperSideWork> upper_sides() const { return upper_sides_; }
+  /// The last of those, which are the tops of a march's columns. They run after all else, or before it if it descends.
+  [[nodiscard]] std::size_t top_count() const;
   /// Whether inner blocks may run before the jobs that wait for a message, which must not see what they write.
   [[nodiscard]] bool may_overlap() const { return may_overlap_; }
 
  private:
+  /// A field that the kernel writes, or what it carries.
+  struct Output {
+    std::size_t number;
+    Plans* plans;
+    const Values* values;
+    const FieldState* field;
+  };
+
   void bind_cells(const Selection& blocks);
+  std::vector<Output> bind_outputs();
+  void bind_upper_sides(const Selection& blocks, std::span<const Output> outputs);
+  [[nodiscard]] UpperSideBinding stored_in(const Output& output, const Selection& blocks, std::size_t group) const;
   void bind_fluxes();
   UpperSideWork& add_upper_sides(const UpperSideGroup& group, int flux = -1);
   void gather();

@@ -47,9 +47,9 @@ void hold(HeldCall call) {
 }
 
 bool may_wait(const KernelInfo& kernel, Fields fields) {
-  return kernel.reduction == Reduction::none && !kernel.checked && !fields.empty() &&
+  return kernel.reduction == Reduction::none && !kernel.checked && !fields.empty() && !kernel.fields[0].on_surface &&
          fields[0]->mesh()->backend().caches_for_groups() && std::ranges::none_of(fields, [](const FieldState* field) {
-           return field->region() != nullptr || field->is_tied();
+           return field->region() != nullptr || field->is_tied() || field->mesh()->domain().layers;
          });
 }
 

@@ -64,7 +64,7 @@ void LaunchChecks::check_values(std::size_t number) const {
         for (int axis = 0; axis < 3; left /= box.size[axis++]) point[axis] += static_cast<int>(left % box.size[axis]);
         fail(kernel_->name, ": it wrote NaN to ",
              field.element().components > 1 ? text("component ", component, " of ") : "", field.label(), ' ',
-             whereabouts(mesh_->domain(), block->level, point));
+             whereabouts(field.mesh()->domain(), block->level, point));
       }
   }
 }

@@ -92,7 +92,12 @@ Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Bloc
     return made;
   }();
   const std::span<const HaloBinding> fluxes = bindings.fluxes();
-  const auto upper_sides = kernel.fluxes.empty() ? bindings.upper_sides() : std::span<const UpperSideWork>();
+  const auto all_sides = kernel.fluxes.empty() ? bindings.upper_sides() : std::span<const UpperSideWork>();
+  const auto tops = all_sides.last(bindings.top_count());
+  const auto upper_sides = all_sides.first(all_sides.size() - tops.size());
+  const auto run_tops = [&](March march) {
+    if (kernel.march == march && !tops.empty()) backend.run({&kernel, {}, tops, bindings.cells(), fluxes, arguments});
+  };
 
   const std::size_t early = awaits_messages && bindings.may_overlap() ? inner_runs : 0;
   Outcome outcome;
@@ -105,16 +110,27 @@ Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Bloc
     mesh.exchange().receive();
   }
   const Timed timed(backend, kernel.name, Timed::Part::work, cell_count, kernel.bytes_per_point);
+  run_tops(March::downward);
   Outcome rest = backend.run({&kernel, cells.subspan(early), upper_sides, bindings.cells(), fluxes, arguments});
   timed.note_way(kernel);
+  run_tops(March::upward);
   mesh.exchange().end();
   return early > 0 ? joined(std::move(outcome), rest) : rest;
 }
 
-void note_writes(const KernelInfo& kernel, Fields fields, const BlockSet* region) {
+/// Adds the last argument, as `KernelInfo` describes it.
+Outcome run_march(const KernelInfo& kernel, Fields fields, MeshState& mesh, const BlockSet* region, Arguments given) {
+  const int top = mesh.domain().layers->count() - (has(written_centrings(kernel, fields), 2) ? 0 : 1);
+  const int first = kernel.march == March::upward ? 0 : top;
+  std::vector arguments(given.begin(), given.end());
+  arguments.push_back(&first);
+  return run(kernel, fields, mesh, region, arguments);
+}
+
+void note_writes(const KernelInfo& kernel, Fields fields, const MeshState& mesh, const BlockSet* region) {
   for (std::size_t number = 0; number < fields.size(); ++number)
     if (FieldState& field = *fields[number]; writes(kernel.fields[number]))
-      kernel_applies_dirichlet(field) ? field.changed_within_boundaries() : field.changed(region);
+      has_boundaries_in_kernels(field, mesh) ? field.changed_within_boundaries() : field.changed(region);
 }
 
 void mark_blocks(MeshState& mesh, const BlockSet* region, std::span<const int> tags) {
@@ -133,10 +149,11 @@ void run_launch(const KernelInfo& kernel, MeshState& mesh, const Call& call, voi
     std::optional<LaunchChecks> checks;
     if (kernel.checked) checks.emplace(kernel, fields, mesh);
     Outcome own = attempt(kernel, fields, [&] {
+      if (kernel.march != March::none) return run_march(kernel, fields, mesh, region, call.arguments);
       const Outcome upper{reduce_upper_points(kernel, fields, mesh, region, call.arguments), {}};
       return joined(run(kernel, fields, mesh, region, call.arguments), upper);
     });
-    note_writes(kernel, fields, region);
+    note_writes(kernel, fields, mesh, region);
     if (checks) checks->finish();
     return own;
   });
@@ -157,7 +174,7 @@ void run_held_launch(const KernelInfo& kernel, Fields fields, Arguments argument
   mesh.comm().or_abort([&] {
     if (remainder == nullptr || remainder->cells > 0 || !mesh.comm().is_alone())
       run(kernel, fields, mesh, nullptr, arguments, remainder);
-    note_writes(kernel, fields, nullptr);
+    note_writes(kernel, fields, mesh, nullptr);
   });
 }
 

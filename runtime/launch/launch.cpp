@@ -11,13 +11,37 @@
 namespace amr::detail {
 namespace {
 
-void check_mesh(const KernelInfo& kernel, const FieldState& a, const FieldState& b) {
-  if (a.mesh() != b.mesh()) fail(kernel.name, ": fields '", a.name(), "' and '", b.name(), "' are on different meshes");
+/// The mesh on which a kernel must run to take field `number`.
+MeshState& mesh_for(const KernelInfo& kernel, Fields fields, std::size_t number) {
+  MeshState& own = *fields[number]->mesh();
+  if (!kernel.fields[number].on_surface) return own;
+  if (&own.whole() == &own)
+    fail(kernel.name, ": it runs in 3D, so the 2D ", fields[number]->label(),
+         " must lie on the surface of a layered mesh. Make it from mesh.surface()");
+  return own.whole();
+}
+
+void check_mesh(const KernelInfo& kernel, const FieldState& other, const MeshState& mesh, Fields fields) {
+  for (std::size_t number = 0; number < fields.size(); ++number)
+    if (&mesh_for(kernel, fields, number) != &mesh)
+      fail(kernel.name, ": fields '", other.name(), "' and '", fields[number]->name(), "' are on different meshes");
+}
+
+/// The top of a column runs in a launch of its own, where an InOut on the surface is known only if it has a point
+/// there.
+void check_tops(const KernelInfo& kernel, Fields fields) {
+  const Axes written = written_centrings(kernel, fields);
+  for (std::size_t number = 0; has(written, 2) && number < fields.size(); ++number)
+    if (const FieldUse& use = kernel.fields[number];
+        use.on_surface && use.access == Access::in_out && !is_subset(written & 3U, fields[number]->scheme().nodal))
+      fail(kernel.name, ": it writes points on the tops and on the sides of cells, but its amr::InOut ",
+           fields[number]->label(), " has no points on those sides. Carry the value, and write it to an amr::Out");
 }
 
 void check_fields(const KernelInfo& kernel, Fields fields) {
+  if (!fields.empty()) check_mesh(kernel, *fields[0], mesh_for(kernel, fields, 0), fields);
+  if (kernel.march != March::none) check_tops(kernel, fields);
   for (std::size_t a = 0; a < fields.size(); ++a) {
-    check_mesh(kernel, *fields[0], *fields[a]);
     for (std::size_t b = kernel.sweeps && a + 1 == fields.size() ? 1 : 0; b < a; ++b)
       if (fields[a] == fields[b] && (writes(kernel.fields[a]) || writes(kernel.fields[b])))
         fail(kernel.name, ": ", fields[a]->label(), " is passed twice, but the kernel writes it. ",
@@ -29,8 +53,8 @@ void check_fields(const KernelInfo& kernel, Fields fields) {
 }
 
 void check_region(const KernelInfo& kernel, Fields fields, const RegionState* region) {
-  for (const FieldState* field : fields) {
-    if (region != nullptr && field->mesh() != region->mesh())
+  for (std::size_t number = 0; const FieldState* field : fields) {
+    if (region != nullptr && &mesh_for(kernel, fields, number++) != region->mesh().get())
       fail(kernel.name, ": the region and ", field->label(), " are on different meshes");
     if (field->covers(region)) continue;
     if (region != nullptr) fail(kernel.name, ": the region has blocks that ", field->label(), " does not hold");
@@ -77,7 +101,10 @@ void launch(const KernelInfo& kernel, const Call& call, void* result) {
   const Fields fields(call.fields.begin(), call.fields.size());
   check_fields(kernel, fields);
   check_region(kernel, fields, call.region);
-  MeshState& mesh = call.region != nullptr ? *call.region->mesh() : (fields.empty() ? *call.mesh : *fields[0]->mesh());
+  MeshState& mesh =
+      call.region != nullptr ? *call.region->mesh() : (fields.empty() ? *call.mesh : mesh_for(kernel, fields, 0));
+  if (kernel.march != March::none && mesh.surface() == nullptr)
+    fail(kernel.name, ": it runs through columns, so it needs a mesh with layers");
   note_arguments(kernel, call.arguments, mesh.comm());
   if (hold_launch(kernel, fields, call.arguments, call.region != nullptr)) return;
   join_chain(mesh);
@@ -86,7 +113,7 @@ void launch(const KernelInfo& kernel, const Call& call, void* result) {
 
 void launch_on_boundary(const KernelInfo& kernel, const BoundaryTarget& target, const Call& call) {
   run_held_calls();
-  for (const FieldState* read : call.fields) check_mesh(kernel, *target.field, *read);
+  check_mesh(kernel, *target.field, *target.field->mesh(), {call.fields.begin(), call.fields.size()});
   note_arguments(kernel, call.arguments, target.field->mesh()->comm());
   run_launch_on_boundary(kernel, target, call);
 }

@@ -36,6 +36,14 @@ struct Box {
   }
 };
 
+/// With x fastest.
+template <class Visit>
+void for_each_point(const Box& box, Visit visit) {
+  for (int k = box.lower[2]; k < box.upper(2); ++k)
+    for (int j = box.lower[1]; j < box.upper(1); ++j)
+      for (int i = box.lower[0]; i < box.upper(0); ++i) visit(Index{i, j, k});
+}
+
 /// The node of that depth in which `node` lies.
 constexpr Node ancestor(const Node& node, int depth) {
   const int shift = node.depth - depth;

@@ -92,7 +92,7 @@ class ChangeFinder {
     const Node node = domain_->node_of(first);
     if (buffer == 0) return first.level < target ? rise(forest_->leaf_of(node, forest_->find(node))) : void();
     Box nodes{node.position, {count, 1, 1}};
-    for (int axis = 0; axis < domain_->dimensions; ++axis) {
+    for (int axis = 0; axis < domain_->cut_axes(); ++axis) {
       const int reach = std::min(buffer, domain_->nodes(axis, node.depth));
       nodes = nodes.with(axis, nodes.lower[axis] - reach, nodes.size[axis] + (2 * reach));
     }

@@ -40,7 +40,7 @@ constexpr Passages passages_in(int axes) {
 
 const Passages& passages_of(const Domain& domain) {
   static constexpr std::array<Passages, 2> both{passages_in(2), passages_in(3)};
-  return both[domain.dimensions - 2];
+  return both[domain.cut_axes() - 2];
 }
 
 /// Of the cube that holds all roots, as if roots had depth 0.
@@ -57,7 +57,7 @@ struct Walk {
       return;
     }
     const Passage& passage = passages_of(domain)[way];
-    const CurveKey length = CurveKey{1} << (domain.dimensions * (domain.greatest_depth() - node.depth - 1));
+    const CurveKey length = CurveKey{1} << (domain.cut_axes() * (domain.greatest_depth() - node.depth - 1));
     for (int place = 0; place < domain.children() && key < range.end; ++place, key += length) {
       const Node child = child_of(node, passage.corners[place]);
       const auto is_outside = [&](int axis) { return child.position[axis] << -child.depth >= domain.blocks[axis]; };
@@ -82,10 +82,10 @@ CurveKey key_of(const Domain& domain, const Node& node) {
   CurveKey key = 0;
   for (int way = 0, shift = node.depth - depth_of_cube(domain); shift-- > 0;) {
     const int place = passages[way].places[((x >> shift) & 1) + (2 * ((y >> shift) & 1)) + (4 * ((z >> shift) & 1))];
-    key = (key << domain.dimensions) + place;
+    key = (key << domain.cut_axes()) + place;
     way = passages[way].inner[place];
   }
-  return key << (domain.dimensions * (domain.greatest_depth() - node.depth));
+  return key << (domain.cut_axes() * (domain.greatest_depth() - node.depth));
 }
 
 void follow_curve(const Forest& forest, const CurveRange& range, const Forest::Visit& visit, int last_depth) {

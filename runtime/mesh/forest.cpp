@@ -92,6 +92,15 @@ Forest Forest::changed(const Changes& changes) const {
   return next;
 }
 
+Forest Forest::surface() const {
+  Forest flat(domain_.surface());
+  flat.root_levels_ = root_levels_;
+  flat.splits_ = splits_;
+  flat.leaves_by_level_ = leaves_by_level_;
+  flat.count_splits();
+  return flat;
+}
+
 std::int64_t Forest::leaf_count() const { return std::reduce(leaves_by_level_.begin(), leaves_by_level_.end()); }
 
 std::int64_t Forest::leaf_cells() const {

@@ -51,6 +51,9 @@ class Forest {
 
   [[nodiscard]] Forest changed(const Changes& changes) const;
 
+  /// The same blocks without their layers.
+  [[nodiscard]] Forest surface() const;
+
   [[nodiscard]] const Domain& domain() const { return domain_; }
   [[nodiscard]] const ForestView& view() const { return view_; }
   /// All numbers are below this.

@@ -43,6 +43,14 @@ Layout::Layout(Backend& backend, Assignment assignment, const Layout* earlier)
     for (int level = 0; level < domain().levels; ++level)
       grids_.push_back(make_grid(domain(), level, domain().depth(level - levels_up),
                                  forest_on_device_.view.device().data(), reinterpret_cast<Fault*>(fault_.get())));
+  if (domain().is_layered(2)) {
+    faces_ = {backend, domain().layers->faces_with_ghosts()};
+    for (LevelGrid& grid : grids_) {
+      grid.layers = domain().layers->count();
+      grid.per_layer = ~0U / grid.layers;
+      grid.faces = faces_.device().data() + ghost_layers;
+    }
+  }
   for (int level = domain().levels - 1; level >= 0; --level)
     if (forest_.leaves_at(level) > 0) levels_in_use_.push_back(level);
   order_blocks(backend, assignment.own, earlier);
@@ -153,9 +161,9 @@ void Layout::order_blocks(Backend& backend, std::span<const Leaf> own, const Lay
 
 void Layout::place_blocks(std::span<Block> blocks, const Layout* earlier) {
   const std::span<const Block> before = earlier != nullptr ? earlier->blocks() : std::span<const Block>();
-  const auto cells_of = [&](const Block& block) {
-    return std::int64_t{1} << (domain().dimensions * grid(block.level).edge_log2);
-  };
+  std::vector<std::int64_t> cells_at(domain().levels);
+  for (int level = 0; level < domain().levels; ++level) cells_at[level] = volume(domain().block_size(level));
+  const auto cells_of = [&](const Block& block) { return cells_at[block.level]; };
   std::vector<Stretch> stretches;
   stretches.reserve(blocks.size());
   std::vector<bool> stays(before.size());
@@ -187,7 +195,7 @@ bool Layout::has_upper_side(const Node& leaf, Axes sides) const {
 }
 
 void Layout::find_upper_sides(Backend& backend) {
-  const int kinds = domain().children();
+  const int kinds = 1 << domain().dimensions;
   std::vector<std::uint8_t> has_sides(blocks().size());
   share_items(std::ssize(blocks()), 30, [&](std::int64_t first, std::int64_t last) {
     for (const Block& block : std::span(blocks()).subspan(first, last - first)) {

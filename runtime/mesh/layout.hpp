@@ -72,7 +72,9 @@ class Layout {
   [[nodiscard]] const Block* own_block(const Node& node) const { return own_block(forest_.find(node).number); }
   /// The neighbour, if it has the same level and the same rank.
   [[nodiscard]] const Block* peer(const Block& block, int direction) const {
-    return at_slot(peers_[(std::int64_t{block.slot} * domain().directions()) + direction - domain().first_direction()]);
+    const unsigned column = direction - domain().first_direction();
+    const unsigned columns = domain().directions();
+    return column < columns ? at_slot(peers_[(std::int64_t{block.slot} * columns) + column]) : nullptr;
   }
 
   [[nodiscard]] bool keeps_places() const { return allocator_.keeps_places; }
@@ -95,7 +97,7 @@ class Layout {
   struct Entry;
 
   [[nodiscard]] const Block* at_slot(int slot) const { return slot == Slots::none ? nullptr : &blocks()[slot]; }
-  [[nodiscard]] int least_cells_log2() const { return domain().dimensions * domain().block_cells_log2; }
+  [[nodiscard]] int least_cells_log2() const { return domain().cut_axes() * domain().block_cells_log2; }
   [[nodiscard]] Entry describe(const Leaf& leaf, const Layout* earlier, std::span<int> peers) const;
   [[nodiscard]] bool owns_all_beside(const Found& other, bool is_split, const Index& step) const;
   void order_blocks(Backend& backend, std::span<const Leaf> own, const Layout* earlier);
@@ -109,12 +111,13 @@ class Layout {
   bool sets_border_apart_;
   std::vector<int> levels_in_use_;
   Buffer fault_;
+  Mirrored<double> faces_;  ///< of the layers
   Selection whole_;
   BlockAllocator allocator_;
   Slots slots_;
   std::vector<int> peers_;  ///< slots, by slot and direction
   std::vector<int> earlier_slots_;
-  std::vector<bool> was_vacated_;  ///< for each stretch that is as long as the smallest block
+  std::vector<bool> was_vacated_;  ///< for each stretch that is as long as a layer of the smallest block
   std::vector<LevelGrid> grids_;
   int inner_blocks_ = 0;
 };

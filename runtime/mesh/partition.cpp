@@ -18,7 +18,8 @@ struct Cut {
 };
 
 std::int64_t cells_of(const Domain& domain, const Leaf& leaf) {
-  return std::int64_t{1} << (domain.dimensions * domain.edge_log2(0, leaf.level));
+  return std::int64_t{domain.layers ? domain.layers->count() : 1}
+         << (domain.cut_axes() * domain.edge_log2(0, leaf.level));
 }
 
 /// A block goes to the rank in whose share its middle lies.

@@ -11,8 +11,8 @@ namespace amr::detail {
 Box UpperSideGroup::box_of(const Block& block) const {
   Box box{{}, {1, 1, 1}};
   for (int axis = 0; axis < dimensions_of(*grid); ++axis)
-    box = box.with(axis, ((block.position[axis] + (has(sides, axis) ? 1 : 0)) << grid->edge_log2) + shift[axis],
-                   has(sides, axis) ? 1 : 1 << grid->edge_log2);
+    box = box.with(axis, ((block.position[axis] + (has(sides, axis) ? 1 : 0)) * grid->edge(axis)) + shift[axis],
+                   has(sides, axis) ? 1 : grid->edge(axis));
   return box;
 }
 

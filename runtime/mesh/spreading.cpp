@@ -12,8 +12,8 @@ struct Surroundings {
     const Domain& domain = layout.domain();
     Node home{domain.depth(level)};
     for (int axis = 0; axis < 3; ++axis) {
-      home.position[axis] = point[axis] >> domain.edge_log2(axis, level);
-      local[axis] = point[axis] & (domain.edge(axis, level) - 1);
+      home.position[axis] = point[axis] / domain.edge(axis, level);
+      local[axis] = point[axis] % domain.edge(axis, level);
       if (has(nodal, axis) && local[axis] == 0) planes |= 1U << axis;
     }
     for (Axes sides = 0; sides < 8; ++sides) {
@@ -76,10 +76,10 @@ void spread(const Layout& layout, Axes nodal, int level, Index point, double amo
   const Surroundings around(layout, nodal, level, point);
   if (around.finest != level) {
     const bool finer = around.finest > level;
-    for (Axes corner = 0; corner < 1U << domain.dimensions; ++corner) {
-      Index other{};
+    for (Axes corner = 0; corner < 1U << domain.cut_axes(); ++corner) {
+      Index other = point;
       double part = amount;
-      for (int axis = 0; axis < domain.dimensions; ++axis) {
+      for (int axis = 0; axis < domain.cut_axes(); ++axis) {
         const auto [first, share] = relatives(point[axis], has(nodal, axis), finer);
         other[axis] = first + (has(corner, axis) ? 1 : 0);
         part *= has(corner, axis) ? share : 1 - share;
@@ -89,7 +89,8 @@ void spread(const Layout& layout, Axes nodal, int level, Index point, double amo
     return;
   }
   double density = amount;
-  for (int axis = 0; axis < domain.dimensions; ++axis) density /= around.length(axis) * domain.spacing(axis, level);
+  for (int axis = 0; axis < domain.cut_axes(); ++axis) density /= around.length(axis) * domain.spacing(axis, level);
+  if (domain.layers) density /= domain.layers->extent(point[2], has(nodal, 2));
   for (const auto& [block, sides, its_level] : around.touching)
     if (its_level == level && (sides == 0 || layout.has_upper_side(block, sides)))
       portions.push_back({block, sides, around.local, density});

@@ -12,6 +12,21 @@ double share_of_axis(const FieldState& field, int axis, double position) {
   return detail::share_of_axis([&] { return field.label(); }, field.mesh()->domain(), axis, position);
 }
 
+Bracket bracket_in_layers(const FieldState& field, double position) {
+  const Layers& layers = *field.mesh()->domain().layers;
+  share_of_axis(field, 2, position);
+  const double z = std::clamp(position, layers.faces().front(), layers.faces().back());
+  const bool is_nodal = has(field.scheme().nodal, 2);
+  const auto at = [&](int point) { return layers.position(point, is_nodal); };
+  const int layer = layers.at(z);
+  if (field.element().integer) return {is_nodal && z >= layers.position(layer, false) ? layer + 1 : layer, 0};
+  // A point's own position gives its own value, though it was rounded.
+  for (const int point : {layer, layer + 1})
+    if (std::abs(z - at(point)) <= 0x1p-50 * std::abs(z)) return {point, 0};
+  const int first = z < at(layer) ? layer - 1 : layer;
+  return {first, (z - at(first)) / (at(first + 1) - at(first))};
+}
+
 /// `corners` holds a box of two points along each axis, and is used up.
 template <class S>
 void interpolate_corners(S* corners, std::span<const Bracket> brackets, int components, S* result) {
@@ -28,6 +43,7 @@ int node_along(const FieldState& field, int axis, double position) {
 }
 
 Bracket bracket(const FieldState& field, int axis, int level, double position) {
+  if (field.mesh()->domain().is_layered(axis)) return bracket_in_layers(field, position);
   const int cells = field.mesh()->domain().cells(axis, level);
   const bool is_nodal_along = has(field.scheme().nodal, axis);
   double at = (share_of_axis(field, axis, position) * cells) - (is_nodal_along ? 0 : 0.5);

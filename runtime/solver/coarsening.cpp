@@ -14,14 +14,14 @@ namespace {
 constexpr int least_edge_log2 = 2;
 
 /// As large as pays, but with enough blocks to share among the ranks. No result depends on it.
-int choose_edge_log2(const Index& cells, int dimensions, int ranks) {
+int choose_edge_log2(const Index& cells, const Domain& domain, int ranks) {
   const auto suits = [&](int edge_log2) {
     std::int64_t blocks = 1;
-    for (int axis = 0; axis < dimensions; ++axis)
+    for (int axis = 0; axis < domain.cut_axes(); ++axis)
       blocks *= cells[axis] % (1 << edge_log2) == 0 ? cells[axis] >> edge_log2 : 0;
     return blocks >= (ranks == 1 ? 1 : 4 * ranks);
   };
-  int edge_log2 = dimensions == 3 ? 5 : 6;
+  int edge_log2 = domain.layers ? 4 : (domain.dimensions == 3 ? 5 : 6);
   while (edge_log2 > least_edge_log2 && !suits(edge_log2)) --edge_log2;
   return edge_log2;
 }
@@ -44,7 +44,7 @@ Coarsening halve_blocks(MeshState& fine, stencils::Extent extent) {
   const int shift = least_edge_log2 - domain.block_cells_log2;
   domain.block_cells_log2 = least_edge_log2;
   domain.levels = finest - shift;
-  for (int axis = 0; axis < domain.dimensions; ++axis) extent.cells[axis] /= 2;
+  for (int axis = 0; axis < domain.cut_axes(); ++axis) extent.cells[axis] /= 2;
   if (has_least_blocks_only(domain))
     return {
         mesh_beside(fine, domain, [&](const Node& node) { return std::min(fine.layout().level(node), finest - 1); }),
@@ -58,9 +58,9 @@ Coarsening halve_blocks(MeshState& fine, stencils::Extent extent) {
 Coarsening halve_cells(MeshState& fine, const stencils::Extent& finer) {
   const int level = fine.layout().levels_in_use().front();
   Domain domain = fine.domain();
-  const stencils::Extent extent = halved(finer, domain.dimensions);
+  const stencils::Extent extent = halved(finer, domain.cut_axes());
   Index cells{1, 1, 1};
-  for (int axis = 0; axis < domain.dimensions; ++axis) {
+  for (int axis = 0; axis < domain.cut_axes(); ++axis) {
     cells[axis] = extent.cells[axis] + extent.unused[axis];
     // Only spacings matter, and from zero they are exact for the longest.
     domain.lower[axis] = 0;
@@ -68,8 +68,8 @@ Coarsening halve_cells(MeshState& fine, const stencils::Extent& finer) {
   }
   domain.levels = 1;
   domain.max_edge_log2 = Domain().max_edge_log2;
-  domain.block_cells_log2 = choose_edge_log2(cells, domain.dimensions, fine.comm().size());
-  for (int axis = 0; axis < domain.dimensions; ++axis) domain.blocks[axis] = cells[axis] >> domain.block_cells_log2;
+  domain.block_cells_log2 = choose_edge_log2(cells, domain, fine.comm().size());
+  for (int axis = 0; axis < domain.cut_axes(); ++axis) domain.blocks[axis] = cells[axis] >> domain.block_cells_log2;
   return {mesh_beside(fine, domain, [](const Node&) { return 0; }), extent, level - 1, level};
 }
 

@@ -29,7 +29,7 @@ bool stays_adaptive(const MeshState& fine);
 
 /// An adaptive mesh keeps its blocks and halves their edges, down to 4. Where blocks that have split are that
 /// small, those of the finest level merge. Once it is uniform, its cells are halved and
-/// cut into new blocks. Collective.
+/// cut into new blocks. Layers stay as they are. Collective.
 Coarsening coarsen(MeshState& fine, const stencils::Extent& extent);
 
 /// For the layout of `field`, with the transfer `constant`.

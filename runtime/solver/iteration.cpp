@@ -327,7 +327,8 @@ Convergence Iteration<D>::run(Vector& x, const Problem& problem) {
   for (double before = HUGE_VAL;;) {
     if (problem.recentre && iterations > 0) problem.recentre(x);
     const double size = whole(size_of_residual(x, problem, before == HUGE_VAL && iterations == 0));
-    if (size <= goal) {
+    const bool has_met_goal = !sizes.empty() && sizes.back() <= goal;
+    if (size <= goal || (has_met_goal && problem.rounding && size <= problem.rounding(x))) {
       if (problem.recentre && iterations == 0) problem.recentre(x);
       return {iterations, size / problem.scale};
     }

@@ -60,6 +60,9 @@ class Iteration {
     std::function<void()> strengthen{};
     /// If set, it takes from x what the operator does not see, whose rounding would hide the residual.
     std::function<void(Vector&)> recentre{};
+    /// If set, it gives the size of the residual that the rounding of x alone leaves. No smaller one is then asked for,
+    /// once the recurrence has met the target.
+    std::function<double(const Vector&)> rounding{};
     const char* advice = "";  ///< ends the message if it does not converge
   };
   Convergence run(Vector& x, const Problem& problem);

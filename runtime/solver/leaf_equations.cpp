@@ -49,8 +49,11 @@ int LeafEquations::first_cell(const Block& block) const {
   return first_cells_[mesh_->layout().forest().find(mesh_->domain().node_of(block)).number];
 }
 
-/// In cells of level 0.
-double LeafEquations::cell_volume(int level) const { return std::ldexp(1, -level * mesh_->domain().dimensions); }
+/// In mean cells of level 0.
+double LeafEquations::cell_volume(int level, int layer) const {
+  const Domain& domain = mesh_->domain();
+  return std::ldexp(domain.width(2, level, layer) / domain.spacing(2, level), -level * domain.cut_axes());
+}
 
 std::vector<double> LeafEquations::gather_faces(FieldState& beta, int axis) const {
   const Domain& domain = mesh_->domain();
@@ -77,14 +80,16 @@ void LeafEquations::add_faces(const FieldState& like, int axis, std::span<const 
   layout.forest().for_each_leaf([&](const Leaf& leaf) {
     const int level = leaf.level;
     const Index size = domain.block_size(level);
-    const double coupling = cell_volume(level) / std::pow(domain.spacing(axis, level), 2);
     for (int at = 0; at < 2 * volume(size); ++at) {
       const int side = at % 2;
       const int row = first_cells_[leaf.number] + (at / 2);
-      double conductance = faces[(side * diagonal.size()) + row] * coupling;
       Index cell = cell_in(size, at / 2);
+      const double width = domain.width(axis, level, cell[axis]);
+      const double area = cell_volume(level, cell[2]) / width;
       Index step{};
       cell[axis] += (2 * side) - 1;
+      double conductance =
+          faces[(side * diagonal.size()) + row] * area / ((width + domain.width(axis, level, cell[axis])) / 2);
       step[axis] = cell[axis] < 0 ? -1 : cell[axis] / size[axis];
       const std::optional<Node> beyond = domain.neighbour(domain.node_of(leaf), step);
       if (!beyond) {
@@ -98,7 +103,8 @@ void LeafEquations::add_faces(const FieldState& like, int axis, std::span<const 
       const Box other = domain.region_of(layout.forest().leaf_of(*beyond, found));
       cell[axis] -= step[axis] * size[axis];
       Index parent = domain.region(*beyond, level).lower;
-      for (int each = 0; each < 3; ++each) parent[each] = (parent[each] + cell[each]) >> (level - other_level);
+      for (int each = 0; each < 3; ++each)
+        parent[each] = (parent[each] + cell[each]) >> (domain.is_layered(each) ? 0 : level - other_level);
       if (other_level < level && !(like.scheme().sharp && like.scheme().sharp->contains({other_level, parent})))
         conductance /= 1.5;
       const int column = first_cells_[found.number] + number_in(other.size, difference(parent, other.lower));
@@ -120,9 +126,11 @@ void LeafEquations::solve(FieldState& f, FieldState& p) const {
     const auto for_each_own_cell = [&](auto visit) {
       for (const Block& block : layout.blocks()) {
         const int first = first_cell(block);
-        const double weight = cell_volume(block.level);
-        const std::int64_t cells = volume(layout.domain().block_size(block.level));
-        for (int at = 0; at < cells; ++at) visit(stored[block.offset + at], all[first + at], weight);
+        const Index size = layout.domain().block_size(block.level);
+        for (int k = 0, at = 0; k < size[2]; ++k) {
+          const double weight = cell_volume(block.level, k);
+          for (; at < (k + 1) * size[0] * size[1]; ++at) visit(stored[block.offset + at], all[first + at], weight);
+        }
       }
     };
     if (!stored.empty()) mesh_->backend().fetch(f.values().array().first, std::as_writable_bytes(std::span(stored)));

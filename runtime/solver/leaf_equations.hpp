@@ -28,7 +28,7 @@ class LeafEquations {
   void add_faces(const FieldState& like, int axis, std::span<const double> faces, std::vector<double>& diagonal,
                  std::vector<SparseMatrix::Triplet>& triplets) const;
   [[nodiscard]] int first_cell(const Block& block) const;
-  [[nodiscard]] double cell_volume(int level) const;
+  [[nodiscard]] double cell_volume(int level, int layer) const;
 
   MeshState* mesh_;
   std::vector<int> first_cells_;  ///< by a leaf's number in the forest

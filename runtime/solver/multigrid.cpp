@@ -24,7 +24,7 @@ constexpr double over_relaxation = 1.15;
 double least_rough_eigenvalue(const Domain& domain) {
   double least = HUGE_VAL;
   double sum = 0;
-  for (int axis = 0; axis < domain.dimensions; ++axis) {
+  for (int axis = 0; axis < domain.cut_axes(); ++axis) {
     const double coupling = 1 / (domain.spacing(axis, 0) * domain.spacing(axis, 0));
     least = std::min(least, coupling);
     sum += coupling;
@@ -63,6 +63,10 @@ Multigrid<D>::Multigrid(const Vector& like, const PoissonOptions& options) {
   const FieldState& finest = *Internals::of(like);
   sweeps_ = plan_sweeps(finest.mesh()->domain(), options);
   grids_.push_back({extent_of(finest), Vector(like, "the solver's spare")});
+  if (finest.mesh()->domain().layers) {
+    while (grids_.back().extent.cells[0] > 1 || grids_.back().extent.cells[1] > 1) add_coarser_mesh();
+    return;
+  }
   starts_dense_ = finest.mesh()->layout().levels_in_use().size() == 1 && fits_dense_arrays(grids_.back().extent);
   const auto next_extent = [&] { return starts_dense_ ? grids_.back().extent : halved(grids_.back().extent, D); };
   const auto last = [&]() -> const FieldState& { return *Internals::of(grids_.back().spare); };
@@ -113,6 +117,10 @@ void Multigrid<D>::set_coefficients(const Coefficients& beta) {
       swap(faces, trimmed);
     }
   }
+  if (!dense_) {
+    for (Grid& grid : grids_) grid.factorise();
+    return;
+  }
   std::vector<FieldState*> last;
   for (const Vector* faces : grids_.back().beta) last.push_back(&*Internals::of(*faces));
   dense_->set_coefficients(last);
@@ -129,6 +137,25 @@ void Multigrid<D>::Grid::relax(const Vector& p, const Vector& f, Vector& out, co
 }
 
 template <int D>
+void Multigrid<D>::Grid::factorise() {
+  if constexpr (D == 3) {
+    const Mesh<3> mesh = Internals::mesh_of<3>(Internals::of(spare)->mesh());
+    if (!columns) columns = {{mesh, "the solver's factors"}, {mesh, "the solver's columns"}};
+    stencils::factorise(0, *beta[0], *beta[1], *beta[2], columns->factors, extent);
+  }
+}
+
+/// If the step keeps nothing of p, that counts as zero.
+template <int D>
+void Multigrid<D>::Grid::sweep_columns(const Vector& f, Vector& p, const stencils::Step& step) {
+  if constexpr (D == 3) {
+    if (step.keep != 0) relax(p, f, spare, {});
+    stencils::eliminate(0, step.keep != 0 ? spare : f, columns->factors, columns->eliminated);
+    stencils::substitute(0, columns->eliminated, columns->factors, p, step);
+  }
+}
+
+template <int D>
 void Multigrid<D>::Grid::correct(Vector& p, int least_halved_level) const {
   if (beta.empty()) return stencils::correct<D>(p, spare, least_halved_level);
   stencils::Gaps gaps{};
@@ -136,7 +163,7 @@ void Multigrid<D>::Grid::correct(Vector& p, int least_halved_level) const {
     const bool has_gap = extent.unused[axis] > 0;
     gaps[axis] = {has_gap && extent.periodic[axis] ? 0 : -1, has_gap ? extent.cells[axis] - 1 : -1};
   }
-  stencils::correct_weighted<D>(p, spare, *beta[0], *beta[1], *beta[D - 1], least_halved_level, gaps);
+  stencils::correct_weighted<D>(p, spare, *beta[0], *beta[1], *beta[D - 1], least_halved_level, gaps, columns ? 2 : D);
 }
 
 /// The two calls of a cycle swap an even number of times. Each field thus keeps its memory from cycle to cycle, and a
@@ -145,8 +172,13 @@ template <int D>
 void Multigrid<D>::smooth(Grid& grid, const Vector& f, Vector& p, bool from_zero) const {
   for (stencils::Step step : sweeps_) {
     if (from_zero) step.keep = step.image = 0;
-    grid.relax(std::exchange(from_zero, false) ? f : p, f, grid.spare, step);
-    swap(p, grid.spare);
+    if (grid.columns) {
+      grid.sweep_columns(f, p, step);
+    } else {
+      grid.relax(from_zero ? f : p, f, grid.spare, step);
+      swap(p, grid.spare);
+    }
+    from_zero = false;
   }
 }
 
@@ -154,6 +186,7 @@ template <int D>
 void Multigrid<D>::cycle(std::size_t depth, const Vector& f, Vector& p) {
   if (starts_dense_) return dense_->solve(*Internals::of(f), *Internals::of(p));
   Grid& grid = grids_[depth];
+  if (!dense_ && depth == coarse_.size()) return grid.sweep_columns(f, p, {.relaxation = -1});
   smooth(grid, f, p, true);
   grid.relax(p, f, grid.spare, {});
   // Only now, since asking for a field's state runs the kernels that a caller's chain holds back.

@@ -1,4 +1,5 @@
-// The operator of the Poisson solver on a mesh and on ever coarser grids, and the V-cycle through them.
+// The operator of the Poisson solver on a mesh and on ever coarser grids, and the V-cycle through them. A layered
+// mesh keeps its layers on all grids, down to a single column, and is smoothed a whole column at a time.
 #pragma once
 
 #include <deque>
@@ -16,7 +17,7 @@ template <int D>
 class Multigrid {
  public:
   using Vector = Field<double, D>;
-  /// Beta on the faces of each axis, or nothing where it is 1.
+  /// Beta on the faces of each axis, or nothing where it is 1. A layered mesh must have it.
   using Coefficients = std::vector<const Vector*>;
 
   /// For the present layout of `like`, whose boundaries hold zero.
@@ -35,13 +36,20 @@ class Multigrid {
   void cycle(const Vector& f, Vector& p);
 
  private:
+  struct Columns {
+    Field<stencils::Factors, 3> factors;
+    Field<double, 3> eliminated;
+  };
   struct Grid {
+    void factorise();
+    void sweep_columns(const Vector& f, Vector& p, const stencils::Step& step);
     void relax(const Vector& p, const Vector& f, Vector& out, const stencils::Step& step) const;
     void correct(Vector& p, int least_halved_level) const;
 
     stencils::Extent extent;
     Vector spare;
     Coefficients beta{};
+    std::optional<Columns> columns{};
   };
   /// What each grid but the finest adds.
   struct Coarse {
@@ -62,7 +70,7 @@ class Multigrid {
   std::vector<stencils::Step> sweeps_;
   std::deque<Grid> grids_;
   std::deque<Coarse> coarse_;
-  std::optional<DenseGrids> dense_;  ///< those after `grids_`, or all if `starts_dense_`
+  std::optional<DenseGrids> dense_;  ///< those after `grids_`, or all if `starts_dense_`; none with layers
   bool starts_dense_ = false;
 };
 

@@ -78,6 +78,11 @@ class PoissonSolver {
         if (!leaves_) leaves_.emplace(*Internals::of(p), states_of(multigrid_->coefficients()));
         is_algebraic = true;
       };
+    if constexpr (D == 3)
+      if (Internals::of(p)->mesh()->domain().layers)
+        problem.rounding = [&](const Vector& x) {
+          return std::sqrt(stencils::rounding_in_columns(x, *multigrid_->coefficients()[2]) / iteration_.volume());
+        };
     if (is_singular_)
       problem.recentre = [&](Vector& x) {
         Vector& work = iteration_.spare(0);
@@ -149,7 +154,7 @@ class PoissonSolver {
       greatest = std::max(greatest, -minus_most);
     }
     const std::string name = beta.empty() ? "" : beta[0]->name();
-    if (beta.size() == 1) beta = faces_between(*beta[0]);
+    if (beta.size() == 1 || (beta.empty() && unknown.mesh()->domain().layers)) beta = faces_from(unknown, beta);
     multigrid_->set_coefficients(beta);
     leaves_.reset();
     has_contrast_ = greatest > 2 * lowest;
@@ -169,15 +174,16 @@ class PoissonSolver {
     is_singular_ = !has_dirichlet || fluid_integral(ones, 0, 1) == 0;
   }
 
-  Coefficients faces_between(const Vector& cells) {
-    const Mesh<D> mesh = Internals::mesh_of<D>(Internals::of(cells)->mesh());
+  /// From a field of cells, or else ones.
+  Coefficients faces_from(const FieldState& unknown, const Coefficients& cells) {
+    const Mesh<D> mesh = Internals::mesh_of<D>(unknown.mesh());
     faces_.reserve(D);
     Coefficients faces;
     for (int axis = 0; axis < D; ++axis) {
       if (axis == std::ssize(faces_))
         faces_.emplace_back(mesh, "the solver's beta",
                             FieldOptions{.centring = face(axis), .transfer = Transfer::constant});
-      stencils::harmonic_mean<D>(cells, faces_[axis], axis);
+      cells.empty() ? vectors::assign<D>(faces_[axis], 1) : stencils::harmonic_mean<D>(*cells[0], faces_[axis], axis);
       faces.push_back(&faces_[axis]);
     }
     return faces;
@@ -192,7 +198,7 @@ class PoissonSolver {
 
   PoissonOptions options_;
   Iteration<D> iteration_;
-  std::vector<Vector> faces_;  ///< for a beta of cells
+  std::vector<Vector> faces_;  ///< for a beta of cells, or for layers
   std::optional<Multigrid<D>> multigrid_;
   // What the grids and their coefficients were made for.
   std::vector<std::int64_t> shape_;

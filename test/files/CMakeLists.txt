@@ -1,12 +1,13 @@
 function(has_h5py result python)
-  execute_process(COMMAND "${python}" -c "import h5py" RESULT_VARIABLE failed ERROR_QUIET)
+  execute_process(COMMAND "${python}" -c "import h5py, netCDF4" RESULT_VARIABLE failed ERROR_QUIET)
   if(failed)
     set(${result} FALSE PARENT_SCOPE)
   endif()
 endfunction()
 find_program(AMR_PYTHON_WITH_H5PY python3 VALIDATOR has_h5py)
 if(NOT AMR_PYTHON_WITH_H5PY)
-  message(FATAL_ERROR "The tests need h5py. On Debian, install python3-h5py, or set BUILD_TESTING=OFF")
+  message(FATAL_ERROR "The tests need h5py and netCDF4. On Debian, install python3-h5py and python3-netcdf4, or set "
+    "BUILD_TESTING=OFF")
 endif()
 
 add_executable(file_tests checkpoint_test.cpp csv_test.cpp probe_test.cpp snapshot_test.cpp ticks_test.cpp)
@@ -34,3 +35,12 @@ foreach(topic faults figures formats)
 endforeach()
 set_tests_properties(files.faults PROPERTIES LABELS slow)
 label_long(files.faults)
+
+if(amr_has_netcdf)
+  add_executable(netcdf_program netcdf_program.cpp)
+  target_link_libraries(netcdf_program PRIVATE amrcc::runtime)
+  target_compile_options(netcdf_program PRIVATE -O0 -fno-sanitize=all)
+  add_test(NAME files.netcdf COMMAND "${AMR_PYTHON_WITH_H5PY}" -B ${CMAKE_CURRENT_SOURCE_DIR}/test_netcdf.py -v)
+  set_tests_properties(files.netcdf PROPERTIES ENVIRONMENT
+    "FILE_WRITER=$<TARGET_FILE:file_writer>;NETCDF_PROGRAM=$<TARGET_FILE:netcdf_program>;MPIRUN=${mpirun_words}")
+endif()

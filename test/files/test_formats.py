@@ -7,7 +7,7 @@ import unittest
 
 import h5py
 import numpy as np
-from written import FIELDS, MPIRUN, NODE, ROOT, STEMS, WHOLE, InFolder, command, linear
+from written import FIELDS, LAYERED, LAYERS, MPIRUN, NODE, ROOT, STEMS, WHOLE, InFolder, command, linear
 
 import amr_snapshot
 from png_file import read_plot
@@ -69,6 +69,33 @@ class Formats(InFolder):
                                       amr_snapshot.read_field(path, "cell", 3)[25:32, 7:12, 19:30])
         self.assertRaisesRegex(ValueError, "8192", amr_snapshot.read_box, path, "cell", first, end)
         self.assertRaisesRegex(MemoryError, "read_box", amr_snapshot.read_field, path, "cell")
+
+    def test_layers(self):
+        folder = self.write()
+        path = folder / "layered_0000.hdf"
+        self.assertEqual(list(amr_snapshot.layers(path)), LAYERS)
+        self.assertIsNone(amr_snapshot.layers(folder / "deep_0000.hdf"))
+        centres = np.convolve(LAYERS, [0.5, 0.5], "valid")
+
+        def grid(sampled, lower, upper, cells):
+            axes = [np.linspace(a, b, 2 * n + 1)[1 - flag::2]
+                    for flag, a, b, n in zip(sampled[:2], lower, upper, cells)]
+            axes += [LAYERS if flag else centres for flag in sampled[2:]]
+            return np.stack(np.meshgrid(*axes[::-1], indexing="ij")[::-1], axis=-1)
+
+        for name, (sampled, components) in LAYERED.items():
+            level = 3 if all(sampled[:2]) else 0
+            expected = linear(grid(sampled, (0, 0), (3, 2), (12 << level, 8 << level)), components)
+            np.testing.assert_array_equal(amr_snapshot.read_field(path, name, level), expected, name)
+        area = 0
+        for block in amr_snapshot.blocks(path, "cell"):
+            at = grid((0, 0, 0), block.lower, block.upper, block.values.shape[::-1])
+            np.testing.assert_array_equal(block.values, linear(at, 1))
+            area += np.prod(np.subtract(block.upper, block.lower)[:2])
+        self.assertEqual(area, 6)
+        x, z, values = np.loadtxt(folder / "section.csv", delimiter=",", skiprows=1).T
+        self.assertEqual(sorted(set(z)), list(centres))
+        np.testing.assert_allclose(values, x + 10 * 0.3 + 100 * z, rtol=1e-15)
 
     def test_snapshot_of_version_1_still_opens(self):
         self.check_snapshot(ROOT / "test/files/stored/version1.hdf", 2)

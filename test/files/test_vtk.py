@@ -7,7 +7,7 @@ import numpy as np
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkOutputWindow, vtkStringOutputWindow
 from vtkmodules.vtkIOHDF import vtkHDFReader
-from written import FIELDS, MPIRUN, STEMS, WHOLE, InFolder, linear
+from written import FIELDS, LAYERED, MPIRUN, STEMS, WHOLE, InFolder, linear
 
 
 def grids_of(tree):
@@ -19,18 +19,18 @@ def grids_of(tree):
     return grids
 
 
-def cell_centres(grid):
+def cell_bounds(grid):
     bounds = np.empty((grid.GetNumberOfCells(), 6))
     for cell, row in enumerate(bounds):
         grid.GetCellBounds(cell, row)
-    return bounds.reshape(-1, 3, 2).mean(axis=-1)
+    return bounds.reshape(-1, 3, 2)
 
 
 class Vtk(InFolder):
     def check_grid(self, grid, dimensions):
         """Returns the volume of the cells that are drawn."""
         points = np.array([grid.GetPoint(point) for point in range(grid.GetNumberOfPoints())])
-        centres = cell_centres(grid)
+        centres = cell_bounds(grid).mean(axis=-1)
         for name, (sampled, components, kind) in FIELDS.items():
             data, at = (grid.GetPointData(), points) if all(sampled) else (grid.GetCellData(), centres)
             values = vtk_to_numpy(data.GetArray(name.replace("/", "\N{DIVISION SLASH}")))
@@ -59,6 +59,19 @@ class Vtk(InFolder):
                                  [0.25 / 2**level for level, count in enumerate(counts) for _ in range(count)])
                 self.assertEqual(sum(self.check_grid(grid, dimensions) for grid in grids), blocks)
         self.assertEqual(complaints.GetOutput(), "")
+
+    def test_layers_lie_at_their_heights(self):
+        reader = vtkHDFReader()
+        reader.SetFileName(str(self.write(3 if MPIRUN else 1) / "layered_0000.hdf"))
+        reader.Update()
+        grid = reader.GetOutputDataObject(0)
+        self.assertEqual(grid.GetClassName(), "vtkUnstructuredGrid")
+        bounds = cell_bounds(grid)
+        self.assertEqual(np.diff(bounds).prod(axis=1).sum(), 3 * 2 * 6.5)
+        for name, (sampled, components) in LAYERED.items():
+            data, at = ((grid.GetPointData(), vtk_to_numpy(grid.GetPoints().GetData())) if all(sampled) else
+                        (grid.GetCellData(), bounds.mean(axis=-1)))
+            np.testing.assert_array_equal(vtk_to_numpy(data.GetArray(name)), linear(at[:, :len(sampled)], components))
 
 
 if __name__ == "__main__":

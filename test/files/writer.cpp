@@ -96,6 +96,36 @@ void write_deep() {
   amr::Snapshots(mesh, "deep").write(0, {cell, node});
 }
 
+/// A function that is linear in the position, on stretched layers of three levels and on their surface.
+void write_layered() {
+  const std::vector<double> faces{-8, -4, -2, -1.5};
+  amr::Mesh<3> mesh(
+      {.blocks = {3, 2, 1}, .block_cells = 4, .levels = 4, .upper = {3, 2}, .max_block_cells = 8, .layers = faces});
+  const auto in_layers = [&](const char* name, amr::Centring centring, std::array<int, 3> nodal) {
+    const auto sheet = linear<double>(mesh.surface(), "", nodal[0] != 0 ? amr::node : amr::cell, nodal).to_array(0);
+    amr::Field<double, 3> field(mesh, name, {.centring = centring});
+    std::vector<double> values;
+    for (int k = 0; k < 3 + nodal[2]; ++k)
+      for (const double value : sheet) values.push_back(value + (50 * (faces[k] + faces[k + 1 - nodal[2]])));
+    for (const amr::Side side : {amr::Side::lower, amr::Side::upper})
+      for (const int axis : {0, 1}) field.set_boundary(axis, side, amr::neumann(axis == 0 ? 1 : 10));
+    field.from_array(values, 0);
+    return field;
+  };
+  const auto cell = in_layers("cell", amr::cell, {0, 0, 0});
+  const auto node = in_layers("node", amr::node, {1, 1, 1});
+  const auto top = in_layers("top", amr::face(2), {0, 0, 1});
+  const auto flat = linear<std::array<float, 2>>(mesh.surface(), "flat", amr::face(1), {0, 1, 0});
+  const auto flat_node = linear<double>(mesh.surface(), "flat node", amr::node, {1, 1, 0});
+  for (int round = 0; round < 2; ++round) {
+    mesh.refine_at({2.9, 0.1, -2});
+    mesh.regrid();
+  }
+  amr::Snapshots(mesh, "layered").write(0, {cell, node, top, flat, flat_node});
+  amr::write_csv("section.csv", amr::slice(cell, 1, 0.3, 0));
+  amr::write_csv("means.csv", amr::plane_averages(top, 0, {0.5, 2.75}));
+}
+
 /// Continues a run in which every value is the number of the step, and checks that first.
 void count(int last_step) {
   amr::Mesh<2> mesh({.blocks = {8, 8}, .block_cells = 32});
@@ -133,6 +163,7 @@ int main(int argc, char** argv) try {
     write_series<3>("cube");
     write_periodic();
     write_deep();
+    write_layered();
   }
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -24,6 +24,10 @@ FIELDS = {
     "face": ((0, 1, 0), 2, np.float64),
     "edge": ((1, 0, 1), 1, np.float32),
 }
+LAYERS = [-8, -4, -2, -1.5]
+# The sampled axes and the components of the fields on those layers, and on their surface.
+LAYERED = {"cell": ((0, 0, 0), 1), "node": ((1, 1, 1), 1), "top": ((0, 0, 1), 1), "flat": ((0, 1), 2),
+           "flat node": ((1, 1), 1)}
 WHOLE = 2**60 + 1
 
 

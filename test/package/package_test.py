@@ -13,12 +13,13 @@ READY_MADE = f"-DAMR_COMPILER={os.environ['AMR_TEST_AMRCC']}"
 
 
 class Fetched(UserProject):
-    """It builds the runtime once, with Clang and without CUDA, MPI and HDF5."""
+    """It builds the runtime once, with Clang and without CUDA, MPI, HDF5 and NetCDF."""
 
     def test_from_a_git_url(self):
         repository = self.make_repository()
         self.configure("-GUnix Makefiles", f"-DAMRCC_URL=file://{repository}", READY_MADE,
                        "-DCMAKE_CXX_COMPILER=clang++-19", "-DAMR_CUDA=OFF", "-DAMR_MPI=OFF", "-DAMR_HDF5=OFF",
+                       "-DAMR_NETCDF=OFF",
                        "-DAMR_SOLVER=OFF", "-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON",
                        "-D_amr_own_kernel_options=-O0")
         self.check_the_parent_is_untouched()

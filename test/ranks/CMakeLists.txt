@@ -1,6 +1,6 @@
 find_package(MPI REQUIRED COMPONENTS CXX)
 
-add_executable(rank_tests main.cpp messages_test.cpp partition_test.cpp same_bits_test.cpp)
+add_executable(rank_tests main.cpp layers_test.cpp messages_test.cpp partition_test.cpp same_bits_test.cpp)
 target_link_libraries(rank_tests PRIVATE unit_kernels GTest::gtest MPI::MPI_CXX)
 target_include_directories(rank_tests PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
 target_compile_options(rank_tests PRIVATE -O0 -fno-sanitize=all)

@@ -22,12 +22,15 @@ void sample(const amr::Mesh<D>& mesh, Field<D>& field, Value value, int face = -
   std::array<int, D> points = mesh.cells(level);
   if (face >= 0 && !mesh.options().periodic[face]) ++points[face];
   Position<D> spacing{};
-  for (int axis = 0; axis < D; ++axis) spacing[axis] = mesh.spacing(axis, level);
+  const std::vector<double>& layers = mesh.options().layers;
+  for (int axis = 0; axis < (layers.empty() ? D : 2); ++axis) spacing[axis] = mesh.spacing(axis, level);
   for (std::size_t number = 0; number < values.size(); ++number) {
     Position<D> position = mesh.options().lower;
     for (std::size_t left = number, axis = 0; axis < D; left /= points[axis++])
       position[axis] +=
           (static_cast<double>(left % points[axis]) + (static_cast<int>(axis) == face ? 0 : 0.5)) * spacing[axis];
+    if (const std::size_t k = number / points[0] / points[1]; !layers.empty())
+      position[D - 1] = face == 2 ? layers[k] : (layers[k] + layers[k + 1]) / 2;
     values[number] = value(position);
   }
   field.from_array(values, level);

@@ -4,13 +4,13 @@ target_include_directories(unit_kernels INTERFACE .)
 if(AMR_SANITIZE)
   list(APPEND _amr_own_kernel_options -fsanitize=address)
 endif()
-amr_add_kernels(unit_kernels kernels.cpp stage_kernels.cpp)
-amr_add_kernels(unit_kernels COMPACT described_kernels.cpp guarded_kernels.cpp)
+amr_add_kernels(unit_kernels kernels.cpp layer_kernels.cpp stage_kernels.cpp)
+amr_add_kernels(unit_kernels COMPACT described_kernels.cpp guarded_kernels.cpp small_layer_kernels.cpp)
 amr_add_kernels(unit_kernels CHECKED checked_kernels.cpp)
 
 add_executable(unit_tests chain_test.cpp checked_test.cpp divergence_test.cpp error_test.cpp
                           floating_point_mode_test.cpp forest_test.cpp guarded_test.cpp
-                          kernel_info_test.cpp launcher_test.cpp lifetime_test.cpp
+                          kernel_info_test.cpp launcher_test.cpp layers_test.cpp lifetime_test.cpp
                           math_test.cpp out_of_memory_test.cpp profile_test.cpp red_black_test.cpp reduction_test.cpp
                           region_test.cpp sites_test.cpp stage_test.cpp stale_halo_test.cpp streaming_test.cpp
                           table_test.cpp threads_test.cpp boundary_test.cpp)

@@ -39,6 +39,8 @@ function(_amr_kernel_options result portable fuse)
     # AMD, and gives up on a large kernel. Inlining helpers from the bottom up makes the folding quick.
     list(APPEND options --param=sra-max-scalarization-size-Ospeed=136 --param=sccvn-max-alias-queries-per-access=100000
                         --param=early-inlining-insns=100000 --param=max-completely-peeled-insns=600)
+    # It would turn a pointer into an integer to move it out of a branch, and then forget what that can point to.
+    list(APPEND options -fwrapv-pointer)
   endif()
   if(fuse)
     list(APPEND options -ffp-contract=fast)

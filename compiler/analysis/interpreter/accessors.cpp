@@ -24,7 +24,8 @@ void Interpreter::run(std::vector<Observer*> observers) {
     const Parameter& parameter = function_->parameters[number];
     const ParmVarDecl& declared = *declaration_->getParamDecl(number);
     Value value = unknown(declared.getType().getNonReferenceType(), declared.getLocation());
-    for (std::int64_t cell = 0; tracks_arguments_ && cell < std::ssize(value); ++cell)
+    const bool is_carried = number == 0 && marches(function_->role);
+    for (std::int64_t cell = 0; tracks_arguments_ && !is_carried && cell < std::ssize(value); ++cell)
       value[cell] = Given{number, cell};
     if (parameter.kind == Parameter::Kind::in || (tracks_arguments_ && parameter.kind == Parameter::Kind::point))
       value = {Accessor{{{number, {}}}}};
@@ -76,8 +77,9 @@ Accessor Interpreter::shift(const MethodCall& call, SourceLocation place) {
   std::vector<Offsets> steps;
   if (steps_along_axis(call)) {
     const Interval axes = given[0];
-    notify(&Observer::on_axis, AxisUse{call.arguments[0], axes, accessor, place});
-    for (int axis = 0; axis < function_->dimensions; ++axis)
+    const AxisUse use{call.arguments[0], axes, accessor, place};
+    notify(&Observer::on_axis, use);
+    for (int axis = 0; axis < use.dimensions(*function_); ++axis)
       if (axes.contains(axis)) steps.emplace_back()[axis] = given[1];
   } else {
     steps.push_back(given);

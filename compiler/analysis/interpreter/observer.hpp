@@ -47,6 +47,13 @@ struct AxisUse {
   Interval value;
   const Accessor* shifted;  ///< null unless an accessor is shifted along it
   clang::SourceLocation place;
+
+  /// Of what it is an axis of.
+  [[nodiscard]] int dimensions(const Function& function) const {
+    return shifted != nullptr && !shifted->choices.empty()
+               ? function.parameters[shifted->choices.front().field].dimensions
+               : function.dimensions;
+  }
 };
 
 /// An index into an array of known length.

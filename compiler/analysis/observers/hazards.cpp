@@ -34,7 +34,7 @@ void Hazards::on_expression(const Expr& expression) {
 }
 
 void Hazards::on_axis(const AxisUse& use) {
-  if (Interval{0, function_->dimensions - 1}.contains(use.value)) return;
+  if (Interval{0, use.dimensions(*function_) - 1}.contains(use.value)) return;
   if (use.shifted != nullptr) {
     for (const Accessor::Choice& choice : use.shifted->choices) guard(function_->parameters[choice.field], use.place);
     return;

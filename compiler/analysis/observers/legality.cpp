@@ -141,7 +141,7 @@ void Legality::on_index(const IndexUse& use) {
 }
 
 void Legality::on_axis(const AxisUse& use) {
-  const int dimensions = at->function().dimensions;
+  const int dimensions = use.dimensions(at->function());
   if (!intersection(use.value, {0, dimensions - 1}).is_empty()) return;
   if (at->loop_that_may_have_ended() && !use.axis->isIntegerConstantExpr(at->context())) return;
   at->refuse(

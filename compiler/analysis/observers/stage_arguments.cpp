@@ -43,11 +43,12 @@ std::optional<std::int64_t> find_part(const ASTContext& context, const CellLayou
   return std::nullopt;
 }
 
-StageArgument::Origin origin_of_accessor(const Cell& cell, Parameter::Kind kind, const amr::detail::Index& origin) {
+StageArgument::Origin origin_of_accessor(const Cell& cell, const LibraryClass& type, const amr::detail::Index& origin) {
+  const Parameter::Kind kind = type.kind;
   const auto shift = fixed_shift(cell);
   if (!shift || (kind != Parameter::Kind::in && kind != Parameter::Kind::point)) return StageArgument::Varying{};
   StageArgument::Shifted shifted{std::nullopt, *shift};
-  for (int axis = 0; axis < 3; ++axis) shifted.shift[axis] -= origin[axis];
+  for (int axis = 0; axis < type.dimensions; ++axis) shifted.shift[axis] -= origin[axis];
   if (kind == Parameter::Kind::in) shifted.field = std::get<Accessor>(cell).choices.front().field;
   return shifted;
 }
@@ -90,8 +91,8 @@ StageArgument describe_stage_argument(const Evaluation& at, const ParmVarDecl& p
                                       const Expr& written, const amr::detail::Index& origin) {
   const QualType type = parameter.getType().getNonReferenceType();
   const auto library = as_library_class(type->getAsCXXRecordDecl());
-  return {.origin = library ? origin_of_accessor(value.front(), library->kind, origin)
-                            : origin_of_value(at, type, value, written),
+  return {.origin =
+              library ? origin_of_accessor(value.front(), *library, origin) : origin_of_value(at, type, value, written),
           .type = spell_type(type, at.context()),
           .is_rvalue = parameter.getType()->isRValueReferenceType()};
 }

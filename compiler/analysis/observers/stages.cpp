@@ -125,8 +125,8 @@ Stages::OpenCall Stages::join_group(const FunctionDecl& function, const CallExpr
 
 void Stages::on_component_read(const FieldRead& read, int component) {
   if (!open_) return;
-  Offsets relative;
-  for (int axis = 0; axis < 3; ++axis)
+  Offsets relative{};
+  for (int axis = 0; axis < function_->parameters[read.field].dimensions; ++axis)
     relative[axis] = {read.offsets[axis].lower - open_->origin[axis], read.offsets[axis].upper - open_->origin[axis]};
   std::vector<ComponentUse>& uses = open_->group->stage.reads[read.field];
   uses.resize(function_->parameters[read.field].components.size());
@@ -235,8 +235,8 @@ void Stages::adopt(Group& group) {
   for (const auto& [field, uses] : stage.reads)
     for (std::size_t component = 0; component < uses.size(); ++component)
       for (const Index& offset : uses[component].offsets) {
-        Offsets box;
-        for (int axis = 0; axis < 3; ++axis)
+        Offsets box{};
+        for (int axis = 0; axis < function_->parameters[field].dimensions; ++axis)
           box[axis] =
               intersection({offset[axis] + stage.calls.lower[axis], offset[axis] + stage.calls.upper[axis]}, allowed);
         include(function_->parameters[field].components[component], box);

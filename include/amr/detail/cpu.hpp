@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstring>
 
+#include <amr/detail/carrier.hpp>
 #include <amr/detail/cpu/code.hpp>
 #include <amr/detail/cpu/direct.hpp>
 #include <amr/detail/cpu/instruction_sets.hpp>

@@ -3,6 +3,7 @@
 
 #define AMR_DETAIL_CUDA_SOURCE
 
+#include <amr/detail/carrier.hpp>
 #include <amr/detail/cuda/fields.hpp>
 #include <amr/detail/cuda/parameters.hpp>
 #include <amr/detail/cuda/reduction.hpp>

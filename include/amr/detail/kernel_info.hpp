@@ -47,7 +47,7 @@ struct Read {
 
 enum class Access : std::uint8_t { in, out, in_out };
 
-/// A field that a kernel takes. It has the kernel's dimensions.
+/// A field that a kernel takes.
 struct FieldUse {
   Access access;
   std::span<const Read> reads{};  ///< empty unless the kernel reads beside the point
@@ -55,6 +55,7 @@ struct FieldUse {
   Element element{};
   /// Its place among the fields and arguments that the host passes, or -1 if amrcc has added it.
   int position = -1;
+  bool on_surface = false;  ///< whether it is a 2D field of a 3D kernel
 };
 
 /// The smallest footprint that holds those of all `reads`.
@@ -135,6 +136,9 @@ struct KernelInfo {
   int dimensions = 0;
   int bytes_per_point = 0;
   bool sweeps = false;  ///< whether its last field is its first, of which it writes one colour
+  /// A kernel that marches has a last field and a last argument that the runtime supplies: a field on the surface for
+  /// what it carries, and the index of its first layer.
+  March march = March::none;
   bool checked = false;
   std::span<const GuardedParameter> guarded{};
   std::span<const FluxUse> fluxes{};

@@ -136,13 +136,14 @@ AMR_DETAIL_ANYWHERE const T& part_at(const Whole& whole, int byte) {
   return *reinterpret_cast<const T*>(reinterpret_cast<const char*>(&whole) + byte);
 }
 
-/// Where a flux is computed: at a point of the tile's level, whose index wraps as that of a stored face does.
+/// Where a flux is computed: at a point of the tile's level, whose index wraps as that of a stored face does. Any near
+/// layers of `from` must be those around that point.
 AMR_DETAIL_ANYWHERE constexpr Place place_of_stage(const Place& from, const Index& by, int flux_axis) {
   const auto index = [&](int axis) {
     const int moved = from.index[axis] + by[axis];
     return axis == flux_axis && from.grid->periodic[axis] && moved == from.grid->cells[axis] ? 0 : moved;
   };
-  return {from.grid, {index(0), index(1), index(2)}};
+  return {from.grid, {index(0), index(1), index(2)}, 0, false, from.may_have_layers, from.near};
 }
 
 /// The fluxes through one side of a block, as its finer neighbour computed them.
@@ -150,8 +151,8 @@ template <class S, int D, int Axis>
 class FinerFace {
  public:
   /// `along` is the face's place on the axis, within the block.
-  AMR_DETAIL_ANYWHERE FinerFace(const HaloBinding& flux, const Block& block, int edge_log2, int along)
-      : stride_(flux.halo_buffer_stride), row_(2 << edge_log2) {
+  AMR_DETAIL_ANYWHERE FinerFace(const HaloBinding& flux, const Block& block, int edge_log2, bool is_layered, int along)
+      : stride_(flux.halo_buffer_stride), row_(2 << edge_log2), to_second_row_(is_layered ? 0 : row_) {
     if ((along & ((1 << edge_log2) - 1)) != 0 || block.interfaces == 0) return;
     const std::int64_t entry = flux.table[(2 * std::int64_t{block.slot}) + (along != 0 ? 1 : 0)];
     if (entry >= 0) first_ = static_cast<const S*>(flux.halo_buffers) + entry;
@@ -161,14 +162,16 @@ class FinerFace {
   /// The mean that a face field would give, for the face of `cell`.
   [[nodiscard]] AMR_DETAIL_ANYWHERE S mean(const Index& cell, int component) const {
     const std::int64_t second = D == 3 ? cell[Axis == 2 ? 1 : 2] : 0;
-    return averaged<D - 1>(first_ + (component * stride_) + (2 * (cell[Axis == 0 ? 1 : 0] + (second * row_))),
-                           {1, row_});
+    return averaged<D - 1>(
+        first_ + (component * stride_) + (2 * cell[Axis == 0 ? 1 : 0]) + (second * (row_ + to_second_row_)),
+        {1, to_second_row_});
   }
 
  private:
   const S* first_ = nullptr;
   std::int64_t stride_;
   int row_;
+  int to_second_row_;  ///< 0 in a layer, whose one row then counts twice
 };
 
 #ifdef AMR_DETAIL_STAGES
@@ -176,7 +179,7 @@ class FinerFace {
 struct Staging {
   template <class T, int D>
   AMR_DETAIL_ANYWHERE static constexpr In<T, D> moved(const In<T, D>& in, const Index& by) {
-    return In<T, D>(in.window_.shifted(by[0], by[1], by[2]));
+    return In<T, D>(in.window_.shifted(by[0], by[1], D == 3 ? by[2] : 0));
   }
 
   template <class T, int D>
@@ -205,7 +208,7 @@ struct Staging {
   template <class T, int D>
   AMR_DETAIL_ANYWHERE static constexpr std::int64_t key_of(const In<T, D>& in, const Index& origin) {
     const Index& at = in.watch_.offset;
-    return key_of_field(in.watch_.field, {at[0] - origin[0], at[1] - origin[1], at[2] - origin[2]});
+    return key_of_field(in.watch_.field, {at[0] - origin[0], at[1] - origin[1], D == 3 ? at[2] - origin[2] : 0});
   }
   template <class T>
   AMR_DETAIL_ANYWHERE static constexpr std::int64_t key_of([[maybe_unused]] const T& value, const Index& /*origin*/) {

@@ -61,7 +61,7 @@ struct Guard {
 
   [[nodiscard]] AMR_DETAIL_ANYWHERE bool stops(bool is_fault, Fault::Kind kind, const Index& numbers) const {
     if (noted != nullptr) {
-      const int raised = is_fault ? tag : 0;
+      const int raised = -static_cast<int>(is_fault) & tag;
       *noted = *noted > raised ? *noted : raised;
     } else if (is_fault && tag != 0) {
       report_fault(place, tag, kind, numbers);

@@ -20,13 +20,20 @@ struct Line {
 inline constexpr int star_line_count = 3 * ((2 * max_reach) + 1);
 constexpr int star_line(int axis, int offset) { return (axis * ((2 * max_reach) + 1)) + max_reach + offset; }
 
+/// In place of the stride between the components of a single number. GCC keeps a member that nothing reads in memory,
+/// and in a large kernel it may then leave a store to it in the loop over points.
+struct NoStride {
+  constexpr NoStride(std::ptrdiff_t /*stride*/) {}         // NOLINT(google-explicit-constructor)
+  constexpr operator std::ptrdiff_t() const { return 0; }  // NOLINT(google-explicit-constructor)
+};
+
 /// A view of the values around one point, either through strides or through the lines of a star. Generated code makes
 /// it from constants and inlines all that receives it, so a read at a constant offset becomes one plain load.
 template <class T>
 struct Window {
   const ScalarOf<T>* data = nullptr;
   std::array<std::ptrdiff_t, 3> stride{};
-  std::ptrdiff_t component_stride = 0;
+  [[no_unique_address]] std::conditional_t<std::is_class_v<T>, std::ptrdiff_t, NoStride> component_stride = 0;
   std::ptrdiff_t centre = 0;  ///< in `data` or in a line
   /// If not 0, this many planes form a ring, and the centre lies in `plane`.
   int ring = 0;

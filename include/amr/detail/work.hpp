@@ -53,7 +53,7 @@ struct BoundaryCondition;
 struct FieldBinding {
   void* values;
   std::int64_t stride;          ///< between components
-  const std::int64_t* offsets;  ///< of the blocks of a confined field, by slot; otherwise null
+  const std::int64_t* offsets;  ///< of the blocks of a confined field or a surface, by slot; otherwise null
   const HaloBinding* halos;
   /// Unless null, the kernel applies these by itself: to the halos of cells that it reads, or to nodal values that it
   /// writes.
@@ -109,7 +109,7 @@ struct TileRun {
 /// The index of the first point of a block's upper side on `sides`, moved by `shift` and wrapped on a periodic axis.
 AMR_DETAIL_ANYWHERE constexpr int upper_side_origin(const LevelGrid& grid, const Block& block, unsigned sides,
                                                     const Index& shift, int axis) {
-  const int origin = ((block.position[axis] + static_cast<int>((sides >> axis) & 1U)) << grid.edge_log2) + shift[axis];
+  const int origin = ((block.position[axis] + static_cast<int>((sides >> axis) & 1U)) * grid.edge(axis)) + shift[axis];
   return grid.periodic[axis] && origin == grid.cells[axis] ? 0 : origin;
 }
 
@@ -119,10 +119,10 @@ struct UpperSideBinding {
   std::int64_t gathered_stride = 0;
   void* stored = nullptr;  ///< null if the field has no upper side here, or is not written
   std::int64_t stored_stride = 0;
-  const int* places = nullptr;  ///< of the upper sides among those stored, if the field has more than the launch
+  const std::int64_t* starts = nullptr;  ///< of the stored upper sides, unless they follow each other
 
-  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr std::int64_t place(std::int64_t upper_side) const {
-    return places != nullptr ? places[upper_side] : upper_side;
+  [[nodiscard]] AMR_DETAIL_ANYWHERE constexpr std::int64_t start(std::int64_t upper_side, int points) const {
+    return starts != nullptr ? starts[upper_side] : upper_side * points;
   }
 };
 

@@ -15,6 +15,7 @@
 namespace amr {
 
 class CsvLog;
+class NetcdfSeries;
 class Snapshots;
 
 namespace detail {
@@ -70,6 +71,7 @@ class Kept {
   /// The progress of a series or a log, so that a restart continues it with nothing repeated or missing.
   Kept(std::string name, Snapshots& snapshots);
   Kept(std::string name, CsvLog& log);
+  Kept(std::string name, NetcdfSeries& series);
 
  private:
   friend struct detail::CheckpointParts;

@@ -37,6 +37,7 @@ struct SliceOrigin {
   /// Takes shares of the plane's two axes, from 0 to below 1. It is empty for a line.
   std::function<SlicedBlock(const std::array<double, 2>&)> block_at{};
   std::optional<Cut> cut{};
+  bool shows_layers = false;
 };
 
 }  // namespace detail
@@ -95,6 +96,9 @@ struct Mark {
 };
 
 /// All text is UTF-8.
+/// Both run from dark to light.
+enum class Palette : std::uint8_t { blue, warm };
+
 struct PictureOptions {
   int pixels = 800;  ///< along the longer side of the plotted area, without the axes and the colour bar
   int component = 0;
@@ -114,6 +118,7 @@ struct PictureOptions {
   std::string value_name{};       ///< beside the colour bar; otherwise the field's name
   std::string first_axis_name{};  ///< otherwise x, y or z
   std::string second_axis_name{};
+  Palette palette = Palette::blue;
 };
 
 /// Draws a figure with axes, a title and a colour bar. Requires a slice with two axes.

@@ -10,8 +10,9 @@
 namespace amr {
 
 namespace detail {
+class GrowingNetcdf;
 class Series;
-}
+}  // namespace detail
 
 /// Refers to a field of any type.
 class FieldRef {
@@ -21,6 +22,7 @@ class FieldRef {
 
  private:
   friend class Snapshots;
+  friend class detail::GrowingNetcdf;
 
   const detail::FieldHandle* handle_;
 };

@@ -66,11 +66,13 @@ Outcome Cpu::run(const Launch& launch) {
   std::int64_t cell_count = 0;
   for (const CellWork& work : launch.cells) {
     const CpuVariant& variant = variant_for(kernel, *work.grid);
-    const int tile_cells = variant.tile[0] * variant.tile[1] * variant.tile[2];
-    tilings.push_back({&variant, points_in(*work.grid, 0) / tile_cells, partial_count});
-    groups.push_back({std::ssize(work.blocks) * tilings.back().tiles_per_block, tile_cells + start_cost});
+    std::int64_t tiles = 1;
+    for (int axis = 0; axis < dimensions_of(*work.grid); ++axis)
+      tiles *= ((work.grid->edge(axis) - 1) / variant.tile[axis]) + 1;
+    tilings.push_back({&variant, tiles, partial_count});
+    groups.push_back({std::ssize(work.blocks) * tiles, (points_in(*work.grid, 0) / tiles) + start_cost});
     scratch_bytes = std::max(scratch_bytes, variant.scratch_bytes);
-    cell_count += groups.back().items * tile_cells;
+    cell_count += std::ssize(work.blocks) * points_in(*work.grid, 0);
     partial_count += groups.back().items * kernel.result.element.components;
   }
   for (const UpperSideWork& work : launch.upper_sides)

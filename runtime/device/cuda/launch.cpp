@@ -40,10 +40,16 @@ cuda::Tuner::Case case_of(const Launch& launch) {
       fail(launch.kernel->name, ": a block on a GPU may have 2^30 cells at most. Make more blocks, and smaller ones");
     made.cells += cells_of(work);
   }
+  if (made.cells > 0 && launch.cells.front().grid->layers > 0) {
+    const auto takes_layers = [](const cuda::Variant& variant) { return variant.way.takes_layers; };
+    made.suitable = 1U << (std::ranges::find_if(kernel.variants, takes_layers) - kernel.variants.begin());
+    return made;
+  }
   if (made.cells == 0 || (!launch.upper_sides.empty() && made.cells < least_cells_apart_from_upper_sides)) return made;
   made.edge_log2 = std::ranges::max(launch.cells, {}, cells_of).grid->edge_log2;
   for (std::size_t number = 1; number < kernel.variants.size(); ++number)
-    if (shared_bytes_of(kernel, kernel.variants[number].way, launch.cells) <= cuda::most_shared_bytes)
+    if (const cuda::Way& way = kernel.variants[number].way;
+        !way.takes_layers && shared_bytes_of(kernel, way, launch.cells) <= cuda::most_shared_bytes)
       made.suitable |= 1U << number;
   return made;
 }
@@ -62,9 +68,11 @@ class Portion {
     grid_.shared_bytes = shared_bytes_of(cuda_code(*launch_->kernel), way, taken);
     for (std::size_t number = 0; const CellWork& work : taken) {
       const auto first = static_cast<unsigned>(grid_.thread_blocks);
-      grid_.thread_blocks += groups_of(cells_of(work), std::int64_t{cuda::kernel_threads} * way.pack * way.steps);
+      grid_.thread_blocks += groups_of(
+          cells_of(work) / (way.march == March::none ? way.pack * way.steps : work.grid->layers), cuda::kernel_threads);
       const auto count = static_cast<int>(work.blocks.size());
-      const Index threads = cuda::tile_threads_log2(way, dimensions_of(*work.grid), work.grid->edge_log2);
+      const Index threads =
+          cuda::tile_threads_log2(way, work.grid->layers > 0 ? 2 : dimensions_of(*work.grid), work.grid->edge_log2);
       head_.runs[number++] = {*work.grid, work.blocks.data(),
                               count,      std::exchange(first_block, first_block + count),
                               first,      static_cast<unsigned>(grid_.thread_blocks),
@@ -78,7 +86,8 @@ class Portion {
     const auto taken = upper_sides.first(std::min(upper_sides.size(), cuda::upper_side_capacity(fields)));
     upper_sides = upper_sides.subspan(taken.size());
     for (std::size_t at = cuda_code(*launch_->kernel).upper_side_offset; const UpperSideWork& work : taken) {
-      const std::int64_t points = std::ssize(work.blocks) * points_in(*work.grid, work.sides);
+      const bool marches = work.flux < 0 && launch_->kernel->march != March::none;
+      const std::int64_t points = std::ssize(work.blocks) * points_in(*work.grid, work.sides | (marches ? 4U : 0U));
       grid_.thread_blocks += groups_of(points, cuda::kernel_threads);
       const cuda::UpperSideHead head{*work.grid, work.blocks.data(), points,
                                      work.shift, work.sides,         static_cast<unsigned>(grid_.thread_blocks),

@@ -27,6 +27,7 @@ Tuner::Trials& Tuner::trials_of(const Case& launch) {
   const int size_class = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(launch.cells))) / 2;
   const auto [found, is_new] = trials_.try_emplace({launch.kernel, launch.suitable, launch.edge_log2, size_class});
   std::vector<int>& planned = found->second.planned;
+  if (is_new) found->second.chosen = std::countr_zero(launch.suitable);
   if (!is_new || std::has_single_bit(launch.suitable)) return found->second;
   for (int round = 0; round < trials_each; ++round)
     for (Variants left = launch.suitable; left != 0; left &= left - 1) planned.push_back(std::countr_zero(left));

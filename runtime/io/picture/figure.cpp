@@ -146,7 +146,8 @@ class Figure {
       const auto [least, greatest] = *plot_.range;
       scale = vertical_scale(*plot_.range, bar_.height);
       for (int y = 0; y < bar_.height; ++y)
-        canvas.fill({bar_.x, bar_.y + y, bar_.width, 1}, colour_of(least < greatest ? y : 0, {0, bar_.height - 1.0}));
+        canvas.fill({bar_.x, bar_.y + y, bar_.width, 1},
+                    colour_of(least < greatest ? y : 0, {0, bar_.height - 1.0}, options_.palette));
     }
     draw_ticks(canvas, bar_, Edge::right, scale);
     draw_vertical_caption(canvas, bar_.right() + widest_of(scale) + ems(label_offset + line_height - 0.5),

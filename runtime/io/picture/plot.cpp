@@ -8,7 +8,8 @@ namespace amr::detail::picture {
 namespace {
 
 constexpr int shade_count = 128;
-constexpr std::array<Colour, 4> colour_map{{{10, 14, 36}, {32, 78, 148}, {110, 176, 222}, {250, 252, 255}}};
+constexpr std::array<Colour, 4> blues{{{10, 14, 36}, {32, 78, 148}, {110, 176, 222}, {250, 252, 255}}};
+constexpr std::array<Colour, 4> embers{{{24, 16, 64}, {150, 36, 96}, {240, 126, 40}, {254, 244, 170}}};
 /// From the finest level down. The last serves all coarser levels too.
 constexpr std::array<Colour, 4> outline_colours{{{226, 74, 60}, {214, 160, 50}, {52, 140, 96}, {70, 76, 94}}};
 
@@ -16,7 +17,10 @@ constexpr std::array<Colour, 4> outline_colours{{{226, 74, 60}, {214, 160, 50}, 
 /// drawn.
 constexpr int narrowest_outlined_block = 4;
 
-std::array<Colour, shade_count> interpolate_shades() {
+/// Layers that are thin beside their width are drawn this much as high as wide.
+constexpr double least_share_of_layers = 0.4;
+
+std::array<Colour, shade_count> interpolate_shades(const std::array<Colour, 4>& colour_map) {
   std::array<Colour, shade_count> shades{};
   for (int shade = 0; shade < shade_count; ++shade) {
     const double along = shade * (colour_map.size() - 1.0) / (shade_count - 1);
@@ -64,7 +68,11 @@ std::optional<Colour> outline_at(const Plot& plot, int x, int y) {
 
 PlotAxis::PlotAxis(const Slice& slice, int slice_axis, int longer_side)
     : index(slice_axis), extent{slice.axes[index].lower, slice.axes[index].upper} {
-  const auto length = [&](int axis) { return slice.axes[axis].upper - slice.axes[axis].lower; };
+  const auto length = [&](int axis) {
+    const double own = slice.axes[axis].upper - slice.axes[axis].lower;
+    const double least = least_share_of_layers * (slice.axes[0].upper - slice.axes[0].lower);
+    return axis == 1 && slice.origin.shows_layers ? std::max(own, least) : own;
+  };
   const int count =
       std::max(1, static_cast<int>(std::lround(longer_side * (length(index) / std::max(length(0), length(1))))));
   const std::vector<double>& positions = slice.axes[index].positions;
@@ -85,8 +93,9 @@ Plot::Plot(const Slice& drawn, const PictureOptions& chosen)
       up(slice, options.transposed ? 0 : 1, options.pixels),
       range(options.range ? options.range : finite_range(slice, options.component)) {}
 
-Colour colour_of(double value, const Interval& range) {
-  static const std::array<Colour, shade_count> shades = interpolate_shades();
+Colour colour_of(double value, const Interval& range, Palette palette) {
+  static const std::array palettes{interpolate_shades(blues), interpolate_shades(embers)};
+  const std::array<Colour, shade_count>& shades = palettes[palette == Palette::warm ? 1 : 0];
   // Halves cannot overflow.
   const double half_span = (range[1] / 2) - (range[0] / 2);
   if (half_span == 0) return value > range[0] ? shades.back() : shades.front();
@@ -101,7 +110,7 @@ void draw_plot(Canvas& canvas, const Rectangle& area, const Plot& plot) {
       const double value = plot.value_at(x, y, plot.options.component);
       const std::optional<Colour> outline = plot.options.outline_blocks ? outline_at(plot, x, y) : std::nullopt;
       canvas.at(area.x + x, area.y + y) =
-          outline.value_or(std::isnan(value) ? plot.options.nan_colour : colour_of(value, range));
+          outline.value_or(std::isnan(value) ? plot.options.nan_colour : colour_of(value, range, plot.options.palette));
     }
 }
 

@@ -40,7 +40,7 @@ struct Plot {
 };
 
 /// Values outside the range take the colour of its nearer end. Requires that `value` is not NaN.
-Colour colour_of(double value, const Interval& range);
+Colour colour_of(double value, const Interval& range, Palette palette);
 
 /// `area` has the plot's size.
 void draw_plot(Canvas& canvas, const Rectangle& area, const Plot& plot);

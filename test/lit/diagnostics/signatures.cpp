@@ -10,7 +10,6 @@ using Out = amr::Out<double, 2>;
 [[amr::kernel, amr::reach(5)]] void far(Out) {} // expected-error {{the reach must be a constant from 0 to 4}}
 [[amr::reach(1)]] void helper(Out) {} // expected-error {{belongs on a kernel}}
 [[amr::kernel]] void undefined(Out); // expected-error {{'undefined' is not defined in this file}} expected-note {{define it here}}
-[[amr::kernel]] void mixed(Out, amr::In<double, 3> u) {} // expected-error {{'u' has 3 dimensions, but the parameters before it have 2}} expected-note {{the same dimensions}}
 [[amr::kernel]] void nowhere(double) {} // expected-error {{needs a field or an amr::Point}}
 [[amr::kernel]] double returns(In u) { return u(); } // expected-error {{an [[amr::kernel]] returns void}}
 [[amr::tag]] bool untagged(In) { return true; } // expected-error {{returns amr::Tag}}

@@ -20,7 +20,8 @@ void for_each_constant(auto visit) {
   }(std::make_integer_sequence<int, Last - First + 1>{});
 }
 
-/// The part of a padded tile that lies in one direction from the tile.
+/// The part of a padded tile that lies in one direction from the tile. Along z, the middle part goes on through the
+/// whole block, and the others lie beyond that.
 template <class S>
 struct Source {
   const S* first;
@@ -61,7 +62,8 @@ Source<S> locate(const Tile<Shape>& tile, const S* values, std::int64_t own, std
   };
   const Along x = along.template operator()<0>();
   const Along y = along.template operator()<1>();
-  const Along z = along.template operator()<2>();
+  const Along z =
+      step[2] == 0 ? Along{0, tile.first[2], tile.first[2], 0} : Along{step[2], step[2] < 0 ? n + F.lower[2] : 0, 0, 0};
 
   std::int64_t entry = own;
   if (const int direction = direction_number(x.leaves, y.leaves, z.leaves); direction != own_direction)

@@ -32,19 +32,22 @@ class Stage {
   Stage(const HaloBinding* flux, std::byte*& scratch)
       : flux_(flux), buffer_(reinterpret_cast<S*>(std::exchange(scratch, scratch + scratch_bytes))) {}
 
-  /// Comes before row `j` of plane `k`. `compute(i, dy, dz)` gives the result that far from point `i` of that row.
-  void prepare(const Tile<Shape>& tile, int j, int k, auto compute) {
+  /// Comes before row `j` of plane `k`. `compute(i, dy, dz, near)` gives the result that far from point `i` of that
+  /// row, where `near` are the layers.
+  void prepare(const LevelGrid& grid, const Tile<Shape>& tile, int j, int k, auto compute) {
     const int first_dy = j == tile.rows.first ? Calls.lower[1] : Calls.upper[1];
-    const int first_dz = k == tile.planes.first ? Calls.lower[2] : Calls.upper[2];
+    constexpr bool descends = Shape::march == March::downward;
+    const int first_dz = descends || k == tile.planes.first ? Calls.lower[2] : Calls.upper[2];
     constexpr int last_dy = Calls.upper[1];
-    constexpr int last_dz = Calls.upper[2];
+    const int last_dz = !descends || k + 1 == tile.planes.last ? Calls.upper[2] : Calls.lower[2];
 #pragma GCC unroll 1
     for (int dz = first_dz; dz <= last_dz; ++dz)
 #pragma GCC unroll 1
       for (int dy = first_dy; dy <= last_dy; ++dy) {
         S* to = buffer_ + rows_for(0, nullptr).offset(j + dy, k + dz, Result::count);
+        const NearLayers layers(grid, tile.origin[2] + k + dz);
         const auto in_row = [&](int i) {
-          return compute(i, span(1) == 0 ? Calls.lower[1] : dy, span(2) == 0 ? Calls.lower[2] : dz);
+          return compute(i, span(1) == 0 ? Calls.lower[1] : dy, span(2) == 0 ? Calls.lower[2] : dz, layers.own());
         };
         compute_row(to, in_row);
         if constexpr (FluxAxis >= 0) take_finer(tile, j + dy, k + dz, to);
@@ -87,7 +90,8 @@ class Stage {
     if (tile.interfaces == 0) return;
     Index cell{tile.first[0], tile.first[1] + j, tile.first[2] + k};
     for (int end = 0; end <= (FluxAxis == 0 ? Shape::width : 0); end += Shape::width) {
-      const FinerFace<S, Shape::dimensions, FluxAxis> face(*flux_, *tile.block, tile.edge_log2, cell[FluxAxis] + end);
+      const FinerFace<S, Shape::dimensions, FluxAxis> face(*flux_, *tile.block, tile.edge_log2, tile.is_layered,
+                                                           cell[FluxAxis] + end);
       if (!face.exists()) continue;
       for (int c = 0; c < Result::count; ++c)
         for (int i = 0; i < (FluxAxis == 0 ? 1 : Shape::width); ++i)

@@ -21,7 +21,7 @@ struct Padding {
   static constexpr int row = Shape::width + round_up(span(0), std::min(line, Shape::width));
   static constexpr int slab = Shape::dimensions == 2 ? row : row * (Shape::height + span(1));
   /// A ring holds the planes that are read, and the one that is being staged. Rows are too short to pay for one.
-  static constexpr bool is_ring = Shape::rolls && Shape::dimensions == 3;
+  static constexpr bool is_ring = (Shape::rolls || Shape::march != March::none) && Shape::dimensions == 3;
   static constexpr int slabs = span(Shape::last_axis) + (is_ring ? 2 : Shape::slabs);
   static constexpr int origin = line - (Shape::dimensions == 2 ? 0 : Extent.lower[1] * row);
   static constexpr int component = round_up(line + (slabs * slab), line);
@@ -34,6 +34,7 @@ struct Padding {
 
 /// Stages the components of one `Read`. A small tile is staged at once. A large one rolls: while the kernel computes a
 /// row, a row of the next slab is staged and one further on is prefetched, so that core and memory are both busy.
+/// A march stages a plane at a time.
 template <class Shape, class Pad, Read R>
 class Stager {
   using S = typename Pad::Scalar;
@@ -41,6 +42,7 @@ class Stager {
   static constexpr int D = Shape::dimensions;
   static constexpr int below = F.lower[Shape::last_axis];
   static constexpr int above = F.upper[Shape::last_axis];
+  static constexpr bool marches = Shape::march != March::none;
 
  public:
   /// Stages all that the tile's first slab reads, or the whole tile if it does not roll.
@@ -48,8 +50,9 @@ class Stager {
                                              const HaloBinding& halo, S* buffer) {
     const S* values = static_cast<const S*>(field.values) + (R.first * field.stride);
     Sources<S> local;
-    Sources<S>& sources = Shape::rolls ? sources_ : local;
+    Sources<S>& sources = Shape::rolls || marches ? sources_ : local;
     locate_all<F>(sources, tile, values, field, halo);
+    in_block_ = tile.in_block;
 
     const std::ptrdiff_t ahead = Shape::lookahead(tile.edge());
     if constexpr (Shape::rolls) {
@@ -60,16 +63,17 @@ class Stager {
       // The slab past the tile's end lies far away, and no other request leads to it.
       if constexpr (D == 2 && above > 0) prefetch<Shape::width>(rows_of<1, 0>(sources, 0).middle.first, 0);
     }
-    const int first = below + (Shape::rolls ? tile.slabs().first : 0);
-    const int last = above + (Shape::rolls ? tile.slabs().first + 1 : Shape::slabs);
-    stage_slabs<-1>(sources, first, 0, ahead, buffer);
-    stage_slabs<0>(sources, std::max(first, 0), std::min(last, Shape::slabs), ahead, buffer);
-    stage_slabs<1>(sources, Shape::slabs, last, ahead, buffer);
+    Range served{0, D == 2 ? Shape::slabs : tile.depth()};
+    if (Shape::rolls) served = {tile.slabs().first, tile.slabs().first + 1};
+    // All but the leading plane.
+    if (marches) served.first = served.last = Shape::march == March::upward ? 0 : served.last;
+    stage(sources, below + served.first, above + served.last, ahead, buffer);
   }
 
   /// Comes before plane `k`.
   void advance(int k, S* buffer) {
     if constexpr (Shape::rolls && D == 3) start_plane(k + above + 1, buffer);
+    if constexpr (marches) stage_leading(k + (Shape::march == March::upward ? above : below), buffer);
   }
 
   /// Comes before row `j` of that plane.
@@ -154,13 +158,26 @@ class Stager {
                          plane + ((Dy < 0 ? F.lower[1] : Dy * Shape::height) * Pad::row));
   }
 
-  /// They lie before the tile, within it or after it, as `Step` says.
+  /// The slabs of the middle source.
+  [[nodiscard]] Range middle() const { return D == 2 ? Range{0, Shape::slabs} : in_block_; }
+
+  void stage(const Sources<S>& sources, int first, int last, std::ptrdiff_t ahead, S* buffer) const {
+    stage_slabs<-1>(sources, first, std::min(last, middle().first), ahead, buffer);
+    stage_slabs<0>(sources, std::max(first, middle().first), std::min(last, middle().last), ahead, buffer);
+    stage_slabs<1>(sources, std::max(first, middle().last), last, ahead, buffer);
+  }
+
+  [[gnu::noinline, gnu::flatten]] void stage_leading(int k, S* buffer) const {
+    stage(sources_, k, k + 1, (Shape::march == March::upward ? 1 : -1) * sources_[own_direction].plane, buffer);
+  }
+
+  /// They lie before the middle source, within it or after it, as `Step` says.
   template <int Step>
-  static void stage_slabs(const Sources<S>& sources, int first, int last, std::ptrdiff_t ahead, S* buffer) {
+  void stage_slabs(const Sources<S>& sources, int first, int last, std::ptrdiff_t ahead, S* buffer) const {
     if constexpr (reads_beside(0, D == 2 ? Step : 0, D == 3 ? Step : 0)) {
 #pragma GCC unroll 1
       for (int number = first; number < last; ++number) {
-        const int within = number - (Step < 0 ? below : Step * Shape::slabs);
+        const int within = number - (Step < 0 ? middle().first + below : Step * middle().last);
         S* slab = slab_at(number, buffer);
         if constexpr (D == 2) {
           stage_rows<Step, 0>(rows_of<Step, 0>(sources, 0), within, within + 1, ahead, slab);
@@ -191,22 +208,24 @@ class Stager {
 
   /// Stages the margins along y, and leaves the rows between them to `prepare`.
   [[gnu::noinline, gnu::flatten]] void start_plane(int k, S* buffer) {
-    constexpr int end = Shape::depth + above;
+    const int top = in_block_.last;
+    const int end = std::min(top, Shape::depth) + above;
     plane_ = slab_at(k, buffer);
     // Past the end, the last plane is staged once more, to a slot that nothing reads.
-    if (k < Shape::depth) start_plane_in<0>(k);
+    if (k < std::min(top, end)) start_plane_in<0>(k);
     if constexpr (above > 0)
-      if (k >= Shape::depth && k < end) start_plane_in<1>(k - Shape::depth);
+      if (k >= top && k < end) start_plane_in<1>(k - top);
 
     const Source<S>& own = sources_[own_direction];
     ahead_ = own.plane;
     if (k + 1 >= end)
       ahead_ = cpu::distance(rows_.middle.first, next_tile_) + ((k + 1 - end) * own.plane);
-    else if (k + 1 == Shape::depth)
+    else if (k + 1 == top)
       ahead_ = cpu::distance(rows_.middle.first, sources_[direction_number(0, 0, 1)].first);
   }
 
   Sources<S> sources_;
+  Range in_block_;
   Range running_;
   const S* next_tile_;
   Rows rows_;

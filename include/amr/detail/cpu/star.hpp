@@ -23,8 +23,9 @@ class Star {
   static constexpr bool prefetches = Shape::width * sizeof(S) >= cache_line;
   /// Other fields push the earlier planes out of the L1 cache, and a short row has few lines to prefetch.
   static constexpr bool asks_for_all = Shape::has_many_streams && Shape::width * sizeof(S) == cache_line;
-  static constexpr bool trickles =
-      !Shape::has_many_streams && Shape::dimensions == 3 && Shape::height == Shape::width && Shape::width >= 16;
+  static constexpr bool trickles = !Shape::has_many_streams && Shape::dimensions == 3 && Shape::march == March::none &&
+                                   Shape::height == Shape::width && Shape::width >= 16;
+  static constexpr int onwards = Shape::march == March::downward ? -1 : 1;
   static_assert(R.count == components);
 
  public:
@@ -47,6 +48,7 @@ class Star {
   void start(const Tile<Shape>& tile) {
     locate_all<F>(sources_, tile, static_cast<const S*>(field_->values), *field_, *field_->halos);
     edge_log2_ = tile.edge_log2;
+    in_block_ = tile.in_block;
   }
 
   /// Finds where the lines around plane `k` start, so that a row has little to compute and no branch.
@@ -59,7 +61,7 @@ class Star {
     if constexpr (prefetches && !trickles && Shape::dimensions == 3)
       for_each_constant<F.lower[1], F.upper[1]>([&]<int Dy>() {
         if constexpr (Dy != 0)
-          ask<Shape::width>(in(direction_number(0, Dy < 0 ? -1 : 1, 0), k + 1),
+          ask<Shape::width>(in(direction_number(0, Dy < 0 ? -1 : 1, 0), k + onwards),
                             edge() * (Dy < 0 ? Dy - F.lower[1] : Dy - 1));
       });
   }
@@ -85,7 +87,8 @@ class Star {
       if constexpr (asks_for_all)
         for_each_constant<0, F.upper[2] - F.lower[2] - 1>(
             [&]<int Plane>() { ask<Count>(moved(planes_[Plane], j * edge()), i + ahead); });
-      ask<Count>(Shape::dimensions == 2 ? along_y<F.upper[1]>(j) : moved(planes_.back(), j * edge()), i + ahead);
+      const Line<S>& leading = onwards > 0 ? planes_.back() : planes_.front();
+      ask<Count>(Shape::dimensions == 2 ? along_y<F.upper[1]>(j) : moved(leading, j * edge()), i + ahead);
       if (i != 0) return;
       if constexpr (left_width > 0 && (asks_for_all || Shape::width * sizeof(S) > cache_line)) ask<1>(left(j), ahead);
       if constexpr (right_width > 0) ask<1>(right(j), ahead);
@@ -120,8 +123,9 @@ class Star {
 
   template <int Dz>
   [[nodiscard]] Line<S> plane(int k) const {
-    if (Dz < 0 && k + Dz < 0) return in(direction_number(0, 0, -1), k + Dz - F.lower[2]);
-    if (Dz > 0 && k + Dz >= Shape::depth) return in(direction_number(0, 0, 1), k + Dz - Shape::depth);
+    if (Dz < 0 && k + Dz < in_block_.first)
+      return in(direction_number(0, 0, -1), k + Dz - in_block_.first - F.lower[2]);
+    if (Dz > 0 && k + Dz >= in_block_.last) return in(direction_number(0, 0, 1), k + Dz - in_block_.last);
     return in(own_direction, k + Dz);
   }
 
@@ -155,6 +159,7 @@ class Star {
   const FieldBinding* field_;
   Sources<S> sources_;
   int edge_log2_ = 0;
+  Range in_block_;
   std::array<Line<S>, F.upper[2] - F.lower[2] + 1> planes_;
   Line<S> left_;
   Line<S> right_;

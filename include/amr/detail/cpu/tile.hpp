@@ -17,29 +17,35 @@ inline constexpr int large = 64;
 inline constexpr int any_edge = 0;
 
 /// The tiles of blocks with the given edge, for a kernel that stages `Reach` rows to either side and goes through
-/// `Streams` arrays. Their size does not depend on the CPU, so neither does the order of a sum.
-template <int D, int Edge, int Reach, unsigned Streams>
+/// `Streams` arrays. Their size does not depend on the CPU, so neither does the order of a sum. On a layered mesh the
+/// highest tile of a block may be lower, and a kernel that marches takes whole columns.
+template <int D, int Edge, int Reach, unsigned Streams, March Order = March::none, int Height = 0>
 struct Shape {
   static constexpr int dimensions = D;
+  static constexpr March march = Order;
   static constexpr int width = Edge == any_edge ? 4 : Edge;
   /// Whether memory limits it more than the L1 cache does.
   static constexpr bool has_many_streams = D == 3 && Streams >= 4;
   /// Few enough rows that the staged planes stay in the L1 cache, and enough to pay for their margins. Those of many
   /// fields would not stay anyway.
-  static constexpr int height =
-      D == 2 || Edge <= 16 || Reach == 0 ? width : (has_many_streams ? 32 : (Reach == 1 ? 8 : 16));
-  static constexpr int depth = D == 2 ? 1 : width;
+  static constexpr int height = Height > 0 ? Height
+                                           : (D == 2 || Edge <= 16 || Reach == 0
+                                                  ? width
+                                                  : (has_many_streams ? 32 : (Reach == 1 ? 8 : 16)));
+  static constexpr int depth = D == 2 ? 1 : (Order == March::none ? width : most_layers);
   static constexpr Index size{width, height, depth};
+  /// Of the part of the surface that lies under a tile.
+  using Surface = Shape<2, Edge, Reach, Streams, March::none, height>;
 
   /// A slab is a row in 2D and a plane in 3D.
   static constexpr int last_axis = D - 1;
-  static constexpr int slabs = width;
+  static constexpr int slabs = D == 2 ? height : width;
   /// Whether slabs roll through a ring, since the whole tile would crowd the L1 cache.
-  static constexpr bool rolls = Edge >= (D == 2 ? 32 : 16);
+  static constexpr bool rolls = Edge >= (D == 2 ? 32 : 16) && Order == March::none && Height == 0;
 
   static constexpr bool knows_edge = Edge != large && Edge != any_edge;
   static constexpr std::ptrdiff_t edge(int edge_log2) { return knows_edge ? Edge : std::ptrdiff_t{1} << edge_log2; }
-  static constexpr bool spans_block(int axis) { return axis >= D || (knows_edge && size[axis] == Edge); }
+  static constexpr bool spans_block(int axis) { return axis >= D || (axis < 2 && knows_edge && size[axis] == Edge); }
 
   /// How far ahead in memory to prefetch: to the next plane, a few rows on, or a few small blocks on.
   static constexpr std::ptrdiff_t lookahead(std::ptrdiff_t edge) {
@@ -49,6 +55,7 @@ struct Shape {
   static constexpr int bytes_ahead = std::clamp(std::bit_floor(4096 / std::max(Streams, 1U)), 256U, 2048U);
   template <class S>
   static constexpr std::ptrdiff_t rows_ahead(std::ptrdiff_t edge, int j) {
+    if (Order == March::downward) return rows_or_plane_ahead<S>(edge, j, -edge * edge);
     if (spans_block(1)) return bytes_ahead / sizeof(S);
     return D == 2 ? 4 * edge : rows_or_plane_ahead<S>(edge, j, edge * edge);
   }
@@ -60,12 +67,33 @@ struct Shape {
   }
 };
 
+/// The layers around one plane.
+class NearLayers {
+ public:
+  NearLayers(const LevelGrid& grid, int k)
+      : layers_{grid.layer(k - 2), grid.layer(k - 1), grid.layer(k), grid.layer(k + 1), grid.layer(k + 2)} {}
+
+  [[nodiscard]] const Layer* own() const { return &layers_[near_layers]; }
+
+ private:
+  Layer layers_[(2 * near_layers) + 1];  // NOLINT(modernize-avoid-c-arrays)
+};
+
 template <class Shape>
 struct Tile {
-  Tile(const TileRun& run, std::int64_t number) : edge_log2(run.grid->edge_log2), caching(run.caching) {
+  Tile(const TileRun& run, std::int64_t number)
+      : edge_log2(run.grid->edge_log2),
+        is_layered(Shape::dimensions == 3 && run.grid->layers > 0),
+        caching(run.caching) {
     const std::ptrdiff_t n = edge();
     const int log2 = std::countr_zero(static_cast<std::size_t>(n));
     for (int axis = 0; axis < Shape::dimensions; ++axis) {
+      if (axis == 2 && is_layered) {
+        const int tiles = (run.grid->layers + Shape::depth - 1) / Shape::depth;
+        first[2] = static_cast<int>(number % tiles) * Shape::depth;
+        number /= tiles;
+        break;
+      }
       const int tiles_log2 = log2 - std::countr_zero(static_cast<unsigned>(Shape::size[axis]));
       first[axis] = static_cast<int>(number & ((1 << tiles_log2) - 1)) * Shape::size[axis];
       number >>= tiles_log2;
@@ -75,34 +103,50 @@ struct Tile {
     for (int axis = 0; axis < Shape::dimensions; ++axis) origin[axis] = (block->position[axis] << log2) + first[axis];
     interfaces = block->interfaces;
     rows = {std::max(run.part.rows.first - first[1], 0), std::min(run.part.rows.last - first[1], Shape::height)};
-    if constexpr (Shape::dimensions == 3)
-      planes = {std::max(run.part.planes.first - first[2], 0), std::min(run.part.planes.last - first[2], Shape::depth)};
+    if constexpr (Shape::dimensions == 3) {
+      in_block = {-first[2], run.grid->edge(2) - first[2]};
+      planes = {std::max(run.part.planes.first - first[2], 0), std::min(run.part.planes.last - first[2], depth())};
+    }
     if (first[0] + Shape::width < n)
       next_offset = offset + Shape::width;
     else if (first[1] + Shape::height < n)
       next_offset = offset - first[0] + (n * Shape::height);
     else
-      next_offset = offset - first[0] - (n * first[1]) + (n * n * Shape::depth);
+      next_offset = offset - first[0] - (n * first[1]) + (n * n * depth());
   }
 
+  /// The part of the surface under a tile of a layered mesh.
+  template <class Above>
+  explicit Tile(const Tile<Above>& above)
+      : edge_log2(above.edge_log2),
+        block(above.block),
+        first{above.first[0], above.first[1], 0},
+        offset(first[0] + (edge() * first[1])),
+        next_offset(offset),
+        rows(above.rows) {}
+
   [[nodiscard]] std::ptrdiff_t edge() const { return Shape::edge(edge_log2); }
+
+  [[nodiscard]] int depth() const { return std::min(in_block.last, Shape::depth); }
 
   [[nodiscard]] bool is_empty() const { return rows.first >= rows.last || planes.first >= planes.last; }
   /// Its rows in 2D, and its planes in 3D.
   [[nodiscard]] Range slabs() const { return Shape::dimensions == 2 ? rows : planes; }
 
-  [[nodiscard]] Place place(const LevelGrid& grid, int i, int j, int k) const {
-    return {&grid, {origin[0] + i, origin[1] + j, origin[2] + k}, interfaces, true};
+  [[nodiscard]] Place place(const LevelGrid& grid, int i, int j, int k, const Layer* near = nullptr) const {
+    return {&grid, {origin[0] + i, origin[1] + j, origin[2] + k}, interfaces, true, true, near};
   }
 
   int edge_log2;
-  Caching caching;
+  bool is_layered = false;
+  Caching caching = Caching::through;
   const Block* block;
   Index first{};             ///< within the block
   Index origin{};            ///< within the domain
   std::int64_t offset;       ///< of the first cell, from the block's
   std::int64_t next_offset;  ///< the same for the tile after it, to prefetch
-  std::uint32_t interfaces;
+  std::uint32_t interfaces = 0;
+  Range in_block{0, 1};  ///< the planes of its block, counted from its own first
   // Those on which the kernel runs.
   Range rows;
   Range planes{0, 1};

@@ -1,4 +1,4 @@
-// The loops around a user's transfers.
+// The loops around a user's transfers. A 2D one serves a layered mesh too, a layer at a time.
 #pragma once
 
 #include <cstddef>
@@ -12,7 +12,7 @@ namespace amr::detail::cpu {
 template <class T, int D>
 void transfer(const TransferRun& run, auto compute) {
   Window<T> source{static_cast<const ScalarOf<T>*>(run.from), {}, run.from_component_stride};
-  for (int axis = 0; axis < D; ++axis) source.stride[axis] = run.from_stride[axis];
+  for (int axis = 0; axis < 3; ++axis) source.stride[axis] = run.from_stride[axis];
   for (int k = 0; k < run.size[2]; ++k)
     for (int j = 0; j < run.size[1]; ++j)
       for (int i = 0; i < run.size[0]; ++i) {
@@ -27,14 +27,14 @@ template <class T, int D>
 void prolong(const TransferRun& run, auto function) {
   transfer<T, D>(run, [&](const Window<T>& coarse, int i, int j, int k) {
     const Index fine{run.parity[0] + i, run.parity[1] + j, run.parity[2] + k};
-    return function(In<T, D>(coarse.shifted(fine[0] / 2, fine[1] / 2, fine[2] / 2)), Child<D>(fine));
+    return function(In<T, D>(coarse.shifted(fine[0] / 2, fine[1] / 2, D == 3 ? fine[2] / 2 : k)), Child<D>(fine));
   });
 }
 
 template <class T, int D>
 void restrict(const TransferRun& run, auto function) {
   transfer<T, D>(run, [&](const Window<T>& fine, int i, int j, int k) {
-    return function(In<T, D>(fine.shifted(2 * i, 2 * j, 2 * k)));
+    return function(In<T, D>(fine.shifted(2 * i, 2 * j, D == 3 ? 2 * k : k)));
   });
 }
 

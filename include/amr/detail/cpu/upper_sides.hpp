@@ -15,10 +15,15 @@ struct UpperSide {
   UpperSide(const UpperSideRun& run, std::int64_t upper_side_number) : number(upper_side_number) {
     const LevelGrid& grid = *run.grid;
     for (int axis = 0; axis < D; ++axis) {
-      size[axis] = ((run.sides >> axis) & 1U) != 0 ? 1 : 1 << grid.edge_log2;
+      size[axis] = ((run.sides >> axis) & 1U) != 0 ? 1 : grid.edge(axis);
       origin[axis] = upper_side_origin(grid, run.blocks[number], run.sides, run.shift, axis);
     }
   }
+
+  /// Its shadow on the surface.
+  explicit UpperSide(const UpperSide<3>& above)
+    requires(D == 2)
+      : number(above.number), size{above.size[0], above.size[1], 1} {}
 
   [[nodiscard]] Place place(const LevelGrid& grid, int i, int j, int k) const {
     return {&grid, {origin[0] + i, origin[1] + j, origin[2] + k}};
@@ -28,6 +33,11 @@ struct UpperSide {
     for (int k = 0; k < size[2]; ++k)
       for (int j = 0; j < size[1]; ++j)
         for (int i = 0; i < size[0]; ++i) visit(i, j, k);
+  }
+
+  void for_each_column(auto visit) const {
+    for (int j = 0; j < size[1]; ++j)
+      for (int i = 0; i < size[0]; ++i) visit(i, j);
   }
 
   std::int64_t number;
@@ -64,10 +74,10 @@ class Stored {
       : values_(static_cast<ScalarOf<T>*>(field.stored)),
         stride_(field.stored_stride),
         upper_side_(&upper_side),
-        place_(field.place(upper_side.number)) {}
+        start_(field.start(upper_side.number, upper_side.size[0] * upper_side.size[1] * upper_side.size[2])) {}
 
-  [[nodiscard]] T load(int i, int j, int k) const {
-    return values_ != nullptr ? detail::load<T>(values_ + offset(i, j, k), stride_) : T{};
+  [[nodiscard]] T load(int i, int j, int k, const T& otherwise = {}) const {
+    return values_ != nullptr ? detail::load<T>(values_ + offset(i, j, k), stride_) : otherwise;
   }
 
   void store([[maybe_unused]] const T& value, [[maybe_unused]] int i, [[maybe_unused]] int j,
@@ -77,13 +87,13 @@ class Stored {
 
  private:
   [[nodiscard]] std::ptrdiff_t offset(int i, int j, int k) const {
-    return (((((place_ * upper_side_->size[2]) + k) * upper_side_->size[1]) + j) * upper_side_->size[0]) + i;
+    return start_ + (((k * upper_side_->size[1]) + j) * upper_side_->size[0]) + i;
   }
 
   ScalarOf<T>* values_;
   std::ptrdiff_t stride_;
   const UpperSide<D>* upper_side_;
-  std::int64_t place_;
+  std::int64_t start_;
 };
 
 }  // namespace amr::detail::cpu

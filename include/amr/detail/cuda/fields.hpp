@@ -120,7 +120,8 @@ class Input {
   /// Reads the device's memory. With `roams`, offsets may lead anywhere around the tile.
   [[nodiscard]] __device__ __forceinline__ Reader<T, D> in_memory(bool roams) const {
     Reader<T, D> made{};
-    made.frame = {tile_->cell, {-1, -1, -1}, tile_->edge_log2, roams ? 1 : 0};
+    made.frame = {
+        tile_->cell, {-1, -1, -1}, tile_->edge_log2, roams ? 1 : 0, Tile::takes_layers ? tile_->run->grid.edge(2) : 0};
     if (!roams) made.frame.whole = {-Tile::span()[0], -Tile::span()[1], -Tile::span()[2]};
     if constexpr (!is_uniform)
 #pragma unroll

@@ -111,12 +111,16 @@ __device__ __forceinline__ std::array<T, std::size_t{1} << Axes> children_of(con
 
 template <Operation Rule, int Axes, class T>
 __device__ __forceinline__ void prolong_box(int thread, const Job& job, const T* from, T* to) {
-  const auto parents = [&](int axis) { return (job.detail[axis] + job.size[axis] + 1) / 2; };
+  const auto parents = [&](int axis) {
+    return axis < Axes ? (job.detail[axis] + job.size[axis] + 1) / 2 : job.size[axis];
+  };
   for_each_point(thread, {parents(0), parents(1), parents(2)}, [&](const Index& parent) AMR_DETAIL_INLINED_LAMBDA {
     const auto children = children_of<Rule, Axes>(from + distance(job.from, parent), job.from.stride);
 #pragma unroll
     for (int child = 0; child < (1 << Axes); ++child) {
-      const auto along = [&](int axis) { return (2 * parent[axis]) + ((child >> axis) & 1) - job.detail[axis]; };
+      const auto along = [&](int axis) {
+        return axis < Axes ? (2 * parent[axis]) + ((child >> axis) & 1) - job.detail[axis] : parent[axis];
+      };
       const auto is_asked = [&](int axis) { return along(axis) >= 0 && along(axis) < job.size[axis]; };
       if (is_asked(0) && is_asked(1) && is_asked(2))
         to[distance(job.to, {along(0), along(1), along(2)})] = children[child];

@@ -19,7 +19,7 @@ class Accumulator {
   using Rule = Reducer<Kind, ScalarOf<T>>;
   using Value = typename Rule::Value;
   static constexpr int count = Components<T>::count;
-  static_assert(Tile::steps == reduction_steps);
+  static_assert(Tile::steps == reduction_steps || Tile::takes_layers);
 
  public:
   __device__ __forceinline__ Accumulator() {

@@ -59,7 +59,8 @@ class Stage {
     R result = compute(by);
     if constexpr (FluxAxis >= 0) {
       const Index cell{tile_->cell[0] + by[0], tile_->cell[1] + by[1], tile_->cell[2] + by[2]};
-      const FinerFace<S, Tile::dimensions, FluxAxis> face(*flux_, tile_->block, tile_->edge_log2, cell[FluxAxis]);
+      const FinerFace<S, Tile::dimensions, FluxAxis> face(*flux_, tile_->block, tile_->edge_log2, tile_->is_layered(),
+                                                          cell[FluxAxis]);
       if (face.exists())
 #pragma unroll
         for (int c = 0; c < count; ++c) Result::set(&result, c, face.mean(cell, c));

@@ -29,7 +29,10 @@ struct Tile {
   static constexpr int steps = W.steps;
   static constexpr bool unrolls = W.unrolls;
   static constexpr bool shares = W.shares;
+  static constexpr bool takes_layers = W.takes_layers;
+  using Surface = Tile<2, Way{}>;
 
+  Tile() = default;
   __device__ __forceinline__ explicit Tile(const CellHead& head, unsigned thread_block = blockIdx.x)
       : run(head.runs.data()) {
     while (thread_block >= run->end_thread_block) ++run;
@@ -39,6 +42,10 @@ struct Tile {
     unsigned left = ((thread_block - run->first_thread_block) << (kernel_threads_log2 - lanes_log2)) + member();
 #pragma unroll
     for (int axis = 0; axis < D; ++axis) {
+      if (axis == 2 && is_layered()) {
+        cell[2] = W.march == March::none ? run->grid.take_layer(left) : 0;
+        break;
+      }
       const int span_log2 = axis == 0 ? log2_of(pack) : (axis == D - 1 ? log2_of(steps) : 0);
       const int threads_log2 = run->threads_log2[axis];
       const int tiles_log2 = edge_log2 - threads_log2 - span_log2;
@@ -57,6 +64,21 @@ struct Tile {
 
   /// For work that few tiles have, so that it and the kernel's own do not share the registers.
   __device__ __forceinline__ static Tile anew(const CellHead& head) { return Tile(head, disguised(blockIdx.x)); }
+
+  /// What lies under it, on a layered mesh.
+  [[nodiscard]] __device__ __forceinline__ Surface surface() const {
+    Surface under;
+    under.run = run;
+    under.edge_log2 = edge_log2;
+    under.cell = {cell[0], cell[1], 0};
+    under.stored = stored;
+    under.block = block;
+    return under;
+  }
+
+  [[nodiscard]] __device__ bool is_layered() const { return takes_layers && run->grid.layers > 0; }
+  /// Moves a march to its layer of that number.
+  __device__ void march_to(int turn) { cell[2] = W.march == March::upward ? turn : run->grid.layers - 1 - turn; }
 
   /// Of 1, 2 or 4.
   __device__ static constexpr int log2_of(int power) { return power / 2; }
@@ -88,7 +110,7 @@ struct Tile {
 
   [[nodiscard]] __device__ __forceinline__ Place place(const Index& by) const {
     const auto index = [&](int axis) { return (block.position[axis] << edge_log2) + cell[axis] + by[axis]; };
-    return {&run->grid, {index(0), index(1), D == 3 ? index(2) : 0}, block.interfaces, true};
+    return {&run->grid, {index(0), index(1), D == 3 ? index(2) : 0}, block.interfaces, true, takes_layers};
   }
 
   /// Shares a box out among the tile's threads, and calls `visit(number, point)`. Numbers run x fastest.

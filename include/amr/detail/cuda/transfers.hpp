@@ -14,8 +14,9 @@ __device__ __forceinline__ void transfer(const JobSlice& slice, Function functio
   run_tasks<S>(slice, blockIdx.x, [&](const Job& job, const Operands<S>& operands) AMR_DETAIL_INLINED_LAMBDA {
     for_each_point(operands.thread, job.size, [&](const Index& point) AMR_DETAIL_INLINED_LAMBDA {
       const Index fine{job.detail[0] + point[0], job.detail[1] + point[1], job.detail[2] + point[2]};
-      const Index centre = Kind == Operation::user_prolong ? Index{fine[0] / 2, fine[1] / 2, fine[2] / 2}
-                                                           : Index{2 * point[0], 2 * point[1], 2 * point[2]};
+      const Index centre = Kind == Operation::user_prolong
+                               ? Index{fine[0] / 2, fine[1] / 2, D == 3 ? fine[2] / 2 : point[2]}
+                               : Index{2 * point[0], 2 * point[1], D == 3 ? 2 * point[2] : point[2]};
       const auto source =
           strided<T, D>(operands.from + distance(job.from, centre), job.from.stride, operands.from_component);
       const T value = function(source.in(), Child<D>(fine));

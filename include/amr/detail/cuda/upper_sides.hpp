@@ -1,4 +1,5 @@
-// The points on the upper sides of blocks. They follow the cells in a launch, with a thread for each point.
+// The points on the upper sides of blocks. They follow the cells in a launch, with a thread for each point, or
+// for each column in a march.
 #pragma once
 
 #include <cstdint>
@@ -7,10 +8,11 @@
 
 namespace amr::detail::cuda {
 
-template <int D, class Group>
+template <int D, class Group, March Order = March::none>
 struct UpperSide {
   static constexpr int dimensions = D;
 
+  UpperSide() = default;
   __device__ __forceinline__ UpperSide(const Group* groups, unsigned first_thread_block,
                                        unsigned thread_block = blockIdx.x)
       : group(groups) {
@@ -19,12 +21,31 @@ struct UpperSide {
     number = point;
 #pragma unroll
     for (int axis = 0; axis < D; ++axis) {
-      const int bits = lies_beyond(axis) ? 0 : group->head.grid.edge_log2;
+      const LevelGrid& grid = group->head.grid;
+      if (axis == 2 && grid.layers > 0 && !lies_beyond(2)) {
+        auto planes = static_cast<unsigned>(number);  // no group has 2^32
+        size[2] = grid.layers;
+        local[2] = Order == March::none ? grid.take_layer(planes) : 0;
+        number = planes;
+        break;
+      }
+      const int bits = lies_beyond(axis) ? 0 : grid.edge_log2;
       size[axis] = 1 << bits;
       local[axis] = static_cast<int>(number & (size[axis] - 1));
       number >>= bits;
     }
   }
+
+  /// Its shadow on the surface.
+  [[nodiscard]] __device__ __forceinline__ UpperSide<2, Group> surface() const {
+    UpperSide<2, Group> under;
+    under.group = group;
+    under.number = number;
+    under.size = {size[0], size[1], 1};
+    under.local = {local[0], local[1], 0};
+    return under;
+  }
+  __device__ void march_to(int turn) { local[2] = Order == March::upward ? turn : size[2] - 1 - turn; }
 
   [[nodiscard]] __device__ bool exists() const { return point < group->head.points; }
   [[nodiscard]] __device__ bool lies_beyond(int axis) const { return ((group->head.sides >> axis) & 1U) != 0; }
@@ -55,13 +76,14 @@ struct UpperSide {
   }
 
   [[nodiscard]] __device__ __forceinline__ std::int64_t stored_point(const UpperSideBinding& binding) const {
-    return point + ((binding.place(number) - number) * size[0] * size[1] * size[2]);
+    return binding.start(number, size[0] * size[1] * size[2]) +
+           (local[0] + (size[0] * (local[1] + (size[1] * local[2]))));
   }
 
   template <class T>
-  [[nodiscard]] __device__ __forceinline__ T load(int field) const {
+  [[nodiscard]] __device__ __forceinline__ T load(int field, const T& otherwise = {}) const {
     const UpperSideBinding& binding = group->fields[field];
-    if (binding.stored == nullptr) return T{};
+    if (binding.stored == nullptr) return otherwise;
     return detail::load<T>(static_cast<const ScalarOf<T>*>(binding.stored) + stored_point(binding),
                            binding.stored_stride);
   }

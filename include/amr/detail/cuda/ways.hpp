@@ -23,9 +23,13 @@ struct Way {
   int steps = 1;
   bool unrolls = false;  ///< if so, the steps share their loads in registers
   bool shares = false;   ///< if so, the tile's stages or else its fields lie in shared memory
+  /// Whether it can run on a layered mesh, where a tile lies in one layer. That needs a single cell to a thread, or a
+  /// whole column.
+  bool takes_layers = false;
+  March march = March::none;
 };
 
-/// The march of every way of a reduction, so that all add in one order.
+/// The steps of every way of a reduction, so that all add in one order. A layered mesh has one way only.
 inline constexpr int reduction_steps = 4;
 
 /// The cells of one thread.
@@ -34,7 +38,7 @@ AMR_DETAIL_ANYWHERE constexpr Index span_of(const Way& way, int dimensions) {
 }
 
 /// A tile is the part of a thread block that works on one block of the mesh. This gives its threads along each axis,
-/// as logarithms.
+/// as logarithms. A layered mesh counts as 2D here.
 constexpr Index tile_threads_log2(const Way& way, int dimensions, int edge_log2) {
   constexpr int widest_log2 = 5;
   Index threads{};

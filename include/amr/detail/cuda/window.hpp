@@ -20,9 +20,11 @@ struct Frame {
   Index whole{-1, -1, -1};
   int edge_log2 = 0;
   int roams = 0;  ///< 1 if offsets are not constants, so that a test for the thread's own cells would not pay
+  int depth = 0;  ///< the cells of a block along z, or 0 if they are sure to be as many as along x
 
   [[nodiscard]] AMR_DETAIL_INLINED AMR_DETAIL_ANYWHERE int blocks_on(int axis, int whole_offset) const {
-    const int found = (cell[axis] + whole_offset) >> edge_log2;
+    const int at = cell[axis] + whole_offset;
+    const int found = axis == 2 && depth != 0 ? (at >> 31) | (at >= depth ? 1 : 0) : at >> edge_log2;
     return (whole_offset | roams) == 0 ? 0 : found;
   }
 };

@@ -150,7 +150,7 @@ struct Kernel {
 
   Entry entry;
   std::span<const ArgumentSlot> arguments{};
-  /// The first suits every mesh, and takes the upper sides too.
+  /// The first takes the upper sides too, and suits every mesh without layers.
   std::span<const Variant> variants{};
   std::span<const SharedBox> shared{};
   std::size_t upper_side_offset = 0;  ///< in the parameters

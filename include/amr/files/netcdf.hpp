@@ -1,0 +1,78 @@
+// Gridded data from other programs, and for them.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include <amr/field.hpp>
+#include <amr/files/snapshots.hpp>
+
+namespace amr {
+
+struct ReadOptions {
+  /// Which of the variable's times to take, counted from 0. It is needed only if there are several.
+  std::optional<int> record{};
+  /// The value of the points at which the file has none. Otherwise they are NaN, or an error in a field of integers.
+  std::optional<double> missing{};
+};
+
+namespace detail {
+void read(FieldState& field, const std::filesystem::path& file, const std::string& variable,
+          const ReadOptions& options);
+}  // namespace detail
+
+/// Interpolates a variable of a NetCDF or HDF5 file to the points of the field, by the file's own coordinates. Each
+/// rank reads only what its blocks need. If it throws, the field is unchanged.
+template <class T, int D>
+void read(Field<T, D>& field, const std::filesystem::path& file, const std::string& variable,
+          const ReadOptions& options = {}) {
+  static_assert(std::is_arithmetic_v<T>, "a variable of a file has one number at each point");
+  detail::read(*detail::Internals::of(field), file, variable, options);
+}
+
+/// A field of single numbers, with the attributes that the CF conventions give it. Empty ones are left out.
+struct NetcdfVariable {
+  FieldRef field;
+  std::string units{};
+  std::string standard_name{};
+  std::string long_name{};
+};
+
+struct NetcdfOptions {
+  std::optional<int> level{};  ///< of the grid, or else the finest that the mesh may have
+  std::string title{};
+  bool geographic = false;  ///< whether x and y are degrees of longitude and latitude, and not metres
+  std::string time_units = "seconds since 2000-01-01 00:00:00";
+  bool overwrite = false;
+};
+
+/// A NetCDF-4 file by the CF conventions, which holds fields on a uniform grid and grows by one time at each call.
+class NetcdfSeries {
+ public:
+  template <int D>
+  NetcdfSeries(const Mesh<D>& mesh, const std::filesystem::path& file, const NetcdfOptions& options = {})
+      : NetcdfSeries(detail::Internals::of(mesh), file, options) {}
+
+  /// Every call lists the same variables. Each has the name of its field, which may lie on the mesh's surface.
+  void write(double time, const std::vector<NetcdfVariable>& variables);
+
+  NetcdfSeries(NetcdfSeries&&) noexcept = default;
+  NetcdfSeries& operator=(NetcdfSeries&&) noexcept = default;
+  NetcdfSeries(const NetcdfSeries&) = delete;
+  NetcdfSeries& operator=(const NetcdfSeries&) = delete;
+  ~NetcdfSeries() = default;
+
+ private:
+  friend class Kept;
+  NetcdfSeries(std::shared_ptr<detail::MeshState> mesh, const std::filesystem::path& file,
+               const NetcdfOptions& options);
+  [[nodiscard]] detail::GrowingNetcdf& file() const;
+
+  std::shared_ptr<detail::GrowingNetcdf> file_;
+};
+
+}  // namespace amr
