@@ -13,7 +13,7 @@ find_package(fmt REQUIRED)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-set(examples advection blast dendrite diffusion mhd seismic)
+set(examples advection blast dendrite diffusion mhd ocean seismic)
 if(TARGET amrcc::solver)
   list(APPEND examples les)
 endif()

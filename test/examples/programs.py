@@ -29,7 +29,9 @@ TINY = {
 TINY_CITY = sets("mesh.cells=[32, 16, 16]", "mesh.block_cells=4", "scalar.radius=20", "time.end=5")
 TINY_QUAKE = sets("grid.cells=[16, 16, 8]", "grid.spacing=800", "absorber.cells=2", "mesh.block_cells=4",
                   "basin.1.centre=[6400, 6400]", "basin.1.radii=[900, 900, 900]", "time.step=auto", "time.steps=60")
-EVERY_TINY = {**TINY, "les": TINY_CITY, "seismic": TINY_QUAKE}
+TINY_OCEAN = sets("mesh.cells=[32, 32]", "mesh.block_cells=4", "mesh.levels=2", "mixing.horizontal_viscosity=2e4",
+                  "time.end=1e5")
+EVERY_TINY = {**TINY, "les": TINY_CITY, "ocean": TINY_OCEAN, "seismic": TINY_QUAKE}
 # The fields that each example draws.
 DRAWN = {"advection": ["u"], "blast": ["density", "pressure"], "dendrite": ["phi", "u"], "diffusion": ["u"],
          "mhd": ["current", "density", "pressure"]}

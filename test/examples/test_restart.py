@@ -4,8 +4,10 @@ import signal
 import subprocess
 import time
 import unittest
+from pathlib import Path
 from subprocess import PIPE
 
+import netCDF4
 from programs import BIN, EVERY_TINY, MPIRUN, SMALL_PICTURES, TINY, ProgramTest, figures, sets
 
 # Long enough to be stopped on the way, with a regrid between any two outputs.
@@ -16,6 +18,7 @@ LONGER = {
     "diffusion": sets("time.end=0.04", "mesh.block_cells=4"),
     "les": sets("time.end=100", "scheme.subgrid=deardorff", "mesh.tolerance=1", "output.average_from=1"),
     "mhd": sets("time.end=0.6", "mesh.max_block_cells=8"),
+    "ocean": sets("time.end=3e6", "wind.ramp=0", "mesh.tolerance=0.02", "mesh.regrid_interval=10"),
     "seismic": sets("time.steps=400"),
 }
 OFTEN = sets("output.pictures=5", "output.snapshots=7", "output.checkpoints=0")
@@ -23,7 +26,13 @@ OFTEN = sets("output.pictures=5", "output.snapshots=7", "output.checkpoints=0")
 
 class Restart(ProgramTest):
     def files(self, folder: str) -> dict[str, bytes]:
-        return {path.name: path.read_bytes() for path in (self.folder / folder).iterdir() if path.suffix != ".h5"}
+        def contents(path: Path) -> bytes:
+            if path.suffix != ".nc":
+                return path.read_bytes()
+            with netCDF4.Dataset(path) as file:
+                return b"".join(variable[:].tobytes() for variable in file.variables.values())
+
+        return {path.name: contents(path) for path in (self.folder / folder).iterdir() if path.suffix != ".h5"}
 
     def interrupt(self, how: int, name: str, *arguments: str) -> str:
         """Sends the signal once the run has added a row to its history."""
