@@ -30,6 +30,10 @@ Entry make_entry(std::string key, const toml::node& node, std::string origin) {
   } else if (node.is_string()) {
     entry.value = node.value_or(std::string());
     entry.text = fmt::format("the text \"{}\"", node.value_or(std::string()));
+  } else if (node.is_date() || node.is_time()) {
+    std::ostringstream text;
+    node.is_date() ? text << *node.as_date() : text << *node.as_time();
+    entry.value = entry.text = text.str();
   } else if (array != nullptr && std::all_of(array->begin(), array->end(), std::mem_fn(&toml::node::is_number))) {
     std::vector<double> numbers;
     for (const toml::node& element : *array) numbers.push_back(to_double(element));
@@ -62,9 +66,11 @@ std::vector<Entry> flatten(const toml::table& root, std::string_view file) {
         }
         continue;
       }
-      // A heading with nothing under it sets nothing, but `key = {}` is a value of the wrong type.
-      if (const toml::table* inner = node.as_table(); inner != nullptr && !(inner->is_inline() && inner->empty()))
+      const toml::table* inner = node.as_table();
+      if (inner != nullptr && !inner->empty())
         pending.emplace_back(key + '.', inner);
+      else if (inner != nullptr && !inner->is_inline())  // `key = {}` is a value of the wrong type
+        by_line.emplace(line, Entry{key + '.', {}, std::string(bare_heading), fmt::format("{}:{}", file, line)});
       else
         by_line.emplace(line, make_entry(key, node, fmt::format("{}:{}", file, line)));
     }

@@ -27,6 +27,8 @@ struct Entry {
 
 /// The `text` of the entry that stands for the heading of a table in a list.
 inline constexpr std::string_view heading = "a table";
+/// The same for a heading with nothing under it.
+inline constexpr std::string_view bare_heading = "an empty table";
 
 [[noreturn]] void fail(std::string_view origin, std::string_view problem);
 

@@ -31,6 +31,7 @@ struct ListKey {
 }  // namespace
 
 void KeyTable::add_defaults(std::vector<Entry> entries) {
+  std::erase_if(entries, [](const Entry& entry) { return entry.text == bare_heading; });
   for (const Entry& entry : entries) {
     const ListKey key(entry.key);
     if (key.number == 0) keys_.push_back(entry.key);
@@ -81,6 +82,7 @@ std::string KeyTable::as_toml() const {
 
 void KeyTable::override_with(std::vector<Entry> entries, Source source) {
   source_ = source;
+  std::erase_if(entries, [&](const Entry& entry) { return !has_effect(entry); });
   const auto listed =
       std::ranges::find_if(entries, [&](const Entry& entry) { return lists_.contains(ListKey(entry.key).list); });
   if (listed != entries.end())
@@ -94,6 +96,9 @@ void KeyTable::override_with(Entry entry, Source source) {
     if (admit(entry)) store(std::move(entry));
     return;
   }
+  if (const auto key = switch_of(entry); key && source >= Source::file && latest({*key}).source < source)
+    store({*key, true, "true", entry.origin});
+  if (entry.text == bare_heading) return;
   if (std::ranges::find(keys_, entry.key) != keys_.end()) return store(std::move(entry));
   std::vector<std::string> known = keys_;
   for (const auto& [name, list] : lists_) known.push_back(name);
@@ -101,6 +106,12 @@ void KeyTable::override_with(Entry entry, Source source) {
   const std::optional<std::string> nearest = nearest_key(entry.key, known);
   fail(entry.origin, nearest ? fmt::format("unknown key '{}'; did you mean '{}'?", entry.key, *nearest)
                              : fmt::format("unknown key '{}'; the keys are {}", entry.key, fmt::join(known, ", ")));
+}
+
+std::optional<std::string> KeyTable::switch_of(const Entry& entry) const {
+  const auto found = defaults_.find(entry.key.substr(0, entry.key.rfind('.') + 1) + "enabled");
+  if (found == defaults_.end() || found->second.text != "false") return std::nullopt;
+  return found->first;
 }
 
 bool KeyTable::admit(const Entry& entry) {

@@ -29,6 +29,8 @@ class KeyTable {
 
   [[nodiscard]] bool has(std::string_view key) const { return entries_.contains(key); }
   [[nodiscard]] bool is_list(std::string_view key) const { return lists_.contains(key); }
+  /// Whether the entry is a value, or else the heading of an optional table.
+  [[nodiscard]] bool has_effect(const Entry& entry) const { return entry.text != bare_heading || switch_of(entry); }
   /// That one of `keys` which was given last.
   [[nodiscard]] const Entry& latest(std::initializer_list<std::string_view> keys) const;
   [[nodiscard]] bool has_default_value(std::string_view key) const;
@@ -50,6 +52,8 @@ class KeyTable {
   std::optional<double> kept_step;
 
  private:
+  /// The key `enabled` of the entry's table, if the defaults have it and it is false there.
+  [[nodiscard]] std::optional<std::string> switch_of(const Entry& entry) const;
   /// Makes room for an entry of a list, and returns whether it is still to be stored.
   bool admit(const Entry& entry);
   void resize(const std::string& list, std::size_t size, const std::string& origin);

@@ -69,7 +69,8 @@ void RunFile::load(const std::filesystem::path& file) {
   if (!stream) fail(file.string(), "the run file cannot be read");
   std::vector<Entry> entries =
       detail::parse_entries(std::string(std::istreambuf_iterator<char>(stream), {}), file.string());
-  if (entries.empty()) fail(file.string(), "the run file sets no key; leave it out to run the default");
+  if (std::ranges::none_of(entries, [&](const Entry& entry) { return keys_->has_effect(entry); }))
+    fail(file.string(), "the run file sets no key; leave it out to run the default");
   for (Entry& entry : entries) entry.folder = file.parent_path();
   keys_->override_with(std::move(entries), Source::file);
 }

@@ -87,6 +87,23 @@ TEST_F(Program, LibraryAddsTheOutputKeysThatTheDefaultsLack) {
   EXPECT_EQ(run({"--set", "output.checkpoints=7"}, check), "");
 }
 
+TEST(RunFile, TurnsAnOptionalTableOnWhenItIsNamed) {
+  const app::RunFile defaults("[sun]\nenabled = false\ndate = '2000-01-01'\n[air]\nenabled = true\nwet = 1\n");
+  const auto is_on = [&](const char* text, std::initializer_list<const char*> flags, const char* key = "sun.enabled") {
+    app::RunFile file = defaults;
+    file.load_text(text, "run.toml");
+    for (const char* flag : flags) file.set(flag);
+    return file.boolean(key);
+  };
+  EXPECT_FALSE(is_on("[air]\n[other]", {"air.wet=2"}));
+  EXPECT_TRUE(is_on("[sun]", {}));
+  EXPECT_TRUE(is_on("sun.date = 2024-02-29", {}));
+  EXPECT_TRUE(is_on("sun.enabled = false", {"sun.date=2024-02-29"}));
+  EXPECT_FALSE(is_on("[sun]\nenabled = false\ndate = 2024-02-29", {}));
+  EXPECT_FALSE(is_on("[sun]", {"sun.enabled=false", "sun.date=2024-02-29"}));
+  EXPECT_FALSE(is_on("air.enabled = false", {"air.wet=2"}, "air.enabled"));
+}
+
 TEST_F(Program, NeedsNoViewAndNoTotal) {
   EXPECT_EQ(run({}, stepping({.state = {u}})), "");
   EXPECT_THAT(files(), UnorderedElementsAre(".amrcc-files", "checkpoint.h5", "history.csv"));
