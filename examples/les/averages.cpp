@@ -7,13 +7,13 @@
 #include <utility>
 
 #include "kernels/samples.amr.hpp"
+#include "les/radiation/street_maps.hpp"
 
 namespace les {
 namespace {
 
 /// The flow moves about a cell in a step, so closer samples would add little.
 constexpr int steps_between_samples = 10;
-constexpr std::array<std::uint8_t, 3> building_colour{128, 128, 128};
 
 }  // namespace
 
@@ -38,10 +38,21 @@ template <int D>
 amr::Slice Averages<D>::street_of(const Field<D>& field) const {
   const Settings& settings = flow_->settings();
   const Grid& grid = settings.grid;
-  if constexpr (D == 2)
+  if constexpr (D == 2) {
     return amr::slice(field, grid.levels - 1);
-  else  // Below the first centre, a slice would lean on the ground.
-    return amr::slice(field, 2, std::max(settings.street_height, grid.spacing(2) / 2), grid.levels - 1);
+  } else {
+    // Below the first centre, a slice would lean on the ground.
+    const double height = std::max(settings.street_height, grid.spacing(2) / 2);
+    amr::Slice street = amr::slice(field, 2, height, grid.levels - 1);
+    const Plan& ground = flow_->site().ground;
+    if (ground.empty()) return street;
+    std::vector<std::array<double, 3>> positions;
+    for (const double y : street.axes[1].positions)
+      for (const double x : street.axes[0].positions)
+        positions.push_back({x, y, std::min(ground[positions.size()] + height, grid.height())});
+    street.values = field.at(positions);
+    return street;
+  }
 }
 
 template <int D>
@@ -56,7 +67,7 @@ void Averages<D>::resume(const amr::app::RunFile& file) {
                             "'output.average_from' to that, or to {:.10g} or later",
                             from, begun, last_time_ * (1 + 1e-9)));
   duration_ = 0;
-  for (std::vector<double>* sums : {&means_, &variances_, &map_, &heat_flux_}) sums->clear();
+  for (std::vector<double>* sums : {&means_, &variances_, &map_, &heat_flux_, &streets_}) sums->clear();
 }
 
 template <int D>
@@ -105,6 +116,7 @@ void Averages<D>::add_sample(double weight) {
   }
   rising_heat<D>(f.theta.now, f.velocity[D - 1], f.kh, f.stencil, f.next[D - 1], flow_->settings().heat);
   add(heat_flux_, amr::plane_averages(f.next[D - 1], D - 1, heights(0, 1)).values, 0, 1);
+  if (const Surfaces* surfaces = flow_->surfaces()) add(streets_, surfaces->streets(), 0, 1);
   duration_ += weight;
 }
 
@@ -174,16 +186,24 @@ template <int D>
 void Averages<D>::write(const amr::app::Output& output) const {
   write_profiles(output);
   write_map(output);
+  if constexpr (D == 3) {
+    if (streets_.empty()) return;
+    std::vector<double> means = streets_;
+    for (double& mean : means) mean /= duration_;
+    write_street_maps(flow_->mesh(), flow_->site(), means, output);
+  }
 }
 
 template <int D>
 std::vector<amr::Kept> Averages<D>::kept() {
-  return {{"last sample", last_time_},
-          {"averaged time", duration_},
-          {"means", means_},
-          {"variances", variances_},
-          {"map", map_},
-          {"heat flux", heat_flux_}};
+  std::vector<amr::Kept> list{{"last sample", last_time_},
+                              {"averaged time", duration_},
+                              {"means", means_},
+                              {"variances", variances_},
+                              {"map", map_},
+                              {"heat flux", heat_flux_}};
+  if (flow_->surfaces() != nullptr) list.emplace_back("mean streets", streets_);
+  return list;
 }
 
 template class Averages<2>;

@@ -20,7 +20,7 @@ class Averages {
   void resume(const amr::app::RunFile& file);
   /// Takes a sample now and then, once the time of averaging has begun, and at the end.
   void after_step();
-  /// Writes profiles.csv, heat_flux.csv, map.csv and map.png. Requires a sample.
+  /// Writes profiles.csv, heat_flux.csv, map.csv, map.png and the maps of heat stress. Requires a sample.
   void write(const amr::app::Output& output) const;
   [[nodiscard]] std::vector<amr::Kept> kept();
 
@@ -46,6 +46,7 @@ class Averages {
   std::vector<double> variances_;
   std::vector<double> map_;
   std::vector<double> heat_flux_;
+  std::vector<double> streets_;
 };
 
 }  // namespace les

@@ -22,7 +22,7 @@ Scalar<D> make_scalar(const amr::Mesh<D>& mesh, const std::string& name, Transfe
 }  // namespace
 
 template <int D>
-Fields<D>::Fields(const amr::Mesh<D>& mesh, Subgrid subgrid)
+Fields<D>::Fields(const amr::Mesh<D>& mesh, const Settings& settings)
     : velocity(make_velocity(mesh, "", Transfer::high_order)),
       start(make_velocity(mesh, " at the start", Transfer::constant)),
       next(make_velocity(mesh, " next", Transfer::constant)),
@@ -39,7 +39,10 @@ Fields<D>::Fields(const amr::Mesh<D>& mesh, Subgrid subgrid)
     amr::keep_divergence(velocity[0], velocity[1]);
   else
     amr::keep_divergence(velocity[0], velocity[1], velocity[2]);
-  if (subgrid != Subgrid::deardorff) return;
+  if (settings.is_moist)
+    water = {make_scalar(mesh, "vapour", Transfer::limited), make_scalar(mesh, "cloud", Transfer::limited),
+             make_scalar(mesh, "rain", Transfer::limited)};
+  if (settings.scheme.subgrid != Subgrid::deardorff) return;
   tke = make_scalar(mesh, "tke", Transfer::limited);
   tke_source.emplace(spare, "tke source");
 }
@@ -49,6 +52,7 @@ std::vector<amr::Kept> Fields<D>::kept() const {
   std::vector<amr::Kept> list{theta.now, scalar.now, pressure, km, kh, fluid, stencil};
   list.insert(list.end(), velocity.begin(), velocity.begin() + D);
   if (tke) list.insert(list.end(), {tke->now, *tke_source});
+  if (water) list.insert(list.end(), {(*water)[0].now, (*water)[1].now, (*water)[2].now});
   return list;
 }
 

@@ -1,4 +1,4 @@
-// What a flow stores: 20 numbers a cell, and 3 more with Deardorff's model.
+// What a flow stores: 20 numbers a cell, 3 more with Deardorff's model, and 6 more with moisture.
 #pragma once
 
 #include <array>
@@ -29,7 +29,7 @@ struct Scalar {
 /// Only those that stencils read have boundary conditions. Each stage swaps its results into them.
 template <int D>
 struct Fields {
-  Fields(const amr::Mesh<D>& mesh, Subgrid subgrid);
+  Fields(const amr::Mesh<D>& mesh, const Settings& settings);
 
   /// Those that last from one step to the next.
   [[nodiscard]] std::vector<amr::Kept> kept() const;
@@ -41,6 +41,7 @@ struct Fields {
   Scalar<D> scalar;
   std::optional<Scalar<D>> tke;
   std::optional<Field<D>> tke_source;
+  std::optional<std::array<Scalar<D>, 3>> water;  ///< vapour, cloud and rain
   Field<D> spare;
   Field<D> pressure;  ///< over the density
   Field<D> potential;

@@ -1,5 +1,6 @@
 // Large-eddy simulation of the air in a city, and the flows that test it.
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <utility>
 #include <vector>
@@ -9,7 +10,10 @@
 #include "les/averages.hpp"
 #include "les/default_run_file.hpp"
 #include "les/flow.hpp"
+#include "les/radiation/street_maps.hpp"
+#include "les/records.hpp"
 #include "les/series.hpp"
+#include "les/site/obstacles.hpp"
 
 namespace les {
 namespace {
@@ -29,13 +33,19 @@ amr::app::Subject subject_of(Flow<D>& flow) {
       .views = {{f.velocity[0], in_si_units("Velocity along x", "m/s")}},
       .total = [&flow] { return totals_of(flow).kinetic_energy; },
       .undrawn = {f.velocity[1], f.pressure, f.fluid},
-      .height = settings.street_height,
+      .height = settings.street_height + (flow.site().ground.empty() ? 0 : std::ranges::max(flow.site().ground)),
       .files = {"series.csv", "forces.csv", "profiles.csv", "heat_flux.csv", "map.csv", "map.png"}};
   if (settings.is_thermal()) subject.views.emplace_back(f.theta.now, in_si_units("Potential temperature", "K"));
   if (settings.source) subject.views.emplace_back(f.scalar.now, in_si_units("Passive scalar", ""));
   if (D == 3) subject.undrawn.emplace_back(f.velocity[2]);
   if (settings.scheme.subgrid != Subgrid::none) subject.undrawn.emplace_back(f.km);
   if (f.tke) subject.undrawn.emplace_back(f.tke->now);
+  if (f.water) {
+    subject.views.emplace_back((*f.water)[0].now, in_si_units("Water vapour", "kg/kg"));
+    for (const int kind : {1, 2}) subject.undrawn.emplace_back((*f.water)[kind].now);
+  }
+  if (settings.radiation)
+    for (const std::string& name : street_map_files()) subject.files.push_back(name);
   return subject;
 }
 
@@ -66,34 +76,49 @@ void print_figures(Flow<D>& flow, const Series<D>& series, const Averages<D>& av
                  std::ranges::min(amr::slice(flow.fields().velocity[0], 0, settings.grid.size[0] / 2).values));
   if (!sides.temperatures.empty() && sides.temperatures[0] != sides.temperatures[1])
     print_figure("Nusselt number", nusselt_number(flow));
-  if (const double wind = settings.forces.wind[0]; wind != 0 && !flow.roofs().empty()) {
-    const double area = frontal_area(flow.roofs(), settings.grid);
-    print_figure("drag coefficient", series.mean_drag() / (wind * wind / 2 * area));
+  const Site& site = flow.site();
+  if (const double wind = settings.forces.wind[0]; wind != 0 && !site.roofs.empty() && site.ground.empty()) {
+    const double area = frontal_area(site.roofs, settings.grid);
+    print_figure("drag coefficient", series.mean_drag() / (wind * std::abs(wind) / 2 * area));
     if (const auto frequency = series.shedding_frequency(); frequency && D == 2)
-      print_figure("Strouhal number", *frequency * area / wind);
+      print_figure("Strouhal number", *frequency * area / std::abs(wind));
   }
   if (const auto flux = averages.heat_flux();
-      flow.roofs().empty() && flux[0] > 0 && settings.forces.temperature.lapse_rate > 0)
+      site.roofs.empty() && flux[0] > 0 && settings.forces.temperature.lapse_rate > 0)
     print_figure("entrainment ratio", std::ranges::min(flux) / flux[0]);
 }
 
 template <int D>
 void run_in(const Settings& settings, const amr::app::RunFile& file, const amr::app::Output& output) {
-  // A restart finds its buildings in the checkpoint.
-  Flow<D> flow(settings, output.restart ? Roofs() : read_roofs(file, settings.grid));
-  if (!output.restart) flow.check();
+  Site site;
+  if (output.restart)
+    amr::load_checkpoint(*output.restart, site.kept(settings));
+  else
+    site = read_site(file, settings);
+  Flow<D> flow(settings, std::move(site));
+  if (!output.restart) flow.prepare();
+  Records<D> records(flow, output);
   Series<D> series(flow, output);
   Averages<D> averages(flow);
   amr::app::Subject subject = subject_of(flow);
-  for (const auto& kept : {series.kept(), averages.kept()})
+  for (const auto& kept : {series.kept(), averages.kept(), records.kept()})
     subject.state.insert(subject.state.end(), kept.begin(), kept.end());
-  subject.after_loading = [&] { averages.resume(file); };
+  for (const std::string& name : records.files()) subject.files.push_back(name);
+  subject.before_saving = [&] { flow.before_saving(); };
+  subject.after_loading = [&] {
+    flow.after_loading();
+    averages.resume(file);
+  };
   amr::app::Monitor monitor(flow.mesh(), {.end = settings.time.end}, output, subject);
-  if (!output.restart) series.add_row();
+  if (!output.restart) {
+    series.add_row();
+    records.add_rows();
+  }
 
   while (flow.time() < settings.time.end) {
     flow.step();
     series.add_row();
+    records.add_rows();
     averages.after_step();
     monitor.after_step(flow.steps_taken(), flow.time());
   }
@@ -101,11 +126,13 @@ void run_in(const Settings& settings, const amr::app::RunFile& file, const amr::
   averages.write(monitor.output());
   monitor.print_summary();
   amr::app::print_row("map", (output.folder / "map.png").string());
+  if (settings.radiation) amr::app::print_row("heat stress", (output.folder / "wbgt.png").string());
   print_figures(flow, series, averages);
+  records.print_figures();
 }
 
 void simulate(const amr::app::RunFile& file, const amr::app::Output& output) {
-  const Settings settings = read_settings(file);
+  const Settings settings = read_settings(file, output.restart);
   if (settings.grid.dimensions == 2)
     run_in<2>(settings, file, output);
   else

@@ -70,7 +70,7 @@ void Series<D>::add_row() {
   peak_decay_ =
       std::max(peak_decay_, {(energy_before - totals.kinetic_energy) / (time - time_before), (time + time_before) / 2});
 
-  if (flow_->roofs().empty()) return;
+  if (flow_->site().roofs.empty()) return;
   const std::array force = force_of(*flow_);
   std::vector<double> row{time};
   row.insert(row.end(), force.begin(), force.begin() + D);

@@ -6,6 +6,10 @@
 #include <cmath>
 
 #include <amr/app.hpp>
+#include <amr/files/checkpoint.hpp>
+
+#include "les/site/lines.hpp"
+#include "les/site/sounding.hpp"
 
 namespace les {
 namespace {
@@ -88,33 +92,54 @@ Ground read_ground(const RunFile& file, const Grid& grid, Wall kind, double buoy
   return {roughness, buoyancy, temperature.has_value(), temperature.value_or(flux.value_or(0))};
 }
 
-Sides read_sides(const RunFile& file, const Grid& grid, const Forces& forces) {
+/// The air comes in on the side from which its mean over the height blows.
+void open_sides(const RunFile& file, const Settings& settings, Sides& sides) {
+  std::array wind{settings.forces.wind[0], settings.forces.wind[1]};
+  for (int axis = 0; axis < 2 && !settings.sounding.empty(); ++axis) {
+    wind[axis] = 0;
+    for (int k = 0; k < settings.grid.cells[2]; ++k)
+      wind[axis] += sounding_at(settings.sounding, (k + 0.5) * settings.grid.spacing(2), 0).wind[axis];
+  }
+  for (int axis = 0; axis < 2; ++axis) {
+    if (sides.walls[axis][0] != Wall::open || wind[axis] != 0) continue;
+    const Wall other = sides.walls[1 - axis][0];
+    if (wind[1 - axis] == 0 || (other != Wall::periodic && other != Wall::open))
+      file.reject({"wind.velocity", "wind.direction", "sounding.file", "sides.x", "sides.y"},
+                  fmt::format("the sides along {0} are open, so the wind must have a component along {0}", "xy"[axis]));
+    sides.walls[axis].fill(other == Wall::open ? Wall::free_slip : other);
+    sides.walls[1 - axis].fill(Wall::open);
+  }
+  for (int axis = 0; axis < 2; ++axis)
+    if (sides.walls[axis][0] == Wall::open) sides.through[axis] = wind[axis] > 0 ? 1 : -1;
+}
+
+Sides read_sides(const RunFile& file, const Settings& settings) {
+  const Grid& grid = settings.grid;
   const auto x = static_cast<Wall>(file.choice("sides.x", {"periodic", "no-slip", "free-slip", "inflow-outflow"}));
-  const auto y = static_cast<Wall>(file.choice("sides.y", {"periodic", "no-slip", "free-slip"}));
+  const auto y = static_cast<Wall>(file.choice("sides.y", {"periodic", "no-slip", "free-slip", "inflow-outflow"}));
   constexpr std::array grounds{Wall::periodic, Wall::no_slip, Wall::free_slip, Wall::similarity};
   const Wall ground = grounds.at(file.choice("ground.kind", {"periodic", "no-slip", "free-slip", "monin-obukhov"}));
   const auto lid = file.real_or("none", "top.lid", any);
   require_3d(file, grid, y != Wall::periodic, "sides.y", "left out, since the ground and the top bound y");
   require_3d(file, grid, ground == Wall::similarity, "ground.kind", R"("no-slip", "free-slip" or "periodic")");
   if (lid && ground == Wall::periodic) file.reject({"top.lid", "ground.kind"}, "a periodic top can have no 'top.lid'");
-  if (x == Wall::open && forces.wind[0] <= 0)
-    file.reject({"wind.velocity", "sides.x"}, "the air flows in at x = 0, so 'wind.velocity' must be positive along x");
 
   Sides sides{.walls = {{{x, x}, {y, y}, {}}},
               .lid_speed = lid.value_or(0),
               .temperatures = file.numbers_or("none", "sides.temperatures", {"lower", "upper"}, any),
-              .ground = read_ground(file, grid, ground, forces.buoyancy)};
+              .ground = read_ground(file, grid, ground, settings.forces.buoyancy)};
   const Wall top = lid ? Wall::no_slip : Wall::free_slip;
   sides.walls[grid.vertical()] = {ground, ground == Wall::periodic ? ground : top};
   if (!sides.temperatures.empty() && (x == Wall::periodic || x == Wall::open))
     file.reject({"sides.temperatures", "sides.x"}, "'sides.temperatures' needs walls along x");
+  open_sides(file, settings, sides);
   return sides;
 }
 
 WallLaw read_wall_law(const RunFile& file, const Grid& grid, double viscosity) {
   const auto roughness = file.real_or("none", "buildings.roughness", positive);
   WallLaw law;
-  if (file.text("buildings.map") == "none") return law;
+  if (file.text("buildings.map") == "none" && !file.boolean("terrain.enabled")) return law;
   for (int axis = 0; axis < grid.dimensions; ++axis) {
     const double h = grid.spacing(axis);
     law.viscous[axis] = 2 * viscosity / (h * h);
@@ -125,10 +150,44 @@ WallLaw read_wall_law(const RunFile& file, const Grid& grid, double viscosity) {
   return law;
 }
 
-Forces read_forces(const RunFile& file, const Grid& grid) {
+void read_air(const RunFile& file, const std::optional<std::filesystem::path>& restart, Settings& settings) {
+  settings.air = {.gravity = file.real("air.gravity", from_zero), .pressure = file.real("air.pressure", positive)};
+  if (settings.air.pressure < 2000) file.reject_unit("air.pressure", "Pa, not hPa: multiply by 100");
+  settings.humidity = file.real("air.humidity", {0, 100}) / 100;
+  if (settings.humidity > 0 && settings.humidity <= 0.01) file.reject_unit("air.humidity", "per cent");
+  if (!file.boolean("sounding.enabled")) return;
+  if (settings.grid.dimensions == 2) file.reject({"sounding.enabled", "mesh.size"}, "[sounding] needs a 3D mesh");
+  file.reject_idle({"air.temperature", "air.inversion_height", "air.lapse_rate", "wind.velocity", "wind.direction"},
+                   "sounding.file");
+  if (restart) return amr::load_checkpoint(*restart, {{"sounding", settings.sounding}});
+  const std::filesystem::path path = file.path("sounding.file");
+  settings.sounding =
+      parse_sounding(read_whole(path, "the sounding"), path.string(), settings.air, settings.grid.height());
+  if (!std::isnan(sounding_at(settings.sounding, 0, 0).vapour)) file.reject_idle({"air.humidity"}, "sounding.file");
+}
+
+std::array<double, 2> read_wind(const RunFile& file, const Settings& settings) {
+  if (!settings.sounding.empty()) return sounding_at(settings.sounding, settings.grid.height(), 0).wind;
+  const std::array wind = file.pair("wind.velocity", any);
+  const auto direction = file.real_or("none", "wind.direction", {0, 360});
+  return direction ? wind_from(*direction, std::hypot(wind[0], wind[1])) : wind;
+}
+
+/// That of a sounding is a straight line from its lowest value to its highest.
+Sounding read_temperature(const RunFile& file, const Settings& settings) {
+  if (settings.sounding.empty())
+    return {file.real("air.temperature", positive), file.real("air.inversion_height", from_zero),
+            file.real("air.lapse_rate", any)};
+  const double top = settings.grid.height();
+  const double base = sounding_at(settings.sounding, 0, 0).theta;
+  return {base, 0, (sounding_at(settings.sounding, top, 0).theta - base) / top};
+}
+
+Forces read_forces(const RunFile& file, const Settings& settings) {
+  const Grid& grid = settings.grid;
   const double viscosity = file.real("air.viscosity", from_zero);
-  const double temperature = file.real("air.temperature", positive);
-  const auto [u, v] = file.pair("wind.velocity", any);
+  const Sounding temperature = read_temperature(file, settings);
+  const auto [u, v] = read_wind(file, settings);
   const auto [push_x, push_y] = file.pair("wind.acceleration", any);
   const double coriolis = file.real("wind.coriolis", any);
   const double depth = file.real("top.damping_depth", {0, grid.height()});
@@ -137,11 +196,11 @@ Forces read_forces(const RunFile& file, const Grid& grid) {
   require_3d(file, grid, push_y != 0, "wind.acceleration", "0 along y");
   require_3d(file, grid, coriolis != 0, "wind.coriolis", "0");
   return {.viscosity = viscosity,
-          .buoyancy = file.real("air.gravity", from_zero) / temperature,
+          .buoyancy = settings.air.gravity / temperature.base,
           .coriolis = coriolis,
           .wind = {u, v, 0},
           .acceleration = {push_x, push_y, 0},
-          .temperature = {temperature, file.real("air.inversion_height", from_zero), file.real("air.lapse_rate", any)},
+          .temperature = temperature,
           .damping = {grid.height() - depth, depth > 0 ? rate / (depth * depth) : 0},
           .walls = read_wall_law(file, grid, viscosity)};
 }
@@ -222,11 +281,12 @@ void check_units(const RunFile& file, const Settings& settings) {
 
 void check_effects(const RunFile& file, const Settings& settings) {
   const Grid& grid = settings.grid;
-  if (file.text("buildings.map") == "none") {
-    file.reject_idle({"buildings.origin"}, "buildings.map");
+  if (file.text("buildings.map") == "none" && !settings.has_terrain) {
     if (file.real_or("none", "buildings.roughness", any)) file.reject_idle({"buildings.roughness"}, "buildings.map");
     if (file.real("buildings.heat_flux", any) != 0) file.reject_idle({"buildings.heat_flux"}, "buildings.map");
   }
+  if (settings.sounding.empty() && !settings.is_moist && !settings.radiation)
+    file.reject_idle({"air.pressure"}, "moisture.enabled");
   if (!settings.source) file.reject_idle({"scalar.radius", "scalar.rate"}, "scalar.source");
   if (!settings.heat.is_over_rough_ground) file.reject_idle({"ground.roughness"}, "ground.kind");
   if (settings.scheme.subgrid != Subgrid::smagorinsky) file.reject_idle({"scheme.smagorinsky"}, "scheme.subgrid");
@@ -242,22 +302,27 @@ void check_effects(const RunFile& file, const Settings& settings) {
 
 bool Settings::is_thermal() const {
   return forces.temperature.lapse_rate != 0 || heat.building_flux != 0 || start.temperature_noise != 0 ||
-         sides.ground.has_temperature || sides.ground.value != 0 || !sides.temperatures.empty();
+         sides.ground.has_temperature || sides.ground.value != 0 || !sides.temperatures.empty() || !sounding.empty() ||
+         is_moist || radiation;
 }
 
-Settings read_settings(const RunFile& file) {
+Settings read_settings(const RunFile& file, const std::optional<std::filesystem::path>& restart) {
   Settings settings;
   const Grid& grid = settings.grid = read_grid(file);
-  const Forces& forces = settings.forces = read_forces(file, grid);
-  settings.sides = read_sides(file, grid, forces);
+  read_air(file, restart, settings);
+  const Forces& forces = settings.forces = read_forces(file, settings);
+  settings.air.density = file.real_or("auto", "air.density", {0.01, 10})
+                             .value_or(settings.air.pressure / (gas_constant * forces.temperature.base));
+  settings.sides = read_sides(file, settings);
   settings.scheme = read_scheme(file, grid);
   settings.closure = read_closure(file, settings);
   const double building_flux = file.real("buildings.heat_flux", any);
-  settings.heat = {.diffusivity = file.real("air.diffusivity", from_zero),
-                   .building_flux = file.text("buildings.map") == "none" ? 0 : building_flux,
-                   .background = forces.temperature,
-                   .damping = forces.damping,
-                   .is_over_rough_ground = settings.sides.walls[grid.vertical()][0] == Wall::similarity};
+  settings.heat = {
+      .diffusivity = file.real("air.diffusivity", from_zero),
+      .building_flux = file.text("buildings.map") == "none" && !file.boolean("terrain.enabled") ? 0 : building_flux,
+      .background = forces.temperature,
+      .damping = forces.damping,
+      .is_over_rough_ground = settings.sides.walls[grid.vertical()][0] == Wall::similarity};
   settings.limits = limits_of(settings);
   settings.start = {.exponent = file.real("wind.exponent", {0, 2}),
                     .vortex = file.real("start.vortex", any),
@@ -267,6 +332,7 @@ Settings read_settings(const RunFile& file) {
   settings.source = read_source(file, grid);
   settings.time = read_timing(file, courant_limits.at(settings.scheme.order - 2));
   settings.street_height = file.real("output.street_height", grid.dimensions == 3 ? Range{0, grid.height()} : any);
+  read_weather(file, settings);
   check_units(file, settings);
   check_effects(file, settings);
   return settings;

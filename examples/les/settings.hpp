@@ -1,15 +1,19 @@
 // A run file, checked and turned into the constants of the kernels.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <vector>
 
 #include <amr/app.hpp>
 
+#include "les/kernels/air.hpp"
 #include "les/kernels/model.hpp"
+#include "les/weather.hpp"
 
 namespace les {
 
@@ -29,6 +33,13 @@ struct Grid {
   [[nodiscard]] double height() const { return size[vertical()]; }
   [[nodiscard]] double spacing(int axis) const { return size[axis] / cells[axis]; }
   [[nodiscard]] int finest_edge() const { return block_cells << (levels - 1); }
+  [[nodiscard]] std::size_t column_at(double x, double y) const {
+    const auto index = [&](double at, int axis) {
+      return std::min<std::size_t>(static_cast<std::size_t>(at / spacing(axis)), cells[axis] - 1);
+    };
+    return (index(y, 1) * cells[0]) + index(x, 0);
+  }
+  [[nodiscard]] Plot plot() const { return {{cells[0], cells[1]}, levels - 1, height()}; }
 };
 
 enum class Wall : std::uint8_t { periodic, no_slip, free_slip, open, similarity };
@@ -38,9 +49,11 @@ struct Sides {
   double lid_speed = 0;
   std::vector<double> temperatures;  ///< of the two walls along x, or empty
   Ground ground;
+  /// Along x and y: 1 if the air comes in at the lower end and leaves at the upper, -1 for the reverse, and else 0.
+  std::array<int, 2> through{};
 
   [[nodiscard]] bool is_periodic(int axis) const { return walls[axis][0] == Wall::periodic; }
-  [[nodiscard]] bool is_open() const { return walls[0][0] == Wall::open; }
+  [[nodiscard]] bool is_open() const { return through != std::array{0, 0}; }
 };
 
 enum class Subgrid : std::uint8_t { none, smagorinsky, deardorff };
@@ -87,12 +100,22 @@ struct Settings {
   Timing time;
   double street_height = 0;
 
+  Air air;
+  double humidity = 0;           ///< the relative one at the ground, unless the sounding has any
+  std::vector<double> sounding;  ///< as site/sounding.hpp has it, or empty
+  bool has_terrain = false;
+  bool has_stations = false;
+  bool is_moist = false;
+  std::optional<Updraught> updraught;
+  std::optional<Trees> trees;
+  std::optional<Turbulence> turbulence;
+  std::optional<Radiation> radiation;
+
   /// Whether the temperature can ever leave its first value.
   [[nodiscard]] bool is_thermal() const;
-  /// The velocity along `axis`, at the start and where it flows in.
-  [[nodiscard]] Inflow inflow(int axis) const { return {{}, forces.wind[axis], grid.height(), start.exponent}; }
 };
 
-Settings read_settings(const amr::app::RunFile& file);
+/// A restart takes the sounding from its checkpoint, and not from the file.
+Settings read_settings(const amr::app::RunFile& file, const std::optional<std::filesystem::path>& restart = {});
 
 }  // namespace les

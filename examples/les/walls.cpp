@@ -1,7 +1,8 @@
 #include "les/walls.hpp"
 
+#include <utility>
+
 #include "kernels/ground.amr.hpp"
-#include "kernels/open_sides.amr.hpp"
 
 namespace les {
 namespace {
@@ -22,7 +23,7 @@ void set_wall(Fields<D>& fields, int axis, Side side, Wall wall, double speed) {
 }  // namespace
 
 template <int D>
-void set_walls(Fields<D>& fields, const Settings& settings) {
+void set_walls(Fields<D>& fields, const Settings& settings, const Atmosphere& atmosphere) {
   const Sides& sides = settings.sides;
   for (int axis = 0; axis < D; ++axis) {
     set_wall(fields, axis, Side::lower, sides.walls[axis][0], 0);
@@ -35,21 +36,14 @@ void set_walls(Fields<D>& fields, const Settings& settings) {
   }
   if (sides.ground.has_temperature && sides.walls[D - 1][0] != Wall::similarity)
     theta.set_boundary(D - 1, Side::lower, amr::dirichlet(sides.ground.value));
-  const Sounding& sounding = settings.forces.temperature;
-  if (!sides.is_periodic(D - 1) && sounding.inversion_height < settings.grid.height())
-    theta.set_boundary(D - 1, Side::upper, amr::neumann(sounding.lapse_rate));
-  if (!sides.is_open()) return;
-  fields.scalar.now.set_boundary(0, Side::lower, amr::dirichlet(0));
-  if (fields.tke) fields.tke->now.set_boundary(0, Side::lower, amr::dirichlet(least_tke));
-}
-
-template <int D>
-void set_inflow(Fields<D>& fields, const Settings& settings) {
-  for (int axis = 0; axis < D; ++axis)
-    flow_in<D>(amr::dirichlet(fields.velocity[axis], 0, Side::lower), fields.stencil, settings.inflow(axis),
-               amr::face(axis), 0);
-  flow_in<D>(amr::dirichlet(fields.theta.now, 0, Side::lower), fields.stencil, {settings.forces.temperature}, amr::cell,
-             1);
+  const Sounding& formula = settings.forces.temperature;
+  const double slope = (atmosphere.theta.back() - atmosphere.theta.end()[-2]) / (settings.grid.spacing(D - 1) / 2);
+  if (!sides.is_periodic(D - 1) && formula.inversion_height < settings.grid.height())
+    theta.set_boundary(D - 1, Side::upper, amr::neumann(settings.sounding.empty() ? formula.lapse_rate : slope));
+  if (!settings.updraught || !fields.water) return;
+  for (const Side side : {Side::lower, Side::upper}) fields.velocity[2].set_boundary(2, side, amr::neumann(0));
+  for (double value = atmosphere.vapour[0]; Scalar<D> & kind : *fields.water)
+    kind.now.set_boundary(2, Side::lower, amr::dirichlet(std::exchange(value, 0)));
 }
 
 void set_ground_shear(Fields<3>& fields, const Settings& settings) {
@@ -58,18 +52,17 @@ void set_ground_shear(Fields<3>& fields, const Settings& settings) {
                  settings.sides.ground.roughness);
 }
 
-void set_ground_fluxes(Fields<3>& fields, const Settings& settings) {
+void set_ground_fluxes(Fields<3>& fields, const Settings& settings, const Plan& drags) {
   const auto& [u, v, w] = fields.velocity;
   const Ground& ground = settings.sides.ground;
   Field<3>& theta = fields.theta.now;
-  ground_viscosity(amr::dirichlet(fields.km, 2, Side::lower), u, v, theta, ground, settings.forces.viscosity);
+  ground_viscosity(amr::dirichlet(fields.km, 2, Side::lower), u, v, theta, ground, settings.forces.viscosity, drags,
+                   settings.grid.plot());
   ground_value(amr::dirichlet(fields.kh, 2, Side::lower), fields.km);
   ground_lapse(amr::neumann(theta, 2, Side::lower), u, v, theta, fields.kh, ground, settings.heat.diffusivity);
 }
 
-template void set_walls(Fields<2>&, const Settings&);
-template void set_walls(Fields<3>&, const Settings&);
-template void set_inflow(Fields<2>&, const Settings&);
-template void set_inflow(Fields<3>&, const Settings&);
+template void set_walls(Fields<2>&, const Settings&, const Atmosphere&);
+template void set_walls(Fields<3>&, const Settings&, const Atmosphere&);
 
 }  // namespace les

@@ -25,15 +25,17 @@ if(NOT AMR_SANITIZE)
 endif()
 
 # These run the programs as a user does.
-foreach(topic accuracy bad_input command_line faults les mhd pictures restart run_files seismic)
-  add_test(NAME examples.${topic} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py -v)
+foreach(topic accuracy bad_input command_line faults les les_weather mhd ocean pictures restart run_files seismic)
+  add_test(NAME examples.${topic} COMMAND "${AMR_PYTHON_WITH_H5PY}" -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py -v)
   set_tests_properties(examples.${topic} PROPERTIES
     ENVIRONMENT "EXAMPLES_BIN=$<TARGET_FILE_DIR:dendrite>;MPIRUN=${mpirun_words}")
 endforeach()
-set_tests_properties(examples.accuracy examples.bad_input examples.command_line examples.faults examples.les examples.mhd
-  examples.pictures examples.restart examples.seismic PROPERTIES LABELS slow)
+set_tests_properties(examples.accuracy examples.bad_input examples.command_line examples.faults examples.les examples.les_weather examples.mhd
+  examples.ocean examples.pictures examples.restart examples.seismic PROPERTIES LABELS slow)
 # The longest start first, so that no core waits at the end.
-set_tests_properties(examples.les examples.seismic PROPERTIES COST 100)
+set_tests_properties(examples.les examples.ocean examples.seismic PROPERTIES COST 100)
 # Other tests keep the other cores busy.
-set_property(TEST examples.faults examples.les examples.mhd examples.seismic APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=1)
-label_long(examples.accuracy examples.faults examples.les examples.restart examples.run_files examples.seismic)
+set_property(TEST examples.faults examples.les examples.les_weather examples.mhd examples.ocean examples.seismic
+  APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=1)
+label_long(examples.accuracy examples.faults examples.les examples.les_weather examples.ocean examples.restart examples.run_files
+  examples.seismic)

@@ -20,29 +20,45 @@
 namespace les {
 
 using Keys = std::vector<std::string>;
-using Place = std::array<double, 3>;
-using Formula = std::function<double(const Place&)>;
+using Position = std::array<double, 3>;
+using Formula = std::function<double(const Position&)>;
 
 inline constexpr double turn = 2 * std::numbers::pi;
 
-template <int D>
-Flow<D> default_flow(const Keys& keys) {
+inline amr::app::RunFile run_file(const Keys& keys) {
   amr::app::RunFile file(default_run_file);
   for (const std::string& key : keys) file.set(key);
+  return file;
+}
+
+template <int D>
+Flow<D> default_flow(const Keys& keys) {
+  const amr::app::RunFile file = run_file(keys);
   const Settings settings = read_settings(file);
-  return {settings, read_roofs(file, settings.grid)};
+  return {settings, read_site(file, settings)};
+}
+
+/// Returns the path of a file that lasts as long as the program.
+inline std::string text_file(const std::string& name, const std::string& text) {
+  static struct Files {
+    ~Files() {
+      for (const std::string& path : paths) std::remove(path.c_str());
+    }
+    std::vector<std::string> paths;
+  } files;
+  std::ofstream(files.paths.emplace_back(testing::TempDir() + name + ' ' + std::to_string(getpid()))) << text;
+  return files.paths.back();
+}
+
+/// A map of one square of 12 m, with this corner and this value.
+inline std::string map_file(int x, int y, int value) {
+  const std::string rest =
+      std::to_string(x) + "\nyllcorner " + std::to_string(y) + "\ncellsize 12\n" + std::to_string(value);
+  return text_file("square " + std::to_string(value), "ncols 1\nnrows 1\nxllcorner " + rest);
 }
 
 /// The key for a map with one building, from 12 to 24 m along x and y, and 6 m high.
-inline std::string tower() {
-  static const struct File {
-    File() { std::ofstream(path) << "ncols 1\nnrows 1\nxllcorner 12\nyllcorner 12\ncellsize 12\n6\n"; }
-    ~File() { std::remove(path.c_str()); }
-
-    std::string path = testing::TempDir() + "tower " + std::to_string(getpid());
-  } file;
-  return "buildings.map=" + file.path;
-}
+inline std::string tower() { return "buildings.map=" + map_file(12, 12, 6); }
 
 /// Air at rest in a periodic unit box, with nothing acting on it but what `keys` add.
 template <int D>
@@ -104,7 +120,7 @@ double greatest_error(Flow<D>& flow, const Field<D>& field, const Formula& formu
 }
 
 inline Formula constant(double value) {
-  return [value](const Place&) { return value; };
+  return [value](const Position&) { return value; };
 }
 
 template <int D>

@@ -41,5 +41,34 @@ TEST(OnCuda, AStepFetchesOnlyScalarsAndAgreesWithTheCpu) {
   }
 }
 
+TEST(OnCuda, TheWeatherAgreesWithTheCpu) {
+  const Keys keys{"mesh.size=[48,24,24]",
+                  "mesh.cells=[16,8,8]",
+                  "mesh.levels=1",
+                  tower(),
+                  "buildings.origin=[0,6]",
+                  "scalar.source=none",
+                  "top.damping_depth=0",
+                  "scheme.divergence=1e-3",
+                  "trees.map=" + map_file(30, 12, 9),
+                  "wind.direction=80",
+                  "inflow.length=6",
+                  "moisture.enabled=true",
+                  "air.humidity=100",
+                  "sun.enabled=true",
+                  "surfaces.rays=16",
+                  "surfaces.spin_up=0"};
+  std::vector<std::array<double, 5>> found;
+  for (const char* device : {"cuda", "cpu"}) {
+    setenv("AMR_DEVICE", device, 1);
+    Flow<3> flow = default_flow<3>(keys);
+    flow.step();
+    const Totals totals = totals_of(flow);
+    found.push_back({totals.kinetic_energy, totals.heat, flow.moisture()->water().cloud, flow.surfaces()->budget()[7],
+                     flow.surfaces()->streets()[2]});
+  }
+  for (std::size_t at = 0; at < 5; ++at) EXPECT_NEAR(found[0][at] / found[1][at], 1, 1e-6) << at;
+}
+
 }  // namespace
 }  // namespace les

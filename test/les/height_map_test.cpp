@@ -1,4 +1,4 @@
-#include "les/height_map.hpp"
+#include "les/site/height_map.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -26,7 +26,8 @@ TEST(HeightMap, ReadsTheSameHoweverItWasSaved) {
   for (const std::string& text : texts) {
     SCOPED_TRACE(text);
     const HeightMap map = parse_height_map(text, "map");
-    EXPECT_THAT(map.heights, testing::ElementsAre(1.5, 0, 3, 4, 5, 6));
+    EXPECT_THAT(map.heights, testing::ElementsAre(1.5, testing::Not(testing::Gt(0)), 3, 4, 5, 6));
+    EXPECT_EQ(map.at({500103, 4000204}), 0);
     EXPECT_EQ(map.at({500100.1, 4000200.1}), 4);
     EXPECT_EQ(map.at({500107.4, 4000204.9}), 3);
     EXPECT_EQ(map.at({500107.6, 4000204.9}), 0);

@@ -22,9 +22,9 @@ TEST(Forces, TheDampingLayerRelaxesTheWindAndTheTemperature) {
   fill(flow, flow.fields().velocity[0], constant(1));
   fill(flow, flow.fields().theta.now, constant(301));
   finish(flow);
-  const Formula left = [](const Place& x) { return std::exp(-2 * std::pow(std::max((2 * x[1]) - 1, 0.0), 2)); };
+  const Formula left = [](const Position& x) { return std::exp(-2 * std::pow(std::max((2 * x[1]) - 1, 0.0), 2)); };
   EXPECT_LT(greatest_error(flow, flow.fields().velocity[0], left), 1e-6);
-  EXPECT_LT(greatest_error(flow, flow.fields().theta.now, [&](const Place& x) { return 300 + left(x); }), 1e-6);
+  EXPECT_LT(greatest_error(flow, flow.fields().theta.now, [&](const Position& x) { return 300 + left(x); }), 1e-6);
 }
 
 TEST(Forces, AStableLayerSwingsAtTheFrequencyOfGravityWaves) {
@@ -32,7 +32,7 @@ TEST(Forces, AStableLayerSwingsAtTheFrequencyOfGravityWaves) {
   Flow<2> flow = bare_flow<2>({"mesh.size=[2,1]", "mesh.cells=[64,32]", "ground.kind=free-slip", "air.gravity=300",
                                "air.inversion_height=0", "air.lapse_rate=1", "scheme.advection=central2",
                                "scheme.correction=every-stage", "time.step=0.05", "time.end=4"});
-  const Formula theta = [&](const Place& x) {
+  const Formula theta = [&](const Position& x) {
     return 300 + x[1] +
            (1e-4 * std::cos(turn * x[0] / 2) * std::sin(turn * x[1] / 2) * std::cos(flow.time() / std::sqrt(2)));
   };
@@ -47,7 +47,7 @@ TEST(Forces, APushBetweenWallsGivesPoiseuillesProfile) {
   finish(flow);
   // The scheme's walls shift it by h².
   EXPECT_LT(greatest_error(flow, flow.fields().velocity[0],
-                           [](const Place& x) { return (4 * x[1] * (1 - x[1])) + (1.0 / 256); }),
+                           [](const Position& x) { return (4 * x[1] * (1 - x[1])) + (1.0 / 256); }),
             1e-7);
 }
 
@@ -64,8 +64,8 @@ TEST(Forces, BuildingsTakeTheWholePushOfASteadyFlow) {
 TEST(Subgrid, SmagorinskysViscosityInAStratifiedShear) {
   for (const double lapse : {0.0, 0.5, 2.0}) {
     Flow<3> flow = bare_flow<3>({"ground.kind=free-slip", "scheme.subgrid=smagorinsky", "air.gravity=300"});
-    fill(flow, flow.fields().velocity[1], [](const Place& x) { return 2 * x[2]; });
-    fill(flow, flow.fields().theta.now, [&](const Place& x) { return 300 + (lapse * x[2]); });
+    fill(flow, flow.fields().velocity[1], [](const Position& x) { return 2 * x[2]; });
+    fill(flow, flow.fields().theta.now, [&](const Position& x) { return 300 + (lapse * x[2]); });
     flow.settle();
     const double expected = std::pow(0.17 / 8, 2) * 2 * std::sqrt(std::max(1 - (3 * lapse / 4), 0.0));
     EXPECT_NEAR(flow.fields().km.at({0.5, 0.5, 0.5}), expected, 1e-15);

@@ -22,7 +22,7 @@ std::array<double, 2> errors_of_waves(int order, int axis, int cells) {
                                "mesh.block_cells=4", "scheme.advection=" + schemes[order - 2],
                                "start.temperature_noise=1", "time.step=1e-4", "time.end=2e-4"});
   const double wind = axis == 1 ? -1 : 1;
-  const Formula wave = [&](const Place& x) { return std::sin(turn * (x[axis] - (wind * flow.time()))); };
+  const Formula wave = [&](const Position& x) { return std::sin(turn * (x[axis] - (wind * flow.time()))); };
   Fields<3>& f = flow.fields();
   Field<3>& across = f.velocity[(axis + 1) % 3];
   fill(flow, f.velocity[axis], constant(wind));
@@ -47,7 +47,7 @@ TEST(Advection, StepsAreOfThirdOrder) {
   const auto error = [](const std::string& step) {
     Flow<2> flow = bare_flow<2>({"mesh.cells=[64,8]", "mesh.size=[1,0.125]", "wind.velocity=[1,0]",
                                  "scheme.advection=central6", "time.end=0.25", "time.step=" + step});
-    const Formula wave = [&](const Place& x) { return 0.01 * std::sin(turn * (x[0] - flow.time())); };
+    const Formula wave = [&](const Position& x) { return 0.01 * std::sin(turn * (x[0] - flow.time())); };
     fill(flow, flow.fields().velocity[1], wave);
     finish(flow);
     return greatest_error(flow, flow.fields().velocity[1], wave);
@@ -67,7 +67,7 @@ TEST(Advection, NoiseDoesNotGrowInFiftyDiagonalPeriodsThroughARefinedPatch) {
       Fields<2>& f = flow.fields();
       const std::array fields{&f.velocity[0], &f.velocity[1], &f.theta.now};
       for (Field<2>* field : fields)
-        fill(flow, *field, [&](const Place&) { return 1 + std::uniform_real_distribution(-1e-3, 1e-3)(random); });
+        fill(flow, *field, [&](const Position&) { return 1 + std::uniform_real_distribution(-1e-3, 1e-3)(random); });
       flow.settle();
       const auto squared_noise = [&](const Field<2>& field) {
         double sum = 0;
@@ -101,11 +101,11 @@ TEST(Projection, FollowsEveryStepAndEveryRegrid) {
   for (const std::string correction : {"every-stage", "last-stage"}) {
     Flow<2> flow = bare_flow<2>({"mesh.cells=[128,128]", "mesh.levels=3", "mesh.block_cells=4", "mesh.tolerance=0.1",
                                  "mesh.regrid_interval=2", "scheme.correction=" + correction});
-    const auto swirl = [](const Place& x) {
+    const auto swirl = [](const Position& x) {
       return 20 * std::exp(-200 * (std::pow(x[0] - 0.4, 2) + std::pow(x[1] - 0.5, 2)));
     };
-    fill(flow, flow.fields().velocity[0], [&](const Place& x) { return 2 - ((x[1] - 0.5) * swirl(x)); });
-    fill(flow, flow.fields().velocity[1], [&](const Place& x) { return (x[0] - 0.4) * swirl(x); });
+    fill(flow, flow.fields().velocity[0], [&](const Position& x) { return 2 - ((x[1] - 0.5) * swirl(x)); });
+    fill(flow, flow.fields().velocity[1], [&](const Position& x) { return (x[0] - 0.4) * swirl(x); });
     flow.settle();
     int regrids = 0;
     for (int step = 0; step < 40; ++step) {

@@ -22,11 +22,14 @@ inline double log_slope(double speed, double z, double roughness) { return speed
   return log_slope(speed(), p.spacing(2) / 2, roughness);
 }
 
-[[amr::boundary]] double ground_viscosity(In<3> u, In<3> v, In<3> theta, Point<3> p, Ground ground, double molecular) {
+/// `drags` has the drag coefficients of the surfaces' own model, if that is in use.
+[[amr::boundary]] double ground_viscosity(In<3> u, In<3> v, In<3> theta, Point<3> p, Ground ground, double molecular,
+                                          amr::Table<float> drags, Plot plot) {
   const double z = p.spacing(2) / 2;
   const double wind = wind_speed(u, v);
-  return std::max(surface_fluxes(wind, theta(), z, ground).stress / log_slope(wind, z, ground.roughness) - molecular,
-                  0.0);
+  const double stress =
+      drags.size() > 0 ? plot.in(drags, p) * wind * wind : surface_fluxes(wind, theta(), z, ground).stress;
+  return std::max(stress / log_slope(wind, z, ground.roughness) - molecular, 0.0);
 }
 
 [[amr::boundary]] double ground_value(In<3> q) { return between(q, 2); }

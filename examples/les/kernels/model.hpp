@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
 
 #include <amr/kernel.hpp>
 
@@ -18,6 +19,8 @@ using InOut = amr::InOut<double, D>;
 using amr::Point;
 
 inline constexpr double von_karman = 0.4;
+/// Stands for the gusts that are smaller than a cell, in m/s.
+inline constexpr double least_wind = 0.1;
 
 /// A value that is constant up to a height, and then changes steadily.
 struct Sounding {
@@ -96,14 +99,31 @@ struct Ground {
   double value = 0;  ///< the temperature, or else the heat flux
 };
 
-/// A field at the start, and where it flows in.
-struct Inflow {
-  Sounding sounding;
-  double wind = 0;  ///< at the top
+/// The finest grid, for whose columns the host passes tables. An empty one stands for zeros.
+struct Plot {
+  std::array<int, 2> cells{};
+  int level = 0;
   double top = 1;
-  double exponent = 0;
 
-  [[nodiscard]] double at(double z) const { return sounding.at(z) + wind * std::pow(z / top, exponent); }
+  template <int D>
+  [[nodiscard]] double in(amr::Table<float> plan, Point<D> p) const {
+    const auto index = [&](int axis) { return std::min(p.index(axis) << (level - p.level()), cells[axis] - 1); };
+    return plan.size() > 0 ? plan[std::int64_t{index(1)} * cells[0] + index(0)] : 0;
+  }
+
+  /// From 0 on the ground to 1 at the top.
+  template <int D>
+  [[nodiscard]] double share_of_height(amr::Table<float> ground, Point<D> p, amr::Centring centring) const {
+    return std::max(p.position(centring)[D - 1] - in(ground, p), 0.0) / (top - in(ground, p));
+  }
+};
+
+/// One wave of the turbulence that flows in.
+struct Gust {
+  std::array<double, 3> wavenumber;
+  std::array<double, 3> amplitude;  ///< over the mean speed
+  double frequency;
+  double phase;
 };
 
 }  // namespace les

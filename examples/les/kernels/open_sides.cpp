@@ -1,26 +1,47 @@
-// The air comes in at the lower end of x, and leaves at the upper.
+// The sides through which the air comes in and leaves.
 #include <amr/kernel.hpp>
 
+#include "les/kernels/air.hpp"
 #include "les/kernels/fluxes.hpp"
 
 namespace les {
 
-/// `in_buildings` is 0 for a velocity, and 1 for a scalar.
 template <int D>
-[[amr::boundary]] double flow_in(In<D> stencil, Point<D> p, Inflow inflow, amr::Centring centring,
-                                 double in_buildings) {
-  return std::max(air(stencil()), in_buildings) * inflow.at(p.position(centring)[D - 1]);
+[[amr::boundary]] double carry_in(Point<D> p, amr::Table<double> profile, double top) {
+  return in_profile(profile, p.position()[D - 1] / top);
 }
 
-/// The velocity is carried out over the `distance`. `excess` makes the outflow equal the inflow.
+/// The velocity along `axis`. `speed` is the profile of the mean wind's magnitude.
 template <int D>
-[[amr::boundary]] double flow_out(In<D> start, In<D> u, In<D> stencil, Point<D> p, double distance, double excess) {
-  return air(stencil.along(0, -1)) * (start() - distance * slope(u, p, 0) - excess);
+[[amr::boundary]] double flow_in(In<D> stencil, Point<D> p, int axis, amr::Table<double> wind, amr::Table<double> speed,
+                                 amr::Table<float> ground, Plot plot, amr::Table<Gust> gusts, double time) {
+  const std::array<double, D> x = p.position(amr::face(axis));
+  double swing = 0;
+  for (const Gust& gust : gusts) {
+    double angle = gust.phase - gust.frequency * time;
+    for (int a = 0; a < D; ++a) angle += gust.wavenumber[a] * x[a];
+    swing += gust.amplitude[axis] * std::cos(angle);
+  }
+  const double share = plot.share_of_height(ground, p, amr::face(axis));
+  return air(stencil()) * (in_profile(wind, share) + swing * in_profile(speed, share));
 }
 
-template double flow_in(In<2>, Point<2>, Inflow, amr::Centring, double);
-template double flow_in(In<3>, Point<3>, Inflow, amr::Centring, double);
-template double flow_out(In<2>, In<2>, In<2>, Point<2>, double, double);
-template double flow_out(In<3>, In<3>, In<3>, Point<3>, double, double);
+/// The velocity is carried out over the `distance`, in the `sense` of the axis. `excess` makes the outflow equal the
+/// inflow.
+template <int D>
+[[amr::boundary]] double flow_out(In<D> start, In<D> u, In<D> stencil, Point<D> p, int axis, int sense, double distance,
+                                  double excess) {
+  const auto upwind = [&](int a) { return sense > 0 ? u.along(a, -1) : u.along(a, 1); };
+  const double rise = (u() - (axis == 0 ? upwind(0) : upwind(1))) * (1 / p.spacing(axis));
+  return air(stencil()) * (start() - distance * rise - sense * excess);
+}
+
+using Profile = amr::Table<double>;
+template double carry_in(Point<2>, Profile, double);
+template double carry_in(Point<3>, Profile, double);
+template double flow_in(In<2>, Point<2>, int, Profile, Profile, amr::Table<float>, Plot, amr::Table<Gust>, double);
+template double flow_in(In<3>, Point<3>, int, Profile, Profile, amr::Table<float>, Plot, amr::Table<Gust>, double);
+template double flow_out(In<2>, In<2>, In<2>, Point<2>, int, int, double, double);
+template double flow_out(In<3>, In<3>, In<3>, Point<3>, int, int, double, double);
 
 }  // namespace les

@@ -2,29 +2,27 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdint>
 #include <numbers>
 
 #include <amr/app/noise.hpp>
 #include <amr/kernel.hpp>
 
+#include "les/kernels/air.hpp"
 #include "les/kernels/fluxes.hpp"
 
 namespace les {
 
-/// `roofs` has a height for each column of the finest level, with `columns` along x. In 2D it is a plan.
+/// In 2D, `roofs` is a plan view.
 template <int D>
-[[amr::kernel]] void carve(Out<D> fluid, Point<D> p, amr::Table<float> roofs, int columns, int finest) {
-  const bool is_mapped = p.level() == finest && roofs.size() > 0;
-  const double roof = is_mapped ? roofs[std::int64_t{p.index(1)} * columns + p.index(0)] : 0;
+[[amr::kernel]] void carve(Out<D> fluid, Point<D> p, amr::Table<float> roofs, Plot plot) {
+  const double roof = p.level() == plot.level ? plot.in(roofs, p) : 0;
   fluid() = roof > (D == 3 ? p.position()[D - 1] : 0) ? 0 : 1;
 }
 
 /// Narrows the scheme of this `order` beside buildings, and turns it upwind near coarse-fine interfaces and an outflow.
-/// Returns the cell's share of the area at the upper end of x, and of the inflow.
+/// `through` is as in `Sides`.
 template <int D>
-[[amr::sum]] std::array<double, 2> choose_stencil(In<D> fluid, Out<D> stencil, Point<D> p, int order, bool has_outflow,
-                                                  Inflow inflow) {
+[[amr::kernel]] void choose_stencil(In<D> fluid, Out<D> stencil, Point<D> p, int order, std::array<int, 2> through) {
   constexpr int depth = D == 3 ? 2 : 0;
   double room = 3;
   for (int z = -depth; z <= depth; ++z)
@@ -34,16 +32,26 @@ template <int D>
         room = std::min(room, distance + 3 * fluid.shifted_along(0, x).shifted_along(1, y).along(D - 1, z));
       }
   bool is_upwind = order % 2 == 1 || p.near_level_jump(4);
-  for (int k = 0; k < 4; ++k) is_upwind |= has_outflow && p.shifted_along(0, k).at_boundary(0, amr::Side::upper);
+  for (int axis = 0; axis < 2; ++axis)
+    for (int k = 0; k < 4; ++k)
+      is_upwind |= (through[axis] > 0 && p.shifted_along(axis, k).at_boundary(axis, amr::Side::upper)) ||
+                   (through[axis] < 0 && p.shifted_along(axis, -k).at_boundary(axis, amr::Side::lower));
   const int reach = std::max((order + 1) / 2, is_upwind ? 2 : 1);
   stencil() = (is_upwind ? -1 : 1) * std::min<double>(room, reach);
-
-  const double area = fluid() * p.volume() / p.spacing(0);
-  return {p.at_boundary(0, amr::Side::upper) ? area : 0,
-          p.at_boundary(0, amr::Side::lower) ? area * inflow.at(p.position()[D - 1]) : 0};
 }
 
-/// What a velocity has at the start, besides its inflow.
+/// The area of the side on which the air leaves along `axis`, and the volume that enters opposite it in a second.
+template <int D>
+[[amr::sum]] std::array<double, 2> measure_passage(In<D> fluid, Point<D> p, int axis, int sense,
+                                                   amr::Table<double> wind, amr::Table<float> ground, Plot plot) {
+  const double area = fluid() * p.volume() / p.spacing(axis);
+  const bool is_first = p.at_boundary(axis, amr::Side::lower);
+  const bool is_last = p.at_boundary(axis, amr::Side::upper);
+  const double speed = sense * in_profile(wind, plot.share_of_height(ground, p, amr::cell));
+  return {(sense > 0 ? is_last : is_first) ? area : 0, (sense > 0 ? is_first : is_last) ? area * speed : 0};
+}
+
+/// What a velocity has at the start, besides its profile.
 struct Stirring {
   double vortex = 0;  ///< the speed of Taylor and Green's
   std::array<double, 3> wavenumber{};
@@ -53,8 +61,10 @@ struct Stirring {
 
 /// `axis` is that of a velocity, or -1 for a scalar.
 template <int D>
-[[amr::kernel]] void begin(Out<D> q, In<D> stencil, Point<D> p, int axis, Inflow inflow, Stirring stirring) {
-  const std::array<double, D> x = p.position(axis < 0 ? amr::cell : amr::face(axis));
+[[amr::kernel]] void begin(Out<D> q, In<D> stencil, Point<D> p, int axis, amr::Table<double> profile,
+                           amr::Table<float> ground, Plot plot, Stirring stirring) {
+  const amr::Centring centring = axis < 0 ? amr::cell : amr::face(axis);
+  const std::array<double, D> x = p.position(centring);
   double vortex = stirring.vortex;
   double open = axis < 0 ? 1 : air(stencil());
   for (int a = 0; a < D; ++a) {
@@ -62,7 +72,8 @@ template <int D>
     open *= a == axis ? air(stencil.along(a, -1)) : 1;
   }
   const double noise = amr::app::noise_at({p.index(0), p.index(1), p.index(D - 1), axis});
-  q() = open * (inflow.at(x[D - 1]) + vortex + (x[D - 1] < stirring.noise_top ? stirring.noise * noise : 0));
+  const double mean = in_profile(profile, plot.share_of_height(ground, p, centring));
+  q() = open * (mean + vortex + (x[D - 1] < stirring.noise_top ? stirring.noise * noise : 0));
 }
 
 /// Judges the second differences of the velocity.
@@ -93,12 +104,16 @@ template <int D>
   return weight * p.volume();
 }
 
-template void carve(Out<2>, Point<2>, amr::Table<float>, int, int);
-template void carve(Out<3>, Point<3>, amr::Table<float>, int, int);
-template std::array<double, 2> choose_stencil(In<2>, Out<2>, Point<2>, int, bool, Inflow);
-template std::array<double, 2> choose_stencil(In<3>, Out<3>, Point<3>, int, bool, Inflow);
-template void begin(Out<2>, In<2>, Point<2>, int, Inflow, Stirring);
-template void begin(Out<3>, In<3>, Point<3>, int, Inflow, Stirring);
+using Profile = amr::Table<double>;
+using Heights = amr::Table<float>;
+template void carve(Out<2>, Point<2>, Heights, Plot);
+template void carve(Out<3>, Point<3>, Heights, Plot);
+template void choose_stencil(In<2>, Out<2>, Point<2>, int, std::array<int, 2>);
+template void choose_stencil(In<3>, Out<3>, Point<3>, int, std::array<int, 2>);
+template std::array<double, 2> measure_passage(In<2>, Point<2>, int, int, Profile, Heights, Plot);
+template std::array<double, 2> measure_passage(In<3>, Point<3>, int, int, Profile, Heights, Plot);
+template void begin(Out<2>, In<2>, Point<2>, int, Profile, Heights, Plot, Stirring);
+template void begin(Out<3>, In<3>, Point<3>, int, Profile, Heights, Plot, Stirring);
 template amr::Tag rough(In<2>, In<2>, In<2>, double);
 template amr::Tag rough(In<3>, In<3>, In<3>, double);
 template double release(InOut<2>, In<2>, Point<2>, std::array<double, 3>, std::array<double, 3>, double, double);

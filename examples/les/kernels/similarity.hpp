@@ -1,6 +1,4 @@
 // Monin-Obukhov similarity, with Businger and Dyer's functions as Paulson integrated them.
-//
-// This is the seam for a model of the surface: all that the air learns of the ground comes from `surface_fluxes`.
 #pragma once
 
 #include <algorithm>
@@ -10,8 +8,6 @@
 
 namespace les {
 
-/// Stands for the gusts that are smaller than a cell, in m/s.
-inline constexpr double least_wind = 0.1;
 /// The limit of z/L, beyond which turbulence would die.
 inline constexpr double most_stable = 2;
 

@@ -1,82 +1,32 @@
-#include "les/height_map.hpp"
+#include "les/site/height_map.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
 #include <cmath>
 #include <cstdint>
-#include <fstream>
 #include <map>
 #include <optional>
 #include <stdexcept>
 #include <string>
 
+#include "les/site/geotiff.hpp"
+#include "les/site/lines.hpp"
+
 namespace les {
 namespace {
 
-constexpr double most_cells = 1 << 28;
-constexpr std::uintmax_t most_bytes = std::uintmax_t{1} << 31U;
+constexpr double most_cells = HeightMap::most_cells;
 constexpr double usual_no_data = -9999;
 constexpr std::array<std::string_view, 10> header_keys{
     "ncols", "nrows", "xllcorner", "yllcorner", "xllcenter", "yllcenter", "cellsize", "dx", "dy", "nodata_value"};
-
-/// Goes through the lines that are not empty, whatever ends them.
-class Lines {
- public:
-  Lines(std::string_view text, std::string_view name) : rest_(text), name_(name) {
-    if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
-    if (rest_.find('\0') != std::string_view::npos)
-      fail_at(1, "this is UTF-16 or a binary file; save the map as an ESRI ASCII grid in plain text");
-    advance();
-  }
-
-  void advance() {
-    for (words_.clear(); words_.empty() && !rest_.empty(); ++number_) {
-      std::string_view line = rest_.substr(0, rest_.find_first_of("\r\n"));
-      rest_.remove_prefix(line.size());
-      rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
-      for (std::size_t start = 0; (start = line.find_first_not_of(" \t")) != std::string_view::npos;) {
-        words_.push_back(line.substr(start, line.find_first_of(" \t", start) - start));
-        line.remove_prefix(start + words_.back().size());
-      }
-    }
-  }
-
-  /// Empty after the last line.
-  [[nodiscard]] const std::vector<std::string_view>& words() const { return words_; }
-  [[nodiscard]] std::int64_t number() const { return number_; }
-
-  [[noreturn]] void fail_at(std::int64_t line, std::string_view problem) const {
-    throw std::runtime_error(fmt::format("{}:{}: {}", name_, std::max<std::int64_t>(line, 1), problem));
-  }
-  [[noreturn]] void fail(std::string_view problem) const { fail_at(number_, problem); }
-
- private:
-  std::string_view rest_;
-  std::string_view name_;
-  std::vector<std::string_view> words_;
-  std::int64_t number_ = 0;
-};
-
-/// Some locales export a decimal comma.
-std::optional<double> to_number(std::string_view word) {
-  std::string digits(word.substr(word.starts_with('+') ? 1 : 0));
-  std::ranges::replace(digits, ',', '.');
-  double number = 0;
-  const char* last = digits.data() + digits.size();
-  const auto [end, error] = std::from_chars(digits.data(), last, number);
-  return error == std::errc() && end == last ? std::optional(number) : std::nullopt;
-}
 
 class Header {
  public:
   /// Passes over a title, and stops at the first row.
   explicit Header(Lines& lines) : lines_(&lines) {
     for (; !lines.words().empty(); lines.advance()) {
-      std::string key(lines.words()[0]);
-      std::ranges::transform(key, key.begin(), [](unsigned char letter) { return std::tolower(letter); });
+      std::string key = in_lower_case(lines.words()[0]);
       if (key.ends_with("centre")) key.replace(key.size() - 2, 2, "er");
       if (std::ranges::find(header_keys, key) != header_keys.end())
         add(key);
@@ -145,9 +95,9 @@ class Header {
 float to_height(const Lines& lines, std::string_view word, double no_data) {
   const std::optional<double> value = to_number(word);
   // Tools print the largest float with other digits in the header than in the rows.
-  if (value && (std::isnan(*value) || *value == no_data || std::abs(*value / no_data - 1) < 1e-6)) return 0;
+  if (value && (std::isnan(*value) || *value == no_data || std::abs(*value / no_data - 1) < 1e-6)) return NAN;
   if (!value || *value > 1e30) lines.fail(fmt::format("'{:.40}' is not a height", word));
-  return static_cast<float>(std::max(*value, 0.0));
+  return *value < -1e30 ? NAN : static_cast<float>(*value);
 }
 
 struct Row {
@@ -193,7 +143,24 @@ float HeightMap::at(std::array<double, 2> position) const {
     if (!(cell >= 0 && cell < cells[axis])) return 0;
     index[axis] = static_cast<std::int64_t>(cell);
   }
-  return heights[((cells[1] - 1 - index[1]) * cells[0]) + index[0]];
+  return std::fmax(heights[((cells[1] - 1 - index[1]) * cells[0]) + index[0]], 0.0F);
+}
+
+double HeightMap::smooth_at(std::array<double, 2> position) const {
+  std::array<double, 2> place{};
+  for (int axis = 0; axis < 2; ++axis)
+    place[axis] = std::clamp(((position[axis] - corner[axis]) / spacing[axis]) - 0.5, 0.0, cells[axis] - 1.0);
+  double sum = 0;
+  double weights = 0;
+  for (const double y : {std::floor(place[1]), std::floor(place[1]) + 1})
+    for (const double x : {std::floor(place[0]), std::floor(place[0]) + 1}) {
+      const double weight = (1 - std::abs(x - place[0])) * (1 - std::abs(y - place[1]));
+      const float height = weight > 0 ? heights[static_cast<std::size_t>(((cells[1] - 1 - y) * cells[0]) + x)] : NAN;
+      if (std::isnan(height)) continue;
+      sum += weight * height;
+      weights += weight;
+    }
+  return sum / weights;
 }
 
 HeightMap parse_height_map(std::string_view text, std::string_view name) {
@@ -201,8 +168,7 @@ HeightMap parse_height_map(std::string_view text, std::string_view name) {
   const Header header(lines);
   HeightMap map{.cells = {header.count("ncols"), header.count("nrows")},
                 .corner = {header.corner('x'), header.corner('y')},
-                .spacing = {header.spacing('x'), header.spacing('y')},
-                .heights = {}};
+                .spacing = {header.spacing('x'), header.spacing('y')}};
   if (1.0 * map.cells[0] * map.cells[1] > most_cells)
     lines.fail_at(
         1, fmt::format("the map has {} by {} cells, and the limit is {}", map.cells[0], map.cells[1], most_cells));
@@ -217,17 +183,21 @@ HeightMap parse_height_map(std::string_view text, std::string_view name) {
 }
 
 HeightMap read_height_map(const std::filesystem::path& file) {
-  const auto refuse = [&](std::string_view cause) {
-    throw std::runtime_error(fmt::format("cannot read the height map '{}': {}", file.string(), cause));
-  };
-  std::error_code error;
-  const std::uintmax_t bytes = std::filesystem::file_size(file, error);
-  if (error) refuse(error.message());
-  if (bytes > most_bytes) refuse("it is larger than the limit of 2 GiB");
-  std::string text(bytes, '\0');
-  if (!std::ifstream(file, std::ios::binary).read(text.data(), std::ssize(text)))
-    refuse(std::generic_category().message(errno));
-  return parse_height_map(text, file.string());
+  const std::string bytes = read_whole(file, "the height map");
+  const bool is_tiff = bytes.starts_with("II*") || bytes.starts_with("II+") || bytes.starts_with({"MM\0", 3});
+  return is_tiff ? read_geotiff(file) : parse_height_map(bytes, file.string());
+}
+
+std::string as_esri_ascii(const HeightMap& map) {
+  std::string text = fmt::format("ncols {}\nnrows {}\nxllcorner {}\nyllcorner {}\n", map.cells[0], map.cells[1],
+                                 map.corner[0], map.corner[1]);
+  text += map.spacing[0] == map.spacing[1] ? fmt::format("cellsize {}\n", map.spacing[0])
+                                           : fmt::format("dx {}\ndy {}\n", map.spacing[0], map.spacing[1]);
+  text += fmt::format("NODATA_value {}\n", usual_no_data);
+  for (std::size_t count = 0; const float value : map.heights)
+    text +=
+        fmt::format("{:.3f}{}", std::isnan(value) ? usual_no_data : value, ++count % map.cells[0] == 0 ? '\n' : ' ');
+  return text;
 }
 
 }  // namespace les
