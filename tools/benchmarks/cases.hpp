@@ -13,6 +13,7 @@ void one_pass();
 void snapshots();
 void planning();
 void poisson();
+void columns();
 
 /// Each needs a fresh process.
 void memory_2d();

@@ -22,6 +22,7 @@ int main(int argc, char** argv) try {
                                                      {"snapshots", bench::snapshots},
                                                      {"planning", bench::planning},
                                                      {"poisson", bench::poisson},
+                                                     {"columns", bench::columns},
                                                      {"les", bench::les_kernels},
                                                      {"shell", [] { bench::drifting_shells(1); }},
                                                      {"two-shells", [] { bench::drifting_shells(2); }},

@@ -24,8 +24,7 @@ using namespace amr::detail;
 
 constexpr int job_ranks = 4096;
 constexpr int every_timed_rank = 16;
-constexpr Domain domain{
-    .dimensions = 3, .blocks = {64, 64, 64}, .block_cells_log2 = 3, .levels = 4, .max_edge_log2 = 3};
+const Domain domain{.dimensions = 3, .blocks = {64, 64, 64}, .block_cells_log2 = 3, .levels = 4, .max_edge_log2 = 3};
 constexpr double moved_centre = 0.5035;
 
 /// Near a sphere. The margin keeps blocks that touch within one level of each other.
