@@ -29,6 +29,8 @@ namespace templates {
 #include "boundaries-conditions-that-vary-along-the-boundary-1.cpp"
 #include "interfaces-your-own-prolongation-and-restriction-1.cpp"
 #include "language-red-black-sweeps-1.cpp"
+#include "layers-a-tridiagonal-solve-1.cpp"
+#include "layers-column-kernels-1.cpp"
 #include "reductions-reductions-1.cpp"
 #include "reductions-sums-1.cpp"
 #include "stages-stages-1.cpp"

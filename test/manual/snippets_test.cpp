@@ -63,6 +63,25 @@ TEST(Manual, SolvesPoisson) {
   EXPECT_NEAR(p.at({0.5, 0.5, 0.5}), -0.75, 1e-6);  // x² − 1, whose errors on the wall and between cells cancel
 }
 
+TEST(Manual, DiffusesThroughColumns) {
+#include "layers-layers-and-columns-1.cpp"
+  const std::size_t columns = std::size_t{192} * 80;
+  const std::array<double, 4> before{1, 5, 2, 9};
+  std::vector<double> values;
+  for (const double value : before) values.insert(values.end(), columns, value);
+  t.from_array(values, 0);
+  const double kappa = 3e7;
+#include "layers-a-tridiagonal-solve-2.cpp"
+  EXPECT_NEAR(heat.at({500, 500}), 40 + 150 + 40 + 90, 1e-12);
+  values = t.to_array(0);
+  double lost = 0;
+  for (std::size_t k = 0; k < 3; ++k) {
+    lost += (heights[k + 1] - heights[k]) * (before[k] - values[k * columns]);
+    const double gradient = (values[(k + 1) * columns] - values[k * columns]) * 2 / (heights[k + 2] - heights[k]);
+    EXPECT_NEAR(lost, -kappa * dt * gradient, 1e-12);
+  }
+}
+
 class Square : public testing::Test {
  protected:
   Square() { u.from_array(std::vector<double>(cells * cells, 1), 0); }
@@ -101,6 +120,14 @@ TEST_F(Square, Chains) {
 TEST_F(Square, Files) {
 #include "files-files-1.cpp"
   EXPECT_TRUE(std::filesystem::exists("out/u.png"));
+}
+
+TEST_F(Square, Netcdf) {
+  const double t = 0;
+#include "netcdf-writing-a-time-series-1.cpp"
+  amr::Field<double, 2> depth(mesh, "depth");
+#include "netcdf-reading-a-variable-1.cpp"
+  EXPECT_EQ(depth.to_array(0), u.to_array(0));
 }
 
 TEST_F(Square, ConstantBoundaryConditions) {

@@ -74,7 +74,7 @@ class Manual(unittest.TestCase):
             self.assertAlmostEqual(float(own) / float(other), 1, delta=1e-12)
 
     def test_links_lead_somewhere(self):
-        others = ("CHANGELOG.md", "examples/*/README.md", "test/examples/*/README.md", "tools/benchmarks/*/README.md")
+        others = ("CHANGELOG.md", "examples/*/*.md", "test/examples/*/README.md", "tools/benchmarks/*/README.md")
         for page in [*pages.PAGES, *(path for pattern in others for path in pages.ROOT.glob(pattern))]:
             prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
             for link in re.findall(r'(?:\]\(|src=")(?!http)([^)"]+)', prose):
