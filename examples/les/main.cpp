@@ -77,7 +77,9 @@ void print_figures(Flow<D>& flow, const Series<D>& series, const Averages<D>& av
   if (!sides.temperatures.empty() && sides.temperatures[0] != sides.temperatures[1])
     print_figure("Nusselt number", nusselt_number(flow));
   const Site& site = flow.site();
-  if (const double wind = settings.forces.wind[0]; wind != 0 && !site.roofs.empty() && site.ground.empty()) {
+  const double wind = settings.forces.wind[0];
+  if (std::abs(wind) > 2 * std::abs(settings.forces.wind[1]) && settings.sounding.empty() && !site.roofs.empty() &&
+      site.ground.empty()) {
     const double area = frontal_area(site.roofs, settings.grid);
     print_figure("drag coefficient", series.mean_drag() / (wind * std::abs(wind) / 2 * area));
     if (const auto frequency = series.shedding_frequency(); frequency && D == 2)

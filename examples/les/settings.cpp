@@ -105,7 +105,8 @@ void open_sides(const RunFile& file, const Settings& settings, Sides& sides) {
     const Wall other = sides.walls[1 - axis][0];
     if (wind[1 - axis] == 0 || (other != Wall::periodic && other != Wall::open))
       file.reject({"wind.velocity", "wind.direction", "sounding.file", "sides.x", "sides.y"},
-                  fmt::format("the sides along {0} are open, so the wind must have a component along {0}", "xy"[axis]));
+                  fmt::format("no wind passes the open sides along {0}. For a calm, make 'sides.{0}' \"periodic\"",
+                              "xy"[axis]));
     sides.walls[axis].fill(other == Wall::open ? Wall::free_slip : other);
     sides.walls[1 - axis].fill(Wall::open);
   }

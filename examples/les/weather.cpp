@@ -44,6 +44,8 @@ void read_sun(const RunFile& file, Radiation& radiation) {
 
 void read_sky(const RunFile& file, bool is_moist, Radiation& radiation) {
   radiation.measured = file.numbers_or("none", "sky.measured", {"beam", "diffuse", "long wave"}, {0, 2000});
+  if (!radiation.measured.empty() && radiation.measured[2] < 30)
+    file.reject_unit("sky.measured", "W/m2, and no sky gives less than 30 of long waves");
   if (!radiation.measured.empty())
     return file.reject_idle({"sky.short_wave", "sky.long_wave", "sky.turbidity", "sky.regional_albedo"},
                             "sky.measured");

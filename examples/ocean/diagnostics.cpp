@@ -1,5 +1,7 @@
 #include "ocean/diagnostics.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -92,6 +94,21 @@ double Diagnostics::greatest_transport() const {
     greatest = std::max(greatest, std::abs(sum));
   }
   return greatest * mesh.spacing(0, finest) * settings_->planet.metres;
+}
+
+void Diagnostics::check_first_state(const amr::app::RunFile& file) {
+  const std::array<double, 4> sums = refresh();
+  if (std::isnan(sums[ocean::temperature] + sums[ocean::salinity]))
+    file.reject({"initial.file"},
+                "'initial.file' has no value at the surface of some column that holds water. Extend its values over "
+                "its land, for example with cdo setmisstonn");
+  const auto [highest, minus_lowest, speed] = extremes(model_->water, model_->velocity[0], model_->velocity[1]);
+  const double salt = sums[ocean::salinity] / sums[thickness];
+  if (highest > 100 || minus_lowest > 5 || salt < 0 || salt > 100)
+    file.reject({"initial.file"},
+                fmt::format("'initial.file' has temperatures from {:.4g} to {:.4g} and a mean salinity of {:.4g}. They "
+                            "must be in degrees Celsius and g/kg, and its missing values must be marked",
+                            -minus_lowest, highest, salt));
 }
 
 void Diagnostics::print_figures(const std::array<double, 4>& first) {

@@ -23,6 +23,8 @@ class Diagnostics {
   [[nodiscard]] std::vector<amr::NetcdfVariable> variables() const;
   /// Along x, through the middle of the basin.
   void draw_section(const std::filesystem::path& file, const amr::app::Output& output, double time) const;
+  /// Refuses what a file has given, if that has gaps or can only be in other units.
+  void check_first_state(const amr::app::RunFile& file);
   /// `first` has the contents at the start.
   void print_figures(const std::array<double, 4>& first);
 

@@ -28,8 +28,7 @@ void simulate(const app::RunFile& file, const app::Output& output) {
     if (refinement.is_adaptive) shown.mark_blocks();
   });
   std::array<double, 4> first = shown.refresh();
-  if (std::isnan(first[temperature] + first[salinity]))
-    file.reject({"initial.file"}, "'initial.file' has no value at the surface of some column that holds water");
+  if (settings.first_file && !output.restart) shown.check_first_state(file);
   const app::Schedule schedule{.end = file.real("time.end", {1e-6, 1e13})};
   const double longest =
       std::min(file.real_or("auto", "time.step", {1e-6, 1e13}).value_or(HUGE_VAL), app::time_between_snapshots(file));

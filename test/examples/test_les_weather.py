@@ -60,6 +60,13 @@ class Cases(Weather):
             run = self.succeed("les", str(SOURCES / "les/canyon.toml"), *QUIET, *sets("time.end=0.1", *changes))
             self.assertAlmostEqual(run["canyon albedo"] / albedo, 1, delta=0.01)
 
+    def test_albedo_of_an_open_site_under_a_low_sun(self):
+        self.write_grid("house.asc", [[16]], cell=8)
+        low = sets("sun.zenith=85", "sun.azimuth=90", "surfaces.spin_up=0", "surfaces.albedo=0.3", "surfaces.rays=16")
+        self.assertAlmostEqual(self.succeed("les", *SMALL, *low)["canyon albedo"], 0.3, delta=1e-5)
+        built = self.succeed("les", *SMALL, *low, *sets("buildings.map=house.asc"))
+        self.assertTrue(0.2 < built["canyon albedo"] < 0.3)
+
     def test_warm_rain_also_through_an_interface(self):
         for changes in ([], ["mesh.size=[200, 200, 3000]", "mesh.cells=[8, 8, 240]", "mesh.levels=2",
                              "mesh.refine=[0, 200, 0, 200, 0, 1500]", "time.step=2"]):
@@ -134,9 +141,12 @@ class Maps(Weather):
     def test_refusals(self):
         self.write_grid("classes.asc", [[1, 7]])
         self.write_grid("far.asc", [[10]], (5000, 0))
+        self.write_grid("degrees.asc", [[10, 30]], (139.7, 35.6), 1e-4)
         for changes, message in ((["surfaces.albedo=0.3"], "has no effect, since 'sun.enabled' is false"),
                                  (["trees.drag=0.1"], "[trees] needs 'trees.map'"),
-                                 (["trees.map=far.asc", "buildings.origin=[0, 0]"], "lies outside the domain"),
+                                 (["trees.map=far.asc", "buildings.origin=[0, 0]"], "covers no cell of the domain"),
+                                 (["terrain.map=degrees.asc"], "covers less than half"),
+                                 (["sun.zenith=9", "sky.measured=[0.8, 0.1, 0.4]"], "W/m2"),
                                  (["sun.date=21.07.2024"], "must look like 2024-07-21"),
                                  (["sun.date='2023-02-29'"], "must be a day"),
                                  (["sun.zenith=9", "ground.heat_flux=0.2"], "'ground.heat_flux' has no effect"),
@@ -147,7 +157,7 @@ class Maps(Weather):
                                  (["moisture.enabled=true", "air.pressure=1013"], "not hPa"),
                                  (["moisture.updraught=[1, 60]"], "takes the place of the flow"),
                                  (["inflow.length=9", "sides.x=periodic"], "[inflow] needs sides"),
-                                 (["wind.velocity=[0, 0]"], "the wind must have a component")):
+                                 (["wind.velocity=[0, 0]"], "no wind passes the open sides")):
             result = self.launch("les", *SMALL, *sets(*changes))
             self.assertEqual(result.returncode, 1)
             self.assertIn(message, result.stderr)

@@ -147,6 +147,7 @@ class Inputs(Ocean):
             file.createVariable("elevation", "i2", ("lat", "lon"))[:] = floor
             file.createVariable("thetao", "f8", ("depth", "lat", "lon"))[:] = (
                 20 - depth[:, None, None] / 200 - lat[:, None] / 10 + 0 * lon)
+            file.createVariable("kelvins", "f8", ("depth", "lat", "lon"))[:] = file["thetao"][:] + 273.15
         flags = [*SPHERE, *sets("bottom.file=sea.nc", "initial.file=sea.nc", "initial.temperature_variable=thetao",
                                 "mesh.adaptive=false")]
         self.tiny(*flags, *sets("initial.salinity_variable=none"))
@@ -154,7 +155,8 @@ class Inputs(Ocean):
         expected = np.where(x > -5, np.nan, 20 + z[:, None, None] / 200 - y[:, None] / 10)
         np.testing.assert_allclose(temperature[0], expected, rtol=1e-13)
         for change, message in (([], "no variable 'salinity'"), (["grid.y=[20, 60]"], "does not cover.*'lat'"),
-                                (["bottom.variable=z"], "no variable 'z'")):
+                                (["bottom.variable=z"], "no variable 'z'"),
+                                (["initial.temperature_variable=kelvins", "initial.salinity_variable=none"], "Cels")):
             result = self.launch("ocean", *TINY_OCEAN, *flags, *sets(*change), "--output=other")
             self.assertRegex(result.stderr, message)
 

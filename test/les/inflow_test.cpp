@@ -95,6 +95,10 @@ TEST(Sounding, IsRefusedWithItsLine) {
         {"height,theta,u\n0,300,1\n", "file:1: there is no column 'v'"},
         {"height,theta,u,v,vapor\n", "file:1: the column 'vapor' is none of"},
         {"height,theta,u,v,vapour\n0,300,1,0,0.012\n", "looks like a fraction"},
+        {"height (ft),theta,u,v\n0,300,1,0\n", "file:1: 'height' must be in m, not (ft)"},
+        {"height theta speed [kt] direction\n0 300 1 0\n", "file:1: 'speed' must be in m/s, not [kt]"},
+        {"height,theta,u,v\n450,300,1,0\n", "file:2: the sounding begins above"},
+        {"height,theta,u,v,vapour\n0,300,1,0,60\n", "this air holds only 22"},
         {"0,300,1,0\n", "no line names the columns"}})
     EXPECT_THAT([given = text] { parse_sounding(given, "file", earth, 400); },
                 testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr(message)));

@@ -51,6 +51,8 @@ TEST(Sky, GivesKondosFigures) {
   EXPECT_NEAR(kondo_long_wave(air), 405.8, 0.1);
 }
 
+TEST(Sky, HasNoBeamAtTheHorizon) { EXPECT_LT(kondo_short_wave({89.99, 0, 1361}, test_column(), 0.1, 0.2).beam, 1); }
+
 TEST(Sky, LosesDudhiasShares) {
   EXPECT_NEAR(vapour_absorption(2.5), 0.1285, 1e-4);
   const auto passed = [](const AirColumn& column) {

@@ -165,8 +165,9 @@ struct Surroundings {
   return change;
 }
 
-/// The short waves that come in and go out, the same for the long waves, and the short ones that all but roofs absorb.
-[[amr::sum]] std::array<double, 5> exchange(OnFacet<Place> places, OnFacet<double> area, OnFacet<double> lit,
+/// The short waves that come in and go out, and the same for the long waves. The last two are the short ones that all
+/// but roofs absorb, and send out.
+[[amr::sum]] std::array<double, 6> exchange(OnFacet<Place> places, OnFacet<double> area, OnFacet<double> lit,
                                             OnFacet<Light> escapes, OnFacet<Light> arriving, OnFacet<Light> leaving,
                                             Surroundings around) {
   const auto from_outside = [&](int band) {
@@ -174,8 +175,12 @@ struct Surroundings {
   };
   const double open = area() * (escapes()[0] + escapes()[1]);
   const bool is_roof = places()[kind_of] == top_facet && places()[is_on_building] != 0;
-  return {area() * (around.beam * lit() + from_outside(0)), open * leaving()[0], area() * from_outside(1),
-          open * leaving()[1], is_roof ? 0 : area() * (arriving()[0] - leaving()[0])};
+  return {area() * (around.beam * lit() + from_outside(0)),
+          open * leaving()[0],
+          area() * from_outside(1),
+          open * leaving()[1],
+          is_roof ? 0 : area() * (arriving()[0] - leaving()[0]),
+          is_roof ? 0 : open * leaving()[0]};
 }
 
 }  // namespace les

@@ -53,7 +53,7 @@ Exchange Radiosity::solve(const Sun& sun, const Sunlight& sunlight, double long_
     }
     if (reflect(places, skin, lit_, escapes, gathered_, arriving, leaving, materials, around) > tolerance) continue;
     const std::array totals = exchange(places, areas_, lit_, escapes, arriving, leaving, around);
-    return {totals[0], totals[1], totals[2], totals[3], totals[4]};
+    return {totals[0], totals[1], totals[2], totals[3], totals[4], totals[5]};
   }
   throw std::runtime_error("the reflections do not die away. Lower the albedos, or raise the emissivities");
 }

@@ -24,6 +24,7 @@ struct Exchange {
   double long_in = 0;
   double long_out = 0;
   double absorbed_in_streets = 0;  ///< of the short waves, by all but roofs
+  double out_of_streets = 0;
 };
 
 class Radiosity {

@@ -77,7 +77,8 @@ Sunlight kondo_short_wave(const Sun& sun, const AirColumn& column, double turbid
   const double beam = (0.15 - (0.2 * turbidity) + (0.75 * std::pow(10, -m * (0.075 + (0.65 * turbidity))))) *
                       (1 - (0.02 * (m + 5.5 + (1.5 * x)) * x));
   const double all = std::clamp(global, 0.0, 1.0);
-  const double direct = std::clamp(beam, 0.0, all);
+  // The fit would leave a tenth of the beam at the horizon.
+  const double direct = std::clamp(beam, 0.0, all) * std::min(10 * cosine, 1.0);
   return {sun.strength * direct, sun.strength * cosine * (all - direct)};
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <numbers>
 
 #include <amr/files.hpp>
 
@@ -109,12 +108,8 @@ void Surfaces::advance(double time, double dt, const std::vector<Ambient>& air) 
   const Exchange light = radiosity_.solve(sun, sunlight, long_wave, settings_.materials, time < 0);
   balance(radiosity_.places, radiosity_.arriving, ambient_, radiosity_.skin, inside_, outcome_, settings_.materials,
           air_, radiosity_.facets.scene.spacing, settings_.indoors, dt);
-  const Facets& facets = radiosity_.facets;
-  const double area = facets.plan_area();
-  const auto open = std::count_if(facets.places.begin(), facets.places.begin() + std::ssize(facets.columns),
-                                  [](const Place& place) { return place[is_on_building] == 0; });
-  const double into_streets = static_cast<double>(open) * facets.areas[0] *
-                              (sunlight.diffuse + (sunlight.beam * std::cos(sun.zenith * std::numbers::pi / 180)));
+  const double area = radiosity_.facets.plan_area();
+  const auto albedo = [&](double out, double in) { return light.short_in > 0 ? out / in : NAN; };
   budget_ = {sun.zenith,
              sun.azimuth,
              sunlight.beam,
@@ -125,8 +120,8 @@ void Surfaces::advance(double time, double dt, const std::vector<Ambient>& air) 
              0,
              0,
              0,
-             light.short_out / light.short_in,
-             1 - (light.absorbed_in_streets / into_streets)};
+             albedo(light.short_out, light.short_in),
+             albedo(light.out_of_streets, light.out_of_streets + light.absorbed_in_streets)};
   if (time >= 0) hand_over(air);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <stdexcept>
 #include <utility>
 
@@ -34,6 +35,16 @@ std::vector<std::string> cells_of(const Lines& lines, char separator) {
   return cells;
 }
 
+/// Whether a header's unit, with its brackets, is a spelling of the one that the column needs.
+bool means(std::string_view given, std::string_view unit) {
+  const std::map<std::string_view, std::string_view> spellings{
+      {"m", " m metre metres meter meters magl "}, {"K", " k kelvin kelvins "}, {"m/s", " m/s ms-1 mps "},
+      {"degrees", " deg degree degrees ° "},       {"g/kg", " g/kg gkg-1 "},    {"per cent", " % percent "}};
+  std::string word = in_lower_case(given);
+  std::erase_if(word, [](char letter) { return std::string_view(" ^.()[]").find(letter) != std::string_view::npos; });
+  return word.empty() || spellings.at(unit).find(' ' + word + ' ') != std::string_view::npos;
+}
+
 }  // namespace
 
 Csv::Csv(std::string_view text, std::string name, std::initializer_list<std::string_view> columns)
@@ -47,9 +58,16 @@ Csv::Csv(std::string_view text, std::string name, std::initializer_list<std::str
     separator = ' ';
     for (const char mark : {'\t', ',', ';'})
       if (lines.line().find(mark) != std::string_view::npos) separator = mark;
-    header_ = {lines.number(), cells_of(lines, separator)};
-    for (std::string& cell : header_.cells) cell = in_lower_case(trimmed(cell.substr(0, cell.find_first_of("(["))));
-    if (separator == ' ') std::erase(header_.cells, "");
+    header_ = {lines.number(), {}};
+    units_.clear();
+    for (const std::string& cell : cells_of(lines, separator)) {
+      const std::size_t bracket = std::min(cell.find_first_of("(["), cell.size());
+      if (bracket > 0 || separator != ' ' || units_.empty()) {
+        header_.cells.push_back(in_lower_case(trimmed(cell.substr(0, bracket))));
+        units_.emplace_back();
+      }
+      units_.back() = cell.substr(bracket);
+    }
   }
   for (const std::string& column : header_.cells) {
     if (!is_known(column))
@@ -82,6 +100,9 @@ const std::string& Csv::text(std::size_t row, std::string_view column) const {
 
 double Csv::number(std::size_t row, std::string_view column, amr::app::Range range, std::string_view unit) const {
   const std::optional<double> value = to_number(text(row, column));
+  if (const std::string& given = units_[std::ranges::find(header_.cells, column) - header_.cells.begin()];
+      !means(given, unit))
+    fail_at(header_, fmt::format("'{}' must be in {}, not {:.40}", column, unit, given));
   if (value && *value >= range.least && *value <= range.most) return *value;
   fail(row, fmt::format("'{}' must be a number from {:.10g} to {:.10g} {}, not '{:.40}'", column, range.least,
                         range.most, unit, text(row, column)));

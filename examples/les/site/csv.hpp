@@ -37,6 +37,7 @@ class Csv {
 
   std::string name_;
   Row header_;
+  std::vector<std::string> units_;
   std::vector<Row> rows_;
 };
 

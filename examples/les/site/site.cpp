@@ -52,9 +52,15 @@ class Survey {
         file_->reject({key, other_key},
                       fmt::format("'{}' and '{}' have different systems of coordinates", key, other_key));
     if (!map.projection.empty()) site_.projection = map.projection;
-    for (int axis = 0; key != "buildings.map" && axis < 2; ++axis)
-      if (map.end(axis) <= site_.origin[axis] || map.corner[axis] >= site_.origin[axis] + grid_->size[axis])
-        refuse_place(key, map, fmt::format("'{}' lies outside the domain", file_->text(key)));
+    for (int axis = 0; key != "buildings.map" && axis < 2; ++axis) {
+      const double first = site_.origin[axis];
+      const double overlap = std::min(map.end(axis), first + grid_->size[axis]) - std::max(map.corner[axis], first);
+      if (key == "terrain.map" && overlap < grid_->size[axis] / 2)
+        refuse_place(key, map,
+                     fmt::format("'{}' covers less than half of the domain along {}", file_->text(key), "xy"[axis]));
+      if (overlap < grid_->spacing(axis) / 2)
+        refuse_place(key, map, fmt::format("'{}' covers no cell of the domain", file_->text(key)));
+    }
     maps_.emplace(key, std::move(map));
   }
 

@@ -18,6 +18,16 @@ std::array<double, 2> wind_in(const Csv& table, std::size_t row) {
   return wind_from(table.number(row, "direction", {0, 360}, "degrees"), table.number(row, "speed", {0, 150}, "m/s"));
 }
 
+double vapour_in(const Csv& table, std::size_t row, std::string_view column, double saturated, bool is_lowest) {
+  const bool is_relative = column == "humidity";
+  const double given = table.number(row, column, {0, 105}, is_relative ? "per cent" : "g/kg");
+  if (is_lowest && given > 0 && given <= (is_relative ? 1 : 0.05))
+    table.fail(row, "'vapour' must be in g/kg and 'humidity' in per cent, and this looks like a fraction");
+  if (!is_relative && given > 1100 * saturated)
+    table.fail(row, fmt::format("'vapour' is {} g/kg, but this air holds only {:.3g}", given, 1000 * saturated));
+  return is_relative ? given / 100 * saturated : given / 1000;
+}
+
 }  // namespace
 
 std::array<double, 2> wind_from(double direction, double speed) {
@@ -40,18 +50,16 @@ std::vector<double> parse_sounding(std::string_view text, const std::string& nam
   for (std::size_t count = 0; count < table.rows(); ++count) {
     const std::size_t row = falls ? table.rows() - 1 - count : count;
     const std::array here{height_in(row), table.number(row, warmth, {150, 2000}, "K")};
+    if (count == 0 && here[0] >= top)
+      table.fail(
+          row, "the sounding begins above the top of the domain. Its heights count from the ground, not from the sea");
     if (count == 0) before = {0, here[1]};
     if (count > 0 && here[0] <= before[0]) table.fail(row, "the heights must all rise or all fall");
     const double drop = air.gravity * (here[0] - before[0]) / (heat_capacity * (here[1] + before[1]) / 2);
     exner = warmth == "theta" ? exner - drop : exner * std::exp(-drop);
     const double theta = warmth == "theta" ? here[1] : here[1] / exner;
-    double vapour = NAN;
-    if (water == "vapour") vapour = table.number(row, water, {0, 60}, "g/kg") / 1000;
-    if (water == "humidity")
-      vapour = table.number(row, water, {0, 105}, "per cent") / 100 * saturation(theta * exner, air.pressure_at(exner));
-    if (const double given = water.empty() ? 0 : table.number(row, water, {0, 105}, "");
-        count == 0 && given > 0 && given <= (water == "vapour" ? 0.05 : 1))
-      table.fail(row, "'vapour' must be in g/kg and 'humidity' in per cent, and this looks like a fraction");
+    const double saturated = saturation(theta * exner, air.pressure_at(exner));
+    const double vapour = water.empty() ? NAN : vapour_in(table, row, water, saturated, count == 0);
     const auto [u, v] = wind_in(table, row);
     rows.insert(rows.end(), {here[0], theta, u, v, vapour});
     before = here;
