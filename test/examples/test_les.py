@@ -105,7 +105,7 @@ class City(Les):
             "scheme.advection=upwind4": 'not the text "upwind4"',
             "ground.temperature=305": "either 'ground.heat_flux' or 'ground.temperature'",
             "ground.roughness=5": "at most a quarter of the spacing",
-            "wind.velocity=[-1, 0]": "must be positive along x",
+            "wind.velocity=[0, 0]": "no wind passes the open sides",
             "scalar.source=[900, 0, 0]": "no cell of the air",
         }
         for assignment, message in refusals.items():

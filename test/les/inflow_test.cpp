@@ -75,6 +75,7 @@ TEST(Sounding, ReadsTheSameHoweverItWasSaved) {
         "Noon, at a height of 20 "
         "m\n\nvapour\theight\ttheta\tdirection\tspeed\n8\t500\t301\t270\t5\n10\t0\t300\t360\t2.5\n",
         "\"height\", \"theta\", u, v, vapour,\n0, 300, 0, \"-2,5\", 10,\n500, 301, 5, 0, 8,\n",
+        "height,,theta,u,v,vapour,remarks\n0,,300,0,-2.5,10,on the roof\n500,,301,5,0,8\n",
         "  height  theta  u  v  vapour\n 0  300  0  -2.5  10\n 500  301  5  0  8\n"})
     EXPECT_EQ(parse_sounding(text, "file", earth, 400), clean) << text;
 }
@@ -93,7 +94,7 @@ TEST(Sounding, IsRefusedWithItsLine) {
         {"height,theta,u,v\n0,300,1,0\n0,300,1,0\n", "file:3: the heights must"},
         {"height,theta,u,v\n0,300,1\n", "file:2: this row has 3 values"},
         {"height,theta,u\n0,300,1\n", "file:1: there is no column 'v'"},
-        {"height,theta,u,v,vapor\n", "file:1: the column 'vapor' is none of"},
+        {"height,theta,u,v,vapor\n0,300,1,0,9\n", "file:1: the column 'vapor' is none of"},
         {"height,theta,u,v,vapour\n0,300,1,0,0.012\n", "looks like a fraction"},
         {"height (ft),theta,u,v\n0,300,1,0\n", "file:1: 'height' must be in m, not (ft)"},
         {"height theta speed [kt] direction\n0 300 1 0\n", "file:1: 'speed' must be in m/s, not [kt]"},

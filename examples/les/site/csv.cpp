@@ -69,14 +69,18 @@ Csv::Csv(std::string_view text, std::string name, std::initializer_list<std::str
       units_.back() = cell.substr(bracket);
     }
   }
-  for (const std::string& column : header_.cells) {
-    if (!is_known(column))
-      fail_at(header_, fmt::format("the column '{:.40}' is none of {}", column, fmt::join(columns, ", ")));
-    if (std::ranges::count(header_.cells, column) > 1) fail_at(header_, fmt::format("two columns are '{}'", column));
-  }
+  for (const std::string& column : header_.cells)
+    if (is_known(column) && std::ranges::count(header_.cells, column) > 1)
+      fail_at(header_, fmt::format("two columns are '{}'", column));
   for (; !lines.words().empty(); lines.advance()) {
     Row row{lines.number(), cells_of(lines, separator)};
     if (row.cells.empty()) continue;
+    for (std::size_t at = 0; at < header_.cells.size(); ++at) {
+      if (is_known(header_.cells[at])) continue;
+      if (at == row.cells.size()) row.cells.emplace_back();
+      if (at < row.cells.size() && to_number(row.cells[at]))
+        fail_at(header_, fmt::format("the column '{:.40}' is none of {}", header_.cells[at], fmt::join(columns, ", ")));
+    }
     if (row.cells.size() != header_.cells.size())
       fail_at(row,
               fmt::format("this row has {} values, but there are {} columns", row.cells.size(), header_.cells.size()));

@@ -15,7 +15,8 @@ namespace les {
 class Csv {
  public:
   /// The header is the first line that consists mostly of `columns`, and sets the separator: a semicolon, a comma, a
-  /// tab or else spaces. Names may be in any case, and may be followed by a unit in brackets. Others are refused.
+  /// tab or else spaces. Names may be in any case, and may be followed by a unit in brackets. Another column is passed
+  /// over, unless it holds numbers and so may be misspelt.
   Csv(std::string_view text, std::string name, std::initializer_list<std::string_view> columns);
 
   [[nodiscard]] std::size_t rows() const { return rows_.size(); }
