@@ -10,7 +10,7 @@ namespace ocean {
 namespace {
 
 /// Without this excess over 1/2, the Adams-Bashforth step would let inertial oscillations grow.
-constexpr double extrapolation = 0.6;
+constexpr double lead_of_inertia = 0.6;
 constexpr double lead_of_head = 0.2;
 constexpr double most_short_steps = 200;
 constexpr double most_outflow = 0.5;
@@ -125,7 +125,7 @@ void Model::push_columns(double time, double dt) {
   const auto push_along = [&]<int A>() {
     Push push = settings_->push;
     push.dt = dt;
-    push.extrapolation = extrapolation * ratio;
+    push.extrapolation = lead_of_inertia * ratio;
     push.grip = settings_->grip[A];
     push.wind = settings_->wind[A] * std::pow(std::sin(share * std::numbers::pi / 2), 2);
     accelerate<A>({}, velocity[A], velocity[1 - A], basin.open[A], basin.open[1 - A], w_, basin.at_rest, water,

@@ -194,6 +194,7 @@ template <int D>
 Mesh<D>::Mesh(const MeshOptions<D>& options, std::shared_ptr<detail::MeshState> state)
     : options_(options), state_(std::move(state)) {
   if (detail::MeshState* surface = state_->surface())
+    // NOLINTNEXTLINE(modernize-make-unique): the constructor is private
     surface_.reset(new Mesh<2>(options_of_surface(options), std::shared_ptr<detail::MeshState>(state_, surface)));
 }
 

@@ -102,6 +102,7 @@ void MeshState::move_to(const char* who, Forest forest, const Replace& replace) 
     for (const MeshState* part : all) {
       const Layout* earlier = replace || part->fields_.empty() ? nullptr : &part->layout();
       PlannedLayout& planned = *next.emplace_back(
+          // NOLINTNEXTLINE(bugprone-use-after-move): only the first part takes it
           lay_out(part == this ? std::move(forest) : next[0]->layout().forest().surface(), partition, earlier));
       bytes += part->bytes_of_fields(planned);
       // Refuse before any page is touched. Asking is slow, so small meshes go straight on.

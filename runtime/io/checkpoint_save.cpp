@@ -85,6 +85,7 @@ struct SheetWriter {
 
 }  // namespace
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): it may be given a surface
 void save(const Path& file, MeshState& given, std::span<const Kept> kept, const FileOptions& options) {
   MeshState& mesh = given.whole();
   const CheckpointParts parts("save_checkpoint", kept, &mesh);

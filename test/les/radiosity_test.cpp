@@ -25,7 +25,10 @@ Radiosity radiosity_of(const Heights& roofs, const Heights& trees, Keys keys = {
 
 float bare(int /*x*/, int /*y*/) { return 0; }
 float canyon(int x, int /*y*/) { return x < 16 ? 0 : 16; }
-float blocks(int x, int y) { return (x / 5 + y / 7) % 3 == 0 ? static_cast<float>(3 + (x / 5) + (y / 7 * 2)) : 0; }
+float blocks(int x, int y) {
+  const int height = 3 + (x / 5) + (y / 7 * 2);
+  return (x / 5 + y / 7) % 3 == 0 ? static_cast<float>(height) : 0;
+}
 float groves(int x, int y) { return blocks(x, y) == 0 && (x / 3 + y / 4) % 4 == 0 ? 8 : 0; }
 
 Materials all_of(double albedo, double emissivity) {

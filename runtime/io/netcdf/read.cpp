@@ -90,7 +90,8 @@ class Sampler {
       if (std::is_integral_v<S> && std::isnan(value))
         fail("values are missing, and an integer cannot be NaN. Give {.missing = n}");
       if (std::is_integral_v<S> &&
-          (value != std::round(value) || std::abs(value) > std::min<double>(std::numeric_limits<S>::max(), 0x1p53)))
+          (value != std::round(value) ||
+           std::abs(value) > std::min(static_cast<double>(std::numeric_limits<S>::max()), 0x1p53)))
         fail("it holds ", value, ", which a field of integers cannot take exactly");
       reinterpret_cast<S*>(values_.data())[offset] = static_cast<S>(value);
     });
