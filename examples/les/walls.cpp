@@ -56,8 +56,11 @@ void set_ground_fluxes(Fields<3>& fields, const Settings& settings, const Plan& 
   const auto& [u, v, w] = fields.velocity;
   const Ground& ground = settings.sides.ground;
   Field<3>& theta = fields.theta.now;
-  ground_viscosity(amr::dirichlet(fields.km, 2, Side::lower), u, v, theta, ground, settings.forces.viscosity, drags,
-                   settings.grid.plot());
+  const auto viscosity = amr::dirichlet(fields.km, 2, Side::lower);
+  if (drags.empty())
+    ground_viscosity(viscosity, u, v, theta, ground, settings.forces.viscosity);
+  else
+    ground_viscosity_by_drag(viscosity, u, v, ground, settings.forces.viscosity, drags, settings.grid.plot());
   ground_value(amr::dirichlet(fields.kh, 2, Side::lower), fields.km);
   ground_lapse(amr::neumann(theta, 2, Side::lower), u, v, theta, fields.kh, ground, settings.heat.diffusivity);
 }

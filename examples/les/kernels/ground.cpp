@@ -22,14 +22,20 @@ inline double log_slope(double speed, double z, double roughness) { return speed
   return log_slope(speed(), p.spacing(2) / 2, roughness);
 }
 
-/// `drags` has the drag coefficients of the surfaces' own model, if that is in use.
-[[amr::boundary]] double ground_viscosity(In<3> u, In<3> v, In<3> theta, Point<3> p, Ground ground, double molecular,
-                                          amr::Table<float> drags, Plot plot) {
-  const double z = p.spacing(2) / 2;
+inline double viscosity_for(double stress, double wind, Point<3> p, const Ground& ground, double molecular) {
+  return std::max(stress / log_slope(wind, p.spacing(2) / 2, ground.roughness) - molecular, 0.0);
+}
+
+[[amr::boundary]] double ground_viscosity(In<3> u, In<3> v, In<3> theta, Point<3> p, Ground ground, double molecular) {
   const double wind = wind_speed(u, v);
-  const double stress =
-      drags.size() > 0 ? plot.in(drags, p) * wind * wind : surface_fluxes(wind, theta(), z, ground).stress;
-  return std::max(stress / log_slope(wind, z, ground.roughness) - molecular, 0.0);
+  return viscosity_for(surface_fluxes(wind, theta(), p.spacing(2) / 2, ground).stress, wind, p, ground, molecular);
+}
+
+/// With the drag coefficients of the surfaces' own model.
+[[amr::boundary]] double ground_viscosity_by_drag(In<3> u, In<3> v, Point<3> p, Ground ground, double molecular,
+                                                  amr::Table<float> drags, Plot plot) {
+  const double wind = wind_speed(u, v);
+  return viscosity_for(plot.in(drags, p) * wind * wind, wind, p, ground, molecular);
 }
 
 [[amr::boundary]] double ground_value(In<3> q) { return between(q, 2); }

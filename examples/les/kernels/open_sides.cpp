@@ -31,8 +31,10 @@ template <int D>
 template <int D>
 [[amr::boundary]] double flow_out(In<D> start, In<D> u, In<D> stencil, Point<D> p, int axis, int sense, double distance,
                                   double excess) {
-  const auto upwind = [&](int a) { return sense > 0 ? u.along(a, -1) : u.along(a, 1); };
-  const double rise = (u() - (axis == 0 ? upwind(0) : upwind(1))) * (1 / p.spacing(axis));
+  const auto rise_along = [&](int a) {
+    return (u() - (sense > 0 ? u.along(a, -1) : u.along(a, 1))) * (1 / p.spacing(a));
+  };
+  const double rise = axis == 0 ? rise_along(0) : rise_along(1);
   return air(stencil()) * (start() - distance * rise - sense * excess);
 }
 
