@@ -85,9 +85,8 @@ struct SheetWriter {
 
 }  // namespace
 
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): it may be given a surface
-void save(const Path& file, MeshState& given, std::span<const Kept> kept, const FileOptions& options) {
-  MeshState& mesh = given.whole();
+void save(const Path& file, MeshState& mesh, std::span<const Kept> kept, const FileOptions& options) {
+  if (&mesh.whole() != &mesh) return save(file, mesh.whole(), kept, options);
   const CheckpointParts parts("save_checkpoint", kept, &mesh);
   const Timed timed(mesh.backend(), "(save_checkpoint)");
   hdf5::Outline outline{.groups = {"/fields", "/values"}, .datasets = {}, .attributes = {}, .is_guarded = true};

@@ -72,8 +72,7 @@ TEST(Sounding, ReadsTheSameHoweverItWasSaved) {
   EXPECT_THAT(clean, testing::ElementsAre(0, 300, 0, -2.5, 0.01, 500, 301, 5, 0, 0.008));
   for (const char* text :
        {"\xEF\xBB\xBFHeight (m);Theta [K];U;V;Vapour\r\n\r\n0;300;0;-2,5;10\r\n;;;;\r\n500;301;5;0;8",
-        "Noon, at a height of 20 "
-        "m\n\nvapour\theight\ttheta\tdirection\tspeed\n8\t500\t301\t270\t5\n10\t0\t300\t360\t2.5\n",
+        "Noon, height 20 m\n\nvapour\theight\ttheta\tdirection\tspeed\n8\t500\t301\t270\t5\n10\t0\t300\t360\t2.5\n",
         "\"height\", \"theta\", u, v, vapour,\n0, 300, 0, \"-2,5\", 10,\n500, 301, 5, 0, 8,\n",
         "height,,theta,u,v,vapour,remarks\n0,,300,0,-2.5,10,on the roof\n500,,301,5,0,8\n",
         "  height  theta  u  v  vapour\n 0  300  0  -2.5  10\n 500  301  5  0  8\n"})
