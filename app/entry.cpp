@@ -30,9 +30,9 @@ Entry make_entry(std::string key, const toml::node& node, std::string origin) {
   } else if (node.is_string()) {
     entry.value = node.value_or(std::string());
     entry.text = fmt::format("the text \"{}\"", node.value_or(std::string()));
-  } else if (node.is_date() || node.is_time()) {
+  } else if (node.is_date() || node.is_time() || node.is_date_time()) {
     std::ostringstream text;
-    node.is_date() ? text << *node.as_date() : text << *node.as_time();
+    node.visit([&](const auto& moment) { text << moment; });
     entry.value = entry.text = text.str();
   } else if (array != nullptr && std::all_of(array->begin(), array->end(), std::mem_fn(&toml::node::is_number))) {
     std::vector<double> numbers;

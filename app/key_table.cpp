@@ -28,6 +28,8 @@ struct ListKey {
   std::string member;
 };
 
+constexpr std::string_view folder_prefix = "folder_of.";
+
 }  // namespace
 
 void KeyTable::add_defaults(std::vector<Entry> entries) {
@@ -41,6 +43,11 @@ void KeyTable::add_defaults(std::vector<Entry> entries) {
   defaults_ = entries_;
 }
 
+bool KeyTable::is_left_out(std::string_view key) const {
+  const auto& [list, number, member] = ListKey(key);
+  return !has(key) && is_list(list) && std::ranges::count(lists_.at(list).members, member) > 0;
+}
+
 bool KeyTable::has_default_value(std::string_view key) const {
   const auto found = defaults_.find(key);
   return found != defaults_.end() && found->second.value == latest({key}).value;
@@ -51,7 +58,8 @@ std::vector<std::string> KeyTable::keys() const {
   for (const auto& [name, list] : lists_) {
     all.push_back(name);
     for (const std::string& table : tables(name))
-      for (const std::string& member : list.members) all.push_back(table + member);
+      for (const std::string& member : list.members)
+        if (has(table + member)) all.push_back(table + member);
   }
   return all;
 }
@@ -76,8 +84,19 @@ std::string KeyTable::as_toml() const {
       fail(entry.origin, fmt::format("'{}' cannot be {}", key, entry.text));
     const auto* words = std::get_if<std::string>(&entry.value);
     lines += fmt::format("{} = {}\n", key, words != nullptr ? quoted_for_toml(*words) : entry.text);
+    if (paths.contains(key) && !entry.folder.empty())
+      lines += fmt::format("{}{} = {}\n", folder_prefix, key,
+                           quoted_for_toml(std::filesystem::absolute(entry.folder).string()));
   }
   return lines;
+}
+
+void KeyTable::restore(std::vector<Entry> entries) {
+  const auto folders =
+      std::ranges::stable_partition(entries, [](const Entry& entry) { return !entry.key.starts_with(folder_prefix); });
+  override_with({entries.begin(), folders.begin()}, Source::checkpoint);
+  for (const Entry& folder : folders)
+    entries_.at(folder.key.substr(folder_prefix.size())).folder = std::get<std::string>(folder.value);
 }
 
 void KeyTable::override_with(std::vector<Entry> entries, Source source) {

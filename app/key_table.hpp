@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,8 @@ class KeyTable {
   void override_with(Entry entry, Source source);
 
   [[nodiscard]] bool has(std::string_view key) const { return entries_.contains(key); }
+  /// Whether a table of a list could have the key, and does not.
+  [[nodiscard]] bool is_left_out(std::string_view key) const;
   [[nodiscard]] bool is_list(std::string_view key) const { return lists_.contains(key); }
   /// Whether the entry is a value, or else the heading of an optional table.
   [[nodiscard]] bool has_effect(const Entry& entry) const { return entry.text != bare_heading || switch_of(entry); }
@@ -39,7 +42,7 @@ class KeyTable {
     return latest({key}).source == Source::flag || !has_default_value(key);
   }
   [[nodiscard]] bool differs(const KeyTable& other, std::string_view key) const {
-    return !other.has(key) || latest({key}).value != other.latest({key}).value;
+    return !has(key) || !other.has(key) || latest({key}).value != other.latest({key}).value;
   }
 
   /// With the name of each list, which stands for its length.
@@ -47,9 +50,13 @@ class KeyTable {
   [[nodiscard]] std::vector<std::string> tables(std::string_view list) const;
   /// Every key with its present value. It refuses a value of a type that no RunFile reads.
   [[nodiscard]] std::string as_toml() const;
+  /// Takes the entries of that text back.
+  void restore(std::vector<Entry> entries);
 
   /// The time step of the run that this one continues, unless its steps varied.
   std::optional<double> kept_step;
+  /// The keys that were read as paths. `as_toml` keeps their folders, so that a restart finds the files.
+  std::set<std::string> paths;
 
  private:
   /// The key `enabled` of the entry's table, if the defaults have it and it is false there.

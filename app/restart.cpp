@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -27,11 +28,13 @@ void continue_settings(RunFile& file, const Program& program, const std::filesys
   KeyTable& keys = KeyTable::of(file);
   std::vector<Entry> entries = parse_entries(settings, checkpoint.string());
   for (Entry& entry : entries) entry.origin = checkpoint.string();
-  keys.override_with(std::move(entries), Source::checkpoint);
+  keys.restore(std::move(entries));
   const KeyTable before = keys;
   change();
 
-  for (const std::string& key : keys.keys()) {
+  std::vector<std::string> all = keys.keys();
+  std::ranges::copy(before.keys(), std::back_inserter(all));
+  for (const std::string& key : all) {
     const auto allows = [&](std::string_view allowed) {
       return allowed.ends_with('.') ? key.starts_with(allowed) : key == allowed;
     };

@@ -83,6 +83,8 @@ void RunFile::set(std::string_view assignment) {
   keys_->override_with(detail::parse_assignment(assignment), Source::flag);
 }
 
+bool RunFile::has(std::string_view key) const { return !keys_->is_left_out(key) && !says(keys_->latest({key}), ""); }
+
 bool RunFile::boolean(std::string_view key) const {
   const Entry& entry = keys_->latest({key});
   const bool* value = std::get_if<bool>(&entry.value);
@@ -147,7 +149,10 @@ std::string RunFile::text(std::string_view key) const {
   return *words;
 }
 
-std::filesystem::path RunFile::path(std::string_view key) const { return keys_->latest({key}).folder / text(key); }
+std::filesystem::path RunFile::path(std::string_view key) const {
+  keys_->paths.emplace(key);
+  return keys_->latest({key}).folder / text(key);
+}
 
 std::size_t RunFile::choice(std::string_view key, std::initializer_list<std::string_view> words) const {
   const Entry& entry = keys_->latest({key});
@@ -171,11 +176,13 @@ void RunFile::reject_unit(std::string_view key, std::string_view meant) const {
 
 void RunFile::reject_idle(std::initializer_list<std::string_view> keys, std::string_view cause) const {
   const Entry& blamed = keys_->latest({cause});
-  for (const std::string_view key : keys)
+  for (const std::string_view key : keys) {
+    if (keys_->is_left_out(key)) continue;
     if (const Entry& entry = keys_->latest({key});
         entry.source >= std::max(blamed.source, Source::file) && !keys_->has_default_value(key))
       fail(entry.origin, fmt::format("'{}' has no effect, since '{}' is {}. Leave it out", key, cause,
                                      keys_->is_list(cause) ? "empty" : blamed.text));
+  }
 }
 
 }  // namespace amr::app

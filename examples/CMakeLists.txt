@@ -20,6 +20,7 @@ endif()
 if(BUILD_TESTING)
   set(_amr_own_nvcc_options --keep)  # a test reads the PTX
 endif()
+add_subdirectory(formats)
 foreach(example IN LISTS examples)
   add_subdirectory(${example})
   if(AMR_INSTALL)

@@ -112,7 +112,8 @@ set_source_files_properties(${io_sources} PROPERTIES UNITY_GROUP io)
 
 # NetCDF brings many libraries of its own, which only a program that uses it should load.
 if(amr_has_netcdf)
-  set(netcdf_sources io/netcdf/file.cpp io/netcdf/grid.cpp io/netcdf/growing_file.cpp io/netcdf/read.cpp)
+  set(netcdf_sources io/netcdf/file.cpp io/netcdf/grid.cpp io/netcdf/gridded.cpp io/netcdf/growing_file.cpp
+    io/netcdf/read.cpp)
   target_include_directories(amrcc_runtime SYSTEM PRIVATE ${NetCDF_INCLUDE_DIR})
   target_link_libraries(amrcc_runtime PRIVATE ${NetCDF_LIBRARY})
 else()

@@ -11,9 +11,9 @@ add_library(les_simulation STATIC
   settings.cpp walls.cpp weather.cpp
   radiation/facets.cpp radiation/radiosity.cpp radiation/sky.cpp radiation/street_maps.cpp radiation/sun.cpp
   radiation/surfaces.cpp
-  site/csv.cpp site/height_map.cpp site/lines.cpp site/obstacles.cpp site/site.cpp site/sounding.cpp)
+  site/obstacles.cpp site/site.cpp site/sounding.cpp)
 target_include_directories(les_simulation PUBLIC ..)
-target_link_libraries(les_simulation PUBLIC amrcc::app amrcc::solver fmt::fmt)
+target_link_libraries(les_simulation PUBLIC example_formats amrcc::solver)
 target_compile_options(les_simulation PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<CONFIG:Debug>>>:-O1>)  # the time is in the kernels
 amr_add_kernels(les_simulation kernels/correction.cpp kernels/momentum.cpp kernels/scalars.cpp kernels/subgrid.cpp
                                kernels/totals.cpp)

@@ -8,7 +8,7 @@
 #include <amr/app.hpp>
 #include <amr/files/checkpoint.hpp>
 
-#include "les/site/lines.hpp"
+#include "formats/lines.hpp"
 #include "les/site/sounding.hpp"
 
 namespace les {
@@ -163,7 +163,7 @@ void read_air(const RunFile& file, const std::optional<std::filesystem::path>& r
   if (restart) return amr::load_checkpoint(*restart, {{"sounding", settings.sounding}});
   const std::filesystem::path path = file.path("sounding.file");
   settings.sounding =
-      parse_sounding(read_whole(path, "the sounding"), path.string(), settings.air, settings.grid.height());
+      parse_sounding(formats::read_whole(path, "the sounding"), path.string(), settings.air, settings.grid.height());
   if (!std::isnan(sounding_at(settings.sounding, 0, 0).vapour)) file.reject_idle({"air.humidity"}, "sounding.file");
 }
 

@@ -5,12 +5,16 @@ if(AMR_SANITIZE)
   list(APPEND _amr_own_cuda_options -O0)
 endif()
 
-add_executable(seismic absorption.cpp earthquake.cpp growth.cpp main.cpp plot.cpp refinement.cpp rock.cpp sac.cpp
-                       seismograms.cpp settings.cpp surface.cpp wavefield.cpp zones.cpp)
-target_include_directories(seismic PRIVATE ..)
-target_link_libraries(seismic PRIVATE amrcc::app fmt::fmt)
+set(model_sources earthquake.cpp earth/earth.cpp earth/geography.cpp earth/rock.cpp input/chart.cpp input/layers.cpp
+  input/material.cpp input/places.cpp input/relief.cpp input/rows.cpp input/settings.cpp input/sources.cpp
+  input/stations.cpp input/volume.cpp)
+add_executable(seismic ${model_sources}
+  absorption.cpp excitation.cpp growth.cpp main.cpp receivers.cpp refinement.cpp sea.cpp wavefield.cpp zones.cpp
+  output/maps.cpp output/plot.cpp output/sac.cpp output/seismograms.cpp)
+target_link_libraries(seismic PRIVATE example_formats)
 target_compile_options(seismic PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)  # the time is in the kernels
 amr_add_kernels(seismic FUSE_MULTIPLY_ADD EDGES 16 kernels/absorber.cpp kernels/bedrock.cpp)
-amr_add_kernels(seismic FUSE_MULTIPLY_ADD EDGES 16,32,64 kernels/basin.cpp kernels/motion.cpp)
+amr_add_kernels(seismic FUSE_MULTIPLY_ADD EDGES 16,32 kernels/stored_absorber.cpp kernels/water.cpp)
+amr_add_kernels(seismic FUSE_MULTIPLY_ADD EDGES 16,32,64 kernels/motion.cpp kernels/stored.cpp)
 amr_add_kernels(seismic COMPACT kernels/setup.cpp)
 amr_embed_text(seismic seismic default_run_file default.toml)

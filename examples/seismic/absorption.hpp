@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "absorber.amr.hpp"
-#include "seismic/zones.hpp"
+#include "seismic/refinement.hpp"
 
 namespace seismic {
 
@@ -14,6 +14,9 @@ struct Absorption {
 
   std::vector<T> table;
   Profiles profiles{};
+
+ private:
+  void fill(const Settings& settings, const Box& box, int axis, int level);
 };
 
 extern template struct Absorption<float>;

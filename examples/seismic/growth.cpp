@@ -22,7 +22,7 @@ double GrowthCheck::checked(std::int64_t step, double mean_square) {
     throw std::runtime_error(
         fmt::format("the run is unstable: at time {:.6g}, the mean square of the speed has grown a hundredfold with no "
                     "source. "
-                    "Beside a basin, try a greater 'scheme.filter'",
+                    "On a refined mesh, try a greater 'scheme.filter'",
                     time));
   return mean_square;
 }

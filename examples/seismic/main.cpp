@@ -1,9 +1,10 @@
-// Seismic waves in layered ground with a basin.
+// Seismic waves under mountains, basins and seas.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -11,33 +12,50 @@
 
 #include "seismic/default_run_file.hpp"
 #include "seismic/growth.hpp"
-#include "seismic/seismograms.hpp"
-#include "seismic/surface.hpp"
-#include "seismic/wavefield.hpp"
+#include "seismic/output/maps.hpp"
+#include "seismic/output/seismograms.hpp"
 
 namespace seismic {
 namespace {
 
-constexpr const char* map_file = "peak_velocity.png";
 constexpr const char* refinement_mark = "refines sources";
 
-/// A checkpoint without the mark has only the basin's blocks refined, and its regions hold to that mesh.
-bool has_refined_sources(const std::filesystem::path& checkpoint) try {
+/// A checkpoint's regions hold to its own mesh.
+Refines refinement_in(const std::filesystem::path& checkpoint) try {
   std::int32_t mark = 0;
   amr::load_checkpoint(checkpoint, {{refinement_mark, mark}});
-  return mark != 0;
+  return static_cast<Refines>(mark);
 } catch (const amr::Error&) {
-  return false;
+  return Refines::nothing_else;
+}
+
+/// A sum over all that files can give, by which a restart notices that one has changed.
+double fingerprint(const Settings& settings) {
+  double sum = 0;
+  double weight = 1;
+  const auto add = [&](auto... values) {
+    ((sum += (weight = std::fmod(weight * 1.618, 1) + 1) * std::asinh(double{values})), ...);
+  };
+  for (const float value : settings.earth.sheets) add(value);
+  for (const Node& node : settings.earth.volume.nodes) add(node.density, node.vp[0], node.vs[0]);
+  for (const Stratum& each : settings.earth.strata)
+    add(each.top, each.rock.density, each.rock.p.relaxed, each.rock.s.relaxed);
+  for (const Earthquake& each : settings.sources) {
+    add(each.start, each.duration, scalar_moment(each.moment));
+    for (int axis = 0; axis < 3; ++axis) add(each.position[axis], each.impulse[axis]);
+  }
+  for (const Station& each : settings.stations) add(each.position[0], each.position[1], each.position[2]);
+  return sum;
 }
 
 void warn(const std::string& text) {
   if (amr::rank() == 0) fmt::print(stderr, "seismic: warning: {}\n", text);
 }
 
-void warn_of_doubts(const Settings& settings) {
+void warn_of_doubts(const Settings& settings, const Box& box) {
   if (settings.sources.empty()) return;
-  const double trusted = settings.trusted_frequency();
-  const double highest = settings.highest_frequency();
+  const double trusted = box.trusted_frequency;
+  const double highest = settings.highest_frequency;
   if (highest > trusted)
     warn(
         fmt::format("the shortest wave, at {:.3g} Hz, has {:.2g} points per wavelength, fewer than 6. The highest "
@@ -51,108 +69,75 @@ void warn_of_doubts(const Settings& settings) {
     warn(fmt::format("a source starts at {:.6g} s, after the run has ended", last));
 }
 
-void refuse_a_grown_box(const amr::app::RunFile& file, const Settings& settings) {
-  const amr::MeshOptions<3> box = Box(settings).options;
+void refuse_a_grown_box(const amr::app::RunFile& file, const Grid& grid, const Box& box) {
   for (int axis = 0; axis < 3; ++axis)
-    if (box.upper[axis] - box.lower[axis] > settings.grid.upper(axis) + (settings.grid.spacing / 2))
+    if (box.options.upper[axis] - box.options.lower[axis] > (grid.cells[axis] + 0.5) * grid.spacing)
       file.reject({"absorber.cells", "grid.cells", "mesh.block_cells"},
                   "without an absorber the box cannot grow, so 'grid.cells' must be multiples of 'mesh.block_cells', "
                   "with room for the blocks around a basin");
 }
 
-/// The stations and the epicentres. Only a lone source is labelled, since a fault may have many.
-std::vector<amr::Mark> map_marks(const Settings& settings) {
-  std::vector<amr::Mark> marks;
-  marks.reserve(settings.sources.size() + settings.stations.size());
-  for (const Earthquake& source : settings.sources)
-    marks.push_back({{source.position[0], source.position[1]},
-                     settings.sources.size() == 1 ? "epicentre" : "",
-                     amr::Mark::Symbol::star});
-  for (const auto& [name, position] : settings.stations) marks.push_back({{position[0], position[1]}, name});
-  return marks;
-}
-
-/// North is upwards.
-amr::PictureOptions surface_picture(const Settings& settings) {
-  return {.transposed = true,
-          .title = "Downward velocity at the surface",
-          .time_unit = "s",
-          .length_unit = "m",
-          .value_unit = "m/s",
-          .marks = map_marks(settings),
-          .first_axis_name = "x, north",
-          .second_axis_name = "y, east"};
-}
-
 template <class T>
-void run_in(const Settings& settings, const amr::app::Output& output) {
-  Wavefield<T> waves(settings);
-  const Receivers receivers(settings, waves.mesh());
-  amr::Stations<T, 3> stations(waves.mesh(), receivers.positions());
-  Seismograms seismograms{settings.stations, settings.record_every * settings.schedule.dt};
-  const auto collect = [&] {
-    const std::vector<T> rows = stations.take();
-    receivers.append(std::vector<double>(rows.begin(), rows.end()), seismograms.values);
-  };
+void run_in(const Settings& settings, const Box& box, const amr::app::Output& output) {
+  Wavefield<T> waves(settings, box);
+  Receivers<T> receivers(settings, box, waves.mesh(), settings.stations);
+  const int sample_every = steps_between_samples(settings);
+  Seismograms recorded{settings.stations, sample_every * settings.schedule.dt};
+  Maps<T> maps(settings, box, waves, output);
 
   std::int64_t step = 0;
   GrowthCheck growth(settings);
-  const auto& [vx, vy, vz] = waves.velocity();
   amr::app::Subject subject{.state = waves.kept(),
-                            .views = {{vz, surface_picture(settings)}},
                             .total = [&] { return growth.checked(step, waves.mean_square_speed()); },
-                            .undrawn = {vx, vy},
-                            .height = 0,
-                            .files = files_of(seismograms),
-                            .before_saving = collect};
-  subject.state.emplace_back("seismograms", seismograms.values);
-  std::int32_t refines_sources = 1;
-  if (settings.refines_sources) subject.state.emplace_back(refinement_mark, refines_sources);
-  subject.files.emplace_back(map_file);
+                            .undrawn = {waves.velocity()[0], waves.velocity()[1]},
+                            .files = files_of(settings),
+                            .before_saving = [&] { receivers.take(recorded.values); }};
+  if (waves.sea()) subject.undrawn.emplace_back(waves.sea()->pressure);
+  maps.add_to(subject);
+  subject.state.emplace_back("seismograms", recorded.values);
+  auto refines = static_cast<std::int32_t>(settings.refines);
+  if (settings.refines != Refines::nothing_else) subject.state.emplace_back(refinement_mark, refines);
+  const double inputs = fingerprint(settings);
+  double saved_inputs = inputs;
+  if (settings.refines == Refines::sources_and_waves) subject.state.emplace_back("inputs", saved_inputs);
+  subject.after_loading = [&] {
+    if (std::abs(saved_inputs - inputs) > 1e-13 * std::abs(inputs))
+      throw std::runtime_error("a file of the model, the sources or the stations has changed since the checkpoint");
+  };
   amr::app::Monitor monitor(waves.mesh(), settings.schedule, output, subject);
 
   for (step = monitor.steps_taken(); step < settings.schedule.steps; ++step) {
-    if (step % settings.record_every == 0) {
-      for (const auto& part : waves.velocity()) stations.record(part);
-      waves.update_peak();
-    }
+    if (step % sample_every == 0) receivers.record(waves.velocity(), waves.flow());
+    if (step % settings.record_every == 0) waves.update_peak();
+    maps.record(step);
     waves.step(step);
     monitor.after_step(step + 1);
   }
 
-  collect();
-  write_files(seismograms, waves.mesh(), monitor.output());
-  const amr::Slice map = amr::slice(waves.peak(), 2, 0);
-  amr::write_png(output.folder / map_file, map,
-                 {.pixels = output.pixels,
-                  .transposed = true,
-                  .overwrite = monitor.output().overwrite,
-                  .title = "Peak ground velocity",
-                  .time = settings.schedule.end,
-                  .time_unit = "s",
-                  .length_unit = "m",
-                  .value_unit = "m/s",
-                  .marks = map_marks(settings),
-                  .first_axis_name = "x, north",
-                  .second_axis_name = "y, east"});
+  receivers.take(recorded.values);
+  write_files(settings, recorded, waves.mesh(), monitor.output());
+  const double peak = maps.write_peak(monitor.output());
   monitor.print_summary();
-  const amr::MeshOptions<3>& box = waves.mesh().options();
-  amr::app::print_row("box", fmt::format("x from {:.10g} to {:.10g}, y from {:.10g} to {:.10g}, z to {:.10g}",
-                                         box.lower[0], box.upper[0], box.lower[1], box.upper[1], box.upper[2]));
-  amr::app::print_row("map", (output.folder / map_file).string());
-  amr::app::print_figure("peak speed", std::ranges::max(map.values));
-  amr::app::print_figure("trusted frequency", settings.trusted_frequency());
+  const auto& [lower, upper] = Bounds{box.options.lower, box.options.upper};
+  amr::app::print_row(
+      "box", fmt::format("x from {:.10g} to {:.10g}, y from {:.10g} to {:.10g}, z from {:.10g} to {:.10g}", lower[0],
+                         upper[0], lower[1], upper[1], lower[2], upper[2]));
+  amr::app::print_row("map", (output.folder / Maps<T>::picture_file).string());
+  if (settings.substeps > 1) amr::app::print_figure("substeps", settings.substeps);
+  amr::app::print_figure("peak speed", peak);
+  amr::app::print_figure("trusted frequency", box.trusted_frequency);
 }
 
 void simulate(const amr::app::RunFile& file, const amr::app::Output& output) {
-  Settings settings = read_settings(file);
-  if (output.restart) settings.refines_sources = has_refined_sources(*output.restart);
-  if (settings.grid.absorber == 0) refuse_a_grown_box(file, settings);
-  warn_of_doubts(settings);
+  const Settings settings =
+      read_settings(file, output.restart ? refinement_in(*output.restart) : Refines::sources_and_waves);
+  const Box box(settings);
+  if (settings.grid.absorber == 0) refuse_a_grown_box(file, settings.grid, box);
+  warn_of_doubts(settings, box);
   if (settings.is_double)
-    run_in<double>(settings, output);
+    run_in<double>(settings, box, output);
   else
-    run_in<float>(settings, output);
+    run_in<float>(settings, box, output);
 }
 
 }  // namespace
@@ -161,7 +146,7 @@ void simulate(const amr::app::RunFile& file, const amr::app::Output& output) {
 int main(int argc, char** argv) {
   return amr::app::run(argc, argv,
                        {.name = "seismic",
-                        .description = "Shakes layered ground and a basin with an earthquake, and records seismograms.",
+                        .description = "Shakes mountains, basins and seas with an earthquake, and records seismograms.",
                         .defaults = seismic::default_run_file,
                         .simulate = seismic::simulate,
                         .changeable = {"time.step", "time.steps", "output."}});

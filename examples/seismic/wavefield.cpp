@@ -1,35 +1,20 @@
 #include "seismic/wavefield.hpp"
 
 #include <algorithm>
-#include <string>
 
 #include <amr/app.hpp>
 
-#include "basin.amr.hpp"
 #include "bedrock.amr.hpp"
 #include "motion.amr.hpp"
-#include "seismic/surface.hpp"
 #include "setup.amr.hpp"
+#include "stored.amr.hpp"
+#include "stored_absorber.amr.hpp"
 
 namespace seismic {
 namespace {
 
 using amr::Side;
 using amr::Transfer;
-
-/// Along x, y and z, or across yz, xz and xy.
-template <class Element>
-std::array<amr::Field<Element, 3>, 3> three(const auto& place, const std::string& name, amr::Centring (*centring)(int),
-                                            Transfer transfer = Transfer::high_order) {
-  const auto one = [&](int axis) {
-    constexpr std::array across{"yz", "xz", "xy"};
-    const std::string suffix = centring(axis) == amr::edge(axis)
-                                   ? across[axis]
-                                   : std::string(centring(axis) == amr::cell ? 2 : 1, "xyz"[axis]);
-    return amr::Field<Element, 3>(place, name + suffix, {centring(axis), transfer});
-  };
-  return {one(0), one(1), one(2)};
-}
 
 template <class T>
 Zener<T> rounded(const Zener<double>& zener) {
@@ -39,18 +24,25 @@ Zener<T> rounded(const Zener<double>& zener) {
   return made;
 }
 
-/// One for each plane of cells, and one for the faces on the bottom.
+/// The level layers in each plane of cells, and on the faces at the bottom.
 template <class T>
 std::vector<Medium<T>> planes_of(const Settings& settings, const amr::Mesh<3>& mesh, bool attenuates) {
+  const std::vector<Stratum> strata = settings.earth.level_strata(attenuates);
+  const Outline outline{.strata = static_cast<int>(strata.size()), .level_ground = mesh.options().lower[2]};
+  const Model<Span> model{outline, strata, {}, {}, {}};
   const double h = mesh.spacing(2, 0);
-  const double dt = settings.schedule.dt;
+  const Zener<double> zener = settings.earth.attenuation.zener(settings.dt());
+  const auto modulus = [&](Stiffness m) { return for_step<T>(m, settings.dt() / h, zener); };
   std::vector<Medium<T>> planes;
   for (int plane = 0; plane <= mesh.cells(0)[2]; ++plane) {
-    const auto rock = [&](int axis, int other) {
-      const int cell = plane - (axis == 2 || other == 2 ? 1 : 0);
-      return settings.mean_rock(cell * h, (cell + 1) * h, attenuates);
-    };
-    planes.push_back(medium_of<T>(rock, dt / h, settings.attenuation.zener(dt)));
+    const Place at{0, 0, outline.level_ground + ((plane + 0.5) * h)};
+    const Laminate rock = model.cell(at, h);
+    Medium<T>& medium = planes.emplace_back(
+        Medium<T>{{}, modulus(rock.p()), modulus(rock.s), modulus(rock.coupling()), modulus(rock.vertical()), {}});
+    for (int axis = 0; axis < 3; ++axis) {
+      medium.buoyancy[axis] = static_cast<T>(settings.dt() / (h * model.face_mass(at, axis, h)));
+      medium.shear[axis] = modulus(model.edge_rigidity(at, axis, h));
+    }
   }
   return planes;
 }
@@ -58,50 +50,58 @@ std::vector<Medium<T>> planes_of(const Settings& settings, const amr::Mesh<3>& m
 }  // namespace
 
 template <class T>
-Wavefield<T>::Wavefield(const Settings& settings)
+Wavefield<T>::Wavefield(const Settings& settings, const Box& box)
     : settings_(&settings),
-      box_(settings),
-      mesh_(refined_mesh(box_)),
-      zones_(settings, box_, mesh_),
+      box_(&box),
+      mesh_(refined_mesh(box)),
+      homes_(settings, box, mesh_),
+      zones_(settings, box, mesh_),
       reached_(zones_),
-      zener_(rounded<T>(settings.attenuation.zener(settings.schedule.dt))),
-      absorber_(settings, box_),
+      zener_(rounded<T>(settings.earth.attenuation.zener(settings.dt()))),
+      absorber_(settings, box),
       planes_(planes_of<T>(settings, mesh_, true)),
       lossless_planes_(planes_of<T>(settings, mesh_, false)),
-      earthquakes_(sources_on_grid(settings, mesh_)),
-      sources_(mesh_, positions_of(earthquakes_)),
-      velocity_(three<T>(mesh_, "v", amr::face)),
-      normal_(three<T>(mesh_, "stress ", [](int) { return amr::cell; })),
-      shear_(three<T>(mesh_, "stress ", amr::edge)),
-      past_normal_(zones_.lossy, "memory", {.transfer = Transfer::constant}),
-      past_shear_(three<Three<T>>(zones_.lossy, "memory ", amr::edge, Transfer::constant)),
+      excitation_(settings, box, mesh_),
+      velocity_(three<T>(zones_.rock, "v", amr::face, Transfer::high_order)),
+      normal_(three<T>(
+          zones_.rock, "stress ", [](int) { return amr::cell; }, Transfer::high_order)),
+      shear_(three<T>(zones_.rock, "stress ", amr::edge, Transfer::high_order)),
+      past_normal_(homes_.lossy, "memory", {.transfer = Transfer::constant}),
+      past_shear_(three<Three<T>>(homes_.lossy, "memory ", amr::edge)),
       in_sides_{{{zones_.sides.all, "sides, for velocity"}, {zones_.sides.all, "sides, for stress"}}},
       in_corners_{{{zones_.corners.all, "corners, for velocity"}, {zones_.corners.all, "corners, for stress"}}},
-      faces_(three<std::array<T, 2>>(zones_.basin, "face ", amr::face, Transfer::constant)),
-      moduli_{{{zones_.basin, "P modulus", {.transfer = Transfer::constant}},
-               {zones_.basin, "S modulus", {.transfer = Transfer::constant}},
-               {zones_.basin, "coupling modulus", {.transfer = Transfer::constant}},
-               {zones_.basin, "vertical modulus", {.transfer = Transfer::constant}}}},
-      shear_moduli_(three<Modulus<T>>(zones_.basin, "modulus ", amr::edge, Transfer::constant)),
-      peak_(zones_.surface, "peak speed", {.transfer = Transfer::limited}) {
-  // The surface mirrors the traction with the other sign. The bottom is rigid, but has no friction.
-  for (Field<T>* field : {&normal_[2], &shear_[0], &shear_[1]}) field->set_boundary(2, Side::lower, amr::dirichlet(0));
-  for (Field<T>* field : {&velocity_[2], &shear_[0], &shear_[1]})
-    field->set_boundary(2, Side::upper, amr::dirichlet(0));
-
-  if (settings.noise > 0)
-    for (int axis = 0; axis < 3; ++axis) shake(velocity_[axis], axis, settings.noise);
-  if (!settings.basin) return;
-  const Strata sediment{{settings.attenuation.rock(settings.basin->material), 1}};
-  std::vector<Laminate> rocks;
-  for (int level = 0; level < mesh_.options().levels; ++level) {
-    const double h = mesh_.spacing(2, level);
-    for (int plane = 0; plane < mesh_.cells(level)[2]; ++plane)
-      rocks.push_back(settings.mean_rock(plane * h, (plane + 1) * h));
+      faces_(three<std::array<T, 2>>(homes_.stored, "face ", amr::face)),
+      lowered_(homes_.stored, "lowered order", {.transfer = Transfer::constant}),
+      moduli_(homes_.stored, "moduli", {.transfer = Transfer::constant}),
+      shear_moduli_(three<Modulus<T>>(homes_.stored, "modulus ", amr::edge)),
+      peak_(homes_.surface, "peak speed", {.transfer = Transfer::limited}) {
+  set_boundaries();
+  const Zener<double> zener = settings.earth.attenuation.zener(settings.dt());
+  settings.earth.launch([&](const auto&... model) {
+    fill_cells(homes_.stored, moduli_, lowered_, zener, settings.dt(), model...);
+    for (int axis = 0; axis < 3; ++axis) {
+      fill_faces(homes_.stored, faces_[axis], axis, settings.dt(), model...);
+      fill_edges(homes_.stored, shear_moduli_[axis], axis, zener, settings.dt(), model...);
+    }
+  });
+  for (int axis = 0; settings.noise > 0 && axis < 3; ++axis) {
+    shake(zones_.rock, velocity_[axis], axis, settings.noise);
+    calm_air(homes_.stored, velocity_[axis], faces_[axis]);
   }
-  fill_basin(zones_.basin, faces_[0], faces_[1], faces_[2], moduli_[0], moduli_[1], moduli_[2], moduli_[3],
-             shear_moduli_[0], shear_moduli_[1], shear_moduli_[2], rocks, mesh_.cells(0)[2], settings.basin->bowl,
-             laminate({sediment, sediment}), settings.attenuation.zener(settings.schedule.dt), settings.schedule.dt);
+  if (settings.earth.sea) sea_.emplace(settings, box, zones_);
+}
+
+/// A level surface mirrors the traction with the other sign. The other boundaries are rigid, but have no friction.
+template <class T>
+void Wavefield<T>::set_boundaries() {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (box_->options.periodic[axis]) continue;
+    for (const Side side : {Side::lower, Side::upper}) {
+      (axis == 2 && side == Side::lower ? normal_ : velocity_)[axis].set_boundary(axis, side, amr::dirichlet(0));
+      for (const int other : {(axis + 1) % 3, (axis + 2) % 3})
+        shear_[other].set_boundary(axis, side, amr::dirichlet(0));
+    }
+  }
 }
 
 template <class T>
@@ -110,18 +110,19 @@ void Wavefield<T>::step(std::int64_t number) {
     // New regions need new plans, so they are made seldom, and at the same steps after a restart.
     constexpr int interval = 16;
     reached_until_ = (number / interval + 1) * interval;
-    reached_ = Zones(*settings_, box_, mesh_, settings_->schedule.time_after(reached_until_));
+    reached_ = Zones(*settings_, *box_, mesh_, settings_->schedule.time_after(reached_until_));
     if (reached_.all.block_count() == zones_.all.block_count()) reached_until_ = settings_->schedule.steps;
   }
-  amr::app::time_step(mesh_, [&] {
-    advance_stress();
-    release_moment(settings_->schedule.time_after(number));
-    advance_velocity();
-  });
+  for (int part = 0; part < settings_->substeps; ++part)
+    amr::app::time_step(mesh_, [&] {
+      const double time = settings_->schedule.time_after(number) + (part * settings_->dt());
+      advance_stress(time);
+      advance_velocity(time + (settings_->dt() / 2));
+    });
 }
 
 template <class T>
-void Wavefield<T>::advance_stress() {
+void Wavefield<T>::advance_stress(double time) {
   const auto& [vx, vy, vz] = velocity_;
   auto& [xx, yy, zz] = normal_;
   auto& [yz, xz, xy] = shear_;
@@ -129,10 +130,12 @@ void Wavefield<T>::advance_stress() {
                  past_shear_[2], planes_, zener_);
   advance_stress_in(reached_.sides, in_sides_[1]);
   advance_stress_in(reached_.corners, in_corners_[1]);
-  if (settings_->basin)
-    strain_basin(reached_.basin, vx, vy, vz, xx, yy, zz, yz, xz, xy, past_normal_, past_shear_[0], past_shear_[1],
-                 past_shear_[2], moduli_[0], moduli_[1], moduli_[2], moduli_[3], shear_moduli_[0], shear_moduli_[1],
-                 shear_moduli_[2], faces_[0], faces_[1], faces_[2], zener_, static_cast<T>(settings_->filter));
+  if (reached_.stored.block_count() > 0)
+    strain_stored(reached_.stored, vx, vy, vz, xx, yy, zz, yz, xz, xy, past_normal_, past_shear_[0], past_shear_[1],
+                  past_shear_[2], lowered_, moduli_, shear_moduli_[0], shear_moduli_[1], shear_moduli_[2], faces_[0],
+                  faces_[1], faces_[2], zener_, static_cast<T>(settings_->filter));
+  if (sea_) sea_->advance_pressure(reached_, absorber_, velocity_);
+  excitation_.release_moments({&xx, &yy, &zz, &yz, &xz, &xy, sea_ ? &sea_->pressure : nullptr}, time);
 }
 
 template <class T>
@@ -141,50 +144,63 @@ void Wavefield<T>::advance_stress_in(const Absorbing& blocks, Field<Variables>& 
   const auto& [vx, vy, vz] = velocity_;
   auto& [xx, yy, zz] = normal_;
   auto& [yz, xz, xy] = shear_;
+  auto& [past_yz, past_xz, past_xy] = past_shear_;
   strain_absorber(blocks.lossless, vx, vy, vz, xx, yy, zz, yz, xz, xy, psi, lossless_planes_, absorber_.table,
                   absorber_.profiles);
-  strain_lossy_absorber(blocks.lossy, vx, vy, vz, xx, yy, zz, yz, xz, xy, psi, past_normal_, past_shear_[0],
-                        past_shear_[1], past_shear_[2], planes_, absorber_.table, absorber_.profiles, zener_);
+  strain_lossy_absorber(blocks.lossy, vx, vy, vz, xx, yy, zz, yz, xz, xy, psi, past_normal_, past_yz, past_xz, past_xy,
+                        planes_, absorber_.table, absorber_.profiles, zener_);
+  if (blocks.stored.block_count() > 0)
+    strain_stored_absorber(blocks.stored, vx, vy, vz, xx, yy, zz, yz, xz, xy, psi, past_normal_, past_yz, past_xz,
+                           past_xy, lowered_, moduli_, shear_moduli_[0], shear_moduli_[1], shear_moduli_[2], faces_[0],
+                           faces_[1], faces_[2], absorber_.table, absorber_.profiles, zener_,
+                           static_cast<T>(settings_->filter));
 }
 
 template <class T>
-void Wavefield<T>::release_moment(double time) {
-  const std::vector<Earthquake>& sources = earthquakes_;
-  std::vector<double> shares(sources.size());
-  std::ranges::transform(sources, shares.begin(),
-                         [&](const Earthquake& each) { return settings_->schedule.dt * each.rate(time); });
-  if (std::ranges::count(shares, 0.0) == std::ssize(shares)) return;
-  std::vector<T> amounts(sources.size());
-  for (int part = 0; part < 6; ++part) {
-    for (std::size_t at = 0; at < sources.size(); ++at)
-      amounts[at] = static_cast<T>(-shares[at] * sources[at].moment[part]);
-    sources_.add(part < 3 ? normal_[part] : shear_[part - 3], amounts);
-  }
-}
-
-template <class T>
-void Wavefield<T>::advance_velocity() {
+void Wavefield<T>::advance_velocity(double time) {
   auto& [vx, vy, vz] = velocity_;
   const auto& [xx, yy, zz] = normal_;
   const auto& [yz, xz, xy] = shear_;
   push_bedrock(reached_.bedrock, vx, vy, vz, xx, yy, zz, yz, xz, xy, planes_);
-  push_absorber(reached_.sides.all, vx, vy, vz, xx, yy, zz, yz, xz, xy, in_sides_[0], planes_, absorber_.table,
-                absorber_.profiles);
-  push_absorber(reached_.corners.all, vx, vy, vz, xx, yy, zz, yz, xz, xy, in_corners_[0], planes_, absorber_.table,
-                absorber_.profiles);
-  if (settings_->basin) push_basin(reached_.basin, vx, vy, vz, xx, yy, zz, yz, xz, xy, faces_[0], faces_[1], faces_[2]);
+  advance_velocity_in(reached_.sides, in_sides_[0]);
+  advance_velocity_in(reached_.corners, in_corners_[0]);
+  if (reached_.stored.block_count() > 0)
+    push_stored(reached_.stored, vx, vy, vz, xx, yy, zz, yz, xz, xy, lowered_, faces_[0], faces_[1], faces_[2]);
+  typename Excitation<T>::Targets targets{&vx, &vy, &vz};
+  if (sea_) {
+    sea_->advance_flow(reached_, absorber_, velocity_, faces_);
+    for (int axis = 0; axis < 3; ++axis) targets[3 + axis] = &sea_->flow[axis];
+  }
+  excitation_.apply_forces(targets, time);
+}
+
+template <class T>
+template <class Variables>
+void Wavefield<T>::advance_velocity_in(const Absorbing& blocks, Field<Variables>& psi) {
+  auto& [vx, vy, vz] = velocity_;
+  const auto& [xx, yy, zz] = normal_;
+  const auto& [yz, xz, xy] = shear_;
+  push_absorber(blocks.level, vx, vy, vz, xx, yy, zz, yz, xz, xy, psi, planes_, absorber_.table, absorber_.profiles);
+  if (blocks.stored.block_count() > 0)
+    push_stored_absorber(blocks.stored, vx, vy, vz, xx, yy, zz, yz, xz, xy, psi, lowered_, faces_[0], faces_[1],
+                         faces_[2], absorber_.table, absorber_.profiles);
 }
 
 template <class T>
 void Wavefield<T>::update_peak() {
-  track_peak(zones_.surface, peak_, velocity_[0], velocity_[1], velocity_[2]);
+  track_peak(homes_.surface, peak_, velocity_[0], velocity_[1], velocity_[2]);
 }
 
 template <class T>
 double Wavefield<T>::mean_square_speed() const {
+  const double lightest = settings_->dt() / settings_->earth.least_density();
   double sum = 0;
-  for (const Field<T>& part : velocity_) sum += integral_of_square(part);
-  for (int axis = 0; axis < 3; ++axis) sum /= box_.options.upper[axis] - box_.options.lower[axis];
+  for (int axis = 0; axis < 3; ++axis) {
+    sum += integral_of_square(homes_.level, velocity_[axis]) +
+           integral_of_square_in_rock(homes_.stored, velocity_[axis], faces_[axis], lightest);
+    if (sea_) sum += integral_of_square(zones_.water, sea_->flow[axis]);
+  }
+  for (int axis = 0; axis < 3; ++axis) sum /= box_->options.upper[axis] - box_->options.lower[axis];
   return sum;
 }
 
@@ -193,6 +209,7 @@ std::vector<amr::Kept> Wavefield<T>::kept() {
   std::vector<amr::Kept> all{past_normal_, peak_};
   const auto add = [&](auto& fields) { all.insert(all.end(), fields.begin(), fields.end()); };
   add(velocity_), add(normal_), add(shear_), add(past_shear_), add(in_sides_), add(in_corners_);
+  if (sea_) add(sea_->flow), add(sea_->psi), all.emplace_back(sea_->pressure);
   return all;
 }
 

@@ -141,7 +141,7 @@ class OwnRuns(Seismic):
 
     def test_blocks_ahead_of_the_waves_are_at_rest(self):
         """Any noise makes every block run from the start."""
-        flags = [str(CASES / "layered/run.toml"), *sets("time.steps=160", "source.1.duration=0.2")]
+        flags = [str(CASES / "layered/run.toml"), *sets("time.steps=160", "source.1.duration=0.2", "mesh.levels=1")]
         self.assert_match(self.traces(*flags), self.traces(*flags, *sets("start.noise=1e-30")), 1e-5)
 
     def test_refined_basin_matches_the_uniform_fine_grid(self):
@@ -251,7 +251,7 @@ class BadInput(Seismic):
     def test_short_waves_draw_a_warning(self):
         def log(duration):
             result = self.launch("seismic", str(CASES / "layered/run.toml"), "--overwrite", *QUIET,
-                                 *sets("time.steps=1", f"source.1.duration={duration}"))
+                                 *sets("time.steps=1", "mesh.levels=1", f"source.1.duration={duration}"))
             self.assertEqual(result.returncode, 0)
             return result.stderr
 

@@ -1,4 +1,4 @@
-#include "les/site/height_map.hpp"
+#include "formats/height_map.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -8,6 +8,9 @@
 
 namespace les {
 namespace {
+
+using formats::HeightMap;
+using formats::parse_height_map;
 
 const std::string header = "ncols 3\nnrows 2\nxllcorner 500100\nyllcorner 4000200\ncellsize 2.5\n";
 

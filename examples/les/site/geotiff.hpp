@@ -4,9 +4,11 @@
 #include <filesystem>
 #include <string>
 
-#include "les/site/height_map.hpp"
+#include "formats/height_map.hpp"
 
 namespace les {
+
+using formats::HeightMap;
 
 extern const bool has_gdal;
 

@@ -7,14 +7,19 @@
 #include <map>
 #include <set>
 
+#include "formats/csv.hpp"
+#include "formats/height_map.hpp"
+#include "formats/lines.hpp"
 #include "les/built_in_map.hpp"
-#include "les/site/csv.hpp"
 #include "les/site/geotiff.hpp"
-#include "les/site/height_map.hpp"
-#include "les/site/lines.hpp"
 
 namespace les {
 namespace {
+
+HeightMap read_height_map(const std::filesystem::path& file) {
+  const std::string bytes = formats::read_whole(file, "the height map");
+  return formats::is_tiff(bytes) ? read_geotiff(file) : formats::parse_height_map(bytes, file.string());
+}
 
 using amr::app::RunFile;
 
@@ -44,7 +49,8 @@ class Survey {
  private:
   void add_map(const std::string& key, bool sets_origin) {
     const bool is_built_in = key == "buildings.map" && file_->text(key) == "built-in";
-    HeightMap map = is_built_in ? parse_height_map(built_in_map, "city.asc") : read_height_map(file_->path(key));
+    HeightMap map =
+        is_built_in ? formats::parse_height_map(built_in_map, "city.asc") : read_height_map(file_->path(key));
     for (int axis = 0; sets_origin && axis < 2; ++axis)
       site_.origin[axis] = (map.corner[axis] + map.end(axis) - grid_->size[axis]) / 2;
     for (const auto& [other_key, other] : maps_)
@@ -176,8 +182,8 @@ class Survey {
 
   void place_stations() {
     const std::filesystem::path path = file_->path("stations.file");
-    const Csv table(read_whole(path, "the stations"), path.string(),
-                    {"name", "x", "y", "easting", "northing", "height"});
+    const formats::Csv table(formats::read_whole(path, "the stations"), path.string(),
+                             {"name", "x", "y", "easting", "northing", "height"});
     const bool is_on_map = table.either("x", "easting") == "easting";
     std::set<std::string> names;
     for (std::size_t row = 0; row < table.rows(); ++row) {

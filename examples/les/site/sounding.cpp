@@ -5,10 +5,12 @@
 #include <cmath>
 #include <numbers>
 
-#include "les/site/csv.hpp"
+#include "formats/csv.hpp"
 
 namespace les {
 namespace {
+
+using formats::Csv;
 
 constexpr std::size_t numbers_in_row = 5;
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "seismic/kernels/waves.hpp"
+#include "seismic/kernels/stored.hpp"
 
 namespace seismic {
 
@@ -19,6 +19,14 @@ template <class T>
   return p.volume() * v() * v();
 }
 
+/// What a face lacks in rock does not count. `lightest` is the buoyancy of the lightest rock, times the spacing.
+template <class T>
+[[amr::sum]] double integral_of_square_in_rock(In<T> v, In<Face<T>> face, Point p, double lightest) {
+  return p.volume() * v() * v() * lightest / std::max(static_cast<double>(face()[0]) * p.spacing(0), lightest);
+}
+
+template decltype(integral_of_square_in_rock<float>) integral_of_square_in_rock<float>;
+template decltype(integral_of_square_in_rock<double>) integral_of_square_in_rock<double>;
 template decltype(track_peak<float>) track_peak<float>;
 template decltype(track_peak<double>) track_peak<double>;
 template decltype(integral_of_square<float>) integral_of_square<float>;

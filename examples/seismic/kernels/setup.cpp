@@ -3,34 +3,82 @@
 
 #include <amr/app/noise.hpp>
 
-#include "seismic/kernels/waves.hpp"
+#include "seismic/kernels/model.hpp"
+#include "seismic/kernels/stored.hpp"
 
 namespace seismic {
 
-/// `planes` has the layers' rock for each plane of cells, level after level.
+using amr::Table;
+
 template <class T>
-[[amr::kernel]] void fill_basin(Out<std::array<T, 2>> x, Out<std::array<T, 2>> y, Out<std::array<T, 2>> z,
-                                Out<Modulus<T>> p_modulus, Out<Modulus<T>> s_modulus, Out<Modulus<T>> coupling,
-                                Out<Modulus<T>> vertical, Out<Modulus<T>> shear_yz, Out<Modulus<T>> shear_xz,
-                                Out<Modulus<T>> shear_xy, Point p, amr::Table<Laminate> planes, int coarsest_planes,
-                                Bowl bowl, Laminate sediment, Zener<double> zener, double dt) {
-  const auto rock = [&](int axis, int other) {
-    const auto back = [&](int along) { return along == axis || along == other ? -1 : 0; };
-    const int count = coarsest_planes << p.level();
-    const Laminate& layered = planes[count - coarsest_planes + std::clamp(p.index(2) + back(2), 0, count - 1)];
-    return bowl.holds(p.shifted(back(0), back(1), back(2)).position()) ? sediment : layered;
+[[amr::kernel]] void fill_cells(Out<CellModuli<T>> moduli, Out<T> lowered, Point p, Zener<double> zener, double dt,
+                                Outline outline, Table<Stratum> strata, Table<float> sheets, Table<Node> nodes,
+                                Table<double> depths) {
+  const Model<Table> model{outline, strata, sheets, nodes, depths};
+  const double h = p.spacing(0);
+  const Laminate rock = model.cell(p.position(), h);
+  const double share = model.rock_share(p.position());
+  const auto store = [&](int at, Stiffness m) {
+    const Modulus<T> parts = for_step<T>(share * m, dt / h, zener);
+    moduli()[at] = parts[0];
+    moduli()[at + 1] = parts[1];
   };
-  const Medium<T> medium = medium_of<T>(rock, dt / p.spacing(0), zener);
-  x()[0] = medium.buoyancy[0];
-  y()[0] = medium.buoyancy[1];
-  z()[0] = medium.buoyancy[2];
-  p_modulus() = medium.p;
-  s_modulus() = medium.s;
-  coupling() = medium.coupling;
-  vertical() = medium.vertical;
-  shear_yz() = medium.shear[0];
-  shear_xz() = medium.shear[1];
-  shear_xy() = medium.shear[2];
+  store(0, rock.p());
+  store(2, rock.s);
+  store(4, rock.coupling());
+  store(6, rock.vertical());
+  lowered() = static_cast<T>(lowered_order(p.position(), h, [&](const Place& at) { return model.rock_share(at); }));
+}
+
+template <class T>
+[[amr::kernel]] void fill_faces(Out<Face<T>> face, Point p, int axis, double dt, Outline outline, Table<Stratum> strata,
+                                Table<float> sheets, Table<Node> nodes, Table<double> depths) {
+  const double mass = Model<Table>{outline, strata, sheets, nodes, depths}.face_mass(p.position(), axis, p.spacing(0));
+  face()[0] = static_cast<T>(mass > 0 ? dt / (p.spacing(0) * mass) : 0);
+}
+
+template <class T>
+[[amr::kernel]] void fill_edges(Out<Modulus<T>> edge, Point p, int axis, Zener<double> zener, double dt,
+                                Outline outline, Table<Stratum> strata, Table<float> sheets, Table<Node> nodes,
+                                Table<double> depths) {
+  const Model<Table> model{outline, strata, sheets, nodes, depths};
+  edge() = for_step<T>(model.edge_rigidity(p.position(), axis, p.spacing(0)), dt / p.spacing(0), zener);
+}
+
+template <class T>
+[[amr::kernel]] void fill_water_cells(Out<T> stiffness, Out<T> lowered, Point p, double modulus_dt, Outline outline,
+                                      Table<Stratum> strata, Table<float> sheets, Table<Node> nodes,
+                                      Table<double> depths) {
+  const Model<Table> model{outline, strata, sheets, nodes, depths};
+  const double h = p.spacing(0);
+  const Place at = p.position();
+  const double volume = water_volume(model, at, h);
+  stiffness() = static_cast<T>(volume > 0 ? modulus_dt / (h * volume) : 0);
+  lowered() =
+      static_cast<T>(at[2] < 2 * h ? 1 : lowered_order(at, h, [&](const Place& to) { return model.water_share(to); }));
+}
+
+template <class T>
+[[amr::kernel]] void fill_water_faces(Out<T> buoyancy, Point p, int axis, double dt_over_density, Outline outline,
+                                      Table<Stratum> strata, Table<float> sheets, Table<Node> nodes,
+                                      Table<double> depths) {
+  const double h = p.spacing(0);
+  const Place face = moved(p.position(), axis, -h / 2);
+  const double share = Model<Table>{outline, strata, sheets, nodes, depths}.water_share(face);
+  buoyancy() = static_cast<T>(dt_over_density / h * share * water_mobility(face[2], h));
+}
+
+/// The rise of the share of water from the cell before a face to the face, and from there to the cell after it.
+template <class T>
+[[amr::kernel]] void fill_floor(Out<std::array<T, 2>> rises, Point p, int axis, Outline outline, Table<Stratum> strata,
+                                Table<float> sheets, Table<Node> nodes, Table<double> depths) {
+  const Model<Table> model{outline, strata, sheets, nodes, depths};
+  const double h = p.spacing(0);
+  const Place after = p.position();
+  const Place before = moved(after, axis, -h);
+  const double share = model.water_share(moved(after, axis, -h / 2));
+  rises()[0] = static_cast<T>(before[2] > 0 ? share - model.water_share(before) : 0);
+  rises()[1] = static_cast<T>(after[2] > 0 ? model.water_share(after) - share : 0);
 }
 
 template <class T>
@@ -38,9 +86,34 @@ template <class T>
   v() = static_cast<T>(amplitude * amr::app::noise_at({p.index(0), p.index(1), p.index(2), axis}));
 }
 
-template decltype(fill_basin<float>) fill_basin<float>;
-template decltype(fill_basin<double>) fill_basin<double>;
+template <class T>
+[[amr::kernel]] void calm_air(InOut<T> v, In<Face<T>> face) {
+  if (face()[0] == 0) v() = 0;
+}
+
+/// `full` is the buoyancy of open water.
+template <class T>
+[[amr::kernel]] void calm_dry_faces(InOut<T> flow, In<T> buoyancy, T full) {
+  flow() *= std::min(buoyancy() / full, T(1));
+}
+
+template decltype(fill_cells<float>) fill_cells<float>;
+template decltype(fill_cells<double>) fill_cells<double>;
+template decltype(fill_faces<float>) fill_faces<float>;
+template decltype(fill_faces<double>) fill_faces<double>;
+template decltype(fill_edges<float>) fill_edges<float>;
+template decltype(fill_edges<double>) fill_edges<double>;
+template decltype(fill_water_cells<float>) fill_water_cells<float>;
+template decltype(fill_water_cells<double>) fill_water_cells<double>;
+template decltype(fill_water_faces<float>) fill_water_faces<float>;
+template decltype(fill_water_faces<double>) fill_water_faces<double>;
+template decltype(fill_floor<float>) fill_floor<float>;
+template decltype(fill_floor<double>) fill_floor<double>;
 template decltype(shake<float>) shake<float>;
 template decltype(shake<double>) shake<double>;
+template decltype(calm_air<float>) calm_air<float>;
+template decltype(calm_air<double>) calm_air<double>;
+template decltype(calm_dry_faces<float>) calm_dry_faces<float>;
+template decltype(calm_dry_faces<double>) calm_dry_faces<double>;
 
 }  // namespace seismic

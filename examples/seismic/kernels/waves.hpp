@@ -31,18 +31,28 @@ T slope(In<T> f, int axis, int upper) {
          T(1.0 / 24) * (f.along(axis, upper + 1) - f.along(axis, upper - 2));
 }
 
+template <class T, class Slope>
+Slopes<T> stress_slopes_by(In<T> xx, In<T> yy, In<T> zz, In<T> yz, In<T> xz, In<T> xy, Slope d) {
+  return {{{d(xx, 0, 0), d(xy, 1, 1), d(xz, 2, 1)},
+           {d(xy, 0, 1), d(yy, 1, 0), d(yz, 2, 1)},
+           {d(xz, 0, 1), d(yz, 1, 1), d(zz, 2, 0)}}};
+}
+
+template <class T, class Slope>
+Slopes<T> velocity_slopes_by(In<T> vx, In<T> vy, In<T> vz, Slope d) {
+  return {{{d(vx, 0, 1), d(vx, 1, 0), d(vx, 2, 0)},
+           {d(vy, 0, 0), d(vy, 1, 1), d(vy, 2, 0)},
+           {d(vz, 0, 0), d(vz, 1, 0), d(vz, 2, 1)}}};
+}
+
 template <class T>
 Slopes<T> stress_slopes(In<T> xx, In<T> yy, In<T> zz, In<T> yz, In<T> xz, In<T> xy) {
-  return {{{slope(xx, 0, 0), slope(xy, 1, 1), slope(xz, 2, 1)},
-           {slope(xy, 0, 1), slope(yy, 1, 0), slope(yz, 2, 1)},
-           {slope(xz, 0, 1), slope(yz, 1, 1), slope(zz, 2, 0)}}};
+  return stress_slopes_by(xx, yy, zz, yz, xz, xy, [](In<T> f, int axis, int upper) { return slope(f, axis, upper); });
 }
 
 template <class T>
 Slopes<T> velocity_slopes(In<T> vx, In<T> vy, In<T> vz) {
-  return {{{slope(vx, 0, 1), slope(vx, 1, 0), slope(vx, 2, 0)},
-           {slope(vy, 0, 0), slope(vy, 1, 1), slope(vy, 2, 0)},
-           {slope(vz, 0, 0), slope(vz, 1, 0), slope(vz, 2, 1)}}};
+  return velocity_slopes_by(vx, vy, vz, [](In<T> f, int axis, int upper) { return slope(f, axis, upper); });
 }
 
 /// Newton's law.

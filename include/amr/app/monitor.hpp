@@ -38,6 +38,12 @@ class View {
             return amr::slice(field, 2, height, level);
         }) {}
 
+  /// Its pictures show what `slice` returns, such as the field along a surface, in place of a plane.
+  View& drawn_from(std::function<Slice()> slice) {
+    slice_ = [own = std::move(slice)](int /*level*/, double /*height*/) { return own(); };
+    return *this;
+  }
+
  private:
   friend class detail::Recorder;
 

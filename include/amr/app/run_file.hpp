@@ -41,6 +41,8 @@ class RunFile {
   void load_text(std::string_view lines, std::string_view origin);
   void set(std::string_view assignment);
 
+  /// False for a key that a table of a list leaves out, and for one whose value is empty text.
+  [[nodiscard]] bool has(std::string_view key) const;
   [[nodiscard]] bool boolean(std::string_view key) const;
   [[nodiscard]] int integer(std::string_view key, Range range) const;
   [[nodiscard]] int power_of_two(std::string_view key, Range range) const;

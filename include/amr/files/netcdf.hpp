@@ -1,6 +1,8 @@
 // Gridded data from other programs, and for them.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -33,6 +35,37 @@ void read(Field<T, D>& field, const std::filesystem::path& file, const std::stri
   static_assert(std::is_arithmetic_v<T>, "a variable of a file has one number at each point");
   detail::read(*detail::Internals::of(field), file, variable, options);
 }
+
+/// A variable on the file's own grid, for a program that must project or check it first. It needs no mesh, and is not
+/// collective.
+class GriddedVariable {
+ public:
+  struct Axis {
+    std::string name;
+    std::string units;
+    std::string positive;           ///< the attribute, by which depths were negated if it is "down"
+    std::vector<double> positions;  ///< rising
+  };
+
+  /// Of the variables that have at least so many dimensions.
+  static std::vector<std::string> names_in(const std::filesystem::path& file, int axes);
+
+  GriddedVariable(const std::filesystem::path& file, const std::string& name, int axes);
+
+  /// They are recognised as `amr::read` does, and come in the order x, y, z.
+  [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
+  /// It is empty unless the variable has one of that name that holds text.
+  [[nodiscard]] std::string attribute(const std::string& name) const;
+  /// A box of the points, with x fastest and NaN where there is no value. An axis that it lacks has one point.
+  [[nodiscard]] std::vector<double> read(const std::array<std::size_t, 3>& first,
+                                         const std::array<std::size_t, 3>& count) const;
+
+ private:
+  struct State;
+
+  std::shared_ptr<const State> state_;
+  std::vector<Axis> axes_;
+};
 
 /// A field of single numbers, with the attributes that the CF conventions give it. Empty ones are left out.
 struct NetcdfVariable {

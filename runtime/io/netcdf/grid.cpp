@@ -115,6 +115,7 @@ Axis axis_along(const Variable& variable, const Dimension& dimension, const Doma
   }
 
   axis.name = coordinates->name();
+  axis.coordinates = coordinates;
   check(nc_get_var_double(coordinates->group, coordinates->id, axis.rising.data()));
   unpack(*coordinates, axis.rising);
   if (in_lower_case(coordinates->text("positive")) == "down")
@@ -177,7 +178,7 @@ void Grid::choose_axes(const Domain& domain, std::optional<int> record) {
   for (int number = 0; number < axis_count_; ++number) {
     auto found = std::ranges::find(roles.rbegin(), roles.rend(), number);
     if (found == roles.rend()) found = std::ranges::find(roles.rbegin(), roles.rend(), unknown_axis);
-    if (found == roles.rend()) refuse("but the field needs one along ", "xyz"[number]);
+    if (found == roles.rend()) refuse("but there must be one along ", "xyz"[number]);
     const std::size_t dimension = roles.rend() - found - 1;
     axes_[number] = axis_along(variable_, dimensions[dimension], domain, number);
     axes_[number].dimension = dimension;

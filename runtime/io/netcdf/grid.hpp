@@ -26,6 +26,7 @@ struct Axis {
   std::vector<double> rising{0};  ///< the file has them from the last if it `runs_backwards`
   bool runs_backwards = false;
   double period = 0;  ///< or 0 if there is none
+  std::optional<Variable> coordinates{};
 };
 
 class Grid {
@@ -33,6 +34,7 @@ class Grid {
   /// Throws unless the file has such a variable, with a dimension for each axis. The file must outlive it.
   Grid(const File& file, const std::string& path, const Domain& domain, std::optional<int> record);
 
+  [[nodiscard]] const Variable& variable() const { return variable_; }
   [[nodiscard]] const Axis& axis(int number) const { return axes_[number]; }
 
   /// Unpacked values, which are NaN where they are missing.

@@ -16,6 +16,16 @@ void detail::read(FieldState& /*field*/, const std::filesystem::path& /*file*/, 
   refuse();
 }
 
+std::vector<std::string> GriddedVariable::names_in(const std::filesystem::path& /*file*/, int /*axes*/) { refuse(); }
+GriddedVariable::GriddedVariable(const std::filesystem::path& /*file*/, const std::string& /*name*/, int /*axes*/) {
+  refuse();
+}
+std::string GriddedVariable::attribute(const std::string& /*name*/) const { refuse(); }
+std::vector<double> GriddedVariable::read(const std::array<std::size_t, 3>& /*first*/,
+                                          const std::array<std::size_t, 3>& /*count*/) const {
+  refuse();
+}
+
 // NOLINTNEXTLINE(performance-unnecessary-value-param): as it is declared
 NetcdfSeries::NetcdfSeries(std::shared_ptr<detail::MeshState> /*mesh*/, const std::filesystem::path& /*file*/,
                            const NetcdfOptions& /*options*/) {

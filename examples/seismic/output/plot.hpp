@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "seismic/output/seismograms.hpp"
+
+namespace seismic {
+
+/// A row for each station and a column for each component, all to one scale. Requires at least one sample.
+std::string as_svg(const Seismograms& seismograms);
+
+}  // namespace seismic
