@@ -188,8 +188,8 @@ Box::Box(const Settings& settings) {
   for_each_block({}, options.blocks, [&](const Block& block) {
     Root& root = roots_.emplace_back(contents_of(settings, bounds(block)));
     if (grid.adaptive) root.level = levels.at({block[0] + corner[0], block[1] + corner[1], block[2]});
-    // The absorber's kernels, and the sea's, are compiled for blocks of up to 32 cells.
-    if (root.level > 1 && (layers_at(block) > 0 || root.has_water))
+    // Only a basin's kernels are compiled for blocks of over 32 cells.
+    if (root.level > 1 && (layers_at(block) > 0 || earth.has_ground()))
       options.max_block_cells = std::max(32, grid.block_cells);
     const double slowest = std::min({earth.slowest_speed(bounds(block)), root.has_water ? earth.sea->vp : HUGE_VAL,
                                      earth.meets_basin(bounds(block), 0) ? earth.basin->material.vs : HUGE_VAL});

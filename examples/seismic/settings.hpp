@@ -44,6 +44,8 @@ struct Settings {
   double noise = 0;
   double highest_frequency = 0;  ///< of the sources, or without any the reference frequency
 
+  /// Whether the blocks that store their medium need no memory variables.
+  [[nodiscard]] bool is_elastic() const { return !is_double && earth.has_ground() && !earth.attenuates(); }
   [[nodiscard]] double dt() const { return schedule.dt / substeps; }
   /// The least at which waves of that speed have enough points, if there is one, and otherwise the finest.
   [[nodiscard]] int level_for(double speed) const;

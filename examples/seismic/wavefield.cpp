@@ -1,10 +1,12 @@
 #include "seismic/wavefield.hpp"
 
 #include <algorithm>
+#include <type_traits>
 
 #include <amr/app.hpp>
 
 #include "bedrock.amr.hpp"
+#include "elastic.amr.hpp"
 #include "motion.amr.hpp"
 #include "setup.amr.hpp"
 #include "stored.amr.hpp"
@@ -101,6 +103,10 @@ void Wavefield<T>::set_boundaries() {
       for (const int other : {(axis + 1) % 3, (axis + 2) % 3})
         shear_[other].set_boundary(axis, side, amr::dirichlet(0));
     }
+    // With these, no kernel has anything to compute on an upper boundary.
+    faces_[axis].set_boundary(axis, Side::upper, amr::dirichlet(0));
+    for (const int other : {(axis + 1) % 3, (axis + 2) % 3})
+      past_shear_[other].set_boundary(axis, Side::upper, amr::dirichlet(0));
   }
 }
 
@@ -130,12 +136,32 @@ void Wavefield<T>::advance_stress(double time) {
                  past_shear_[2], planes_, zener_);
   advance_stress_in(reached_.sides, in_sides_[1]);
   advance_stress_in(reached_.corners, in_corners_[1]);
-  if (reached_.stored.block_count() > 0)
+  if (settings_->is_elastic())
+    advance_elastic_stress();
+  else if (reached_.stored.block_count() > 0)
     strain_stored(reached_.stored, vx, vy, vz, xx, yy, zz, yz, xz, xy, past_normal_, past_shear_[0], past_shear_[1],
                   past_shear_[2], lowered_, moduli_, shear_moduli_[0], shear_moduli_[1], shear_moduli_[2], faces_[0],
                   faces_[1], faces_[2], zener_, static_cast<T>(settings_->filter));
   if (sea_) sea_->advance_pressure(reached_, absorber_, velocity_);
   excitation_.release_moments({&xx, &yy, &zz, &yz, &xz, &xy, sea_ ? &sea_->pressure : nullptr}, time);
+}
+
+template <class T>
+void Wavefield<T>::advance_elastic_stress() {
+  if constexpr (std::is_same_v<T, float>) {
+    const auto filter = static_cast<float>(settings_->filter);
+    strain_elastic(reached_.stored, velocity_[0], velocity_[1], velocity_[2], normal_[0], normal_[1], normal_[2],
+                   shear_[0], shear_[1], shear_[2], lowered_, moduli_, shear_moduli_[0], shear_moduli_[1],
+                   shear_moduli_[2], faces_[0], faces_[1], faces_[2], filter);
+    const auto absorb = [&](const Absorbing& blocks, auto& psi) {
+      strain_elastic_absorber(blocks.stored, velocity_[0], velocity_[1], velocity_[2], normal_[0], normal_[1],
+                              normal_[2], shear_[0], shear_[1], shear_[2], psi, lowered_, moduli_, shear_moduli_[0],
+                              shear_moduli_[1], shear_moduli_[2], faces_[0], faces_[1], faces_[2], absorber_.table,
+                              absorber_.profiles, filter);
+    };
+    absorb(reached_.sides, in_sides_[1]);
+    absorb(reached_.corners, in_corners_[1]);
+  }
 }
 
 template <class T>
@@ -149,7 +175,7 @@ void Wavefield<T>::advance_stress_in(const Absorbing& blocks, Field<Variables>& 
                   absorber_.profiles);
   strain_lossy_absorber(blocks.lossy, vx, vy, vz, xx, yy, zz, yz, xz, xy, psi, past_normal_, past_yz, past_xz, past_xy,
                         planes_, absorber_.table, absorber_.profiles, zener_);
-  if (blocks.stored.block_count() > 0)
+  if (blocks.stored.block_count() > 0 && !settings_->is_elastic())
     strain_stored_absorber(blocks.stored, vx, vy, vz, xx, yy, zz, yz, xz, xy, psi, past_normal_, past_yz, past_xz,
                            past_xy, lowered_, moduli_, shear_moduli_[0], shear_moduli_[1], shear_moduli_[2], faces_[0],
                            faces_[1], faces_[2], absorber_.table, absorber_.profiles, zener_,

@@ -34,6 +34,7 @@ class Wavefield {
  private:
   void set_boundaries();
   void advance_stress(double time);
+  void advance_elastic_stress();
   template <class Variables>
   void advance_stress_in(const Absorbing& blocks, Field<Variables>& psi);
   void advance_velocity(double time);

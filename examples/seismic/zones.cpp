@@ -77,7 +77,7 @@ Homes::Homes(const Settings& settings, const Box& box, const amr::Mesh<3>& mesh)
       level(mesh, [&](const Block& block) { return box.root(block).has_rock && !stored.contains(block); }),
       lossy(mesh,
             [&](const Block& block) {
-              return stored.contains(block) ||
+              return (stored.contains(block) && !settings.is_elastic()) ||
                      (level.contains(block) && (box.layers_at(block) == 0 || is_lossy(settings, box, block)));
             }),
       surface(mesh, [&](const Block& block) {

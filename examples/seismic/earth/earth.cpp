@@ -151,6 +151,15 @@ double Earth::fastest_speed() const {
   return fastest;
 }
 
+bool Earth::attenuates() const {
+  const auto loses = [](const Material& material) { return std::min(material.qp, material.qs) < 1e6; };
+  const auto varies = [](const Node& node) {
+    return node.vs[1] > 1.00001F * node.vs[0] || node.vp[1] > 1.00001F * node.vp[0];
+  };
+  return (basin && loses(basin->material)) || std::ranges::any_of(layers, loses, &Layer::material) ||
+         std::ranges::any_of(volume.nodes, varies);
+}
+
 double Earth::least_density() const {
   double least = basin ? basin->material.density : HUGE_VAL;
   for (const Layer& layer : layers) least = std::min(least, layer.material.density);

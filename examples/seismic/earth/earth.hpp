@@ -78,6 +78,8 @@ struct Earth {
   /// Of the shortest waves, for which no body relaxes.
   [[nodiscard]] double fastest_speed() const;
   [[nodiscard]] double least_density() const;
+  /// Whether any Q is below a million.
+  [[nodiscard]] bool attenuates() const;
 
  private:
   [[nodiscard]] double slowest_node(int column, double top, double bottom) const;
