@@ -117,16 +117,17 @@ class CpuEmitter : FunctionEmitter {
     out->blank();
   }
 
+  /// Nothing in it is `const`, since GCC would keep such a struct in memory, and store to it in every row.
   void emit_tile() {
-    out->line("const cpu::Tile<Shape> tile(work, number);");
+    out->line("cpu::Tile<Shape> tile(work, number);");
     out->line("if (tile.is_empty()) continue;");
-    if (has_surface()) out->line("const cpu::Tile<typename Shape::Surface> surface(tile);");
+    if (has_surface()) out->line("cpu::Tile<typename Shape::Surface> surface(tile);");
     for (std::size_t number = 0; number < fields.size(); ++number) {
       const Parameter& field = *fields[number];
       if (has_halo(field))
         out->line("{}_field.start({});", field.name, tile_of(field));
       else
-        out->line("const cpu::Direct<{}, {}, {}{}> {}_field(work.fields[{}], {});", field.element_type, shape_of(field),
+        out->line("cpu::Direct<{}, {}, {}{}> {}_field(work.fields[{}], {});", field.element_type, shape_of(field),
                   field.kind == Parameter::Kind::out && !field.on_surface, used_components(field), field.name, number,
                   tile_of(field));
     }
@@ -151,9 +152,9 @@ class CpuEmitter : FunctionEmitter {
     for (const Parameter* field : fields) {
       if (is_star(*function, *field)) {
         out->line("typename {0}_reader::Room {0}_room;", field->name);
-        out->line("const auto {0}_row = {0}_field.row(j, {0}_room);", field->name);
+        out->line("auto {0}_row = {0}_field.row(j, {0}_room);", field->name);
       } else {
-        out->line("const auto {0}_row = {0}_field.row(j, {1});", field->name, plane_of(*field));
+        out->line("auto {0}_row = {0}_field.row(j, {1});", field->name, plane_of(*field));
       }
       if (field->is_written())
         out->line("cpu::Results<{}, {}{}> {}_results;", field->element_type, shape_of(*field),

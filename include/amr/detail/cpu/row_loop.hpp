@@ -51,8 +51,10 @@ template <int ScalarBytes, class Shape>
 void tile_row_loop(const Tile<Shape>& tile, [[maybe_unused]] int j, [[maybe_unused]] int k, auto point,
                    const auto&... fields) {
   constexpr int piece = Shape::has_many_streams ? std::min<int>(Shape::width, cache_line / ScalarBytes) : Shape::width;
-#pragma GCC unroll 1
-  for (int first = 0; first < Shape::width; first += piece) {
+  int width = Shape::width;
+  // GCC would unroll two pieces whatever a pragma says, and a large kernel then overflows the cache of instructions.
+  if constexpr (piece < Shape::width) asm("" : "+r"(width));
+  for (int first = 0; first < width; first += piece) {
     if (tile.caching != Caching::inside) (fields.template ask_ahead<piece>(first, j, k), ...);
     row_loop<piece, ScalarBytes>([&](int i) { point(first + i); });
   }
