@@ -35,8 +35,7 @@ class RunFile {
   RunFile& operator=(const RunFile& other);
   ~RunFile();
 
-  /// These override what came before. A file that has any list of tables replaces all lists, and must give each of
-  /// their tables in full.
+  /// These override what came before. A file that has any list of tables replaces all lists.
   void load(const std::filesystem::path& file);
   void load_text(std::string_view lines, std::string_view origin);
   void set(std::string_view assignment);
