@@ -54,7 +54,7 @@ if(AMR_SANITIZE)
   set(_amr_own_cuda_options -g0 -fno-sanitize=all)
 endif()
 
-include(tools/cmake/choose_cuda.cmake)
+include(tools/cmake/choose_gpu.cmake)
 include(tools/cmake/choose_libraries.cmake)
 add_subdirectory(runtime)
 if(AMR_SOLVER)

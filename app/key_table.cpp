@@ -84,9 +84,9 @@ std::string KeyTable::as_toml() const {
       fail(entry.origin, fmt::format("'{}' cannot be {}", key, entry.text));
     const auto* words = std::get_if<std::string>(&entry.value);
     lines += fmt::format("{} = {}\n", key, words != nullptr ? quoted_for_toml(*words) : entry.text);
-    if (paths.contains(key) && !entry.folder.empty())
+    if (paths.contains(key))
       lines += fmt::format("{}{} = {}\n", folder_prefix, key,
-                           quoted_for_toml(std::filesystem::absolute(entry.folder).string()));
+                           quoted_for_toml((std::filesystem::current_path() / entry.folder).string()));
   }
   return lines;
 }
@@ -95,8 +95,10 @@ void KeyTable::restore(std::vector<Entry> entries) {
   const auto folders =
       std::ranges::stable_partition(entries, [](const Entry& entry) { return !entry.key.starts_with(folder_prefix); });
   override_with({entries.begin(), folders.begin()}, Source::checkpoint);
-  for (const Entry& folder : folders)
-    entries_.at(folder.key.substr(folder_prefix.size())).folder = std::get<std::string>(folder.value);
+  // A run that has been moved looks in the present folder.
+  for (const Entry& stored : folders)
+    if (const auto& folder = std::get<std::string>(stored.value); std::filesystem::is_directory(folder))
+      entries_.at(stored.key.substr(folder_prefix.size())).folder = folder;
 }
 
 void KeyTable::override_with(std::vector<Entry> entries, Source source) {

@@ -197,7 +197,7 @@ void Recorder::record(bool draws, bool takes_snapshot) {
 
 void Recorder::print_summary() {
   snapshots_.wait();
-  print_row("device", std::visit([](auto* mesh) { return mesh->device(); }, mesh_) == Device::cuda ? "cuda" : "cpu");
+  print_row("device", device_name(std::visit([](auto* mesh) { return mesh->device(); }, mesh_)));
   print_row("steps", fmt::format("{} of {:.6g}, in {:.2f} s", now_.step, now_.time / static_cast<double>(now_.step),
                                  progress_.elapsed_seconds()));
   print_row("cells", fmt::format("{} at the end, {:.3g}% of the finest grid", leaf_cells(),

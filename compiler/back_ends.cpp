@@ -19,7 +19,7 @@ constexpr std::array back_end_table{
             .rewrite = rewrite_for_cpu,
             .emit = emit_cpu},
     BackEnd{.name = "cuda",
-            .option_help = "Also write NAME.amr.cu, and NAME.amr.flags for nvcc's host compiler",
+            .option_help = "Also write NAME.amr.cu for CUDA, HIP or OpenMP offload, and NAME.amr.flags with its flags",
             .suffix = ".amr.cu",
             .needs_flags_file = true,
             .rewrite = rewrite_for_cuda,

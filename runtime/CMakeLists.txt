@@ -73,7 +73,7 @@ target_compile_features(amrcc_runtime PUBLIC cxx_std_20)
 target_include_directories(amrcc_runtime
   PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
   PRIVATE .)
-target_link_libraries(amrcc_runtime PRIVATE ${amr_openmp_libraries} OpenMP::OpenMP_CXX)
+target_link_libraries(amrcc_runtime PRIVATE ${amr_gpu_libraries} ${amr_openmp_libraries} OpenMP::OpenMP_CXX)
 # The forest is searched by counting bits. Every x86-64 processor since 2008 has an instruction for that.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(amrcc_runtime PRIVATE -mpopcnt)
@@ -154,7 +154,9 @@ endif()
 
 # amr_add_kernels builds the user's CUDA code to match.
 set_target_properties(amrcc_runtime PROPERTIES AMR_CUDA ${amr_cuda_mode}
-  AMR_CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}" EXPORT_PROPERTIES "AMR_CUDA;AMR_CUDA_ARCHITECTURES")
+  AMR_CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}" AMR_HIP_ARCHITECTURES "${CMAKE_HIP_ARCHITECTURES}"
+  AMR_GPU_COMPILER "${amr_gpu_compiler}" AMR_GPU_FLAGS "${amr_gpu_flags}"
+  EXPORT_PROPERTIES "AMR_CUDA;AMR_CUDA_ARCHITECTURES;AMR_HIP_ARCHITECTURES;AMR_GPU_COMPILER;AMR_GPU_FLAGS")
 if(amr_cuda_mode STREQUAL "OFF")
   return()
 endif()
@@ -172,22 +174,35 @@ set(cuda_sources
   api/find_gpu.cpp
   api/self_test.cpp)
 target_link_options(amrcc_runtime INTERFACE "LINKER:--undefined=amr_detail_find_gpu")
-foreach(source device/cuda/kernels.cu api/self_test_kernel.cu)
+set(device_sources device/cuda/kernels.cu api/self_test_kernel.cu)
+if(amr_cuda_mode STREQUAL "ON")
+  list(APPEND cuda_sources device/cuda/driver.cpp)
+  target_link_libraries(amrcc_runtime PRIVATE CUDA::cudart_static)
+elseif(amr_cuda_mode STREQUAL "HIP")
+  set(platform AMR_DETAIL_HIP)
+  set(stand_in device/hip/host.cpp)
+  set_source_files_properties(${stand_in} PROPERTIES COMPILE_OPTIONS "-D__HIP_PLATFORM_AMD__;-idirafter;${AMR_HIP_INCLUDE_DIR}")
+elseif(amr_cuda_mode STREQUAL "OPENMP")
+  set(platform AMR_DETAIL_OPENMP)
+  set(stand_in device/openmp/host.cpp)
+  list(APPEND device_sources device/openmp/target.cu)
+else()
+  set(platform AMR_DETAIL_EMULATE_CUDA)
+  set(stand_in device/emulator/events.cpp device/emulator/host.cpp device/emulator/process.cpp device/emulator/threads.cpp)
+  # Its own gaps between arrays catch overruns, at a quarter of a sanitizer's cost.
+  set_source_files_properties(${stand_in} PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
+endif()
+if(stand_in)
+  list(APPEND cuda_sources device/stand_in/graphs.cpp)
+  # For that group alone, so that the other files compile the same in every build.
+  set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/amrcc_runtime.dir/Unity/unity_cuda_cxx.cxx"
+    PROPERTIES COMPILE_DEFINITIONS ${platform})
+endif()
+foreach(source IN LISTS device_sources)
   cmake_path(GET source FILENAME name)
   _amr_add_cuda_source(amrcc_runtime "${CMAKE_CURRENT_SOURCE_DIR}/${source}" "${CMAKE_CURRENT_BINARY_DIR}/${name}.o"
     OFF made "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}")
 endforeach()
-if(amr_cuda_mode STREQUAL "ON")
-  list(APPEND cuda_sources device/cuda/driver.cpp)
-  target_link_libraries(amrcc_runtime PRIVATE CUDA::cudart_static)
-else()
-  set(emulator device/emulator/events.cpp device/emulator/graphs.cpp device/emulator/host.cpp
-    device/emulator/process.cpp device/emulator/threads.cpp)
-  target_sources(amrcc_runtime PRIVATE ${emulator})
-  # Its own gaps between arrays catch overruns, at a quarter of a sanitizer's cost.
-  set_source_files_properties(${emulator} PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
-  target_compile_definitions(amrcc_runtime PRIVATE AMR_DETAIL_EMULATE_CUDA)
-endif()
-target_sources(amrcc_runtime PRIVATE ${cuda_sources})
+target_sources(amrcc_runtime PRIVATE ${cuda_sources} ${stand_in})
 # Apart from the rest, so that a program without CUDA code links none of it.
 set_source_files_properties(${cuda_sources} PROPERTIES UNITY_GROUP cuda)

@@ -7,15 +7,21 @@ include(GoogleTest)
 
 get_target_property(cuda_mode amrcc::runtime AMR_CUDA)
 
-# Runs a command with AMR_DEVICE=cuda, on the emulator or on a GPU. It is skipped if a real one is missing.
+# Runs a command on the build's kind of GPU. It is skipped if a real one is missing. The emulator runs it a second time,
+# with the 64 lanes of AMD's warps.
 function(add_cuda_test name)
   if(NOT cuda_mode)
     return()
   endif()
   add_test(NAME cuda.${name} COMMAND ${ARGN})
-  set_tests_properties(cuda.${name} PROPERTIES ENVIRONMENT AMR_DEVICE=cuda LABELS cuda)
-  if(NOT cuda_mode STREQUAL "EMULATE")
-    set_tests_properties(cuda.${name} PROPERTIES SKIP_REGULAR_EXPRESSION "CUDA cannot start: there is no")
+  set_tests_properties(cuda.${name} PROPERTIES ENVIRONMENT AMR_DEVICE=${amr_gpu} LABELS cuda)
+  if(cuda_mode STREQUAL "EMULATE" AND NOT name MATCHES "fails_without|bundle")
+    add_test(NAME cuda.${name}.64_lanes COMMAND ${ARGN})
+    set_tests_properties(cuda.${name}.64_lanes PROPERTIES ENVIRONMENT "AMR_DEVICE=cuda;AMR_EMULATED_LANES=64" LABELS "cuda;long")
+  elseif(cuda_mode STREQUAL "OPENMP" AND NOT offloads_to_gpu)
+    set_property(TEST cuda.${name} APPEND PROPERTY ENVIRONMENT OMP_TARGET_OFFLOAD=mandatory)
+  elseif(NOT cuda_mode STREQUAL "EMULATE")
+    set_tests_properties(cuda.${name} PROPERTIES SKIP_REGULAR_EXPRESSION "cannot start: there is no")
   endif()
 endfunction()
 

@@ -10,7 +10,9 @@ product_packages=(g++ cmake ninja-build clang-19 libclang-19-dev libclang-cpp19-
 example_packages=(libcli11-dev libtomlplusplus-dev)
 # shellcheck disable=SC2034
 test_packages=(llvm-19-tools libomp-19-dev libgtest-dev libgmock-dev python3 python3-h5py python3-netcdf4 sac2mseed
-  dpkg-dev file git make pkgconf libgdal-dev)
+  dpkg-dev file git make pkgconf libgdal-dev ccache)
+# shellcheck disable=SC2034
+other_gpu_packages=(clang-tools-19 lld-19 libamdhip64-dev rocm-device-libs)
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {

@@ -48,7 +48,11 @@ class CudaEmitter : FunctionEmitter {
       emit_prolongation_or_restriction();
     else
       emit_kernel();
+    // HIP would copy a constant to the device, with the host's functions that it points to.
+    out->enter({"namespace amr::detail::generated"});
+    out->line("#ifndef __HIP_DEVICE_COMPILE__");
     emit_export(type, symbol_for(*function, *target_), "::" + cuda_namespace(*file_));
+    out->line("#endif");
   }
 
  private:
@@ -66,11 +70,10 @@ class CudaEmitter : FunctionEmitter {
 
   void emit_prolongation_or_restriction() {
     out->line(
-        "__global__ void __launch_bounds__(cuda::most_job_threads, 1) jobs(const __grid_constant__ cuda::JobSlice "
-        "slice) "
-        "{{");
+        "__global__ void __launch_bounds__(cuda::most_job_threads, 1) jobs(AMR_DETAIL_TEAM_WITH(cuda::JobSlice)) {{");
+    out->line("AMR_DETAIL_THREAD_BEGINS;");
     out->line(
-        "cuda::transfer<detail::Operation::user_{}, {}, {}>(slice, [](auto source, auto child) "
+        "cuda::transfer<detail::Operation::user_{}, {}, {}>(work, this_thread, [](auto source, auto child) "
         "AMR_DETAIL_INLINED_LAMBDA {{ return {}(source{}); }});",
         function->role == Role::prolong ? "prolong" : "restrict", function->parameters.front().element_type,
         function->dimensions, entry, function->parameters.size() > 1 ? ", child" : "");
@@ -91,8 +94,8 @@ class CudaEmitter : FunctionEmitter {
     std::vector<std::string> variants;
     for (const auto& [way, residents] : chosen.ways) {
       const std::size_t number = variants.size();
-      out->line("constexpr cuda::Way way{}{{{}, {}, {}, {}, {}, {}}};", number, way.pack, way.steps, way.unrolls,
-                way.shares, way.takes_layers, march());
+      out->line("constexpr cuda::Way way{} = cuda::available({{{}, {}, {}, {}, {}, {}}});", number, way.pack, way.steps,
+                way.unrolls, way.shares, way.takes_layers, march());
       emit_variant(number, residents);
       variants.push_back(fmt::format("{{way{0}, cuda::code_of<cells{0}>()}}", number));
     }
@@ -128,25 +131,26 @@ class CudaEmitter : FunctionEmitter {
       if (stage.flux_axis >= 0) faces.push_back(file_->private_prefix + stage.symbol_on_faces);
     const bool takes_upper_faces = number == 0 && (writes_upper_faces() || !faces.empty());
     out->line(
-        "__global__ void __launch_bounds__(cuda::kernel_threads, {}) cells{}(const __grid_constant__ Parameters::{} "
-        "work) {{",
+        "__global__ void __launch_bounds__(cuda::kernel_threads, {}) cells{}(AMR_DETAIL_THREAD_WITH(Parameters::{})) "
+        "{{",
         residents, number, takes_upper_faces ? "WithUpperSides" : "Cells");
+    out->line("AMR_DETAIL_THREAD_BEGINS;");
     if (!takes_upper_faces) {
-      out->line("on_tile<way{}>(work);", number);
+      out->line("on_tile<way{}>(work, this_thread);", number);
     } else {
       if (!function->runs_on_planes())
-        out->line("if (blockIdx.x < work.cells.head.thread_blocks) return on_tile<way0>(work.cells);");
+        out->line(
+            "if (this_thread.block() < work.cells.head.thread_blocks) return on_tile<way0>(work.cells, this_thread);");
       out->line(
           "const cuda::UpperSide<{}, Parameters::UpperSideGroup, {}> upper(work.groups, "
-          "work.cells.head.thread_blocks);",
+          "work.cells.head.thread_blocks, this_thread.block(), this_thread.index());",
           function->dimensions, faces.empty() ? march() : "detail::March::none");
-      out->line("if (!upper.exists()) return;");
+      out->line("if (!upper.exists() || !this_thread.is_in(cuda::Phase::cells)) return;");
       if (faces.empty()) out->line("on_upper_faces(work.cells, upper);");
       if (faces.empty() && !function->runs_on_planes() && !has_surface())
         out->line(
             "if (work.cells.head.dirichlet_plan) cuda::apply_dirichlet_to_upper_side<decltype(upper)>(work.groups, "
-            "work.cells.head, work.cells.fields, "
-            "{});",
+            "work.cells.head, this_thread, work.cells.fields, {});",
             fields.size());
       for (std::size_t flux = 0; flux < faces.size(); ++flux)
         out->line("if (upper.group->head.flux == {}) {}::on_upper_faces(work.cells, upper);", flux, faces[flux]);
@@ -156,13 +160,14 @@ class CudaEmitter : FunctionEmitter {
 
   void emit_tile(const CudaWays& chosen) {
     out->line("template <cuda::Way Way>");
-    out->line("__device__ __forceinline__ void on_tile(const Parameters::Cells& work) {{");
+    out->line(
+        "__device__ __forceinline__ void on_tile(const Parameters::Cells& work, const cuda::Thread this_thread) {{");
     out->line("using Tile = cuda::Tile<{}, Way>;", function->dimensions);
-    out->line("Tile tile(work.head);");
+    out->line("Tile tile(work.head, this_thread);");
     emit_arguments();
     if (has_surface()) out->line("const auto surface = tile.surface();");
     if (marches()) {
-      out->line("if (!tile.active) return;");
+      out->line("if (!tile.active || !this_thread.is_in(cuda::Phase::cells)) return;");
       emit_outputs(true);
       emit_loads(true, "0, 0");
       out->line("#pragma unroll 1");
@@ -171,11 +176,11 @@ class CudaEmitter : FunctionEmitter {
     }
     const std::size_t first_flux = emit_inputs(chosen);
     emit_stages(first_flux);
-    out->line("if constexpr (Tile::shares) __syncthreads();");
+    out->line("if constexpr (Tile::shares) this_thread.barrier();");
     emit_outputs(false);
     if (reduces()) out->line("cuda::Accumulator<{}, {}, Tile> accumulator;", reduction(), result_type());
 
-    out->line("if (tile.active) {{");
+    out->line("if (tile.active && this_thread.is_in(cuda::Phase::cells)) {{");
     out->line("#pragma unroll(Tile::unrolls ? Tile::steps : 1)");
     out->line("for (int step = 0; step < Tile::steps; ++step) {{");
     out->line("#pragma unroll");
@@ -189,8 +194,10 @@ class CudaEmitter : FunctionEmitter {
     if (marches()) out->line("}}");
     emit_puts(true, "0, 0");
     if (writes_upper_faces() && !has_surface())
-      out->line("if (work.head.dirichlet_plan) cuda::apply_dirichlet_to_cells<Tile>(work.head, work.fields, {});",
-                fields.size());
+      out->line(
+          "if (work.head.dirichlet_plan) cuda::apply_dirichlet_to_cells<Tile>(work.head, this_thread, work.fields, "
+          "{});",
+          fields.size());
     if (reduces()) out->line("accumulator.finish(tile, work.head);");
     out->line("}}");
     out->blank();
@@ -232,15 +239,16 @@ class CudaEmitter : FunctionEmitter {
       std::vector<std::string> inputs;
       for (const Parameter* field : fields)
         if (!reads_of(*field).empty()) inputs.push_back(field->name + "_input");
-      out->line("if (work.head.fills_boundaries) {{");
+      out->line("if (work.head.fills_boundaries && this_thread.is_in(cuda::Phase::boundaries)) {{");
       out->line("if ({}.crosses_boundary()) {{", fmt::join(inputs, ".crosses_boundary() || "));
       for (const std::string& input : inputs) out->line("{}.fill_boundaries(work.head);", input);
-      out->line("tile = Tile::anew(work.head);");
+      out->line("tile = Tile::anew(work.head, this_thread);");
       out->line("}}");
-      out->line("__syncthreads();");
+      out->line("this_thread.barrier();");
       out->line("}}");
     }
-    out->line("::std::byte* memory = cuda::shared_memory();");
+    out->line("if (!cuda::has_barriers && this_thread.is_in(cuda::Phase::boundaries)) return;");
+    out->line("::std::byte* memory = this_thread.shared();");
     for (const Parameter* field : fields) {
       if (field->is_written()) continue;
       out->line("typename decltype({0}_input)::Registers {0}_registers;", field->name);
@@ -366,10 +374,8 @@ void emit_constant_copies(SourceWriter& out, const KernelFile& file, const Targe
   out.line("int {0}copy_constants(void* {0}stream) {{", file.private_prefix);
   out.line("static const int {}status = [&] {{", file.private_prefix);
   for (const Mirror& mirror : target.mirrors)
-    out.line(
-        "if (const int {0}error = cudaMemcpyToSymbolAsync({1}, &{2}, sizeof({1}), 0, cudaMemcpyHostToDevice, "
-        "static_cast<cudaStream_t>({0}stream))) return {0}error;",
-        file.private_prefix, mirror.name, mirror.constant);
+    out.line("if (const int {0}error = ::amr::detail::cuda::fill_mirror<{1}>(&{2}, {0}stream)) return {0}error;",
+             file.private_prefix, mirror.name, mirror.constant);
   out.line("return 0;");
   out.line("}}();");
   out.line("return {}status;", file.private_prefix);
@@ -384,15 +390,19 @@ std::string emit_cuda(const KernelFile& file, const Target& target, const std::s
   out.line("#include <amr/detail/cuda.hpp>");
   for (const std::string& include : file.system_includes) out.line("{}", include);
   for (const Mirror& mirror : target.mirrors)
-    out.line("alignas({}) static __device__ unsigned char {}[{}];  // {}", mirror.alignment, mirror.name, mirror.size,
-             mirror.constant);
+    out.line(
+        "AMR_DETAIL_BEGIN_DEVICE_DATA alignas({}) static __device__ unsigned char {}[{}]; AMR_DETAIL_END_DEVICE_DATA  "
+        "// {}",
+        mirror.alignment, mirror.name, mirror.size, mirror.constant);
   if (std::ranges::any_of(target.code.snippets, &Snippet::extends_library)) {
     // A specialisation in `std` names the user's types.
     out.enter(users_scope(file));
     out.enter({});
     out.line("using namespace {};", cuda_namespace(file));
   }
+  out.line("AMR_DETAIL_BEGIN_USER_CODE");
   emit_user_code(out, target.code, users_scope(file));
+  out.line("AMR_DETAIL_END_USER_CODE");
   if (!target.mirrors.empty()) emit_constant_copies(out, file, target);
   for (const Function& function : file.functions) CudaEmitter(out, function, file, target).emit();
   // nvcc refuses other names in device code.

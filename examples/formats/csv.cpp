@@ -17,8 +17,8 @@ std::string trimmed(std::string_view cell) {
   return std::string(cell.substr(0, cell.find_last_not_of(" \t") + 1));
 }
 
-/// Without the empty ones at the end.
-std::vector<std::string> cells_of(const Lines& lines, char separator) {
+/// Without the empty ones at the end. Those are counted in `all`.
+std::vector<std::string> cells_of(const Lines& lines, char separator, std::size_t* all = nullptr) {
   if (separator == ' ') return {lines.words().begin(), lines.words().end()};
   std::vector<std::string> cells(1);
   bool is_quoted = false;
@@ -31,6 +31,7 @@ std::vector<std::string> cells_of(const Lines& lines, char separator) {
     before = letter;
   }
   for (std::string& cell : cells) cell = trimmed(cell);
+  if (all != nullptr) *all = cells.size();
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
   return cells;
 }
@@ -80,8 +81,10 @@ Csv::Csv(std::string_view text, std::string name, std::initializer_list<std::str
     if (is_known(column) && std::ranges::count(header_.cells, column) > 1)
       fail_at(header_, fmt::format("two columns are '{}'", column));
   for (; !lines.words().empty(); lines.advance()) {
-    Row row{lines.number(), cells_of(lines, separator)};
+    std::size_t all = 0;
+    Row row{lines.number(), cells_of(lines, separator, &all)};
     if (row.cells.empty()) continue;
+    row.cells.resize(std::max(row.cells.size(), std::min(all, header_.cells.size())));
     for (std::size_t at = 0; at < header_.cells.size(); ++at) {
       if (is_known(header_.cells[at])) continue;
       if (at == row.cells.size()) row.cells.emplace_back();

@@ -1,14 +1,20 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 namespace amr {
 
 /// Where the data live and the kernels run. `automatic` follows the environment variable AMR_DEVICE if that is set, and
 /// otherwise takes a GPU if there is one.
-enum class Device : std::uint8_t { automatic, cpu, cuda };
+enum class Device : std::uint8_t { automatic, cpu, cuda, hip, openmp };
 
-/// Counts the CUDA operations of this process since it started.
+/// As AMR_DEVICE spells it.
+constexpr const char* device_name(Device device) {
+  return std::array{"automatic", "cpu", "cuda", "hip", "openmp"}[static_cast<int>(device)];
+}
+
+/// Counts what this process has asked of its GPU, of any kind, since it started.
 struct CudaCounters {
   std::int64_t launches = 0;  ///< includes each kernel of a replayed graph
   std::int64_t allocations = 0;

@@ -174,7 +174,7 @@ std::shared_ptr<detail::MeshState> make_state(const MeshOptions<D>& options,
   });
   // Otherwise a result's bits would depend on the rank that has the block.
   std::array<bool, 2> uses{};
-  uses[state->backend().kind() == Device::cuda ? 1 : 0] = true;
+  uses[state->backend().kind() != Device::cpu ? 1 : 0] = true;
   comm->combine(std::as_writable_bytes(std::span(uses)), detail::Combination::or_of_bytes);
   if (uses[0] && uses[1]) fail("mesh: some ranks have a GPU and some have not. Choose one device with AMR_DEVICE");
   return state;

@@ -7,23 +7,25 @@ namespace amr::detail::trial {
 namespace {
 
 template <int Pack, bool Shares>
-constexpr cuda::Way way{Pack, cuda::reduction_steps, !Shares, Shares};
+constexpr cuda::Way way = cuda::available({Pack, cuda::reduction_steps, !Shares, Shares});
 
 template <int Pack, bool Shares>
 __global__ void __launch_bounds__(cuda::kernel_threads, 2)
-    cells(const __grid_constant__ cuda::Parameters<0, 1, 2, 1>::Cells work) {
+    cells(AMR_DETAIL_THREAD_WITH(cuda::Parameters<0, 1, 2, 1>::Cells)) {
+  AMR_DETAIL_THREAD_BEGINS;
   using Tile = cuda::Tile<3, way<Pack, Shares>>;
-  const Tile tile(work.head);
+  const Tile tile(work.head, this_thread);
   const cuda::Input<double, Tile, 0, around> input(tile, work.fields[0], work.halos);
-  input.fill_boundaries(work.head);
-  __syncthreads();
-  std::byte* memory = cuda::shared_memory();
+  if (this_thread.is_in(cuda::Phase::boundaries)) input.fill_boundaries(work.head);
+  if (!cuda::has_barriers && this_thread.is_in(cuda::Phase::boundaries)) return;
+  this_thread.barrier();
+  std::byte* memory = this_thread.shared();
   typename decltype(input)::Registers registers;
   const auto u = input.template reader<true>(memory, registers);
-  __syncthreads();
+  this_thread.barrier();
   cuda::Output<double, Tile, 0> out(tile, work.fields[1]);
   cuda::Accumulator<Reduction::sum, std::int64_t, Tile> sum;
-  if (tile.active) {
+  if (tile.active && this_thread.is_in(cuda::Phase::cells)) {
 #pragma unroll
     for (int number = 0; number < Tile::steps * Tile::pack; ++number) {
       const double value = stencil(u.in(Tile::shift(number / Tile::pack, number % Tile::pack)));
@@ -45,6 +47,8 @@ constexpr std::array boxes{cuda::SharedBox{{2, 2, 2}, sizeof(double)}};
 
 }  // namespace
 
+#ifndef __HIP_DEVICE_COMPILE__
 constinit const cuda::Kernel kernel{.entry = {}, .variants = variants, .shared = boxes};
+#endif
 
 }  // namespace amr::detail::trial

@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "comm/mpi_file.hpp"
+#include "device/device.hpp"
 #include "fail.hpp"
 
 namespace amr::detail {
@@ -306,10 +307,12 @@ bool MpiComm::is_cuda_aware() const {
     return setting == "1";
   }
 #if defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT
-  return MPIX_Query_cuda_support() != 0;
-#else
-  return false;
+  if (gpu_kind() == Device::cuda) return MPIX_Query_cuda_support() != 0;
 #endif
+#if defined(MPIX_ROCM_AWARE_SUPPORT) && MPIX_ROCM_AWARE_SUPPORT
+  if (gpu_kind() == Device::hip) return MPIX_Query_rocm_support() != 0;
+#endif
+  return false;
 }
 
 }  // namespace amr::detail

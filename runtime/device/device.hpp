@@ -176,6 +176,16 @@ class Backend {
 /// Lives as long as the program.
 Backend& select_backend(Device device);
 
+/// For messages.
+struct Platform {
+  const char* name;
+  const char* option;  ///< of CMake, which builds it
+};
+Platform platform_of(Device device);
+
+/// The one kind of GPU that this program was built for, or else the CPU.
+Device gpu_kind();
+
 /// Says once why `automatic` leaves a GPU unused.
 void note_unused_gpu(std::string_view reason);
 
@@ -200,3 +210,4 @@ class Mirrored {
 /// Null if `automatic` should take the CPU. With `required`, it throws instead. A program links it only by asking for
 /// it, so that one without CUDA code needs none of CUDA's libraries.
 extern "C" [[gnu::weak]] amr::detail::Backend* amr_detail_find_gpu(bool required);
+extern "C" [[gnu::weak]] amr::Device amr_detail_gpu_kind();

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstring>
 
-#include "device/float_mode.hpp"
+#include <amr/detail/float_mode.hpp>
 #include "fail.hpp"
 
 namespace amr::detail {

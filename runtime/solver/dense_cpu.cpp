@@ -1,4 +1,4 @@
-#include "device/float_mode.hpp"
+#include <amr/detail/float_mode.hpp>
 #include "solver/dense_cycle.hpp"
 
 namespace amr::detail::dense {

@@ -89,7 +89,7 @@ void DenseGrids::run(dense::Task task) {
   work_.task = task;
   if (mesh_->backend().kind() == Device::cpu) return dense::run_on_cpu(work_);
   if (amr_detail_run_dense_on_gpu == nullptr)
-    fail("Poisson: it was linked without CUDA. Run on the CPU, with AMR_DEVICE=cpu");
+    fail("Poisson: it was linked without its GPU code. Run on the CPU, with AMR_DEVICE=cpu");
   amr_detail_run_dense_on_gpu(work_);
 }
 

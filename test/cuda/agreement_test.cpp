@@ -25,7 +25,7 @@ std::vector<T> computed_on(Device device, amr::Centring centring, void (*kernel)
 TEST(Agreement, HelpersAndConstantsGiveTheSameBits) {
   for (const amr::Centring centring : {amr::cell, amr::node}) {
     const auto cpu = computed_on<Results>(Device::cpu, centring, ordinary);
-    const auto cuda = computed_on<Results>(Device::cuda, centring, ordinary);
+    const auto cuda = computed_on<Results>(amr::detail::gpu_kind(), centring, ordinary);
     for (std::size_t point = 0; point < cpu.size(); ++point) ASSERT_EQ(cuda[point], cpu[point]) << "at " << point;
   }
 }
@@ -33,13 +33,13 @@ TEST(Agreement, HelpersAndConstantsGiveTheSameBits) {
 TEST(Agreement, MathematicsDiffersByRoundingAlone) {
   using Three = std::array<double, 3>;
   const auto cpu = computed_on<Three>(Device::cpu, amr::cell, mathematics);
-  const auto cuda = computed_on<Three>(Device::cuda, amr::cell, mathematics);
+  const auto cuda = computed_on<Three>(amr::detail::gpu_kind(), amr::cell, mathematics);
   for (std::size_t point = 0; point < cpu.size(); ++point)
     for (int c = 0; c < 3; ++c) ASSERT_NEAR(cuda[point][c], cpu[point][c], 1e-14) << "at " << point;
 }
 
 TEST(Agreement, LargeAndAlignedArgumentsArrive) {
-  const amr::Mesh<2> mesh({.blocks = {8, 8}, .device = Device::cuda});
+  const amr::Mesh<2> mesh({.blocks = {8, 8}, .device = amr::detail::gpu_kind()});
   Long table;
   for (const double first : {0.0, 1000.0}) {
     std::iota(table.begin(), table.end(), first);

@@ -6,7 +6,7 @@
 #include <memory>
 #include <numeric>
 
-#include <amr/detail/cuda/api.hpp>
+#include <amr/detail/cuda/platform.hpp>
 
 #include "expect_error.hpp"
 #include "kernels.amr.hpp"
@@ -14,6 +14,8 @@
 
 namespace on_gpu {
 namespace {
+
+using namespace amr::detail::cuda;
 
 constexpr int threads = 64;
 using Numbers = std::array<int, threads>;
@@ -38,7 +40,7 @@ int* device_numbers() {
 template <auto Kernel>
 cudaError_t run(int* numbers) {
   void* parameters = static_cast<void*>(&numbers);
-  cudaLaunchKernel(amr::detail::cuda::address_of<Kernel>(), {1}, {threads}, &parameters, sizeof(Numbers), stream());
+  cudaLaunchKernel(address_of<Kernel>(), {1}, {threads}, &parameters, sizeof(Numbers), stream());
   return cudaStreamSynchronize(stream());
 }
 
@@ -54,17 +56,17 @@ Numbers result_of() {
 /// Each thread takes the number of the one before it, which would be there already if threads ran in order.
 template <bool Waits>
 __global__ void pass_on(int* numbers) {
-  auto* given = reinterpret_cast<int*>(shared_memory());
-  given[threadIdx.x] = static_cast<int>(threadIdx.x) + 1;
-  if (Waits) __syncthreads();
-  numbers[threadIdx.x] = threadIdx.x > 0 ? given[threadIdx.x - 1] : 0;
+  auto* given = reinterpret_cast<int*>(Thread::shared());
+  given[Thread::index()] = static_cast<int>(Thread::index()) + 1;
+  if (Waits) Thread::barrier();
+  numbers[Thread::index()] = Thread::index() > 0 ? given[Thread::index() - 1] : 0;
 }
 
 __global__ void half_wait(int* /*numbers*/) {
-  if (threadIdx.x % 2 == 0) __syncthreads();
+  if (Thread::index() % 2 == 0) Thread::barrier();
 }
 
-__global__ void write_beyond(int* numbers) { numbers[threadIdx.x + 1] = 0; }
+__global__ void write_beyond(int* numbers) { numbers[Thread::index() + 1] = 0; }
 
 TEST_F(Emulator, AMissingBarrierShows) {
   Numbers expected;
@@ -88,7 +90,7 @@ TEST_F(Emulator, AnOverrunIsAnError) {
 }
 
 __global__ void share_too_much(int* /*numbers*/) {
-  reinterpret_cast<volatile int*>(shared_memory())[threadIdx.x + 1] = 0;
+  reinterpret_cast<volatile int*>(Thread::shared())[Thread::index() + 1] = 0;
 }
 
 TEST_F(Emulator, AnOverrunOfSharedMemoryIsAnError) {

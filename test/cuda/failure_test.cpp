@@ -17,7 +17,7 @@ using unit::expect_error;
 TEST(Failure, AFieldThatDoesNotFitSaysWhatItNeeds) {
   Scene scene;
   const double before = total(scene.u);
-  const amr::Mesh<3> huge({.blocks = {4, 4, 4}, .block_cells = 2048, .device = amr::Device::cuda});
+  const amr::Mesh<3> huge({.blocks = {4, 4, 4}, .block_cells = 2048, .device = amr::detail::gpu_kind()});
   expect_error({"density", "4.00 TiB", "the GPU has"}, [&] { const amr::Field<double, 3> field(huge, "density"); });
   EXPECT_EQ(total(scene.u), before);
 }
@@ -45,6 +45,12 @@ void trap_a_kernel() {
 
 TEST(Failure, ATrapInAKernelIsReportedFromThenOn) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
+  // The other platforms end the process.
+  if (amr::detail::gpu_kind() != amr::Device::cuda) {
+    const Scene starts;
+    EXPECT_DEATH(trap_a_kernel(), "");
+    return;
+  }
   EXPECT_EXIT(trap_a_kernel(), testing::ExitedWithCode(0), "caught: CUDA failed.*data are lost.*caught: CUDA failed");
 }
 
@@ -54,12 +60,12 @@ TEST(Failure, EveryStickyErrorSaysThatTheDataAreLost) {
 }
 
 void start_without_a_gpu() {
-  setenv("CUDA_VISIBLE_DEVICES", "", 1);
+  for (const char* name : {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"}) setenv(name, "", 1);
   unsetenv("AMR_DEVICE");
   const Scene scene(amr::Device::automatic);
   try {
-#ifndef AMR_DETAIL_EMULATE_CUDA
-    const Scene impossible(amr::Device::cuda);
+#if !defined(AMR_DETAIL_EMULATE_CUDA) && !defined(OFFLOADS_TO_CPU)
+    const Scene impossible(amr::detail::gpu_kind());
 #endif
     std::fputs("only emulated", stderr);
   } catch (const amr::Error& error) {
@@ -70,10 +76,10 @@ void start_without_a_gpu() {
 
 TEST(NoGpu, AutomaticTakesTheCpuAndCudaSaysWhatIsMissing) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
-#ifdef AMR_DETAIL_EMULATE_CUDA
+#if defined(AMR_DETAIL_EMULATE_CUDA) || defined(OFFLOADS_TO_CPU)
   const char* said = "only emulated";
 #else
-  const char* said = "there is no (NVIDIA driver|GPU)";
+  const char* said = "there is no (NVIDIA driver|GPU|device)";
 #endif
   EXPECT_EXIT(start_without_a_gpu(), testing::ExitedWithCode(0), said);
 }

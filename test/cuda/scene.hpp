@@ -2,6 +2,7 @@
 
 #include <amr/amr.hpp>
 
+#include "device/device.hpp"
 #include "fixtures.hpp"
 
 namespace on_gpu {
@@ -12,7 +13,7 @@ using unit::Field;
 struct Scene {
   static constexpr int levels = 5;
 
-  explicit Scene(amr::Device device = amr::Device::cuda, amr::Centring centring = amr::cell)
+  explicit Scene(amr::Device device = amr::detail::gpu_kind(), amr::Centring centring = amr::cell)
       : mesh({.blocks = {6, 2}, .block_cells = 4, .levels = levels, .device = device}),
         u(mesh, "u", {.centring = centring}),
         next(u, "next") {

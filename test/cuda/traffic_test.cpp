@@ -47,7 +47,7 @@ TEST(Traffic, AStepOnAnAdaptiveMeshIsTwoLaunches) {
 }
 
 TEST(Traffic, SamplesAndAMovingBoundaryAddAFixedFew) {
-  Scene scene(amr::Device::cuda, amr::node);
+  Scene scene(amr::detail::gpu_kind(), amr::node);
   double boundary = 0;
   const auto step = [&] {
     scene.u.set_boundary(0, amr::Side::lower, amr::dirichlet(++boundary));
@@ -63,7 +63,7 @@ TEST(Traffic, SamplesAndAMovingBoundaryAddAFixedFew) {
 std::array<std::int64_t, 2> launches_of(void (*kernel)(const amr::Field<double, 3>&, amr::Field<double, 3>&),
                                         amr::Centring centring) {
   std::array<std::int64_t, 2> launches{};
-  amr::Mesh<3> mesh({.blocks = {4, 2, 1}, .block_cells = 4, .levels = 3, .device = amr::Device::cuda});
+  amr::Mesh<3> mesh({.blocks = {4, 2, 1}, .block_cells = 4, .levels = 3, .device = amr::detail::gpu_kind()});
   amr::Field<double, 3> u(mesh, "u", {.centring = centring});
   u.set_boundary(0, amr::Side::lower, amr::dirichlet(1));
   u.set_boundary(2, amr::Side::upper, amr::neumann(2));

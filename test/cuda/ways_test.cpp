@@ -58,7 +58,7 @@ void expect_the_cpus_bits(void (*kernel)(const amr::Field<T, 3>&, amr::Field<T, 
     kernel(on_cpu, result);
     const std::vector<T> expected = result.to_array(1);
 
-    const auto on_gpu = noise_on<T>(mesh_on(Device::cuda, block_cells));
+    const auto on_gpu = noise_on<T>(mesh_on(amr::detail::gpu_kind(), block_cells));
     for (int launch = 0; launch < launches; ++launch) {
       result = amr::Field<T, 3>(on_gpu, "result");
       kernel(on_gpu, result);
@@ -77,7 +77,7 @@ TEST(Ways, OfASum) {
   using Sum = double (*)(const amr::Field<double, 3>&);
   for (const int block_cells : {4, 8})
     for (const Sum sum : {Sum{sum_of}, Sum{sum_of_differences}}) {
-      const auto u = noise_on<double>(mesh_on(Device::cuda, block_cells));
+      const auto u = noise_on<double>(mesh_on(amr::detail::gpu_kind(), block_cells));
       const double first = sum(u);
       EXPECT_NEAR(first / sum(noise_on<double>(mesh_on(Device::cpu, block_cells))), 1, 1e-11);
       for (int launch = 1; launch < launches; ++launch) ASSERT_EQ(sum(u), first) << "in launch " << launch;
@@ -86,7 +86,7 @@ TEST(Ways, OfASum) {
 
 void profile_launches(int count) {
   setenv("AMR_PROFILE", "1", 1);
-  const auto u = noise_on<float>(mesh_on(Device::cuda, 4));
+  const auto u = noise_on<float>(mesh_on(amr::detail::gpu_kind(), 4));
   amr::Field<float, 3> v(u, "v");
   for (int launch = 0; launch < count; ++launch) seven(u, v);
   std::exit(0);
@@ -96,11 +96,12 @@ TEST(Ways, AreTriedInTurnAndShownInTheProfile) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(profile_launches(1), testing::ExitedWithCode(0),
               "share +registers +occupancy +way.*seven.*march of 4, registers");
+  if (amr::detail::gpu_kind() == amr::Device::openmp) return;  // which has no way with shared memory
   EXPECT_EXIT(profile_launches(2), testing::ExitedWithCode(0), "seven.*march of 4, shared memory");
   EXPECT_EXIT(profile_launches(3), testing::ExitedWithCode(0), "seven.*march of 2, 16-byte loads");
 }
 
-TEST(SelfTest, Passes) { EXPECT_EQ(amr::detail::self_test(amr::detail::select_backend(Device::cuda)), ""); }
+TEST(SelfTest, Passes) { EXPECT_EQ(amr::detail::self_test(amr::detail::select_backend(amr::detail::gpu_kind())), ""); }
 
 }  // namespace
 }  // namespace on_gpu

@@ -113,9 +113,9 @@ class Maps(Files):
         holed = np.where((NORTH[:, None] == 1500) & (EAST == 2000), np.nan, heights)
         for message, make in {
             "does not cover the box": lambda: self.esri(north=2000),
-            "hole within the box: there is no value at easting = 2000, northing = 1500":
+            "there is no value at the file's easting = 2000, northing = 1500":
                 lambda: self.esri(lambda x, y: -9999 if (x, y) == (1500, 2000) else 100),
-            "no value at x = 2000, y = 1500": lambda: self.netcdf("a.nc", {"y": NORTH, "x": EAST}, z=holed),
+            "the file's x = 2000, y = 1500": lambda: self.netcdf("a.nc", {"y": NORTH, "x": EAST}, z=holed),
             "its values seem to be in km": lambda: self.esri(lambda x, y: coast(x, y) / 1000),
             "coordinates seem to be in km": lambda: self.netcdf("a.nc", {"y": NORTH / 1e3, "x": EAST / 1e3}, z=heights),
             "'z' is in km": lambda: self.netcdf("a.nc", {"y": NORTH, "x": EAST}, {"z": "km"}, z=heights / 1000),
@@ -127,6 +127,10 @@ class Maps(Files):
         self.refused("lies in the air", ground={"map": self.esri()}, station=stations([(2000, 3000, 0)]))
         self.refused("bears no shear", ground={"elevation": -1200}, sea={})
         self.refused("needs 'ground.map'", sea={})
+        self.refused("seems to be in km", source=[{**SOURCE, "position": [1500, 1400], "depth": 1.5}])
+        for message, top in (("seem to be in km", -30), ("nowhere below the ground", 1000)):
+            lower = {"map": self.esri(lambda x, y: top), **{key: ROCK[key] for key in list(ROCK)[1:]}}
+            self.refused(message, layer=[SOFT, lower])
         for message, depths, vp in (("in km/s", [0, 4000], 5.2), ("seem to be in km,", [0, 4], 5200),
                                     ("does not cover the box", [0, 600], 5200), ("a hole", [0, 4000], np.nan)):
             volume = self.netcdf("v.nc", {"depth": depths, "y": [0, 3200], "x": [0, 4000]}, vp=vp, vs=3000, rho=2600, q=99)
@@ -177,6 +181,10 @@ class Sites(Files):
                 {"file": self.text("b.csv", "name\tx\ty\tz\nB\t2000\t2600\t0\nC\t1100\t1700\t0"), "place": "ground"},
                 {"file": self.text("c.dat", "2 2.6 0 B 'obb'\n1.1 1.7 0 C fsb"), "format": "xy"}):
             self.assert_close(self.small(**model, station=[station]), plain, 1e-4)
+        borehole = self.text("d.csv", "name,x,y,depth,z\nB,2000,2600,500,7\nC,1100,1700,,")
+        self.assert_close(
+            self.small(**model, station=[{"file": borehole, "place": "ground"}]),
+            self.small(**model, station=stations([(2000, 2600, 500 - coast(2000, 2600)), (1100, 1700)])), 1e-4)
         self.refused("a.csv:3: station 'C' cannot lie on the sea floor", **model,
                      station=[{"file": "a.csv", "place": "sea floor"}])
 

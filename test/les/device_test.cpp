@@ -20,7 +20,7 @@ const Keys plain{"mesh.size=[80,80,80]",      "mesh.cells=[16,16,16]", "mesh.lev
 
 TEST(OnCuda, AStepFetchesOnlyScalarsAndAgreesWithTheCpu) {
   for (const Keys& keys : {town, plain}) {
-    setenv("AMR_DEVICE", "cuda", 1);
+    setenv("AMR_DEVICE", GPU_NAME, 1);
     Flow<3> flow = default_flow<3>(keys);
     flow.step();
     const amr::CudaCounters before = amr::cuda_counters();
@@ -59,7 +59,7 @@ TEST(OnCuda, TheWeatherAgreesWithTheCpu) {
                   "surfaces.rays=16",
                   "surfaces.spin_up=0"};
   std::vector<std::array<double, 5>> found;
-  for (const char* device : {"cuda", "cpu"}) {
+  for (const char* device : {GPU_NAME, "cpu"}) {
     setenv("AMR_DEVICE", device, 1);
     Flow<3> flow = default_flow<3>(keys);
     flow.step();

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "device/float_mode.hpp"
+#include <amr/detail/float_mode.hpp>
 #include "thomas.hpp"
 
 namespace bench {

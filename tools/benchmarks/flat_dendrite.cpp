@@ -5,7 +5,7 @@
 
 #include <amr/detail/cpu/row_loop.hpp>
 
-#include "device/float_mode.hpp"
+#include <amr/detail/float_mode.hpp>
 
 namespace bench {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <amr/detail/cpu/rows.hpp>
 
-#include "device/float_mode.hpp"
+#include <amr/detail/float_mode.hpp>
 #include "seven_point.hpp"
 #include "wide_stencils.hpp"
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-#include "device/float_mode.hpp"
+#include <amr/detail/float_mode.hpp>
 
 namespace bench {
 namespace {

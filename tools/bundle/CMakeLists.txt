@@ -15,10 +15,12 @@ add_dependencies(gpu_check ${programs} ${examples})
 
 set(apart COMPONENT gpu-check EXCLUDE_FROM_ALL)
 install(TARGETS ${programs} ${examples} RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin ${apart})
-# The C library must be the machine's own.
-install(RUNTIME_DEPENDENCY_SET libraries PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|dl|rt|pthread)[.]so"
+# The C library must be the machine's own, and so must HIP's, which belongs to its driver.
+install(RUNTIME_DEPENDENCY_SET libraries PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|dl|rt|pthread|amdhip64)[.]so"
         LIBRARY DESTINATION lib ${apart})
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/test/contract" DESTINATION . ${apart} FILES_MATCHING PATTERN expected.txt)
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/device.txt" "${amr_gpu}\n")
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/device.txt" DESTINATION . ${apart})
 install(PROGRAMS run DESTINATION . ${apart})
 install(FILES aims.txt checks.sh examples.txt main_kernels.awk races.sh same.awk table.awk
               "${PROJECT_SOURCE_DIR}/examples/les/benchmark.toml" DESTINATION . ${apart})

@@ -20,7 +20,7 @@ run_example() {
 }
 
 contract_program() {
-  limited "$here/bin/contract_$1" >"$scratch/cuda" && same 1e-9 0 "$here/contract/$1/expected.txt" "$scratch/cuda"
+  limited "$here/bin/contract_$1" >"$scratch/$gpu" && same 1e-9 0 "$here/contract/$1/expected.txt" "$scratch/$gpu"
 }
 
 part_contract() {
@@ -30,9 +30,9 @@ part_contract() {
 
 # The dendrite is in float, and each device has its own mathematics. The device's name and the clock are left out.
 agrees_with_the_cpu() {
-  run_example cpu "$@" && run_example cuda "$@" || return
-  sed -i '/^device /d; s/, in [0-9.]* s$//' "$scratch/cpu" "$scratch/cuda"
-  same 1e-4 1e-6 "$scratch/cpu" "$scratch/cuda"
+  run_example cpu "$@" && run_example "$gpu" "$@" || return
+  sed -i '/^device /d; s/, in [0-9.]* s$//' "$scratch/cpu" "$scratch/$gpu"
+  same 1e-4 1e-6 "$scratch/cpu" "$scratch/$gpu"
 }
 
 check_example() { check "$1" agrees_with_the_cpu "$@"; }
@@ -53,8 +53,8 @@ sanitize_all() {
   sanitizer=$(PATH=$PATH:/usr/local/cuda/bin command -v "${COMPUTE_SANITIZER:-compute-sanitizer}")
   if [[ -z $sanitizer ]]; then
     not_run "$1" "compute-sanitizer is not installed. Put it on the PATH, or name it in COMPUTE_SANITIZER"
-  elif [[ $device != GPU ]]; then
-    not_run "$1" "compute-sanitizer needs a real GPU"
+  elif [[ $device != GPU || $gpu == hip ]]; then
+    not_run "$1" "compute-sanitizer needs a real GPU of NVIDIA's"
   else
     check "$1 of 7 points" sanitize "$1" gpu_benchmarks --brief --alone seven-float 32 16 8
     check "$1 of 27 points" sanitize "$1" gpu_benchmarks --brief --alone box 32 8

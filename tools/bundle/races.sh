@@ -58,13 +58,13 @@ race_cores() {
   local threads each times=()
   threads=$(nproc)
   ((threads <= 16)) || threads=16
-  run_example cuda "${@:2}" || return
+  run_example "$gpu" "${@:2}" || return
   OMP_NUM_THREADS=$threads OMP_PLACES=cores OMP_PROC_BIND=spread run_example cpu "${@:2}" || return
-  for each in cpu cuda; do
+  for each in cpu "$gpu"; do
     times+=("$(sed -n 's/^steps .*, in \([0-9.]*\) s$/\1/p' "$scratch/$each")")
     grep "^$1  " "$scratch/$each" >"$scratch/$each.figure"
   done
-  same 1e-3 0 "$scratch/cpu.figure" "$scratch/cuda.figure" || { echo "The devices disagree on the $1." && return 1; }
+  same 1e-3 0 "$scratch/cpu.figure" "$scratch/$gpu.figure" || { echo "The devices disagree on the $1." && return 1; }
   result "$2-speed" "$(awk -v cpu="${times[0]}" -v gpu="${times[1]}" -v threads="$threads" 'BEGIN {
     printf "%.4f %s s, against %s s on %d threads", cpu * threads / 16 / (gpu > 0.01 ? gpu : 0.01), gpu, cpu, threads
     if (threads < 16) printf ", scaled to 16"
@@ -74,7 +74,7 @@ race_cores() {
 # profile_example NAME ARGUMENTS...
 profile_example() {
   local shares
-  profile run_example cuda "$@" || return
+  profile run_example "$gpu" "$@" || return
   [[ -n ${copy:-} ]] || { echo "The bandwidth of a copy is unknown." && return 1; }
   shares=$(awk -v copy="$copy" -f "$here/main_kernels.awk" "$scratch/notes") && result "$1-bandwidth" "$shares"
 }

@@ -47,6 +47,7 @@ class Verdicts(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.bundle = Path(shutil.copytree(SOURCES, Path(folder.name) / "a bundle"))
+        (self.bundle / "device.txt").write_text("cuda\n")
         (self.bundle / "bin").mkdir()
         self.program("gpu_benchmarks", BENCHMARKS)
         self.program("nvidia-smi", "echo A card")

@@ -92,7 +92,7 @@ function(amr_add_kernels target)
     _amr_set_source_options(${target} "${generated}.cpp" ${options})
     if(cuda)
       _amr_add_cuda_source(${target} "${generated}.cu" "${generated}.cu.o" ${arg_FUSE_MULTIPLY_ADD} made
-        -Xcompiler "@${stem}.amr.flags")
+        "@${stem}.amr.flags")
       list(APPEND outputs ${made})
     endif()
 

@@ -1,7 +1,7 @@
 # Compiles CUDA sources, for amrcc's own build and for its users'.
 #
 # CMake's language CUDA is left off: a subproject cannot enable it for its parent, and it would hand the target's C++
-# flags to nvcc. Instead a command has nvcc make each object file.
+# flags to nvcc. Instead a command has nvcc make each object file, and so for Clang with HIP and OpenMP.
 include_guard(GLOBAL)
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.25)
@@ -9,6 +9,7 @@ cmake_policy(VERSION 3.25)
 if(DEFINED ENV{CUDAFLAGS})
   set(CMAKE_CUDA_FLAGS "$ENV{CUDAFLAGS}" CACHE STRING "Flags for nvcc")
 endif()
+set(AMR_GPU_FLAGS "" CACHE STRING "Flags for the Clang that compiles HIP or OpenMP device code")
 
 # Finds the toolkit, and heeds the ways in which CMake's users name an nvcc.
 macro(_amr_find_cuda_toolkit)
@@ -62,9 +63,21 @@ function(_amr_nvcc_flags result fuse)
   set(${result} ${flags} PARENT_SCOPE)
 endfunction()
 
-# _amr_add_cuda_source(<target> <source> <output> <fuse> <made> [nvcc flags]...)
+# The GPUs that a target is built for: its own, the project's, or else those of amrcc. <language> is CUDA or HIP.
+function(_amr_architectures result target language)
+  get_target_property(architectures ${target} ${language}_ARCHITECTURES)
+  if(NOT architectures AND DEFINED CMAKE_${language}_ARCHITECTURES)
+    set(architectures ${CMAKE_${language}_ARCHITECTURES})
+  elseif(NOT architectures)
+    get_target_property(architectures amrcc::runtime AMR_${language}_ARCHITECTURES)
+  endif()
+  set(${result} ${architectures} PARENT_SCOPE)
+endfunction()
+
+# _amr_add_cuda_source(<target> <source> <output> <fuse> <made> [-I flags, or @file with flags]...)
 #
-# Adds a CUDA source to a target, as the runtime's property AMR_CUDA says. nvcc writes the object <output>, and <made> gets it.
+# Adds a CUDA source to a target, as the runtime's property AMR_CUDA says. nvcc or Clang writes the object <output>, and
+# <made> gets it.
 function(_amr_add_cuda_source target source output fuse made)
   get_target_property(mode amrcc::runtime AMR_CUDA)
   set(${made} "" PARENT_SCOPE)
@@ -72,26 +85,37 @@ function(_amr_add_cuda_source target source output fuse made)
     target_sources(${target} PRIVATE "${source}")
     _amr_set_source_options(${target} "${source}" -DAMR_DETAIL_EMULATE_CUDA -O1 -ffp-contract=off ${_amr_own_cuda_options})
     return()
+  elseif(mode STREQUAL "ON")
+    _amr_architectures(architectures ${target} CUDA)
+    _amr_architecture_flags(architecture_flags ${architectures})
+    _amr_nvcc_flags(flags ${fuse})
+    separate_arguments(users UNIX_COMMAND "${CMAKE_CUDA_FLAGS}")
+    list(TRANSFORM ARGN REPLACE "^@" "-Xcompiler;@" OUTPUT_VARIABLE given)
+    set(compiler nvcc)
+    set(command "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" ${users} ${architecture_flags} ${flags}
+      ${given} ${_amr_own_nvcc_options} -Xcompiler=-fPIC,-ffp-contract=off -c)
+  else()
+    get_target_property(path amrcc::runtime AMR_GPU_COMPILER)
+    get_target_property(flags amrcc::runtime AMR_GPU_FLAGS)
+    if(mode STREQUAL "HIP")
+      _amr_architectures(architectures ${target} HIP)
+      list(TRANSFORM architectures PREPEND --offload-arch=)
+      list(APPEND flags ${architectures})
+    endif()
+    separate_arguments(users UNIX_COMMAND "${AMR_GPU_FLAGS}")
+    set(compiler Clang)
+    set(command "${path}" ${ARGN} -std=c++20 -O3 -fPIC -w -fno-fast-math -fno-math-errno
+      -ffp-contract=$<IF:$<BOOL:${fuse}>,fast,off> ${flags} ${users})
   endif()
 
-  get_target_property(architectures ${target} CUDA_ARCHITECTURES)
-  if(NOT architectures AND DEFINED CMAKE_CUDA_ARCHITECTURES)
-    set(architectures ${CMAKE_CUDA_ARCHITECTURES})
-  elseif(NOT architectures)
-    get_target_property(architectures amrcc::runtime AMR_CUDA_ARCHITECTURES)
-  endif()
-  _amr_architecture_flags(architecture_flags ${architectures})
-  _amr_nvcc_flags(flags ${fuse})
-  separate_arguments(users UNIX_COMMAND "${CMAKE_CUDA_FLAGS}")
   cmake_path(GET source FILENAME name)
   cmake_path(GET output PARENT_PATH folder)
   add_custom_command(OUTPUT "${output}"
-    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" ${users} ${architecture_flags} ${flags} ${ARGN}
-            ${_amr_own_nvcc_options} -Xcompiler=-fPIC,-ffp-contract=off -c "${source}" -o "${output}" -MD -MF "${output}.d"
+    COMMAND ${command} "${source}" -o "${output}" -MD -MF "${output}.d"
     DEPENDS "${source}"
     DEPFILE "${output}.d"
     WORKING_DIRECTORY "${folder}"
-    COMMENT "Running nvcc on ${name}"
+    COMMENT "Running ${compiler} on ${name}"
     VERBATIM)
   target_sources(${target} PRIVATE "${output}")
   _amr_set_source_properties(${target} "${output}" EXTERNAL_OBJECT ON GENERATED ON)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <utility>
 
 #include "seismic/input/material.hpp"
@@ -58,7 +59,8 @@ class EarthReader {
     const std::string unit = table + "unit";
     return read_relief({.path = file_->path(table + "map"),
                         .variable = file_->has(table + "variable") ? file_->text(table + "variable") : "",
-                        .is_in_metres = file_->has(unit) && file_->choice(unit, {"m"}) == 0},
+                        .is_in_metres = file_->has(unit) && file_->choice(unit, {"m"}) == 0,
+                        .most_km = table == "ground." ? 11.0 : 700.0},
                        *grid_, *geography_);
   }
 
@@ -105,7 +107,11 @@ class EarthReader {
       const std::string given = table + (file_->has(table + "map") ? "map" : "below_ground");
       if (is_first) file_->reject({given}, "the first layer begins at the ground, whose map is 'ground.map'");
       file_->reject_idle({key, table + (given.ends_with("map") ? "below_ground" : "map")}, given);
-      add_layer(material(), given.ends_with("map") ? read_map(table) : under_ground(file_->real(given, {0, 1e7})));
+      const std::vector<float> top = given.ends_with("map") ? read_map(table) : under_ground(file_->real(given, {0, 1e7}));
+      if (std::ranges::equal(top, under_ground(0), std::less_equal()))
+        file_->reject({given}, fmt::format("'{}' lies nowhere below the ground, so it leaves nothing of the layer above. A "
+                                           "map holds elevations, which are negative below sea level", given));
+      add_layer(material(), top);
     } else {
       const double top = file_->real(key, any_length);
       if (is_first && top != 0) file_->reject({key}, fmt::format("'{}' must be 0, the surface, not {}", key, top));

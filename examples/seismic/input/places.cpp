@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <stdexcept>
 
 #include "formats/lines.hpp"
@@ -55,7 +56,7 @@ Spot locate(const Wish& wish, const Settings& settings, std::string_view what) {
     wish.origin.reject(
         fmt::format("{} cannot lie on the sea floor, since there is no sea at x = {:.10g}, y = {:.10g}", what, x, y));
   if (wish.datum == Datum::water_at_floor) return {{x, y, ground}, is_at_sea};
-  double z = wish.depth + (wish.datum == Datum::zero || (wish.datum == Datum::surface && is_at_sea) ? 0 : ground);
+  double z = wish.depth + wish.below + (wish.datum == Datum::zero || (wish.datum == Datum::surface && is_at_sea) ? 0 : ground);
   if (earth.has_ground() && z < ground) {
     // Maps are interpolated in many ways, so a place that is meant to lie on the ground may miss it.
     const double h = settings.grid.finest_spacing();
@@ -89,10 +90,7 @@ Wish wish_in(const amr::app::RunFile& file, const std::string& table, const Sett
     wish = {wish.origin, {at[0], at[1]}, at[2], Datum::zero};
   }
   wish = placed(wish, file, table);
-  if (file.has(table + "depth")) {
-    wish.depth = file.real(table + "depth", {0, 1e7});
-    if (wish.datum == Datum::zero) wish.datum = Datum::ground;
-  }
+  if (file.has(table + "depth")) wish.below = file.real(table + "depth", {0, 1e7});
   return wish;
 }
 
@@ -109,13 +107,13 @@ Wish wish_in(const formats::Csv& csv, std::size_t row, const Settings& settings)
     wish.datum = datum_called(wish.origin, csv.text(row, "place"));
   } else if (gives("z") || gives("elevation")) {
     const std::string_view column = csv.either("z", "elevation");
-    if (!formats::to_number(csv.text(row, column)) && column == "z")
+    if (std::isalpha(static_cast<unsigned char>(csv.text(row, column)[0])) != 0 && column == "z")
       wish.datum = datum_called(wish.origin, csv.text(row, column));
     else
       wish = {wish.origin, wish.position, (column == "z" ? 1 : -1) * csv.number(row, column, any_length, "m"),
               Datum::zero};
   }
-  if (gives("depth")) wish.depth += csv.number(row, "depth", {0, 1e7}, "m");
+  if (gives("depth")) wish.below = csv.number(row, "depth", {0, 1e7}, "m");
   return wish;
 }
 
@@ -132,7 +130,7 @@ Wish wish_in(Row& row, bool in_degrees, const Settings& settings) {
 
 Wish placed(Wish wish, const amr::app::RunFile& file, const std::string& table) {
   if (!file.has(table + "place")) return wish;
-  return {wish.origin, wish.position, 0, datum_called(Origin(file, table + "place"), file.text(table + "place"))};
+  return {wish.origin, wish.position, 0, datum_called(Origin(file, table + "place"), file.text(table + "place")), wish.below};
 }
 
 }  // namespace seismic

@@ -40,6 +40,7 @@ struct Wish {
   std::array<double, 2> position;
   double depth = 0;
   Datum datum = Datum::zero;
+  double below = 0;  ///< further down, whatever the datum
 };
 
 struct Spot {

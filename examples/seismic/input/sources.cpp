@@ -58,6 +58,9 @@ class SourceReader {
       file_->reject_idle({key("start"), key("duration")}, key("file"));
       for (Row& row : read_rows(path, "the sources", most_sources)) read_row(row, file_->text(key("format")));
     }
+    if (shallow_ && list_.all.size() == shallow_count_)
+      shallow_->reject("the depth must be in metres, and seems to be in km, since no source is a quarter of a cell deep. "
+                       "If you mean it, give z in place of the depth");
     return std::move(list_);
   }
 
@@ -67,6 +70,11 @@ class SourceReader {
   Earthquake begin(const Wish& wish) {
     if (list_.all.size() == most_sources) wish.origin.reject(fmt::format("the limit is {} sources", most_sources));
     const auto [position, is_in_water] = locate(wish, *settings_, fmt::format("source {}", list_.all.size() + 1));
+    if (const double h = settings_->grid.spacing; wish.below > 0 && wish.below < std::min(h / 4, 700.0) && !is_in_water) {
+      shallow_ = wish.origin;
+      ++shallow_count_;
+    }
+    
     return {.position = position,
             .time_function = static_cast<TimeFunction>(file_->choice(
                 key("time_function"), {"kupper", "triangle", "gaussian", "boxcar", "cosine", "herrmann", "texp"})),
@@ -75,8 +83,9 @@ class SourceReader {
 
   void add(const Earthquake& source, const Origin& place, const Origin& duration) {
     const Tensor& m = source.moment;
-    if (source.is_in_water &&
-        std::hypot(m[0] - m[1], m[0] - m[2], std::hypot(m[3], m[4], m[5])) > 1e-6 * scalar_moment(m))
+    if (source.is_in_water && source.position[2] == 0 && source.impulse[2] == 0)
+      place.reject("this source moves nothing in the very surface of the sea, where the pressure is 0. Give it a depth");
+    if (source.is_in_water && std::hypot(m[0] - m[1], m[0] - m[2], std::hypot(m[3], m[4], m[5])) > 1e-6 * scalar_moment(m))
       place.reject(
           fmt::format("source {} lies in the sea, which bears no shear. It must be a force, or a tensor with "
                       "xx = yy = zz and nothing else",
@@ -129,7 +138,11 @@ class SourceReader {
         formats::read_whole(path, "the sources"), path.string(),
         {"x",     "y",     "z",        "longitude", "latitude",  "lon",    "lat", "elevation", "depth",
          "place", "start", "duration", "moment",    "magnitude", "strike", "dip", "rake",      "xx",
-         "yy",    "zz",    "xy",       "xz",        "yz",        "fx",     "fy",  "fz"});
+         "yy",    "zz",    "xy",       "xz",        "yz",        "fx", "fy", "fz", "id", "time", "time_function"});
+    for (const char* column : {"time", "time_function"})
+      if (csv.has(column))
+        csv.fail(0, fmt::format("the column '{}' is not read. Give the column 'start' in seconds, and the key "
+                                "'time_function'", column));
     if (int{csv.has("fx")} + int{csv.has("xx")} + int{csv.has("strike") || csv.has("moment") || csv.has("magnitude")} >
         1)
       csv.fail(0, "the columns must give only one of a force, a tensor, and a moment with its angles");
@@ -144,7 +157,7 @@ class SourceReader {
       };
       source.start = time("start", starts);
       source.duration = time("duration", durations);
-      if (csv.has("fx")) {
+      if (csv.has("fx") || csv.has("fy") || csv.has("fz")) {
         const auto part = [&](const char* name) { return csv.number(row, name, components, "N"); };
         set_peak_force(source, {part("fx"), part("fy"), part("fz")});
       } else if (csv.has("xx")) {
@@ -185,6 +198,8 @@ class SourceReader {
     const std::string_view size = format.substr(2, 2);
     double moment = size == "mw" ? std::pow(10, (1.5 * row.number("the magnitude", magnitudes)) + 9.05)
                                  : row.number(size == "m0" ? "the moment" : "the slip", moments);
+    if (size == "m0" && !unit_meant(moment).empty() && (moment > 10 || format.ends_with("dc")))
+      row.fail("the moment must be in " + unit_meant(moment));
     if (size == "ds") moment *= row.number("the area", moments) * rigidity_at(source.position);
     if (format.ends_with("ij")) {
       for (double& part : source.moment) part = moment * row.number("the tensor", components);
@@ -209,6 +224,8 @@ class SourceReader {
   std::string table_;
   SourceList list_;
   double least_duration_ = HUGE_VAL;
+  std::optional<Origin> shallow_;  ///< of a source whose depth could be in km
+  std::size_t shallow_count_ = 0;
 };
 
 }  // namespace

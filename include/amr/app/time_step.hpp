@@ -11,7 +11,7 @@ namespace amr::app {
 /// Regrids belong outside, since they change what is launched.
 template <int D>
 void time_step(const Mesh<D>& mesh, const std::invocable auto& kernels) {
-  if (mesh.device() == Device::cuda)
+  if (mesh.device() != Device::cpu)
     chain(kernels);
   else
     kernels();

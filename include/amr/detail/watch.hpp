@@ -39,7 +39,7 @@ struct Fault {
 
 AMR_DETAIL_ANYWHERE inline void report_fault(const Place& place, int guard, Fault::Kind kind, const Index& numbers) {
   Fault& fault = *place.grid->fault;
-#ifdef __CUDA_ARCH__
+#ifdef AMR_DETAIL_NVCC_ON_DEVICE
   if (atomicCAS(&fault.guard, 0, guard) != 0) return;
 #else
   if (!__sync_bool_compare_and_swap(&fault.guard, 0, guard)) return;

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include <amr/detail/float_mode.hpp>
 #include "device/cpu/cpu.hpp"
 #include "device/cpu/threads.hpp"
-#include "device/float_mode.hpp"
 
 namespace amr::detail {
 namespace {

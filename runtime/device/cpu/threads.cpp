@@ -9,8 +9,8 @@
 #include <mutex>
 #include <vector>
 
+#include <amr/detail/float_mode.hpp>
 #include "device/cpu/crowding.hpp"
-#include "device/float_mode.hpp"
 
 namespace amr::detail {
 namespace {

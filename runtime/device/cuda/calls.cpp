@@ -43,7 +43,8 @@ void check(int status, std::string_view doing) {
   const auto error = static_cast<cudaError_t>(status);
   if (error == cudaSuccess) return;
   cudaGetLastError();
-  fail("CUDA failed while ", doing, ": ", cudaGetErrorString(error), " (", cudaGetErrorName(error), ")",
+  fail(platform_of(platform).name, " failed while ", doing, ": ", cudaGetErrorString(error), " (",
+       cudaGetErrorName(error), ")",
        std::ranges::count(sticky_errors, status) > 0
            ? ". The fault lies in an earlier launch, and the GPU's data are lost"
            : "");
@@ -116,7 +117,7 @@ void launch(const Code& code, const Grid& grid, const void* parameters, const ch
 
 void prepare(const Entry* entry, const char* name) {
   const char* advice = ". Run on the CPU, with AMR_DEVICE=cpu";
-  if (entry == nullptr) fail(name, ": it was built without CUDA", advice);
+  if (entry == nullptr) fail(name, ": it was built without ", platform_of(platform).name, advice);
   if (entry->obstacle != nullptr) fail(name, ": it cannot run on a GPU: ", entry->obstacle, advice);
   if (entry->copy_constants != nullptr) check(entry->copy_constants(Stream::Locked()->handle()), "copying constants");
 }

@@ -67,6 +67,8 @@ void use_own_device() {
 
 bool is_hardware() { return true; }
 
+int warp_lanes() { return 32; }
+
 std::size_t available_bytes() {
   use_own_device();
   std::size_t free = 0;

@@ -1,4 +1,4 @@
-// What differs between a real GPU and the emulator. Each has its own definitions.
+// What differs between CUDA, HIP, OpenMP and the emulator. Each has its own definitions.
 #pragma once
 
 #include <cstddef>
@@ -21,6 +21,7 @@ Lack open_device();
 void use_own_device();
 /// Whether `automatic` may choose it.
 bool is_hardware();
+int warp_lanes();
 /// With what the pool holds unused.
 std::size_t available_bytes();
 /// All but the name of the way.

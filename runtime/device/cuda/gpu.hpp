@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <amr/detail/cuda/work.hpp>
+#include <amr/detail/cuda/api.hpp>
 
 #include "device/cuda/tables.hpp"
 #include "device/cuda/tuning.hpp"
@@ -14,10 +14,10 @@
 
 namespace amr::detail {
 
-/// The CUDA device of this rank. All its work runs in order on one stream, and the host waits only for results.
+/// The GPU of this rank. All its work runs in order on one stream, and the host waits only for results.
 class Gpu final : public Backend {
  public:
-  [[nodiscard]] Device kind() const override { return Device::cuda; }
+  [[nodiscard]] Device kind() const override { return cuda::platform; }
   Buffer allocate(std::size_t bytes) override;
   Mailbox allocate_mailbox(std::size_t bytes, bool mpi_reaches_device) override;
   std::size_t available_bytes() override;

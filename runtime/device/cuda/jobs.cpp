@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "device/cuda/calls.hpp"
+#include "device/cuda/driver.hpp"
 #include "device/cuda/gpu.hpp"
 #include "device/cuda/kernels.hpp"
 
@@ -37,7 +38,7 @@ cuda::JobSlice slice_of(const JobBatch& batch, std::size_t budget) {
 /// Enough that a thread computes about four points of an average job.
 int threads_for(const JobList& list) {
   const auto wanted = std::bit_ceil(static_cast<std::uint64_t>(list.cost / list.job_count / 4));
-  return static_cast<int>(std::clamp<std::uint64_t>(wanted, cuda::warp_size, cuda::most_job_threads));
+  return static_cast<int>(std::clamp<std::uint64_t>(wanted, cuda::warp_lanes(), cuda::most_job_threads));
 }
 
 const cuda::Code* ready(const UserTransfer& transfer) {

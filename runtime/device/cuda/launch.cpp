@@ -66,6 +66,9 @@ class Portion {
     cells = cells.subspan(taken.size());
     const cuda::Way& way = variant_->way;
     grid_.shared_bytes = shared_bytes_of(cuda_code(*launch_->kernel), way, taken);
+    if (!cuda::has_barriers && head_.totals != nullptr)
+      grid_.shared_bytes =
+          cuda::kernel_threads * cuda::partial_bytes * std::max(launch_->kernel->result.element.components, 1);
     for (std::size_t number = 0; const CellWork& work : taken) {
       const auto first = static_cast<unsigned>(grid_.thread_blocks);
       grid_.thread_blocks += groups_of(

@@ -4,7 +4,7 @@
 
 #include "device/emulator/orders.hpp"
 
-namespace amr::detail::emulated {
+namespace amr::detail::cuda {
 
 struct Moment {
   void* time = nullptr;  ///< on the device
@@ -23,12 +23,12 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t /*stream*/) {
-  event->waits_before = waits_so_far();
-  return order_clock(static_cast<std::int64_t*>(event->time));
+  event->waits_before = emulated::waits_so_far();
+  return emulated::order_clock(static_cast<std::int64_t*>(event->time));
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return waits_so_far() > event->waits_before ? cudaSuccess : cudaErrorNotReady;
+  return emulated::waits_so_far() > event->waits_before ? cudaSuccess : cudaErrorNotReady;
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
@@ -36,11 +36,11 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
   for (std::size_t number = 0; cudaEvent_t event : {start, end}) {
     if (const cudaError_t status = cudaEventQuery(event)) return status;
     if (const cudaError_t status =
-            amr_emulated_copy(&times[number++], event->time, sizeof(std::int64_t), cudaMemcpyDeviceToHost))
+            emulated::amr_emulated_copy(&times[number++], event->time, sizeof(std::int64_t), cudaMemcpyDeviceToHost))
       return status;
   }
   *milliseconds = static_cast<float>(times[1] - times[0]) / 1e6F;
   return cudaSuccess;
 }
 
-}  // namespace amr::detail::emulated
+}  // namespace amr::detail::cuda

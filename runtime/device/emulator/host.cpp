@@ -8,6 +8,7 @@
 #include <map>
 #include <mutex>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "device/cuda/driver.hpp"
@@ -31,6 +32,8 @@ class Connection {
   Connection() {
     const char* mebibytes = std::getenv("AMR_EMULATED_MIB");
     free_ = mebibytes != nullptr ? std::strtoull(mebibytes, nullptr, 10) << 20U : available_host_bytes();
+    const char* asked_lanes = std::getenv("AMR_EMULATED_LANES");
+    lanes = asked_lanes != nullptr && std::string_view(asked_lanes) == "64" ? 64 : 32;
     std::array<int, 2> ends{};
     device_ = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? fork() : -1;
     if (device_ < 0) {
@@ -132,6 +135,22 @@ class Locked {
 
 }  // namespace
 
+cudaError_t order_clock(std::int64_t* place) { return Locked()->order({Order::Kind::clock, place}); }
+
+std::int64_t waits_so_far() { return Locked()->waits(); }
+
+cudaError_t amr_emulated_copy(void* to, const void* from, std::size_t bytes, cuda::cudaMemcpyKind kind) {
+  if (kind == cuda::cudaMemcpyDeviceToHost) return Locked()->read(to, from, bytes);
+  return Locked()->order({Order::Kind::write, to, bytes}, from);
+}
+
+}  // namespace amr::detail::emulated
+
+namespace amr::detail::cuda {
+
+using emulated::Locked;
+using emulated::Order;
+
 struct Queue {};
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
@@ -155,13 +174,8 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void
                          arguments[0]);
 }
 
-cudaError_t order_clock(std::int64_t* place) { return Locked()->order({Order::Kind::clock, place}); }
-
-std::int64_t waits_so_far() { return Locked()->waits(); }
-
-cudaError_t amr_emulated_copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
-  if (kind == cudaMemcpyDeviceToHost) return Locked()->read(to, from, bytes);
-  return Locked()->order({Order::Kind::write, to, bytes}, from);
+cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+  return stream == nullptr ? cudaErrorInvalidValue : emulated::amr_emulated_copy(to, from, bytes, kind);
 }
 
 cudaError_t cudaMallocAsync(void** memory, std::size_t bytes, cudaStream_t /*stream*/) {
@@ -219,10 +233,6 @@ const char* cudaGetErrorString(cudaError_t error) {
   return error == cudaErrorLaunchFailure ? "the emulated device stopped" : "the emulated device refused";
 }
 
-}  // namespace amr::detail::emulated
-
-namespace amr::detail::cuda {
-
 Lack open_device() {
   return {cudaStreamSynchronize(nullptr) == cudaSuccess ? "" : "the emulator's process could not be made", false};
 }
@@ -230,6 +240,8 @@ Lack open_device() {
 void use_own_device() {}
 
 bool is_hardware() { return false; }
+
+int warp_lanes() { return static_cast<int>(emulated::lanes); }
 
 WayFacts facts_of(const Code& /*code*/, std::size_t /*shared_bytes*/) { return {}; }
 

@@ -9,6 +9,11 @@
 
 namespace amr::detail::emulated {
 
+using cuda::Call;
+using cuda::cudaError_t;
+using cuda::dim3;
+using enum cuda::cudaError_t;
+
 struct Order {
   enum class Kind : std::uint8_t {
     map,

@@ -12,8 +12,8 @@
 
 #include <amr/detail/cuda/work.hpp>
 
+#include <amr/detail/float_mode.hpp>
 #include "device/emulator/orders.hpp"
-#include "device/float_mode.hpp"
 
 namespace amr::detail::emulated {
 namespace {

@@ -19,8 +19,7 @@
 namespace amr::detail::emulated {
 namespace {
 
-using cuda::warp_size;
-
+constexpr unsigned most_lanes = 64;
 /// A GPU grants a thread 512 KiB.
 constexpr std::size_t stack_bytes = std::size_t{2} << 20;
 
@@ -41,7 +40,7 @@ struct Fiber {
 }
 
 [[noreturn]] void stop(const char* cause) {
-  std::fprintf(stderr, "emulated CUDA: %s, in thread block %u\n", cause, blockIdx.x);
+  std::fprintf(stderr, "emulated CUDA: %s, in thread block %u\n", cause, seat.block);
   std::abort();
 }
 
@@ -61,26 +60,26 @@ class Scheduler {
     call_ = launch.call;
     parameters_ = parameters;
     shared_ = shared_end_ - ((launch.shared_bytes + 15) / 16 * 16);
-    gridDim = launch.blocks;
-    blockDim = launch.threads;
-    std::uint64_t step = 1 + below(gridDim.x);
-    while (std::gcd(step, gridDim.x) != 1) ++step;
-    blockIdx.x = below(gridDim.x);
-    for (unsigned done = 0; done < gridDim.x; ++done) {
+    const unsigned blocks = launch.blocks.x;
+    seat.count = launch.threads.x;
+    std::uint64_t step = 1 + below(blocks);
+    while (std::gcd(step, blocks) != 1) ++step;
+    seat.block = below(blocks);
+    for (unsigned done = 0; done < blocks; ++done) {
       run_block();
-      blockIdx.x = (blockIdx.x + step) % gridDim.x;
+      seat.block = (seat.block + step) % blocks;
     }
   }
 
-  void barrier() { wait(at_barrier_, blockDim.x); }
+  void barrier() { wait(at_barrier_, seat.count); }
 
   std::uint64_t exchange(std::uint64_t bits, unsigned lane) {
-    Warp& warp = warps_[threadIdx.x / warp_size];
+    Warp& warp = warps_[seat.index / lanes];
     // A lane may reach the next shuffle before another has read this one.
     auto& given = warp.given[warp.round];
-    given[threadIdx.x % warp_size] = bits;
-    if (warp.waiting.size() + 1 == warp_size) warp.round ^= 1;
-    wait(warp.waiting, warp_size);
+    given[seat.index % lanes] = bits;
+    if (warp.waiting.size() + 1 == lanes) warp.round ^= 1;
+    wait(warp.waiting, lanes);
     return given[lane];
   }
 
@@ -92,7 +91,7 @@ class Scheduler {
 
   struct Warp {
     std::vector<Thread> waiting;
-    std::array<std::array<std::uint64_t, warp_size>, 2> given{};
+    std::array<std::array<std::uint64_t, most_lanes>, 2> given{};
     int round = 0;
   };
 
@@ -103,15 +102,15 @@ class Scheduler {
 
   void run_block() {
     std::fill(shared_, shared_end_, std::byte{0xff});
-    ready_.resize(blockDim.x);
-    for (unsigned index = 0; index < blockDim.x; ++index) ready_[index] = {index, nullptr};
-    unfinished_ = blockDim.x;
+    ready_.resize(seat.count);
+    for (unsigned index = 0; index < seat.count; ++index) ready_[index] = {index, nullptr};
+    unfinished_ = seat.count;
     pass_on(false);
     if (unfinished_ > 0) stop("some threads wait at a barrier or a shuffle that others never reach");
   }
 
   void wait(std::vector<Thread>& waiting, std::size_t expected) {
-    waiting.push_back({threadIdx.x, running_});
+    waiting.push_back({seat.index, running_});
     if (waiting.size() == expected) {
       ready_.insert(ready_.end(), waiting.begin(), waiting.end());
       waiting.clear();
@@ -124,7 +123,7 @@ class Scheduler {
     Fiber* next = &main_;
     if (!ready_.empty()) {
       Thread& chosen = ready_[below(ready_.size())];
-      threadIdx.x = chosen.index;
+      seat.index = chosen.index;
       next = chosen.fiber != nullptr ? chosen.fiber : (is_free ? running_ : spare_fiber());
       chosen = ready_.back();
       ready_.pop_back();
@@ -176,7 +175,7 @@ Scheduler* scheduler = nullptr;
 
 void Scheduler::work() {
   for (;;) {
-    scheduler->call_.invoke(scheduler->parameters_);
+    scheduler->call_.run_thread(scheduler->parameters_);
     --scheduler->unfinished_;
     scheduler->pass_on(true);
   }

@@ -120,13 +120,16 @@ Axis axis_along(const Variable& variable, const Dimension& dimension, const Doma
   unpack(*coordinates, axis.rising);
   if (in_lower_case(coordinates->text("positive")) == "down")
     for (double& position : axis.rising) position = -position;
+  const bool is_longitude = number == 0 && in_lower_case(coordinates->text("units")).starts_with("degree");
+  // A grid may cross the date line.
+  for (std::size_t at = 1; is_longitude && at < axis.rising.size(); ++at)
+    if (axis.rising[at] - axis.rising[at - 1] < -270 && axis.rising.size() > 2) axis.rising[at] += 360;
   axis.runs_backwards = axis.rising.front() > axis.rising.back();
   if (axis.runs_backwards) std::ranges::reverse(axis.rising);
   if (!std::ranges::all_of(axis.rising, [](double position) { return std::isfinite(position); }) ||
       std::ranges::adjacent_find(axis.rising, std::greater_equal()) != axis.rising.end())
     fail("its coordinates '", axis.name, "' must be finite, and all rise or all fall");
-  if (number == 0 && in_lower_case(coordinates->text("units")).starts_with("degree") && axis.period == 0)
-    axis.period = 360;
+  if (is_longitude && axis.period == 0) axis.period = 360;
   return axis;
 }
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <amr/detail/cuda/api.hpp>
+#include <amr/detail/cuda/platform.hpp>
 
 #include "gpu/flat.hpp"
 #include "gpu/stencils.hpp"
@@ -23,12 +23,12 @@ __device__ Pack<T, N> load(const T* __restrict__ first) {
 
 /// A thread's place in a tiling of a square or a cube, x fastest.
 struct Seat {
-  __device__ Seat(int columns_log2, int rows_log2, int width_log2) {
+  __device__ Seat(amr::detail::cuda::Thread this_thread, int columns_log2, int rows_log2, int width_log2) {
     const int height_log2 = threads_log2 - width_log2;
     const int across_log2 = columns_log2 - width_log2;
     const int down_log2 = rows_log2 - height_log2;
-    const auto block = static_cast<int>(blockIdx.x);
-    const auto thread = static_cast<int>(threadIdx.x);
+    const auto block = static_cast<int>(this_thread.block());
+    const auto thread = static_cast<int>(this_thread.index());
     x = ((block & ((1 << across_log2) - 1)) << width_log2) + (thread & ((1 << width_log2) - 1));
     y = (((block >> across_log2) & ((1 << down_log2) - 1)) << height_log2) + (thread >> width_log2);
     z = block >> (across_log2 + down_log2);
@@ -38,19 +38,21 @@ struct Seat {
   int z;
 };
 
-__global__ void copy(const Copy work) {
-  const std::int64_t at = (std::int64_t{blockIdx.x} * threads) + threadIdx.x;
+__global__ void copy(AMR_DETAIL_THREAD_WITH(Copy)) {
+  AMR_DETAIL_THREAD_BEGINS;
+  const std::int64_t at = (std::int64_t{this_thread.block()} * threads) + this_thread.index();
   static_cast<Pack<int, 4>*>(work.to)[at] = static_cast<const Pack<int, 4>*>(work.from)[at];
 }
 
-__global__ void compare(const Comparison work) {
-  const std::int64_t at = (std::int64_t{blockIdx.x} * threads) + threadIdx.x;
+__global__ void compare(AMR_DETAIL_THREAD_WITH(Comparison)) {
+  AMR_DETAIL_THREAD_BEGINS;
+  const std::int64_t at = (std::int64_t{this_thread.block()} * threads) + this_thread.index();
   if (at >= work.packs) return;
   const Pack<int, 4> one = static_cast<const Pack<int, 4>*>(work.one)[at];
   const Pack<int, 4> other = static_cast<const Pack<int, 4>*>(work.other)[at];
   int bits = 0;
   for (int i = 0; i < 4; ++i) bits |= one.values[i] ^ other.values[i];
-  if (bits != 0) atomicMax(work.differs, 1);
+  if (bits != 0) amr::detail::cuda::raise_atomically(*work.differs, 1);
 }
 
 /// A thread's N cells of a row, and M more on each side. Loads whose values go unused are dropped by the compiler.
@@ -115,8 +117,9 @@ __device__ __forceinline__ void march(const T* __restrict__ u, T* __restrict__ n
 }
 
 template <class Stencil, class T, int N, int Steps>
-__global__ void __launch_bounds__(threads) diffuse(const Diffusion<T> work) {
-  const Seat seat(work.edge_log2 - (N / 2), work.edge_log2, work.width_log2);
+__global__ void __launch_bounds__(threads) diffuse(AMR_DETAIL_THREAD_WITH(Diffusion<T>)) {
+  AMR_DETAIL_THREAD_BEGINS;
+  const Seat seat(this_thread, work.edge_log2 - (N / 2), work.edge_log2, work.width_log2);
   const std::int64_t first = (std::int64_t{seat.z} * work.steps * work.plane) + (seat.y * work.row) + (seat.x * N);
   march<Stencil, N, Steps>(work.u + first, work.next + first, work);
 }
@@ -137,20 +140,29 @@ Code march_of(int steps) {
   }
 }
 
+__device__ __forceinline__ float unchanging(const float* value) {
+#ifdef AMR_DETAIL_NVCC_ON_DEVICE
+  return __ldg(value);
+#else
+  return *value;
+#endif
+}
+
 /// Three rows of three values, which move up a row at a time.
 struct Patch {
   __device__ float operator()(int dx, int dy) const { return values[dy + 1][dx + 1]; }
   __device__ void push(const float* row, int left, int right) {
     values[0] = values[1];
     values[1] = values[2];
-    values[2] = {__ldg(row + left), __ldg(row), __ldg(row + right)};
+    values[2] = {unchanging(row + left), unchanging(row), unchanging(row + right)};
   }
   std::array<std::array<float, 3>, 3> values{};
 };
 
 template <int RowsLog2>
-__global__ void __launch_bounds__(threads) grow(const Growth work) {
-  const Seat seat(work.edge_log2, work.edge_log2 - RowsLog2, work.width_log2);
+__global__ void __launch_bounds__(threads) grow(AMR_DETAIL_THREAD_WITH(Growth)) {
+  AMR_DETAIL_THREAD_BEGINS;
+  const Seat seat(this_thread, work.edge_log2, work.edge_log2 - RowsLog2, work.width_log2);
   const int last = (1 << work.edge_log2) - 1;
   const int first_row = seat.y << RowsLog2;
   Patch phi;

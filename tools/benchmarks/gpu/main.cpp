@@ -36,7 +36,7 @@ struct Case {
 constexpr int any = -1;
 
 const std::vector<Case> cases{
-    {"device", 0, [](const Effort&, Numbers) { std::puts(cuda::is_hardware() ? "GPU" : "emulator"); }},
+    {"device", 0, [](const Effort&, Numbers) { std::puts(cuda::is_hardware() ? "GPU" : "host"); }},
     {"copy", 0, [](const Effort& effort, Numbers) { copy_bandwidth(effort); }},
     {"seven-float", any, seven_point_in_float},
     {"seven-double", any, seven_point_in_double},
@@ -67,7 +67,7 @@ bool run_case(std::span<char*> words) {
       numbers.push_back(number);
     }
     if (each.numbers == any ? numbers.empty() : each.numbers != std::ssize(numbers)) return false;
-    setenv("AMR_DEVICE", "cuda", 1);
+    setenv("AMR_DEVICE", amr::device_name(amr::detail::gpu_kind()), 1);
     const amr::Mesh<2> opens_the_device({.blocks = {1, 1}});
     each.run(effort, numbers);
     return true;

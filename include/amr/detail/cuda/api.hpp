@@ -1,52 +1,32 @@
-// CUDA's runtime interface: the real one, or the emulator's.
+// The host's interface to a GPU: CUDA's own, or one that stands in for it.
 #pragma once
-
-#include <cstddef>
 
 #include <amr/detail/cuda/work.hpp>
 
-#ifdef AMR_DETAIL_EMULATE_CUDA
-#include <amr/detail/cuda/emulated.hpp>
+#if defined(AMR_DETAIL_EMULATE_CUDA) || defined(AMR_DETAIL_HIP) || defined(AMR_DETAIL_OPENMP)
+#include <amr/detail/cuda/stand_in.hpp>
 #else
 #include <cuda_runtime.h>
 #endif
 
-#ifdef __CUDACC__
-// nvcc defines this to register the file's kernels. A static mesh may run one and wait for its result, so no later
-// start would do: the priority puts it before every constructor of the user's.
-static void __sti____cudaRegisterAll() __attribute__((constructor(200)));
-#endif
-
 namespace amr::detail::cuda {
 
-template <class Parameters>
-constexpr std::size_t parameter_bytes_of(void (* /*kernel*/)(Parameters)) {
-  return sizeof(Parameters);
-}
-
-template <auto Kernel>
-const void* address_of() {
-#ifdef AMR_DETAIL_EMULATE_CUDA
-  static constexpr emulated::Call call{emulated::invoke<Kernel>, parameter_bytes_of(Kernel)};
-  return &call;
+#if defined(AMR_DETAIL_HIP)
+inline constexpr Device platform = Device::hip;
+#elif defined(AMR_DETAIL_OPENMP)
+inline constexpr Device platform = Device::openmp;
 #else
-  return reinterpret_cast<const void*>(Kernel);
+inline constexpr Device platform = Device::cuda;
 #endif
-}
 
-template <auto Kernel>
-constexpr Code code_of() {
-  return {address_of<Kernel>, parameter_bytes_of(Kernel)};
-}
+/// OpenMP promises no number of threads, so a team goes through those of a thread block in loops, which cannot wait
+/// for each other half way.
+inline constexpr bool has_barriers = platform != Device::openmp;
 
-#ifdef __CUDACC__
-/// As much as the launch asked for.
-__device__ inline std::byte* shared_memory() {
-  extern __shared__ double amr_shared_memory[];
-  return reinterpret_cast<std::byte*>(amr_shared_memory);
+/// The nearest way that this platform has.
+constexpr Way available(Way way) {
+  way.shares &= has_barriers;
+  return way;
 }
-#elif defined(AMR_DETAIL_EMULATE_CUDA)
-using emulated::shared_memory;
-#endif
 
 }  // namespace amr::detail::cuda

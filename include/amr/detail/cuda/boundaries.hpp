@@ -52,13 +52,13 @@ __device__ __forceinline__ unsigned crossed_boundaries(const Tile& tile, const F
 /// Fills what the tile reads beyond the domain, of a cell field. Tiles that read the same cell write the same bits. A
 /// barrier must follow.
 template <class S, class Tile>
-__device__ __forceinline__ void fill_boundaries(const CellHead& head, const FieldArray& field, const HaloBinding& halo,
-                                                const Read& read) {
+__device__ __forceinline__ void fill_boundaries(const CellHead& head, Thread thread, const FieldArray& field,
+                                                const HaloBinding& halo, const Read& read) {
   const Footprint& footprint = read.footprint;
-  const unsigned crossed = crossed_boundaries(Tile::anew(head), footprint);
+  const unsigned crossed = crossed_boundaries(Tile::anew(head, thread), footprint);
 #pragma unroll 1
   for (unsigned sides = crossed; sides != 0; sides &= sides - 1) {
-    const Tile tile = Tile::anew(head);
+    const Tile tile = Tile::anew(head, thread);
     const unsigned side = sides & -sides;
     Index first{};
     Index size{1, 1, 1};
@@ -110,13 +110,14 @@ __device__ __forceinline__ void apply_dirichlet(const FieldArray& field, const P
 
 /// For all that the thread has stored. Each turn finds the tile anew, so that no register is held through the loop.
 template <class Tile>
-__device__ __forceinline__ void apply_dirichlet_to_cells(const CellHead& head, const FieldArray* fields, int count) {
+__device__ __forceinline__ void apply_dirichlet_to_cells(const CellHead& head, Thread thread, const FieldArray* fields,
+                                                         int count) {
   constexpr int cells = Tile::steps * Tile::pack;
 #pragma unroll 1
   for (int turn = 0; turn < count * cells; ++turn) {
     const FieldArray& field = fields[turn / cells];
     if (field.dirichlet_axes == 0) continue;
-    const Tile tile = Tile::anew(head);
+    const Tile tile = Tile::anew(head, thread);
     const Index first = tile.place({}).index;
     if (!tile.active || (first[0] != 0 && first[1] != 0 && (Tile::dimensions == 2 || first[2] != 0))) return;
     const int step = turn % cells / Tile::pack;

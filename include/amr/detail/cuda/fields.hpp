@@ -176,7 +176,8 @@ class Input {
   __device__ __forceinline__ void fill_boundaries([[maybe_unused]] const CellHead& head,
                                                   [[maybe_unused]] int number) const {
     [[maybe_unused]] constexpr Read read = R;
-    if constexpr (R.footprint.directions != 0) cuda::fill_boundaries<S, Tile>(head, *field_, halos_[number], read);
+    if constexpr (R.footprint.directions != 0)
+      cuda::fill_boundaries<S, Tile>(head, tile_->thread, *field_, halos_[number], read);
   }
 
   template <Read R>

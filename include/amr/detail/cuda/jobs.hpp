@@ -6,22 +6,28 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <amr/detail/cuda/api.hpp>
+#include <amr/detail/cuda/platform.hpp>
 #include <amr/detail/cuda/work.hpp>
 #include <amr/detail/transfer_rules.hpp>
 
 namespace amr::detail::cuda {
 
+/// One of the threads that share a job.
+struct Sharer {
+  int index;
+  int count;
+};
+
 /// Calls `visit(point)` for the share of a box that falls to `thread`. It divides once, and then carries.
 template <class Visit>
-__device__ __forceinline__ void for_each_point(int thread, const Index& size, Visit visit) {
-  if (thread >= std::int64_t{size[0]} * size[1] * size[2]) return;
+__device__ __forceinline__ void for_each_point(Sharer thread, const Index& size, Visit visit) {
+  if (thread.index >= std::int64_t{size[0]} * size[1] * size[2]) return;
   const auto split = [&](int number) {
     const int row = number / size[0];
     return Index{number - (row * size[0]), row % size[1], row / size[1]};
   };
-  const Index step = split(static_cast<int>(blockDim.x));
-  for (Index point = split(thread); point[2] < size[2]; point[2] += step[2]) {
+  const Index step = split(thread.count);
+  for (Index point = split(thread.index); point[2] < size[2]; point[2] += step[2]) {
     visit(point);
     point[0] += step[0];
     point[1] += step[1];
@@ -80,7 +86,7 @@ __device__ __forceinline__ T computed(const Job& job, const T* from, const T* to
 
 /// A copy is the mean over no axes.
 template <int Axes, class T>
-__device__ __forceinline__ void restrict_box(int thread, const Job& job, const T* from, T* to) {
+__device__ __forceinline__ void restrict_box(Sharer thread, const Job& job, const T* from, T* to) {
   for_each_point(thread, job.size, [&](const Index& point) {
     to[distance(job.to, point)] = averaged<Axes>(from + distance(job.from, point), job.detail);
   });
@@ -110,7 +116,7 @@ __device__ __forceinline__ std::array<T, std::size_t{1} << Axes> children_of(con
 }
 
 template <Operation Rule, int Axes, class T>
-__device__ __forceinline__ void prolong_box(int thread, const Job& job, const T* from, T* to) {
+__device__ __forceinline__ void prolong_box(Sharer thread, const Job& job, const T* from, T* to) {
   const auto parents = [&](int axis) {
     return axis < Axes ? (job.detail[axis] + job.size[axis] + 1) / 2 : job.size[axis];
   };
@@ -129,7 +135,7 @@ __device__ __forceinline__ void prolong_box(int thread, const Job& job, const T*
 }
 
 template <int Axes, class T>
-__device__ __forceinline__ void prolong_box(int thread, const Job& job, const T* from, T* to) {
+__device__ __forceinline__ void prolong_box(Sharer thread, const Job& job, const T* from, T* to) {
   using enum Operation;
   if constexpr (std::floating_point<T>) {
     if (job.operation == prolong_quartic) return prolong_box<prolong_quartic, Axes>(thread, job, from, to);
@@ -141,7 +147,7 @@ __device__ __forceinline__ void prolong_box(int thread, const Job& job, const T*
 
 /// Copies, restrictions and the prolongation of cells have compiled loops. The rarer jobs share one.
 template <class T>
-__device__ __forceinline__ void run_component(int thread, const Job& job, const T* from, T* to,
+__device__ __forceinline__ void run_component(Sharer thread, const Job& job, const T* from, T* to,
                                               const BoundaryCondition& boundary) {
   if (job.operation == Operation::copy) return restrict_box<0>(thread, job, from, to);
   if (job.operation == Operation::average) {
@@ -164,11 +170,11 @@ struct Operands {
   std::int64_t from_component;
   T* to;
   std::int64_t to_component;
-  int thread;
+  Sharer thread;
 };
 
 template <class T, class User>
-__device__ __forceinline__ void run_job(const JobSlice& slice, int thread, const Job& job, T* scratch, User user) {
+__device__ __forceinline__ void run_job(const JobSlice& slice, Sharer thread, const Job& job, T* scratch, User user) {
   const TiedField* tied = job.field == 0 ? nullptr : slice.tied.data() + job.field - 1;
   const auto array = [&](const View& view) {
     if (view.space == Space::scratch) return Array{scratch, slice.scratch.stride};
@@ -190,9 +196,9 @@ __device__ __forceinline__ void run_job(const JobSlice& slice, int thread, const
 
 /// Runs the share of thread block `worker`. `user(job, operands)` runs the user's transfers.
 template <class T, class User>
-__device__ __forceinline__ void run_tasks(const JobSlice& slice, unsigned worker, User user) {
+__device__ __forceinline__ void run_tasks(const JobSlice& slice, Team team, unsigned worker, User user) {
   T* scratch = slice.scratch.first == nullptr
-                   ? reinterpret_cast<T*>(shared_memory())
+                   ? reinterpret_cast<T*>(team.shared())
                    : static_cast<T*>(slice.scratch.first) + (worker * slice.scratch.stride * slice.element.components);
   bool must_wait = false;
   for (std::int64_t number = worker; number < slice.task_count; number += slice.thread_blocks) {
@@ -200,10 +206,10 @@ __device__ __forceinline__ void run_tasks(const JobSlice& slice, unsigned worker
     for (std::int64_t at = 0; at < task.job_count; ++at) {
       const Job job = task.jobs[at];
       if (slice.turn >= 0 && job.turn != slice.turn) continue;
-      if (must_wait && !job.is_independent) __syncthreads();
+      if (must_wait && !job.is_independent) team.barrier();
       // Each job starts on the next warp, so that small ones run side by side.
-      const unsigned thread = (threadIdx.x - (static_cast<unsigned>(at) * warp_size)) & (blockDim.x - 1);
-      run_job(slice, static_cast<int>(thread), job, scratch, user);
+      const Sharer thread{static_cast<int>(team.rotated(static_cast<unsigned>(at))), static_cast<int>(team.count())};
+      run_job(slice, thread, job, scratch, user);
       must_wait = task.job_count > 1;
     }
   }

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include <amr/detail/cuda/api.hpp>
+#include <amr/detail/cuda/platform.hpp>
 #include <amr/detail/cuda/work.hpp>
 
 // NOLINTBEGIN(modernize-avoid-c-arrays)

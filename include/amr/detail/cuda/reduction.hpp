@@ -8,8 +8,8 @@
 namespace amr::detail::cuda {
 
 struct AtomicWords {
-  __device__ static void add(Total::Word& word, Total::Word amount) { atomicAdd(&word, amount); }
-  __device__ static void raise(Total::Word& word, Total::Word least) { atomicMax(&word, least); }
+  __device__ static void add(Total::Word& word, Total::Word amount) { add_atomically(word, amount); }
+  __device__ static void raise(Total::Word& word, Total::Word least) { raise_atomically(word, least); }
 };
 
 /// Reduces a piece of the block: 32 neighbouring columns of 4 cells, or as many as a small block has. Each column goes
@@ -38,19 +38,18 @@ class Accumulator {
   /// Every thread must call it.
   __device__ __forceinline__ void finish(const Tile& tile, const CellHead& head) const {
     const int columns = tile.size[0] * (Tile::dimensions == 3 ? tile.size[1] : 1);
-    const int lanes = (columns < warp_size ? columns : warp_size) / Tile::pack;
-    const bool leads = tile.active && (threadIdx.x & (lanes - 1)) == 0;
+    const int lanes = (columns < piece_columns ? columns : piece_columns) / Tile::pack;
+    const bool leads = tile.active && (tile.thread.index() & (lanes - 1)) == 0;
 #pragma unroll
     for (int c = 0; c < count; ++c) {
       Value value = joined<Tile::pack>(columns_ + (c * Tile::pack));
-#pragma unroll 1
-      for (int apart = 1; apart < lanes; apart *= 2) value = Rule::join(value, from_above(value, apart));
-      if (!leads) continue;
+      if (!join_lanes(tile.thread, c, lanes, leads, value)) continue;
       if constexpr (Kind == Reduction::tag) {
-        if (value > 0) atomicMax(head.tags + tile.run->first_block + tile.number, value);
+        if (value > 0) raise_atomically(head.tags[tile.run->first_block + tile.number], value);
       } else {
         constexpr ResultType type = result_type_of<T>;
-        head.totals[((blockIdx.x & head.total_mask) * count) + c].take(Rule::partial(value), Kind, type, AtomicWords{});
+        head.totals[((tile.thread.block() & head.total_mask) * count) + c].take(Rule::partial(value), Kind, type,
+                                                                                AtomicWords{});
       }
     }
   }
@@ -64,13 +63,32 @@ class Accumulator {
       return Rule::join(joined<Columns / 2>(first), joined<Columns / 2>(first + (Columns / 2)));
   }
 
-  template <class V>
-  __device__ static V from_above(V value, int lanes) {
+  /// Returns whether this thread has the piece's value.
+  template <class Own>
+  __device__ __forceinline__ static bool join_lanes(const Own& thread, [[maybe_unused]] int component, int lanes,
+                                                    bool leads, Value& value) {
+    if constexpr (has_barriers) {
+#pragma unroll 1
+      for (int apart = 1; apart < lanes; apart *= 2) value = Rule::join(value, from_above(thread, value, apart));
+    } else {
+      static_assert(sizeof(Value) <= partial_bytes);
+      Value* piece = reinterpret_cast<Value*>(thread.shared()) + (component * kernel_threads) + thread.index();
+      if (thread.is_in(Phase::cells)) *piece = value;
+      if (!leads || !thread.is_in(Phase::totals)) return false;
+      for (int apart = 1; apart < lanes; apart *= 2)
+        for (int lane = 0; lane < lanes; lane += 2 * apart) piece[lane] = Rule::join(piece[lane], piece[lane + apart]);
+      value = *piece;
+    }
+    return leads;
+  }
+
+  template <class Own, class V>
+  __device__ static V from_above(const Own& thread, V value, int lanes) {
     if constexpr (sizeof(V) <= sizeof(std::int64_t))
-      return __shfl_down_sync(~0U, value, lanes, warp_size);
+      return thread.from_above(value, lanes);
     else
-      return (Int128{from_above(static_cast<std::int64_t>(value >> 64), lanes)} << 64) |
-             from_above(static_cast<std::uint64_t>(value), lanes);
+      return (Int128{from_above(thread, static_cast<std::int64_t>(value >> 64), lanes)} << 64) |
+             from_above(thread, static_cast<std::uint64_t>(value), lanes);
   }
 
   Value columns_[count * Tile::pack];  // NOLINT(modernize-avoid-c-arrays)

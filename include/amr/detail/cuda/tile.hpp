@@ -4,22 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <amr/detail/cuda/api.hpp>
+#include <amr/detail/cuda/platform.hpp>
 #include <amr/detail/cuda/work.hpp>
 
 namespace amr::detail::cuda {
-
-/// The same number. What follows from it is computed anew, where nvcc would hold earlier results in registers.
-template <class Number>
-__device__ __forceinline__ Number disguised(Number number) {
-#ifdef __CUDA_ARCH__
-  if constexpr (sizeof(Number) == sizeof(int))
-    asm volatile("" : "+r"(number));
-  else
-    asm volatile("" : "+l"(number));
-#endif
-  return number;
-}
 
 /// One thread's part of a tile. The same code serves blocks of every size.
 template <int D, Way W>
@@ -33,12 +21,13 @@ struct Tile {
   using Surface = Tile<2, Way{}>;
 
   Tile() = default;
-  __device__ __forceinline__ explicit Tile(const CellHead& head, unsigned thread_block = blockIdx.x)
-      : run(head.runs.data()) {
+  __device__ __forceinline__ Tile(const CellHead& head, Thread own) : Tile(head, own, own.block()) {}
+  __device__ __forceinline__ Tile(const CellHead& head, Thread own, unsigned thread_block)
+      : run(head.runs.data()), thread(own) {
     while (thread_block >= run->end_thread_block) ++run;
     edge_log2 = run->grid.edge_log2;
     lanes_log2 = run->lanes_log2;
-    unsigned thread = threadIdx.x;
+    unsigned lane = thread.index();
     unsigned left = ((thread_block - run->first_thread_block) << (kernel_threads_log2 - lanes_log2)) + member();
 #pragma unroll
     for (int axis = 0; axis < D; ++axis) {
@@ -50,11 +39,10 @@ struct Tile {
       const int threads_log2 = run->threads_log2[axis];
       const int tiles_log2 = edge_log2 - threads_log2 - span_log2;
       size[axis] = 1 << (threads_log2 + span_log2);
-      const unsigned place =
-          ((left & ((1U << tiles_log2) - 1)) << threads_log2) | (thread & ((1U << threads_log2) - 1));
+      const unsigned place = ((left & ((1U << tiles_log2) - 1)) << threads_log2) | (lane & ((1U << threads_log2) - 1));
       cell[axis] = static_cast<int>(place << span_log2);
       left >>= tiles_log2;
-      thread >>= threads_log2;
+      lane >>= threads_log2;
     }
     active = left < static_cast<unsigned>(run->block_count);
     number = active ? static_cast<int>(left) : 0;
@@ -63,7 +51,9 @@ struct Tile {
   }
 
   /// For work that few tiles have, so that it and the kernel's own do not share the registers.
-  __device__ __forceinline__ static Tile anew(const CellHead& head) { return Tile(head, disguised(blockIdx.x)); }
+  __device__ __forceinline__ static Tile anew(const CellHead& head, Thread own) {
+    return Tile(head, own, disguised(own.block()));
+  }
 
   /// What lies under it, on a layered mesh.
   [[nodiscard]] __device__ __forceinline__ Surface surface() const {
@@ -89,7 +79,7 @@ struct Tile {
   }
 
   /// Which of its thread block's tiles this is.
-  [[nodiscard]] __device__ int member() const { return static_cast<int>(threadIdx.x >> lanes_log2); }
+  [[nodiscard]] __device__ int member() const { return static_cast<int>(thread.index() >> lanes_log2); }
   [[nodiscard]] __device__ int edge() const { return 1 << edge_log2; }
   /// Of the tile, within the block.
   [[nodiscard]] __device__ int origin(int axis) const { return cell[axis] & -size[axis]; }
@@ -118,12 +108,12 @@ struct Tile {
   __device__ __forceinline__ void for_each_point(const Index& box, Visit visit) const {
     // Exact for so few points, and far quicker than a division of integers.
     const auto quotient = [](int a, int b) {
-      return static_cast<int>(__fdividef(static_cast<float>(a) + 0.5F, static_cast<float>(b)));
+      return static_cast<int>(quick_quotient(static_cast<float>(a) + 0.5F, static_cast<float>(b)));
     };
     const int lanes = 1 << lanes_log2;
     const int count = active ? box[0] * box[1] * box[2] : 0;
 #pragma unroll 1
-    for (int at = static_cast<int>(threadIdx.x) & (lanes - 1); at < count; at += lanes) {
+    for (int at = static_cast<int>(thread.index()) & (lanes - 1); at < count; at += lanes) {
       const int row = quotient(at, box[0]);
       const int z = D == 3 ? quotient(row, box[1]) : 0;
       visit(at, Index{at - (row * box[0]), row - (z * box[1]), z});
@@ -131,6 +121,7 @@ struct Tile {
   }
 
   const Run* run;
+  Thread thread;
   int edge_log2;
   int lanes_log2;  ///< of the tile's threads
   Index size{1, 1, 1};

@@ -9,9 +9,9 @@ namespace amr::detail::cuda {
 
 /// Runs tasks in which `function(source, child)` computes each point of a user's job.
 template <Operation Kind, class T, int D, class Function>
-__device__ __forceinline__ void transfer(const JobSlice& slice, Function function) {
+__device__ __forceinline__ void transfer(const JobSlice& slice, Team team, Function function) {
   using S = ScalarOf<T>;
-  run_tasks<S>(slice, blockIdx.x, [&](const Job& job, const Operands<S>& operands) AMR_DETAIL_INLINED_LAMBDA {
+  run_tasks<S>(slice, team, team.block(), [&](const Job& job, const Operands<S>& operands) AMR_DETAIL_INLINED_LAMBDA {
     for_each_point(operands.thread, job.size, [&](const Index& point) AMR_DETAIL_INLINED_LAMBDA {
       const Index fine{job.detail[0] + point[0], job.detail[1] + point[1], job.detail[2] + point[2]};
       const Index centre = Kind == Operation::user_prolong

@@ -13,11 +13,11 @@ struct UpperSide {
   static constexpr int dimensions = D;
 
   UpperSide() = default;
-  __device__ __forceinline__ UpperSide(const Group* groups, unsigned first_thread_block,
-                                       unsigned thread_block = blockIdx.x)
+  __device__ __forceinline__ UpperSide(const Group* groups, unsigned first_thread_block, unsigned thread_block,
+                                       unsigned thread)
       : group(groups) {
     for (; thread_block >= group->head.end_thread_block; ++group) first_thread_block = group->head.end_thread_block;
-    point = (std::int64_t{thread_block - first_thread_block} * kernel_threads) + threadIdx.x;
+    point = (std::int64_t{thread_block - first_thread_block} * kernel_threads) + thread;
     number = point;
 #pragma unroll
     for (int axis = 0; axis < D; ++axis) {
@@ -106,9 +106,9 @@ struct UpperSide {
 
 /// As `apply_dirichlet_to_cells`.
 template <class UpperSide, class Group>
-__device__ __forceinline__ void apply_dirichlet_to_upper_side(const Group* groups, const CellHead& head,
+__device__ __forceinline__ void apply_dirichlet_to_upper_side(const Group* groups, const CellHead& head, Thread thread,
                                                               const FieldArray* fields, int count) {
-  const UpperSide upper_side(groups, head.thread_blocks, disguised(blockIdx.x));
+  const UpperSide upper_side(groups, head.thread_blocks, disguised(thread.block()), thread.index());
 #pragma unroll 1
   for (int number = 0; number < count; ++number)
     if (const UpperSideBinding& binding = upper_side.group->fields[number]; binding.stored != nullptr)

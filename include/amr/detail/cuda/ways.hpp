@@ -10,7 +10,10 @@
 
 namespace amr::detail::cuda {
 
-inline constexpr int warp_size = 32;
+/// So many neighbouring columns of a reduction are joined before they are added exactly. Every warp has room for them.
+inline constexpr int piece_columns = 32;
+/// Without barriers, each thread leaves so much of each component in shared memory.
+inline constexpr std::size_t partial_bytes = 16;
 inline constexpr int kernel_threads_log2 = 7;
 inline constexpr int kernel_threads = 1 << kernel_threads_log2;
 /// Every GPU grants a thread block this much.

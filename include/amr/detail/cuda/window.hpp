@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <utility>
 
-#include <amr/detail/cuda/api.hpp>
+#include <amr/detail/cuda/platform.hpp>
 #include <amr/detail/element.hpp>
 
 namespace amr::detail::cuda {
@@ -30,7 +30,9 @@ struct Frame {
 };
 
 /// The block table of values that need none.
+AMR_DETAIL_BEGIN_DEVICE_DATA
 static __device__ const std::int64_t no_table = 0;
+AMR_DETAIL_END_DEVICE_DATA
 
 /// One component of a field, as a thread sees it. Offsets count from the thread's first cell.
 template <class S>

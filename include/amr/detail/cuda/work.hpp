@@ -144,6 +144,7 @@ struct Variant {
   Code code;
 };
 
+/// HIP and OpenMP compile the same source, so their code stands under CUDA's name too.
 struct Kernel {
   using Info = KernelInfo;
   static constexpr Device device = Device::cuda;

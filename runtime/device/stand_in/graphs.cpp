@@ -3,9 +3,9 @@
 #include <deque>
 #include <vector>
 
-#include <amr/detail/cuda/emulated.hpp>
+#include <amr/detail/cuda/stand_in.hpp>
 
-namespace amr::detail::emulated {
+namespace amr::detail::cuda {
 
 struct GraphNode {
   GraphNode(std::size_t place, const cudaKernelNodeParams& given) : number(place), launch(given) {
@@ -63,4 +63,4 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
   return cudaSuccess;
 }
 
-}  // namespace amr::detail::emulated
+}  // namespace amr::detail::cuda
