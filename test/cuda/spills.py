@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 
 NUMBER = rb"([\x00-\x7f]|\xcc.|\xcd..|\xce....)"
-KERNEL = re.compile(rb"\.symbol.{1,3}?(_Z\w+)\.kd.*?\.vgpr_count" + NUMBER + rb".\.vgpr_spill_count" + NUMBER, re.DOTALL)
+KERNEL = re.compile(rb"\.symbol.{1,3}?(_Z\w+)\.kd.*?\.vgpr_count" + NUMBER + rb".\.vgpr_spill_count" + NUMBER,
+                    re.DOTALL)
 
 
 def value(packed):

@@ -70,7 +70,8 @@ def slope(folder: Path, dip: float | None, *, spacing: float = 100, levels: int 
     centre, normal = np.array([50 * cells, 50 * cells, 0 if dip is None else depth]), axes[:, 2]
     tensor = axes @ np.array([[3, 5, -6], [5, -8, 4], [-6, 4, 5]]) @ axes.T * 1e14
     if dip is not None:
-        more["ground"] = {"map": write_map(folder / "slope.asc", lambda x, y: (normal @ ([x, y, 0] - centre)) / normal[2],
+        more["ground"] = {"map": write_map(folder / "slope.asc", lambda x,
+                                           y: (normal @ ([x, y, 0] - centre)) / normal[2],
                                            100 * cells, 100 * cells, 200)}
     scale, step = round(100 / spacing), spacing / 2 ** (levels - 1) * 8e-5
     places = [(-700, -500), (130, 270), (1200, 900), (1100, -1000), (-900, 1300)]

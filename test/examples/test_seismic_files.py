@@ -63,7 +63,8 @@ class Maps(Files):
         degrees = {"lat": 45 + NORTH[::-1] / METRES_IN_DEGREES[0], "lon": 240 + EAST / METRES_IN_DEGREES[1]}
         for tables, limit in (
                 ({"ground": {"map": self.netcdf("a.nc", {"y": NORTH, "x": EAST}, Band1=heights)}}, 1e-5),
-                ({"ground": {"map": self.netcdf("b.nc", {"easting": EAST, "northing": NORTH}, depth=-heights.T)}}, 1e-5),
+                ({"ground": {"map": self.netcdf("b.nc", {"easting": EAST, "northing": NORTH}, depth=-heights.T)}},
+                 1e-5),
                 ({"ground": {"map": self.netcdf("c.nc", degrees, z=heights[::-1])}, "geography": GEOGRAPHY}, 2e-3)):
             self.assert_close(self.small(**tables, sea={}), plain, limit)
         self.assertGreater(min(misfits(self.small(ground={"map": self.esri()}), plain)), 0.005)
@@ -104,7 +105,8 @@ class Maps(Files):
         volume = self.netcdf("v.nc", {"height": heights[:, 0, 0], "y": NORTH, "x": EAST}, **values)
         mesh = {"block_cells": 4, "levels": 2}
         time = {"step": 0.008, "steps": 200}
-        rock = {"map": write_map(self.folder / "top.asc", top, 3200, 4000), **{key: ROCK[key] for key in list(ROCK)[1:]}}
+        rock = {"map": write_map(self.folder / "top.asc", top, 3200, 4000),
+                **{key: ROCK[key] for key in list(ROCK)[1:]}}
         self.assert_close(self.small(ground=ground, layer=[{"top": 0, "volume": volume}], mesh=mesh, time=time),
                           self.small(ground=ground, layer=[SOFT, rock], mesh=mesh, time=time), 0.1)
 
@@ -119,7 +121,8 @@ class Maps(Files):
             "its values seem to be in km": lambda: self.esri(lambda x, y: coast(x, y) / 1000),
             "coordinates seem to be in km": lambda: self.netcdf("a.nc", {"y": NORTH / 1e3, "x": EAST / 1e3}, z=heights),
             "'z' is in km": lambda: self.netcdf("a.nc", {"y": NORTH, "x": EAST}, {"z": "km"}, z=heights / 1000),
-            "needs a table [geography]": lambda: self.netcdf("a.nc", {"lat": NORTH / 1e5, "lon": EAST / 1e5}, z=heights),
+            "needs a table [geography]": lambda: self.netcdf("a.nc", {"lat": NORTH / 1e5, "lon": EAST / 1e5},
+                                                             z=heights),
             "Choose one with the key 'variable'": lambda: self.netcdf("a.nc", {"y": NORTH, "x": EAST}, a=0, b=0),
             "leaves room for it only down to": lambda: self.esri(lambda x, y: -5000),
         }.items():
@@ -133,7 +136,8 @@ class Maps(Files):
             self.refused(message, layer=[SOFT, lower])
         for message, depths, vp in (("in km/s", [0, 4000], 5.2), ("seem to be in km,", [0, 4], 5200),
                                     ("does not cover the box", [0, 600], 5200), ("a hole", [0, 4000], np.nan)):
-            volume = self.netcdf("v.nc", {"depth": depths, "y": [0, 3200], "x": [0, 4000]}, vp=vp, vs=3000, rho=2600, q=99)
+            volume = self.netcdf("v.nc", {"depth": depths, "y": [0, 3200], "x": [0, 4000]}, vp=vp, vs=3000, rho=2600,
+                                 q=99)
             self.refused(message, layer=[{"top": 0, "volume": volume}])
 
 
@@ -150,7 +154,8 @@ class Sites(Files):
         for source in (
                 {**thrust, **angles, "magnitude": 4}, {**thrust, "tensor": tensor},
                 {**file, "file": self.text("a.csv", halves), "start": 0.1, "duration": 1.6},
-                {**file, "file": self.text("b.dat", f"# x y z\n1.5 1.4 .9 .1 1.6 {6.05 / 1.5} 0 30 90"), "format": "xymwdc"},
+                {**file, "file": self.text("b.dat", f"# x y z\n1.5 1.4 .9 .1 1.6 {6.05 / 1.5} 0 30 90"),
+                 "format": "xymwdc"},
                 {**file, "file": self.text("c.dat", f"1.5, 1.4, .9, .1, 1.6d0, {10 ** 15.1}, 0, {-s}, {s}, {c}, 0, 0"),
                  "format": "xym0ij"},
                 {**file, "file": self.text("d.dat", f"1.5 1.4 .9 .1 1.6 2 {10 ** 15.1 / 4.68e10} 0 30 90"),
@@ -175,9 +180,11 @@ class Sites(Files):
 
     def test_forms_of_the_stations(self):
         model = {"ground": {"map": self.esri()}, "sea": {}}
-        plain = self.small(**model, station=stations([(2000, 2600, -coast(2000, 2600)), (1100, 1700, -coast(1100, 1700))]))
+        plain = self.small(**model, station=stations([(2000, 2600, -coast(2000, 2600)),
+                                                      (1100, 1700, -coast(1100, 1700))]))
         for station in (
-                {"file": self.text("a.csv", "Net,Name,X (m),Y (m),Place\nA,B,2000,2600,Sea floor\nA,C,1100,1700,ground")},
+                {"file": self.text("a.csv",
+                                   "Net,Name,X (m),Y (m),Place\nA,B,2000,2600,Sea floor\nA,C,1100,1700,ground")},
                 {"file": self.text("b.csv", "name\tx\ty\tz\nB\t2000\t2600\t0\nC\t1100\t1700\t0"), "place": "ground"},
                 {"file": self.text("c.dat", "2 2.6 0 B 'obb'\n1.1 1.7 0 C fsb"), "format": "xy"}):
             self.assert_close(self.small(**model, station=[station]), plain, 1e-4)
@@ -245,7 +252,8 @@ class Output(Files):
                 found = np.array([file[name][:, 1, 9] for name in ("vx", "vy", "vz")]).T
             np.testing.assert_allclose(found, traces, atol=1e-6 * abs(traces).max())
             with netCDF4.Dataset(self.folder / "output/seismic/peak_velocity.nc") as file:
-                self.assertAlmostEqual(file["peak_velocity"][0, 1, 9] / np.linalg.norm(traces, axis=1).max(), 1, delta=0.2)
+                self.assertAlmostEqual(file["peak_velocity"][0, 1, 9] / np.linalg.norm(traces, axis=1).max(), 1,
+                                       delta=0.2)
 
     def test_restart_finds_its_files_and_notices_a_change(self):
         shutil.copytree(SOURCES / "seismic", self.folder / "case", ignore=shutil.ignore_patterns("*pp"))
@@ -254,7 +262,8 @@ class Output(Files):
             "output.checkpoints=1", "maps.every=7", "basin=[]", "source.1.duration=4")]
         self.succeed("seismic", *flags, "--output", "whole", *sets("time.steps=60"))
         self.succeed("seismic", *flags, "--output", "broken", *sets("time.steps=25"))
-        subprocess.run([*([*MPIRUN, "3"] if MPIRUN else []), BIN / "seismic", "--restart", "--output", self.folder / "broken",
+        subprocess.run([*([*MPIRUN, "3"] if MPIRUN else []), BIN / "seismic", "--restart", "--output",
+                        self.folder / "broken",
                         *sets("time.steps=60")], cwd=self.folder / "whole", capture_output=True, check=True)
         for name in ("velocity.csv", "peak_velocity.png"):
             self.assertEqual((self.folder / "whole" / name).read_bytes(), (self.folder / "broken" / name).read_bytes())

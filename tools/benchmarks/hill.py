@@ -38,7 +38,7 @@ def write_ours(folder: Path, width: int, depth: int, finest: float) -> list[str]
         layer = [{{file = "layers.dat", format = "lhm"}}]
         source = [{{file = "source.dat", format = "xym0dc", time_function = "kupper"}}]
         station = [{{file = "stations.dat", format = "xy"}}]""")
-    return [sys.argv[1], "run.toml", "--overwrite", "--output", f"ours{finest:.0f}"]
+    return [sys.argv[1], "run.toml", "--overwrite", "--set", "output.pictures=1", "--output", f"ours{finest:.0f}"]
 
 
 def write_theirs(folder: Path, width: int, depth: int, spacing: float) -> list[str]:
@@ -88,8 +88,8 @@ def main() -> None:
         for who, found in (("seismic", misfits(folder / "ours100/velocity.csv", folder / "ours33/velocity.csv")),
                            ("OpenSWPC", misfits(*theirs))):
             print(f"the hill, 100 m against 33 m, {who}:", ", ".join(f"{each:.1%}" for each in found), flush=True)
-        race("seismic, the hill at 50 m, against OpenSWPC", write_ours(folder, 9600, 6400, 50),
-             write_theirs(folder, 9600, 6400, 50), folder, threads=2, count=1, target=3)
+        race("seismic, the hill at 50 m, against OpenSWPC", write_ours(folder, 12800, 9600, 50),
+             write_theirs(folder, 12800, 9600, 50), folder, threads=2, count=1, target=3)
 
 
 if __name__ == "__main__":

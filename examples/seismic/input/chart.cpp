@@ -97,8 +97,11 @@ Chart::Chart(const Grid& grid, const std::optional<Geography>& geography, const 
   if (!holds_interior(1)) {
     const auto from = in_file(grid.lower(0), grid.lower(1));
     const auto to = in_file(grid.upper(0), grid.upper(1));
-    const char* hint = could_be_degrees(east, north) ? ". If those are degrees, add a table [geography]" : ". 'grid.corner' moves the box, and is its northing and then its easting";
-    if (holds_interior(1000) && 5 * (east.positions.back() - east.positions.front()) < grid.upper(1) - grid.lower(1)) hint = ". Its coordinates seem to be in km, and must be in metres";
+    const char* hint = could_be_degrees(east, north)
+                           ? ". If those are degrees, add a table [geography]"
+                           : ". 'grid.corner' moves the box, and is its northing and then its easting";
+    if (holds_interior(1000) && 5 * (east.positions.back() - east.positions.front()) < grid.upper(1) - grid.lower(1))
+      hint = ". Its coordinates seem to be in km, and must be in metres";
     refuse(
         fmt::format("it does not cover the box. It runs from {:.8g} to {:.8g} eastwards and from {:.8g} to {:.8g} "
                     "northwards, but the box within the absorber from {:.8g} to {:.8g} and from {:.8g} to {:.8g}{}",
@@ -124,8 +127,9 @@ Chart::Chart(const Grid& grid, const std::optional<Geography>& geography, const 
 }
 
 std::string Chart::describe(std::size_t node) const {
-  return fmt::format("the file's {} = {:.8g}, {} = {:.8g}", axes_[0].name, axes_[0].positions[first[0] + (node % count[0])],
-                     axes_[1].name, axes_[1].positions[first[1] + (node / count[0])]);
+  return fmt::format("the file's {} = {:.8g}, {} = {:.8g}", axes_[0].name,
+                     axes_[0].positions[first[0] + (node % count[0])], axes_[1].name,
+                     axes_[1].positions[first[1] + (node / count[0])]);
 }
 
 }  // namespace seismic

@@ -107,10 +107,13 @@ class EarthReader {
       const std::string given = table + (file_->has(table + "map") ? "map" : "below_ground");
       if (is_first) file_->reject({given}, "the first layer begins at the ground, whose map is 'ground.map'");
       file_->reject_idle({key, table + (given.ends_with("map") ? "below_ground" : "map")}, given);
-      const std::vector<float> top = given.ends_with("map") ? read_map(table) : under_ground(file_->real(given, {0, 1e7}));
+      const std::vector<float> top =
+          given.ends_with("map") ? read_map(table) : under_ground(file_->real(given, {0, 1e7}));
       if (std::ranges::equal(top, under_ground(0), std::less_equal()))
-        file_->reject({given}, fmt::format("'{}' lies nowhere below the ground, so it leaves nothing of the layer above. A "
-                                           "map holds elevations, which are negative below sea level", given));
+        file_->reject({given},
+                      fmt::format("'{}' lies nowhere below the ground, so it leaves nothing of the layer above. A "
+                                  "map holds elevations, which are negative below sea level",
+                                  given));
       add_layer(material(), top);
     } else {
       const double top = file_->real(key, any_length);

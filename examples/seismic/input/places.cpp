@@ -56,7 +56,8 @@ Spot locate(const Wish& wish, const Settings& settings, std::string_view what) {
     wish.origin.reject(
         fmt::format("{} cannot lie on the sea floor, since there is no sea at x = {:.10g}, y = {:.10g}", what, x, y));
   if (wish.datum == Datum::water_at_floor) return {{x, y, ground}, is_at_sea};
-  double z = wish.depth + wish.below + (wish.datum == Datum::zero || (wish.datum == Datum::surface && is_at_sea) ? 0 : ground);
+  double z =
+      wish.depth + wish.below + (wish.datum == Datum::zero || (wish.datum == Datum::surface && is_at_sea) ? 0 : ground);
   if (earth.has_ground() && z < ground) {
     // Maps are interpolated in many ways, so a place that is meant to lie on the ground may miss it.
     const double h = settings.grid.finest_spacing();
@@ -130,7 +131,8 @@ Wish wish_in(Row& row, bool in_degrees, const Settings& settings) {
 
 Wish placed(Wish wish, const amr::app::RunFile& file, const std::string& table) {
   if (!file.has(table + "place")) return wish;
-  return {wish.origin, wish.position, 0, datum_called(Origin(file, table + "place"), file.text(table + "place")), wish.below};
+  return {wish.origin, wish.position, 0, datum_called(Origin(file, table + "place"), file.text(table + "place")),
+          wish.below};
 }
 
 }  // namespace seismic

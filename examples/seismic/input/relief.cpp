@@ -53,7 +53,9 @@ Window netcdf_window(const MapFile& map, const Grid& grid, const std::optional<G
   const std::string positive = formats::in_lower_case(variable.attribute("positive"));
   const Chart chart(grid, geography, variable.axes()[0], variable.axes()[1], map.path.string());
   return {chart, variable.read({chart.first[0], chart.first[1], 0}, {chart.count[0], chart.count[1], 1}),
-          positive.empty() ? map.holds_depths || formats::in_lower_case(name) == "depth" || variable.attribute("standard_name").find("depth") != std::string::npos : positive == "down",
+          positive.empty() ? map.holds_depths || formats::in_lower_case(name) == "depth" ||
+                                 variable.attribute("standard_name").find("depth") != std::string::npos
+                           : positive == "down",
           map.is_in_metres || says_metres};
 }
 
@@ -134,8 +136,8 @@ std::vector<float> read_relief(const MapFile& map, const Grid& grid, const std::
       const double value = window.values[node];
       // These stand for holes even where a file does not say so.
       if (!(std::abs(value) < 1e7) || value == -9999 || value == -99999 || value == -32768 || value == -32767)
-        refuse_map(map,
-                   fmt::format("it has a hole within the box or its absorber: there is no value at {}", window.chart.describe(node)));
+        refuse_map(map, fmt::format("it has a hole within the box or its absorber: there is no value at {}",
+                                    window.chart.describe(node)));
       sum += weight * value;
     });
     depths[point] = static_cast<float>(window.holds_depths ? sum : -sum);

@@ -15,7 +15,7 @@ struct MapFile {
   std::string variable{};     ///< in a NetCDF file, if that has several
   bool holds_depths = false;  ///< if it does not say so itself
   bool is_in_metres = false;  ///< however small its values are
-  double most_km = 0;  ///< that any of its values could be
+  double most_km = 0;         ///< that any of its values could be
 };
 
 /// The depth at each point of the lattice, from an ESRI ASCII grid or a NetCDF file.

@@ -59,8 +59,9 @@ class SourceReader {
       for (Row& row : read_rows(path, "the sources", most_sources)) read_row(row, file_->text(key("format")));
     }
     if (shallow_ && list_.all.size() == shallow_count_)
-      shallow_->reject("the depth must be in metres, and seems to be in km, since no source is a quarter of a cell deep. "
-                       "If you mean it, give z in place of the depth");
+      shallow_->reject(
+          "the depth must be in metres, and seems to be in km, since no source is a quarter of a cell deep. "
+          "If you mean it, give z in place of the depth");
     return std::move(list_);
   }
 
@@ -70,11 +71,12 @@ class SourceReader {
   Earthquake begin(const Wish& wish) {
     if (list_.all.size() == most_sources) wish.origin.reject(fmt::format("the limit is {} sources", most_sources));
     const auto [position, is_in_water] = locate(wish, *settings_, fmt::format("source {}", list_.all.size() + 1));
-    if (const double h = settings_->grid.spacing; wish.below > 0 && wish.below < std::min(h / 4, 700.0) && !is_in_water) {
+    if (const double h = settings_->grid.spacing;
+        wish.below > 0 && wish.below < std::min(h / 4, 700.0) && !is_in_water) {
       shallow_ = wish.origin;
       ++shallow_count_;
     }
-    
+
     return {.position = position,
             .time_function = static_cast<TimeFunction>(file_->choice(
                 key("time_function"), {"kupper", "triangle", "gaussian", "boxcar", "cosine", "herrmann", "texp"})),
@@ -84,8 +86,10 @@ class SourceReader {
   void add(const Earthquake& source, const Origin& place, const Origin& duration) {
     const Tensor& m = source.moment;
     if (source.is_in_water && source.position[2] == 0 && source.impulse[2] == 0)
-      place.reject("this source moves nothing in the very surface of the sea, where the pressure is 0. Give it a depth");
-    if (source.is_in_water && std::hypot(m[0] - m[1], m[0] - m[2], std::hypot(m[3], m[4], m[5])) > 1e-6 * scalar_moment(m))
+      place.reject(
+          "this source moves nothing in the very surface of the sea, where the pressure is 0. Give it a depth");
+    if (source.is_in_water &&
+        std::hypot(m[0] - m[1], m[0] - m[2], std::hypot(m[3], m[4], m[5])) > 1e-6 * scalar_moment(m))
       place.reject(
           fmt::format("source {} lies in the sea, which bears no shear. It must be a force, or a tensor with "
                       "xx = yy = zz and nothing else",
@@ -136,13 +140,14 @@ class SourceReader {
   void read_csv(const std::filesystem::path& path) {
     const formats::Csv csv(
         formats::read_whole(path, "the sources"), path.string(),
-        {"x",     "y",     "z",        "longitude", "latitude",  "lon",    "lat", "elevation", "depth",
-         "place", "start", "duration", "moment",    "magnitude", "strike", "dip", "rake",      "xx",
-         "yy",    "zz",    "xy",       "xz",        "yz",        "fx", "fy", "fz", "id", "time", "time_function"});
+        {"x",     "y",        "z",      "longitude", "latitude", "lon", "lat",  "elevation", "depth",        "place",
+         "start", "duration", "moment", "magnitude", "strike",   "dip", "rake", "xx",        "yy",           "zz",
+         "xy",    "xz",       "yz",     "fx",        "fy",       "fz",  "id",   "time",      "time_function"});
     for (const char* column : {"time", "time_function"})
       if (csv.has(column))
         csv.fail(0, fmt::format("the column '{}' is not read. Give the column 'start' in seconds, and the key "
-                                "'time_function'", column));
+                                "'time_function'",
+                                column));
     if (int{csv.has("fx")} + int{csv.has("xx")} + int{csv.has("strike") || csv.has("moment") || csv.has("magnitude")} >
         1)
       csv.fail(0, "the columns must give only one of a force, a tensor, and a moment with its angles");

@@ -71,9 +71,9 @@ std::vector<Station> read_stations(const amr::app::RunFile& file, const Settings
       }
       continue;
     }
-    const formats::Csv csv(
-        formats::read_whole(path, "the stations"), path.string(),
-        {"name", "station", "x", "y", "z", "longitude", "latitude", "lon", "lat", "elevation", "depth", "place", "id", "network", "location", "channel", "comment"});
+    const formats::Csv csv(formats::read_whole(path, "the stations"), path.string(),
+                           {"name", "station", "x", "y", "z", "longitude", "latitude", "lon", "lat", "elevation",
+                            "depth", "place", "id", "network", "location", "channel", "comment"});
     for (std::size_t row = 0; row < csv.rows(); ++row)
       list.add(csv.text(row, csv.either("name", "station")), Origin(csv.origin(row)),
                placed(wish_in(csv, row, settings), file, table));

@@ -66,11 +66,13 @@ class VolumeFile {
     const double above = depths_.size() > 1 ? 0.501 * (depths_[1] - depths_[0]) : 0;
     const double below = depths_.size() > 1 ? 0.501 * (depths_.back() - depths_.end()[-2]) : 0;
     if (depths_.front() - above > from || depths_.back() + below < to)
-      refuse(fmt::format(
-          "it does not cover the box. Its depths run from {:.8g} to {:.8g}, but the layer from {:.8g} to "
-          "{:.8g}{}",
-          depths_.front(), depths_.back(), from, to,
-          depths_.back() > 0 && 100 * depths_.back() < to ? ". They seem to be in km, and must be in metres" : (depths_.back() <= 0 ? ". Heights need the attribute positive = \"up\"" : "")));
+      refuse(
+          fmt::format("it does not cover the box. Its depths run from {:.8g} to {:.8g}, but the layer from {:.8g} to "
+                      "{:.8g}{}",
+                      depths_.front(), depths_.back(), from, to,
+                      depths_.back() > 0 && 100 * depths_.back() < to
+                          ? ". They seem to be in km, and must be in metres"
+                          : (depths_.back() <= 0 ? ". Heights need the attribute positive = \"up\"" : "")));
     const auto first = std::max(std::ranges::upper_bound(depths_, top) - 1 - depths_.begin(), std::ptrdiff_t{0});
     const auto end = std::min(std::ranges::lower_bound(depths_, bottom) + 1 - depths_.begin(), std::ssize(depths_));
     first_ = are_heights_ ? depths_.size() - end : first;
@@ -147,7 +149,8 @@ std::vector<double> covers_of(const Chart& chart, const Grid& grid, const Earth&
 std::string flaw_of_node(const Material& material, const Attenuation& attenuation) {
   if (std::isnan(material.vp + material.vs + material.density + material.qp + material.qs))
     return "it has a hole within the box: a value is missing";
-  if (std::max({material.vp, material.vs, material.density}) > 25000) return "it has a hole within the box: no rock has such a value";
+  if (std::max({material.vp, material.vs, material.density}) > 25000)
+    return "it has a hole within the box: no rock has such a value";
   if (material.vp > 0 && material.vp < 15) return "its speeds seem to be in km/s, and must be in m/s";
   if (material.density > 0 && material.density < 25) return "its density seems to be in g/cm3, and must be in kg/m3";
   return flaw_of(material, attenuation);

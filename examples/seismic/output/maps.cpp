@@ -135,10 +135,11 @@ void Maps<T>::record(std::int64_t step) {
   for (int axis = 0; axis < 3; ++axis)
     motion_[axis].from_array(std::vector<float>(values.begin() + (axis * count), values.begin() + ((axis + 1) * count)),
                              0);
-  series_->write(settings_->schedule.time_after(step),
-                 {{.field = motion_[0], .units = "m s-1", .long_name = "velocity along the run's x, which is this file's y"},
-                  {.field = motion_[1], .units = "m s-1", .long_name = "velocity along the run's y, which is this file's x"},
-                  {.field = motion_[2], .units = "m s-1", .long_name = "downward velocity"}});
+  series_->write(
+      settings_->schedule.time_after(step),
+      {{.field = motion_[0], .units = "m s-1", .long_name = "velocity along the run's x, which is this file's y"},
+       {.field = motion_[1], .units = "m s-1", .long_name = "velocity along the run's y, which is this file's x"},
+       {.field = motion_[2], .units = "m s-1", .long_name = "downward velocity"}});
 }
 
 template <class T>

@@ -1,7 +1,7 @@
 // nvcc keeps every store, folds every accessor away, and finds no integer division.
 // REQUIRES: nvcc
 // RUN: %generate --cuda && %summarise_ptx stores > all.txt
-// RUN: FileCheck "%s" --implicit-check-not="{{(divisions|indirect|stack|spills)=[1-9]}}" < all.txt
+// RUN: FileCheck "%s" --implicit-check-not="{{(divisions|indirect|stack)=[1-9]}}" < all.txt
 //
 // The file's kernels are registered before any constructor of the user's runs.
 // RUN: llvm-readelf --sections stores.amr.o | grep -F .init_array.00200

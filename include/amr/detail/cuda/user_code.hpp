@@ -70,7 +70,8 @@ __device__ inline int __builtin_popcountl(unsigned long bits) { return __popcll(
 // Comparisons of arrays end in this.
 extern "C" __device__ __attribute__((weak)) int memcmp(const void* a, const void* b, std::size_t bytes) noexcept {
   for (std::size_t i = 0; i < bytes; ++i)
-    if (const int order = static_cast<const unsigned char*>(a)[i] - static_cast<const unsigned char*>(b)[i]) return order;
+    if (const int order = static_cast<const unsigned char*>(a)[i] - static_cast<const unsigned char*>(b)[i])
+      return order;
   return 0;
 }
 #endif
