@@ -10,13 +10,10 @@ add_library(amrcc_runtime STATIC
   device/cpu/jobs.cpp
   device/cpu/launch.cpp
   device/cpu/memory.cpp
-  device/cpu/temporal_blocking.cpp
   device/cpu/threads.cpp
-  device/cpu/trapezoids.cpp
   comm/comm.cpp
   mesh/changes.cpp
   mesh/curve.cpp
-  mesh/depths.cpp
   mesh/fine_faces.cpp
   mesh/forest.cpp
   mesh/layers.cpp
@@ -26,7 +23,6 @@ add_library(amrcc_runtime STATIC
   mesh/block_allocator.cpp
   mesh/spreading.cpp
   halo/block_table.cpp
-  halo/boundary_halos.cpp
   halo/exchange.cpp
   halo/job_writer.cpp
   halo/plan.cpp
@@ -46,9 +42,6 @@ add_library(amrcc_runtime STATIC
   launch/chain.cpp
   launch/checks.cpp
   launch/execute.cpp
-  launch/group_bindings.cpp
-  launch/held_calls.cpp
-  launch/lags.cpp
   launch/launch.cpp
   launch/reduction.cpp
   launch/upper_points.cpp

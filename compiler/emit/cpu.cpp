@@ -79,8 +79,9 @@ class CpuEmitter : FunctionEmitter {
   void emit_cells() {
     out->line("template <int Edge>");
     out->line("struct Cells {{");
-    out->line("using Shape = cpu::Shape<{}, Edge, {}, {}{}>;", function->dimensions, staged_reach(*function),
-              traffic_of(*function).arrays, marches() ? fmt::format(", {}", march()) : "");
+    out->line("using Shape = cpu::Shape<{}, Edge, cpu::Demands{{{}, {}, {}, {}}}{}>;", function->dimensions,
+              staged_reach(*function), traffic_of(*function).arrays, narrowest(), is_light(),
+              marches() ? fmt::format(", {}", march()) : "");
     std::vector<std::string> scratch{"0"};
     for (const Parameter* field : fields) {
       if (!has_halo(*field)) continue;
@@ -90,13 +91,19 @@ class CpuEmitter : FunctionEmitter {
                 field->element_type, shape_of(*field), reads);
       if (!is_star(*function, *field)) scratch.push_back(fmt::format("{}_reader::scratch_bytes", field->name));
     }
+    std::vector<std::string> stage_rows;
+    std::string first_byte = "0";
     for (std::size_t number = 0; number < function->stages.size(); ++number) {
       const Stage& stage = function->stages[number];
       out->line("using Stage{0} = cpu::Stage<{1}_result_{0}, Shape, detail::Footprint{2}, {3}>;  // {4}", number, entry,
                 spell(stage.calls), stage.flux_axis, stage.name);
       out->line("static constexpr ::std::int64_t key{}[] = {{{}}};", number, stage_key(number));
+      stage_rows.push_back(fmt::format("Stage{0}::rows_for({1}, key{0}, {2})", number, stage.function, first_byte));
       scratch.push_back(fmt::format("Stage{}::scratch_bytes", number));
+      first_byte += " + " + scratch.back();
     }
+    if (!stage_rows.empty())
+      out->line("static constexpr detail::StageRows stage_rows[] = {{{}}};", fmt::join(stage_rows, ", "));
     out->line("static constexpr ::std::size_t scratch_bytes = {};", fmt::join(scratch, " + "));
     out->blank();
     out->line("[[gnu::flatten]] static void run(const detail::TileRun& work) {{");
@@ -106,6 +113,7 @@ class CpuEmitter : FunctionEmitter {
       if (has_halo(*fields[number]))
         out->line("{0}_reader {0}_field(work.fields[{1}]{2});", fields[number]->name, number,
                   is_star(*function, *fields[number]) ? "" : ", scratch");
+    if (!stage_rows.empty()) out->line("const ::std::byte* stage_buffers = scratch;");
     for (int number = 0, flux = 0; number < std::ssize(function->stages); ++number)
       out->line("Stage{0} stage{0}({1}, scratch);", number,
                 function->stages[number].flux_axis < 0 ? "nullptr" : fmt::format("work.fluxes + {}", flux++));
@@ -120,7 +128,6 @@ class CpuEmitter : FunctionEmitter {
   /// Nothing in it is `const`, since GCC would keep such a struct in memory, and store to it in every row.
   void emit_tile() {
     out->line("cpu::Tile<Shape> tile(work, number);");
-    out->line("if (tile.is_empty()) continue;");
     if (has_surface()) out->line("cpu::Tile<typename Shape::Surface> surface(tile);");
     for (std::size_t number = 0; number < fields.size(); ++number) {
       const Parameter& field = *fields[number];
@@ -134,14 +141,14 @@ class CpuEmitter : FunctionEmitter {
     if (reduces()) out->line("cpu::Lanes<{}, {}, Shape> lanes;", reduction(), result_type());
     out->line("#pragma GCC unroll 1");
     if (function->march == amr::detail::March::downward)
-      out->line("for (int k = tile.planes.last - 1; k >= tile.planes.first; --k) {{");
+      out->line("for (int k = tile.depth() - 1; k >= 0; --k) {{");
     else
-      out->line("for (int k = tile.planes.first; k < tile.planes.last; ++k) {{");
+      out->line("for (int k = 0; k < tile.depth(); ++k) {{");
     if (knows_layers()) out->line("const cpu::NearLayers layers(grid, tile.origin[2] + k);");
     for (const Parameter* field : fields)
       if (has_halo(*field)) out->line("{}_field.advance({});", field->name, plane_of(*field));
     out->line("#pragma GCC unroll 1");
-    out->line("for (int j = tile.rows.first; j < tile.rows.last; ++j) {{");
+    out->line("for (int j = 0; j < Shape::height; ++j) {{");
     emit_row();
     out->line("}}");
     out->line("}}");
@@ -156,39 +163,50 @@ class CpuEmitter : FunctionEmitter {
       } else {
         out->line("auto {0}_row = {0}_field.row(j, {1});", field->name, plane_of(*field));
       }
-      if (field->is_written())
-        out->line("cpu::Results<{}, {}{}> {}_results;", field->element_type, shape_of(*field),
-                  written_components(*field), field->name);
     }
     const std::string place = knows_layers() ? "tile.place(grid, i, j, k, layers.own())" : "tile.place(grid, i, j, k)";
-    std::vector<std::string> rows;
     for (std::size_t number = 0; number < function->stages.size(); ++number) {
-      rows.push_back(fmt::format("stage{0}.rows_for({1}, key{0})", number, function->stages[number].function));
       out->line("stage{}.prepare(grid, tile, j, k, [&](int i, int dy, int dz, const detail::Layer* near) {{", number);
       out->line("return {};", stage_call(number, "tile.place(grid, i, j, k, near)", {"_row.at(i)"}, "{0, dy, dz}"));
       out->line("}});");
     }
-    if (!rows.empty()) out->line("const detail::StageRows stage_rows[] = {{{}}};", fmt::join(rows, ", "));
-    std::size_t narrowest = sizeof(double);
-    for (const Parameter* field : fields) narrowest = std::min(narrowest, field->size);
-    finds_stages = !rows.empty();
+    finds_stages = !function->stages.empty();
     if (!checked && !guarded().empty()) emit_trial(place);
-    out->line("cpu::tile_row_loop<{}>(tile, j, k, [&](int i) {{", narrowest);
-    emit_point_values();
-    if (reduces())
-      out->line("lanes.add(i, {});", result(place, {"_row.at(i)"}));
-    else
-      out->line("{};", call(place, {"_row.at(i)"}));
-    for (const Parameter* field : fields)
-      if (field->is_written()) out->line("{0}_results.set(i, {0}_value);", field->name);
-    std::string readers;
-    for (const Parameter* field : fields)
-      if (!field->on_surface) readers += fmt::format(", {}_field", field->name);
-    out->line("}}{});", readers);
-    for (const Parameter* field : fields)
-      if (field->is_written()) out->line("{0}_field.store({0}_results, j, {1});", field->name, plane_of(*field));
+    out->line("::std::ptrdiff_t first = 0;");
+    out->line("do {{");
+    emit_piece(place);
+    out->line("}} while (cpu::next_piece<Shape>(first));");
     guards = Guards::report;
   }
+
+  void emit_piece(const std::string& place) {
+    for (const Parameter* field : fields) {
+      if (!field->on_surface) out->line("{}_field.keep_pace(first, j, k);", field->name);
+      if (field->is_written())
+        out->line("cpu::Results<{}, Shape::piece{}> {}_results;", field->element_type, written_components(*field),
+                  field->name);
+    }
+    out->line("cpu::row_loop<Shape::piece, {}, {}>([&](int lane) {{", narrowest(), is_light());
+    out->line("const ::std::ptrdiff_t at = first + lane;");
+    out->line("[[maybe_unused]] const int i = static_cast<int>(first) + lane;");
+    emit_point_values();
+    if (reduces())
+      out->line("lanes.add(at, {});", result(place, {"_row.at(at)"}));
+    else
+      out->line("{};", call(place, {"_row.at(at)"}));
+    for (const Parameter* field : fields)
+      if (field->is_written()) out->line("{0}_results.set(lane, {0}_value);", field->name);
+    out->line("}});");
+    for (const Parameter* field : fields)
+      if (field->is_written()) out->line("{0}_field.store({0}_results, first, j, {1});", field->name, plane_of(*field));
+  }
+
+  [[nodiscard]] std::size_t narrowest() const {
+    std::size_t bytes = sizeof(double);
+    for (const Parameter* field : fields) bytes = std::min(bytes, field->size);
+    return bytes;
+  }
+  [[nodiscard]] bool is_light() const { return function->flops <= 48 && !checked; }
 
   [[nodiscard]] bool has_point() const {
     return std::ranges::count(function->parameters, Parameter::Kind::point, &Parameter::kind) > 0;
@@ -197,9 +215,9 @@ class CpuEmitter : FunctionEmitter {
 
   void emit_point_values() {
     for (const Parameter* field : fields)
-      if (field->is_written()) out->line("{0} {1}_value = {1}_row.at(i)();", field->element_type, field->name);
+      if (field->is_written()) out->line("{0} {1}_value = {1}_row.at(at)();", field->element_type, field->name);
     if (finds_stages)
-      out->line("const detail::Stages stages{{{}, stage_rows, {}, {{i, j, k}}}};", staged_functions(),
+      out->line("const detail::Stages stages{{{}, stage_rows, {}, {{i, j, k}}, stage_buffers}};", staged_functions(),
                 function->stages.size());
   }
 
@@ -208,7 +226,7 @@ class CpuEmitter : FunctionEmitter {
   void emit_trial(const std::string& place) {
     out->line("int noted = 0;");
     out->line("#pragma GCC unroll 1");
-    out->line("for (int i = 0; i < Shape::width; ++i) {{");
+    out->line("for (int i = 0, at = 0; i < Shape::width; at = ++i) {{");
     emit_point_values();
     guards = Guards::note;
     out->line("{};", call(place, {"_row.at(i)"}));

@@ -60,7 +60,7 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
       const bool changes = parameter.is_written() || (sweeps && fields.empty());
       parameters.push_back(fmt::format("{}::amr::Field<{}, {}>& {}", changes ? "" : "const ", parameter.element_type,
                                        parameter.dimensions, parameter.name));
-      fields.push_back(fmt::format("::amr::detail::Internals::argument({})", parameter.name));
+      fields.push_back(fmt::format("::amr::detail::Internals::of({})", parameter.name));
     } else if (parameter.entry_bytes > 0) {
       parameters.push_back(fmt::format("{} {}", parameter.host_type, parameter.name));
       preamble.push_back(

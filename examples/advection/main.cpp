@@ -36,7 +36,7 @@ void simulate(const app::RunFile& file, const app::Output& output) {
   app::Monitor monitor(mesh, schedule, output,
                        {.state = {u}, .views = {{u, {.range = {{0, 1}}}}}, .total = [&] { return total(u); }});
   for (std::int64_t n = monitor.steps_taken() + 1; n <= schedule.steps; ++n) {
-    app::time_step(mesh, [&] {
+    amr::chain([&] {
       stage(u, u, first, model, 1, schedule.dt);
       stage(u, first, second, model, 1.0 / 4, schedule.dt);
       stage(u, second, first, model, 2.0 / 3, schedule.dt);

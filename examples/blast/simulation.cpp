@@ -64,7 +64,7 @@ void Simulation<D>::step_towards(double end, std::optional<double> longest, doub
     // Rounding in the time must not add a step.
     const double steps_left = std::ceil((end - time_) / limit * (1 - 1e-9));
     const double dt = (end - time_) / steps_left;
-    amr::app::time_step(mesh_, [&] {
+    amr::chain([&] {
       stage<D>(q_, q_, predicted_, settings_.gamma, 1, dt);
       stage<D>(predicted_, q_, next_, settings_.gamma, 0.5, dt);
     });

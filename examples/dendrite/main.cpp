@@ -43,7 +43,7 @@ static void simulate(const app::RunFile& file, const app::Output& output) {
                         .views = {{phi, {.range = {{-1, 1}}, .title = "Phase field φ"}}, {u, temperature}},
                         .total = [&] { return total_heat(phi, u); }});
   for (std::int64_t n = monitor.steps_taken() + 1; n <= schedule.steps; ++n) {
-    app::time_step(mesh, [&] {
+    amr::chain([&] {
       grow(phi, u, next_phi, next_u, model, static_cast<std::uint32_t>(n - 1));
       swap(phi, next_phi);
       swap(u, next_u);

@@ -30,7 +30,7 @@ void simulate(const app::RunFile& file, const app::Output& output) {
 
   app::Monitor monitor(mesh, schedule, output, {.state = {u}, .views = {u}, .total = [&] { return total(u); }});
   for (std::int64_t n = monitor.steps_taken() + 1; n <= schedule.steps; ++n) {
-    app::time_step(mesh, [&] {
+    amr::chain([&] {
       step(u, next, model, schedule.dt);
       swap(u, next);
     });

@@ -15,9 +15,9 @@ add_library(les_simulation STATIC
 target_include_directories(les_simulation PUBLIC ..)
 target_link_libraries(les_simulation PUBLIC example_formats amrcc::solver)
 target_compile_options(les_simulation PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<CONFIG:Debug>>>:-O1>)  # the time is in the kernels
-amr_add_kernels(les_simulation kernels/correction.cpp kernels/momentum.cpp kernels/scalars.cpp kernels/subgrid.cpp
-                               kernels/totals.cpp)
-amr_add_kernels(les_simulation EDGES 8,16,32 kernels/positive.cpp)
+amr_add_kernels(les_simulation kernels/correction.cpp kernels/momentum_2d.cpp
+                               kernels/momentum_plain.cpp kernels/scalars.cpp kernels/subgrid.cpp kernels/totals.cpp)
+amr_add_kernels(les_simulation EDGES 8,16,32 kernels/momentum.cpp kernels/positive.cpp)
 amr_add_kernels(les_simulation EDGES 16 kernels/forcing.cpp kernels/kessler.cpp)
 amr_add_kernels(les_simulation COMPACT kernels/ground.cpp kernels/open_sides.cpp kernels/rays.cpp kernels/samples.cpp
                                        kernels/setup.cpp kernels/surfaces.cpp)

@@ -13,6 +13,8 @@
 
 #include "kernels/correction.amr.hpp"
 #include "kernels/momentum.amr.hpp"
+#include "kernels/momentum_2d.amr.hpp"
+#include "kernels/momentum_plain.amr.hpp"
 #include "kernels/positive.amr.hpp"
 #include "kernels/scalars.amr.hpp"
 #include "kernels/setup.amr.hpp"
@@ -183,7 +185,7 @@ void Flow<D>::step() {
   spin_up();
   const double dt = next_step();
   const double evaporated = surfaces_ ? surfaces_->release(time_, dt) : 0;
-  amr::app::time_step(mesh_, [&] {
+  amr::chain([&] {
     if (settings_.updraught) return lift_column(dt);
     release_scalar(dt);
     for (const int parts : {3, 2, 1}) {

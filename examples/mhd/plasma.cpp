@@ -67,7 +67,7 @@ void Plasma::advance(const State& from, double distance, double dt) {
 
 // Van Leer's predictor and corrector: half a step at first order gives the fluxes for a whole step at second order.
 void Plasma::step(double dt) {
-  amr::app::time_step(mesh, [&] {
+  amr::chain([&] {
     advance(now, 0, dt / 2);
     primitives(next_.q, next_.bx, next_.by, w_, settings_.gamma);
     advance(next_, 0.5, dt);

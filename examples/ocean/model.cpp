@@ -107,14 +107,14 @@ double Model::stable_step() const {
 }
 
 void Model::step(double time, double dt) {
-  amr::app::time_step(basin.mesh, [&] {
+  amr::chain([&] {
     push_columns(time, dt);
     move_surface(dt);
   });
   measure_flow();
   // The new flow may be faster than the one that chose the step.
   const int parts = std::max(1, static_cast<int>(std::ceil(std::min(dt * outflow_rate_ / most_outflow, 1e3))));
-  for (int part = 0; part < parts; ++part) amr::app::time_step(basin.mesh, [&] { move_tracers(dt / parts); });
+  for (int part = 0; part < parts; ++part) amr::chain([&] { move_tracers(dt / parts); });
   last_dt_ = dt;
   measure_stratification();
 }

@@ -14,7 +14,8 @@ add_executable(seismic ${model_sources}
 target_link_libraries(seismic PRIVATE example_formats)
 target_compile_options(seismic PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)  # the time is in the kernels
 amr_add_kernels(seismic FUSE_MULTIPLY_ADD EDGES 16 kernels/absorber.cpp kernels/bedrock.cpp)
-amr_add_kernels(seismic FUSE_MULTIPLY_ADD EDGES 16,32 kernels/elastic.cpp kernels/stored_absorber.cpp kernels/water.cpp)
+amr_add_kernels(seismic FUSE_MULTIPLY_ADD EDGES 16,32 kernels/elastic.cpp kernels/stored_absorber.cpp
+                                                      kernels/stored_absorber_push.cpp kernels/water.cpp)
 amr_add_kernels(seismic FUSE_MULTIPLY_ADD EDGES 16,32,64 kernels/motion.cpp kernels/stored.cpp)
 amr_add_kernels(seismic COMPACT kernels/setup.cpp)
 amr_embed_text(seismic seismic default_run_file default.toml)

@@ -11,6 +11,7 @@
 #include "setup.amr.hpp"
 #include "stored.amr.hpp"
 #include "stored_absorber.amr.hpp"
+#include "stored_absorber_push.amr.hpp"
 
 namespace seismic {
 namespace {
@@ -120,7 +121,7 @@ void Wavefield<T>::step(std::int64_t number) {
     if (reached_.all.block_count() == zones_.all.block_count()) reached_until_ = settings_->schedule.steps;
   }
   for (int part = 0; part < settings_->substeps; ++part)
-    amr::app::time_step(mesh_, [&] {
+    amr::chain([&] {
       const double time = settings_->schedule.time_after(number) + (part * settings_->dt());
       advance_stress(time);
       advance_velocity(time + (settings_->dt() / 2));

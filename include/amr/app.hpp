@@ -8,4 +8,4 @@
 #include <amr/app/refinement.hpp>
 #include <amr/app/run_file.hpp>
 #include <amr/app/schedule.hpp>
-#include <amr/app/time_step.hpp>
+#include <amr/chain.hpp>

@@ -1,5 +1,4 @@
-// Temporal blocking: runs several launches on one part of the mesh while it is in the cache. On a GPU, the launches are
-// replayed as a CUDA graph instead.
+// A sequence of launches that a GPU replays as one CUDA graph.
 #pragma once
 
 #include <cstddef>
@@ -8,11 +7,12 @@
 namespace amr {
 
 struct ChainOptions {
-  /// How much data one thread may keep in the cache. With 0, it is twice the L2 cache. No result depends on it.
+  /// How much data one thread of a CPU may keep in the cache. A launch with more may write past the cache. With 0, all
+  /// threads together may keep 32 MiB. No result depends on it.
   std::size_t cache_bytes = 0;
 };
 
-/// Calls `body` once, with bitwise the same results as a plain call. Its launches and swaps are deferred, and run
+/// Calls `body` once, with bitwise the same results as a plain call. A GPU collects its launches, and starts them
 /// together when it ends or when a call needs their results.
 void chain(const std::function<void()>& body, const ChainOptions& options = {});
 

@@ -32,7 +32,7 @@ struct Convergence {
 /// Solves a linear system, which need not be symmetric. It keeps its work fields from one solve to the next.
 template <class T, int D>
 class Orthomin {
-  static_assert(std::is_same_v<T, double>, "the solvers take fields of double");
+  static_assert(std::is_same_v<T, double>, "Orthomin takes fields of double");
 
  public:
   /// An operator must write all of `out`. It must be linear in `in`, apart from the terms that come from the boundary

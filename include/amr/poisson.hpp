@@ -33,10 +33,11 @@ struct PoissonOptions {
 };
 
 /// Solves by Orthomin, preconditioned with a multigrid V-cycle. It keeps its work fields and coarse grids from one
-/// solve to the next, and rebuilds them when the mesh or beta has changed.
+/// solve to the next, and rebuilds them when the mesh or beta has changed. Fields of float are solved for in double,
+/// and then rounded.
 template <class T, int D>
 class Poisson {
-  static_assert(std::is_same_v<T, double>, "the solvers take fields of double");
+  static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>, "Poisson takes fields of float or of double");
 
  public:
   using Faces = std::array<std::reference_wrapper<const Field<T, D>>, D>;
@@ -60,6 +61,8 @@ class Poisson {
   std::unique_ptr<detail::PoissonSolver<D>> solver_;
 };
 
+extern template class Poisson<float, 2>;
+extern template class Poisson<float, 3>;
 extern template class Poisson<double, 2>;
 extern template class Poisson<double, 3>;
 

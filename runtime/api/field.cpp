@@ -10,8 +10,6 @@
 #include "device/profile.hpp"
 #include "fail.hpp"
 #include "field/field_state.hpp"
-#include "launch/chain.hpp"
-#include "launch/execute.hpp"
 #include "probes/gather.hpp"
 
 namespace amr::detail {
@@ -73,25 +71,17 @@ FieldHandle::FieldHandle(const FieldHandle& like, std::string name) {
 }
 
 FieldHandle::FieldHandle(FieldHandle&& other) noexcept = default;
-FieldHandle& FieldHandle::operator=(FieldHandle&& other) noexcept {
-  if (this != &other) retire(std::exchange(state_, std::move(other.state_)));
-  return *this;
-}
-FieldHandle::~FieldHandle() { retire(std::move(state_)); }
+FieldHandle& FieldHandle::operator=(FieldHandle&& other) noexcept = default;
+FieldHandle::~FieldHandle() = default;
 
-FieldState& FieldHandle::pending_state() const {
+FieldState& FieldHandle::state() const {
   if (!state_) fail("a field was used after it was moved from");
   return *state_;
 }
 
-FieldState& FieldHandle::state() const {
-  run_held_calls();
-  return pending_state();
-}
+const std::string& FieldHandle::name() const { return state().name(); }
 
-const std::string& FieldHandle::name() const { return pending_state().name(); }
-
-const FieldOptions& FieldHandle::options() const { return pending_state().options(); }
+const FieldOptions& FieldHandle::options() const { return state().options(); }
 
 BoundaryTarget find_boundary(FieldState& field, int axis, Side side, bool dirichlet, std::optional<int> component) {
   const Element element = field.element();
@@ -120,14 +110,16 @@ void FieldHandle::set_boundary(int axis, Side side, const BoundaryCondition& bou
 
 // NOLINTNEXTLINE(readability-make-member-function-const): it changes the field
 void FieldHandle::swap_data(FieldHandle& other) {
-  FieldState& a = pending_state();
-  FieldState& b = other.pending_state();
+  FieldState& a = state();
+  FieldState& b = other.state();
   if (a.mesh() != b.mesh()) fail("swap: fields '", a.name(), "' and '", b.name(), "' are on different meshes");
   if (a.scheme().nodal != b.scheme().nodal)
     fail("swap: fields '", a.name(), "' and '", b.name(), "' have different centrings");
   if (!a.covers(b.region().get()) || !b.covers(a.region().get()))
     fail("swap: fields '", a.name(), "' and '", b.name(), "' have different regions");
-  if (!hold_swap(a, b)) run_swap(a, b);
+  Comm& comm = a.mesh()->comm();
+  comm.begin("swap", std::min(a.number(), b.number()), std::max(a.number(), b.number()));
+  comm.or_abort([&] { a.swap_data(b); });
 }
 
 void keep_divergence(std::span<FieldState* const> fields) {

@@ -12,7 +12,6 @@
 #include "device/host_memory.hpp"
 #include "fail.hpp"
 #include "field/mesh_state.hpp"
-#include "launch/chain.hpp"
 #include "probes/probes.hpp"
 
 namespace amr {
@@ -279,7 +278,6 @@ void Mesh<D>::refine_at(const std::array<double, D>& position) {
 
 template <int D>
 bool Mesh<D>::regrid(const RegridOptions& options) {
-  detail::run_held_calls();
   return state()->regrid(options);
 }
 
@@ -290,7 +288,6 @@ Device Mesh<D>::device() const {
 
 template <int D>
 void Mesh<D>::synchronize() const {
-  detail::run_held_calls();
   state()->backend().synchronize();
   state()->check_reads();
 }

@@ -1,4 +1,4 @@
-// All that the runtime asks of a processor: memory, lists of jobs, launches, and groups of launches.
+// All that the runtime asks of a processor: memory, lists of jobs and launches.
 #pragma once
 
 #include <array>
@@ -15,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include <amr/chain.hpp>
 #include <amr/detail/jobs.hpp>
 #include <amr/detail/kernel_info.hpp>
 #include <amr/detail/work.hpp>
@@ -72,48 +73,6 @@ struct Launch {
   std::span<const void* const> arguments;
 };
 
-/// What each launch of a group computes at a time, besides all of x.
-struct Bands {
-  int rows;
-  int planes;
-};
-
-/// Plans the jobs that fill what part of a block reads beyond the domain's boundary. The result is null if there are
-/// none, and holds until the calling thread's next call.
-using PlanBoundaryHalo = std::function<const JobBatch*(const Block&, const BlockPart&)>;
-
-struct LaggedLaunch {
-  Launch launch;  ///< without cells of its own
-  /// How many cells it stays behind the group's first launch, along y and z.
-  Index lag;
-  /// It runs only on the blocks whose depth is greater than this.
-  int block_lag;
-  bool finds_fields_in_cache;
-  std::span<const PlanBoundaryHalo> boundary_halos;
-};
-
-/// Launches that go through the blocks of one level together, so that each finds its input in the cache (temporal
-/// blocking). They work in place, and compute nothing twice. Here three launches of a stencil of reach 1 advance by
-/// bands of four rows, and the letters tell in which band a row is computed:
-///
-///     launch 3, lag 2   A A B B B B C C C C
-///     launch 2, lag 1   A A A B B B B C C C C
-///     launch 1, lag 0   A A A A B B B B C C C C    -> y
-struct LaunchGroup {
-  std::span<const LaggedLaunch> launches;
-  CellWork level;
-  /// By a block's slot: how many blocks away the nearest is whose halo needs another level or another rank.
-  std::span<const std::uint8_t> depths;
-  std::array<bool, 3> periodic;
-  Index greatest_lag;
-  Bands bands;
-};
-
-struct Caches {
-  std::size_t bytes_each;
-  int count;
-};
-
 struct Outcome {
   std::vector<Total> totals;  ///< of a reduction, for each component
   std::vector<int> tags;      ///< of a tag, for each block in the order of the launch
@@ -162,12 +121,8 @@ class Backend {
   virtual void synchronize() = 0;
 
   /// Between these, work may be recorded and started together. It stays in order, and a wait still ends it all.
-  virtual void open_chain() {}
-  virtual void close_chain() {}
-  /// The caches for which a chain should form groups of launches, if this back end runs those.
-  [[nodiscard]] virtual std::optional<Caches> caches_for_groups() const { return std::nullopt; }
-  /// Returns false, having done nothing, if the launches must run one by one.
-  virtual bool run(const LaunchGroup& /*group*/) { return false; }
+  virtual void open_chain(const ChainOptions& options) = 0;
+  virtual void close_chain() = 0;
 
   /// Of the launch that has just run.
   virtual std::optional<WayFacts> last_way(const KernelInfo& /*kernel*/) { return std::nullopt; }

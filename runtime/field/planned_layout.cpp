@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "mesh/depths.hpp"
-
 namespace amr::detail {
 
 PlannedLayout::PlannedLayout(Backend& backend, Comm& comm, Assignment assignment, const Layout* earlier)
@@ -55,11 +53,6 @@ std::byte* PlannedLayout::gather_space(std::size_t bytes) {
     gather_bytes_ = bytes;
   }
   return gather_space_.get();
-}
-
-std::span<const std::uint8_t> PlannedLayout::depths(bool to_boundaries) {
-  if (!depths_.contains(to_boundaries)) depths_.emplace(to_boundaries, block_depths(layout_, to_boundaries));
-  return depths_.at(to_boundaries);
 }
 
 const FineFaces& PlannedLayout::fine_faces(int axis) {

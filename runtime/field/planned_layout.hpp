@@ -33,11 +33,8 @@ class PlannedLayout {
   /// Where each block starts in a field of that selection, by slot, on the device.
   const std::int64_t* offsets(const Selection& blocks);
   void forget_sharp_cells_except(const std::set<const SharpCells*>& used);
-  /// Memory for what the upper sides of one launch read, or for the halo buffers of one group of launches. It holds
-  /// until the next call.
+  /// Memory for what the upper sides of one launch read. It holds until the next call.
   std::byte* gather_space(std::size_t bytes);
-  /// As `block_depths` gives them.
-  std::span<const std::uint8_t> depths(bool to_boundaries);
   const FineFaces& fine_faces(int axis);
   /// Memory for flux `number` of one launch, on the fine faces.
   const Values& flux_space(std::size_t number, Element element, std::int64_t size);
@@ -51,7 +48,6 @@ class PlannedLayout {
   Mirrored<std::int64_t> offsets_;
   Buffer gather_space_;
   std::size_t gather_bytes_ = 0;
-  std::map<bool, std::vector<std::uint8_t>> depths_;
   std::map<int, FineFaces> fine_faces_;
   std::map<std::pair<std::size_t, int>, Values> flux_spaces_;  ///< by number and size of a scalar
 };

@@ -148,12 +148,6 @@ void JobWriter::place_requests(const std::map<int, std::int64_t>& offsets) {
   wanted_.clear();
 }
 
-void JobWriter::clear() {
-  jobs_.clear();
-  tasks_.clear();
-  summaries_ = {};
-}
-
 void JobWriter::release_scratch(std::int64_t used) {
   scratch_used_ = used;
   while (!kept_.empty() && kept_.back().view.offset >= used) kept_.pop_back();

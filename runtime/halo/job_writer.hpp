@@ -66,7 +66,6 @@ class JobWriter {
   [[nodiscard]] const std::map<int, Wanted>& wanted() const { return wanted_; }
   /// Takes where this writer's part of each rank's message starts in the inbox.
   void place_requests(const std::map<int, std::int64_t>& offsets);
-  void clear();
 
  private:
   std::pmr::vector<Job> jobs_{job_pool()};

@@ -52,7 +52,6 @@ class Plans {
   /// Takes the halos' plans of the layout before, so that only those near a change are planned again.
   void inherit(Plans& earlier) noexcept;
 
-  [[nodiscard]] const Supply& supply() const { return supply_; }
   [[nodiscard]] const BlockStorage& storage() const { return storage_; }
   [[nodiscard]] const Scheme& scheme() const { return scheme_; }
   /// Null unless some of the scheme's vary.

@@ -6,7 +6,6 @@
 #include "device/profile.hpp"
 #include "fail.hpp"
 #include "io/saved_mesh.hpp"
-#include "launch/chain.hpp"
 #include "probes/stations.hpp"
 
 namespace amr::detail {
@@ -159,7 +158,6 @@ MeshState::Replacement read_field(const Archive& archive, const CheckpointParts:
 }  // namespace
 
 void load(const Path& file, MeshState* mesh, std::span<const Kept> kept) {
-  run_held_calls();
   if (mesh != nullptr) mesh = &mesh->whole();
   const CheckpointParts parts("load_checkpoint", kept, mesh);
   for (const auto& part : parts.values)

@@ -74,12 +74,10 @@ Outcome joined(Outcome first, const Outcome& second) {
   return first;
 }
 
-Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const BlockSet* region, Arguments arguments,
-            const Remainder* remainder = nullptr) {
+Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const BlockSet* region, Arguments arguments) {
   Backend& backend = mesh.backend();
   const Selection& blocks = mesh.planned().selection(region);
-  const auto [cells, inner_runs, cell_count] =
-      remainder != nullptr ? *remainder : Remainder{blocks.cell_work, blocks.inner_runs, blocks.cells};
+  const std::span<const CellWork> cells = blocks.cell_work;
   bool awaits_messages = false;
   const Bindings bindings = [&] {
     const Timed timed(backend, kernel.name, Timed::Part::halos);
@@ -99,7 +97,7 @@ Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Bloc
     if (kernel.march == march && !tops.empty()) backend.run({&kernel, {}, tops, bindings.cells(), fluxes, arguments});
   };
 
-  const std::size_t early = awaits_messages && bindings.may_overlap() ? inner_runs : 0;
+  const std::size_t early = awaits_messages && bindings.may_overlap() ? blocks.inner_runs : 0;
   Outcome outcome;
   if (early > 0) {
     const Timed timed(backend, kernel.name, Timed::Part::early_work);
@@ -109,7 +107,7 @@ Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Bloc
     const Timed timed(backend, kernel.name, Timed::Part::halos);
     mesh.exchange().receive();
   }
-  const Timed timed(backend, kernel.name, Timed::Part::work, cell_count, kernel.bytes_per_point);
+  const Timed timed(backend, kernel.name, Timed::Part::work, blocks.cells, kernel.bytes_per_point);
   run_tops(March::downward);
   Outcome rest = backend.run({&kernel, cells.subspan(early), upper_sides, bindings.cells(), fluxes, arguments});
   timed.note_way(kernel);
@@ -166,21 +164,6 @@ void run_launch(const KernelInfo& kernel, MeshState& mesh, const Call& call, voi
     combine_totals(mesh.comm(), kernel.reduction, outcome.totals);
     finish_reduction(kernel, outcome.totals, result);
   }
-}
-
-void run_held_launch(const KernelInfo& kernel, Fields fields, Arguments arguments, const Remainder* remainder) {
-  MeshState& mesh = *fields[0]->mesh();
-  begin(kernel, fields, mesh);
-  mesh.comm().or_abort([&] {
-    if (remainder == nullptr || remainder->cells > 0 || !mesh.comm().is_alone())
-      run(kernel, fields, mesh, nullptr, arguments, remainder);
-    note_writes(kernel, fields, mesh, nullptr);
-  });
-}
-
-void run_swap(FieldState& a, FieldState& b) {
-  a.mesh()->comm().begin("swap", std::min(a.number(), b.number()), std::max(a.number(), b.number()));
-  a.mesh()->comm().or_abort([&] { a.swap_data(b); });
 }
 
 void run_launch_on_boundary(const KernelInfo& kernel, const BoundaryTarget& target, const Call& call) {

@@ -1,4 +1,4 @@
-// Where generated code enters the runtime. A call is checked, and then runs or is held back by a chain.
+// Where generated code enters the runtime. A call is checked, and then runs.
 #include <limits>
 #include <span>
 
@@ -106,13 +106,11 @@ void launch(const KernelInfo& kernel, const Call& call, void* result) {
   if (kernel.march != March::none && mesh.surface() == nullptr)
     fail(kernel.name, ": it runs through columns, so it needs a mesh with layers");
   note_arguments(kernel, call.arguments, mesh.comm());
-  if (hold_launch(kernel, fields, call.arguments, call.region != nullptr)) return;
   join_chain(mesh);
   run_launch(kernel, mesh, call, result);
 }
 
 void launch_on_boundary(const KernelInfo& kernel, const BoundaryTarget& target, const Call& call) {
-  run_held_calls();
   check_mesh(kernel, *target.field, *target.field->mesh(), {call.fields.begin(), call.fields.size()});
   note_arguments(kernel, call.arguments, target.field->mesh()->comm());
   run_launch_on_boundary(kernel, target, call);

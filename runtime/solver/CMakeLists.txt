@@ -1,6 +1,6 @@
 # A library of its own, since its kernels need amrcc and the rest of the runtime does not.
-add_library(amrcc_solver STATIC algebraic.cpp coarsening.cpp dense_cpu.cpp dense_grids.cpp iteration.cpp
-  leaf_equations.cpp multigrid.cpp orthomin.cpp poisson.cpp sharp_cells.cpp)
+add_library(amrcc_solver STATIC algebraic.cpp coarsening.cpp dense_cpu.cpp dense_grids.cpp float_fields.cpp
+  iteration.cpp leaf_equations.cpp multigrid.cpp orthomin.cpp poisson.cpp sharp_cells.cpp)
 add_library(amrcc::solver ALIAS amrcc_solver)
 set_target_properties(amrcc_solver PROPERTIES EXPORT_NAME solver POSITION_INDEPENDENT_CODE ON)
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT AMR_INSTALL)
@@ -14,7 +14,7 @@ endif()
 if(BUILD_TESTING)
   set(_amr_own_nvcc_options --keep)  # a test reads the PTX
 endif()
-amr_add_kernels(amrcc_solver stencils.cpp vectors.cpp)
+amr_add_kernels(amrcc_solver links.cpp passages.cpp stencils.cpp vectors.cpp)
 # The loops over the dense grids are kernels too, though amrcc does not write them.
 _amr_kernel_options(options ${AMR_PORTABLE} OFF)
 _amr_set_source_options(amrcc_solver "${CMAKE_CURRENT_SOURCE_DIR}/dense_cpu.cpp" ${options})

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "field/field_state.hpp"
-#include "stencils.amr.hpp"
+#include "solver/relaxation.hpp"
 
 namespace amr::detail {
 

@@ -6,7 +6,7 @@
 
 #include "field/field_state.hpp"
 #include "solver/dense_cycle.hpp"
-#include "stencils.amr.hpp"
+#include "solver/relaxation.hpp"
 
 namespace amr::detail {
 

@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
+#include <span>
 #include <utility>
 
 #include <amr/chain.hpp>
 
+#include "passages.amr.hpp"
 #include "solver/iteration.hpp"
+#include "stencils.amr.hpp"
 #include "vectors.amr.hpp"
 
 namespace amr::detail {
@@ -127,8 +131,23 @@ void Multigrid<D>::set_coefficients(const Coefficients& beta) {
 }
 
 template <int D>
+std::optional<std::array<double, 3>> Multigrid<D>::Grid::uniform_couplings() const {
+  const MeshState& mesh = *Internals::of(spare)->mesh();
+  const std::vector<int>& levels = mesh.layout().levels_in_use();
+  if (!beta.empty() || levels.size() > 1) return std::nullopt;
+  std::array<double, 3> couplings{};
+  for (int axis = 0; axis < D; ++axis) {
+    const double spacing = mesh.domain().spacing(axis, levels.front());
+    couplings[axis] = 1 / (spacing * spacing);
+  }
+  return couplings;
+}
+
+template <int D>
 void Multigrid<D>::Grid::relax(const Vector& p, const Vector& f, Vector& out, const stencils::Step& step) const {
-  if (beta.empty())
+  if (const auto couplings = uniform_couplings(); couplings && step.resting_colour < 0)
+    stencils::relax_uniform<D>(p, f, out, step, *couplings);
+  else if (beta.empty())
     stencils::relax<D>(p, f, out, step, extent);
   else if (is_uneven(extent))
     stencils::relax_uneven<D>(p, f, *beta[0], *beta[1], *beta[D - 1], out, step, extent);
@@ -170,7 +189,18 @@ void Multigrid<D>::Grid::correct(Vector& p, int least_halved_level) const {
 /// GPU sees the same launches again.
 template <int D>
 void Multigrid<D>::smooth(Grid& grid, const Vector& f, Vector& p, bool from_zero) const {
-  for (stencils::Step step : sweeps_) {
+  std::span<const stencils::Step> sweeps = sweeps_;
+  // With one diagonal for all cells, the first sweep only scales f, so the second can start from that.
+  if (const auto couplings = grid.uniform_couplings();
+      from_zero && couplings && sweeps.size() > 1 && sweeps[0].resting_colour < 0) {
+    const double first = sweeps[0].relaxation;
+    const double second = sweeps[1].relaxation;
+    const double diagonal = 2 * std::accumulate(couplings->begin(), couplings->end(), 0.0);
+    grid.relax(f, f, p, {.plain = 0, .relaxation = first, .source = 1 + (second / first), .image = -second / diagonal});
+    sweeps = sweeps.subspan(2);
+    from_zero = false;
+  }
+  for (stencils::Step step : sweeps) {
     if (from_zero) step.keep = step.image = 0;
     if (grid.columns) {
       grid.sweep_columns(f, p, step);
@@ -189,7 +219,6 @@ void Multigrid<D>::cycle(std::size_t depth, const Vector& f, Vector& p) {
   if (!dense_ && depth == coarse_.size()) return grid.sweep_columns(f, p, {.relaxation = -1});
   smooth(grid, f, p, true);
   grid.relax(p, f, grid.spare, {});
-  // Only now, since asking for a field's state runs the kernels that a caller's chain holds back.
   FieldState& spare = *Internals::of(grid.spare);
   if (depth == coarse_.size()) {
     dense_->solve(spare, spare);
@@ -206,8 +235,6 @@ void Multigrid<D>::cycle(std::size_t depth, const Vector& f, Vector& p) {
 
 template <int D>
 void Multigrid<D>::cycle(const Vector& f, Vector& p) {
-  // A GPU replays a chain as one graph. On the CPU, every copy between grids would cut it short.
-  if (Internals::of(p)->mesh()->backend().kind() == Device::cpu) return cycle(0, f, p);
   chain([&] { cycle(0, f, p); });
 }
 

@@ -2,12 +2,14 @@
 // mesh keeps its layers on all grids, down to a single column, and is smoothed a whole column at a time.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <optional>
 #include <vector>
 
 #include <amr/poisson.hpp>
 
+#include "links.amr.hpp"
 #include "solver/coarsening.hpp"
 #include "solver/dense_grids.hpp"
 
@@ -32,7 +34,7 @@ class Multigrid {
   void relax(const Vector& p, const Vector& f, Vector& out, const stencils::Step& step) const {
     grids_.front().relax(p, f, out, step);
   }
-  /// Roughly solves A p = f, from zero.
+  /// Roughly solves A p = f, from zero. The boundaries of both must hold zero.
   void cycle(const Vector& f, Vector& p);
 
  private:
@@ -41,6 +43,8 @@ class Multigrid {
     Field<double, 3> eliminated;
   };
   struct Grid {
+    /// 1 / spacing^2, if it has one level and no beta.
+    [[nodiscard]] std::optional<std::array<double, 3>> uniform_couplings() const;
     void factorise();
     void sweep_columns(const Vector& f, Vector& p, const stencils::Step& step);
     void relax(const Vector& p, const Vector& f, Vector& out, const stencils::Step& step) const;

@@ -5,6 +5,8 @@
 #include <amr/poisson.hpp>
 
 #include "fail.hpp"
+#include "passages.amr.hpp"
+#include "solver/float_fields.hpp"
 #include "solver/iteration.hpp"
 #include "solver/leaf_equations.hpp"
 #include "solver/multigrid.hpp"
@@ -37,6 +39,11 @@ class PoissonSolver {
     return iteration_.solve_normalised(p, f, residual_for(f), apply(), 0, [&](Vector& y, const Vector& c) {
       return iterate(y, c, f.name(), iteration_.measure(y, residual_for(c)));
     });
+  }
+
+  Convergence solve(Field<float, D>& p, const Field<float, D>& f, const std::vector<const Field<float, D>*>& beta) {
+    return floats_.solve(p, f, beta,
+                         [this](Vector& x, const Vector& b, const Coefficients& faces) { return solve(x, b, faces); });
   }
 
  private:
@@ -197,6 +204,7 @@ class PoissonSolver {
   }
 
   PoissonOptions options_;
+  FloatFields<D> floats_;
   Iteration<D> iteration_;
   std::vector<Vector> faces_;  ///< for a beta of cells, or for layers
   std::optional<Multigrid<D>> multigrid_;
@@ -248,6 +256,8 @@ Convergence Poisson<T, D>::solve(Field<T, D>& p, const Field<T, D>& f, const Fac
   return detail::held(solver_).solve(p, f, faces);
 }
 
+template class Poisson<float, 2>;
+template class Poisson<float, 3>;
 template class Poisson<double, 2>;
 template class Poisson<double, 3>;
 

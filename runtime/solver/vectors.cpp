@@ -18,6 +18,16 @@ template <int D>
   x() = (a * y()) + (b * z()) + c;
 }
 
+template <int D>
+[[amr::kernel]] void widen(Out<double, D> x, In<float, D> y) {
+  x() = y();
+}
+
+template <int D>
+[[amr::kernel]] void narrow(Out<float, D> x, In<double, D> y) {
+  x() = static_cast<float>(y());
+}
+
 /// The bits of the greatest magnitude. As a real, a subnormal would count as zero.
 template <int D>
 [[amr::max]] std::int64_t largest_bits(In<double, D> x) {
@@ -71,6 +81,10 @@ template void assign(Out<double, 2>, double);
 template void assign(Out<double, 3>, double);
 template void combine(Out<double, 2>, In2, In2, double, double, double);
 template void combine(Out<double, 3>, In3, In3, double, double, double);
+template void widen(Out<double, 2>, In<float, 2>);
+template void widen(Out<double, 3>, In<float, 3>);
+template void narrow(Out<float, 2>, In2);
+template void narrow(Out<float, 3>, In3);
 template std::int64_t largest_bits(In2);
 template std::int64_t largest_bits(In3);
 template std::array<double, 3> products(In2, In2, Point<2>);

@@ -30,8 +30,6 @@ LAYERS = {
     "runtime/launch": [
         ["bindings", "checks", "reduction", "upper_points"],
         ["execute"],
-        ["lags", "group_bindings"],
-        ["held_calls"],
         ["chain"],
         ["launch"],
     ],

@@ -203,7 +203,6 @@ TEST(SameBits, InAChain) {
   for (int seed = 0; seed < 6; ++seed) {
     const auto plain = unit::ChainRun<double, 2>(seed, MPI_COMM_SELF).results(20, 0);
     in_groups_of(2 + (seed % 2), [&](MPI_Comm group) {
-      // Ranks whose caches differ form different groups.
       const std::size_t cache_bytes = amr::rank() % 2 == 0 ? 1 : 20'000;
       EXPECT_TRUE((unit::ChainRun<double, 2>(seed, group).results(20, cache_bytes) == plain)) << "seed " << seed;
     });

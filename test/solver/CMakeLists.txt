@@ -1,5 +1,5 @@
-add_executable(solver_tests cycle_test.cpp forest_test.cpp layers_test.cpp orthomin_test.cpp poisson_test.cpp
-  refusal_test.cpp rough_test.cpp)
+add_executable(solver_tests cycle_test.cpp float_test.cpp forest_test.cpp layers_test.cpp orthomin_test.cpp
+  poisson_test.cpp refusal_test.cpp rough_test.cpp)
 amr_add_kernels(solver_tests kernels.cpp)
 amr_add_kernels(solver_tests EDGES 8 plummer.cpp)
 target_include_directories(solver_tests PRIVATE ../unit "$<TARGET_PROPERTY:amrcc_solver,INCLUDE_DIRECTORIES>")

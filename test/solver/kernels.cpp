@@ -33,4 +33,8 @@ template double take_divergence(In<double, 3>, InOut<double, 3>, Point<3>, int);
   return start + (slope * at.position()[axis]);
 }
 
+[[amr::boundary]] float rising_floats(Point<2> at, int axis, double start, double slope) {
+  return static_cast<float>(start + (slope * at.position()[axis]));
+}
+
 }  // namespace solving

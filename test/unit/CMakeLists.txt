@@ -6,9 +6,10 @@ if(AMR_SANITIZE)
 endif()
 amr_add_kernels(unit_kernels kernels.cpp layer_kernels.cpp stage_kernels.cpp)
 amr_add_kernels(unit_kernels COMPACT described_kernels.cpp guarded_kernels.cpp small_layer_kernels.cpp)
+amr_add_kernels(unit_kernels EDGES 32 edge_kernels.cpp)
 amr_add_kernels(unit_kernels CHECKED checked_kernels.cpp)
 
-add_executable(unit_tests chain_test.cpp checked_test.cpp divergence_test.cpp error_test.cpp
+add_executable(unit_tests chain_test.cpp checked_test.cpp divergence_test.cpp edges_test.cpp error_test.cpp
                           floating_point_mode_test.cpp forest_test.cpp guarded_test.cpp
                           kernel_info_test.cpp launcher_test.cpp layers_test.cpp lifetime_test.cpp
                           math_test.cpp out_of_memory_test.cpp profile_test.cpp red_black_test.cpp reduction_test.cpp

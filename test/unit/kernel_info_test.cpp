@@ -125,7 +125,7 @@ TEST_F(Described, ACallCanBePackedFromTheDescriptionAlone) {
   const int offset = 50000;
 
   using amr::detail::Internals;
-  amr::detail::launch(info, {.fields = {Internals::argument(velocity), Internals::argument(out)},
+  amr::detail::launch(info, {.fields = {Internals::of(velocity), Internals::of(out)},
                              .arguments = {material.data(), &layers, &offset}});
   EXPECT_THAT(out.to_array(0), testing::Each(1000 + (50 * 4) + 4 - 1 + 30 + 50000));
 }

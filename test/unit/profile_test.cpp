@@ -33,27 +33,6 @@ TEST(Profile, CountsCallsAndPointsAndTimesHalosAndRegridsApart) {
                              testing::ContainsRegex("\\(regrid\\) +1 ")));
 }
 
-void chain_with_profile() {
-  setenv("AMR_PROFILE", "1", 1);
-  {
-    Field u(amr::Mesh<2>({.blocks = {4, 4}}), "u");
-    Field v(u, "v");
-    const auto twice = [&] {
-      average(u, v);
-      average(v, u);
-    };
-    amr::chain(twice, {.cache_bytes = 1});
-  }
-  std::exit(0);
-}
-
-TEST(Profile, GivesWhatAChainRunsTogetherOneRow) {
-  if (!runs_on_cpu()) GTEST_SKIP() << "only the CPU holds calls back";
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(chain_with_profile(), testing::ExitedWithCode(0),
-              testing::AllOf(testing::ContainsRegex("\\(chain\\) +1 "), testing::Not(testing::HasSubstr("average"))));
-}
-
 TEST(Profile, IsSilentUnlessAskedFor) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(run_with_profile("0"), testing::ExitedWithCode(0), "^$");

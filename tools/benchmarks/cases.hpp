@@ -4,7 +4,6 @@ namespace bench {
 
 void diffusion();
 void wide_diffusion();
-void chained_diffusion();
 void uniform_dendrite();
 void growing_dendrite();
 void launch_time();
@@ -40,6 +39,8 @@ void nested();
 /// With 16 roots along each axis, which split once into blocks of that edge.
 void forest_regrid(int edge);
 void poisson(Size size, int edge);
+/// Races the shell and the nested levels against our own uniform mesh of the same blocks.
+void per_cell();
 
 }  // namespace peer
 

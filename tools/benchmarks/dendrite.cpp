@@ -99,7 +99,7 @@ void uniform_dendrite() {
   require_agreement(flat.agrees_with(simulation), title);
   for (const int threads : thread_counts()) {
     omp_set_num_threads(threads);
-    race(title, 0.9, 21, [&] { return advance(simulation, 4); }, flat.tuned());
+    race(title, 0.95, 21, [&] { return advance(simulation, 4); }, flat.tuned());
   }
 }
 

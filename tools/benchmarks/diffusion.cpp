@@ -20,8 +20,7 @@ using Scalars = amr::Field<double, 3>;
 
 struct Entry {
   int edge;
-  double target;
-  bool is_periodic = true;
+  std::array<double, 2> targets;  ///< against plain stores, and against streaming ones
 };
 
 struct Rival {
@@ -32,17 +31,14 @@ struct Rival {
 template <Scheme S, int N>
 class Diffusion {
  public:
-  /// With `chained` steps, a round takes that many in an amr::chain.
-  void race_all(const std::string& name, const std::vector<Entry>& entries, int chained = 0) const {
-    scramble_flat(true);
+  void race_all(const std::string& name, const std::vector<Entry>& entries) const {
+    scramble_flat();
     for (const int threads : thread_counts()) {
       omp_set_num_threads(threads);
       const std::array<Rival, 2> rivals{
           {{"flat", fastest(flat_.tunings(Stores::plain))}, {"streaming", fastest(flat_.tunings(Stores::streaming))}}};
       for (const Entry& entry : entries)
-        race_one(
-            fmt::format("{}, {}^3, blocks of {}^3{}", name, N, entry.edge, entry.is_periodic ? "" : ", boundaries"),
-            entry, chained, rivals);
+        race_one(fmt::format("{}, {}^3, blocks of {}^3", name, N, entry.edge), entry, rivals);
     }
   }
 
@@ -56,52 +52,32 @@ class Diffusion {
     swap(u, next);
   }
 
-  void race_one(const std::string& title, const Entry& entry, int chained, const std::array<Rival, 2>& rivals) const {
+  void race_one(const std::string& title, const Entry& entry, const std::array<Rival, 2>& rivals) const {
     const int edge = entry.edge;
-    const bool periodic = entry.is_periodic;
     const amr::Mesh<3> mesh(
-        {.blocks = {N / edge, N / edge, N / edge}, .block_cells = edge, .periodic = {periodic, periodic, periodic}});
+        {.blocks = {N / edge, N / edge, N / edge}, .block_cells = edge, .periodic = {true, true, true}});
     Scalars u(mesh, "u");
     Scalars next(mesh, "next");
     scramble(u);
     step(u, next);
     for (const Rival& rival : rivals) {
-      scramble_flat(periodic);
+      scramble_flat();
       rival.step();
       require_agreement(flat_equals(u.to_array(0)), title);
     }
-    const auto race_rivals = [&](int rounds, const Contestant& product) {
-      for (const Rival& rival : rivals)
-        race(
-            title, &rival == rivals.data() ? entry.target : 0, rounds, product,
-            [&] { return chained == 0 ? rival.step() : rival.step() + rival.step() + rival.step(); }, rival.name);
-    };
-
-    const Contestant single = [&] {
+    const Contestant product = [&] {
       step(u, next);
       return cells;
     };
-    if (chained == 0) return race_rivals(21, single);
-
-    const Contestant chain = [&] {
-      amr::chain([&] {
-        for (int n = 0; n < chained; ++n) step(u, next);
-      });
-      return chained * cells;
-    };
-    scramble(u);
-    for (int n = 0; n < chained; ++n) single();
-    const std::vector<double> plain = u.to_array(0);
-    scramble(u);
-    chain();
-    require_agreement(u.to_array(0) == plain, title);
-    race_rivals(9, chain);
+    for (int trial = 0; trial < 6; ++trial) product();  // of the two kinds of store
+    for (std::size_t number = 0; number < rivals.size(); ++number)
+      race(title, entry.targets[number], 21, product, rivals[number].step, rivals[number].name);
   }
 
-  /// The ghost cells get periodic or mirror images.
-  void scramble_flat(bool periodic) const {
+  /// The ghost cells get periodic images.
+  void scramble_flat() const {
     constexpr int ghosts = Cube<S, N>::ghosts;
-    const auto image = [&](int i) { return periodic || (i >= 0 && i < N) ? i & (N - 1) : ~i & (N - 1); };
+    const auto image = [](int i) { return i & (N - 1); };
 #pragma omp parallel for
     for (int k = -ghosts; k < N + ghosts; ++k)
       for (int j = -ghosts; j < N + ghosts; ++j)
@@ -126,17 +102,13 @@ class Diffusion {
 }  // namespace
 
 void diffusion() {
-  Diffusion<Scheme::seven, 256>().race_all("3D 7-point", {{8, 0.65}, {16, 0.85}, {32, 0.95}, {64, 0}});
+  Diffusion<Scheme::seven, 256>().race_all("3D 7-point",
+                                           {{8, {0.65, 0.6}}, {16, {0.85, 0.8}}, {32, {0.95, 0.9}}, {64, {}}});
 }
 
 void wide_diffusion() {
-  Diffusion<Scheme::far, 256>().race_all("3D star of reach 4", {{32, 0.85}});
-  Diffusion<Scheme::round, 256>().race_all("3D 27-point", {{32, 0.85}});
-}
-
-void chained_diffusion() {
-  Diffusion<Scheme::seven, 256>().race_all("3D 7-point, chained", {{16, 0}, {32, 1.5}, {32, 1.5, false}, {64, 0}}, 24);
-  Diffusion<Scheme::seven, 512>().race_all("3D 7-point, chained", {{32, 1.5}, {64, 0}}, 12);
+  Diffusion<Scheme::far, 256>().race_all("3D star of reach 4", {{32, {0.85}}});
+  Diffusion<Scheme::round, 256>().race_all("3D 27-point", {{32, {0.9}}});
 }
 
 }  // namespace bench

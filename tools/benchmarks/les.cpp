@@ -9,7 +9,7 @@
 
 #include "cases.hpp"
 #include "flat_les.hpp"
-#include "kernels/momentum.amr.hpp"
+#include "kernels/momentum_plain.amr.hpp"
 #include "kernels/scalars.amr.hpp"
 #include "kernels/subgrid.amr.hpp"
 #include "les/benchmark_run_file.hpp"
@@ -70,7 +70,7 @@ void race_kernel(const std::string& name, const std::function<void()>& product,
   for (const int threads : thread_counts()) {
     omp_set_num_threads(threads);
     race(
-        title, 0.8, 21,
+        title, 0.95, 21,
         [&] {
           product();
           return layer_cells;

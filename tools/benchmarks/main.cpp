@@ -10,7 +10,7 @@
 int main(int argc, char** argv) try {
   std::map<std::string, std::function<void()>> cases{{"diffusion", bench::diffusion},
                                                      {"wide-diffusion", bench::wide_diffusion},
-                                                     {"chain", bench::chained_diffusion},
+                                                     {"per-cell", bench::peer::per_cell},
                                                      {"peer-shell", [] { bench::peer::shell({256}); }},
                                                      {"peer-regrid", [] { bench::peer::regrid({256}); }},
                                                      {"peer-nested", bench::peer::nested},

@@ -75,7 +75,7 @@ def main() -> None:
         rounds = race(f"regrid of a forest of {edge}^3", 3, [f"forest-regrid-{edge}"],
                       [f"{mesh} box={box}" for box in (32, 64, 128)], twin=f"{mesh} quartic=1")
         report_in_steps(f"regrid of a forest of {edge}^3", rounds)
-    race("poisson, 128^3", 1.5, [f"poisson-{edge}" for edge in (32, 64, 128)],
+    race("poisson, 128^3", 3, [f"poisson-{edge}" for edge in (32, 64, 128)],
          [f"poisson box={edge}" for edge in (32, 64, 128)])
 
 

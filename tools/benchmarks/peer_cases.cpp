@@ -68,6 +68,8 @@ amr::MeshOptions<3> forest_mesh(int roots, int edge, int levels) {
 
 void tag_shell(amr::Mesh<3>& mesh) { meets_shell(mesh, {0.5, 0.5, 0.5}); }
 
+void tag_centre(amr::Mesh<3>& mesh) { is_central(mesh, 32); }
+
 struct Heat {
   Heat(const amr::MeshOptions<3>& options, void (*tag)(amr::Mesh<3>&))
       : mesh(options), dt(0.1 * std::pow(mesh.spacing(0, options.levels - 1), 2)) {
@@ -78,7 +80,7 @@ struct Heat {
   }
 
   void step() {
-    amr::app::time_step(mesh, [&] {
+    amr::chain([&] {
       heat(u, next, dt);
       swap(u, next);
     });
@@ -140,7 +142,7 @@ void regrid(Size size) {
 }
 
 void nested() {
-  Heat nest(forest_mesh(8, 16, 8), [](amr::Mesh<3>& mesh) { is_central(mesh, 32); });
+  Heat nest(forest_mesh(8, 16, 8), tag_centre);
   report(median_ms(nest.mesh, 0, steps, [&] { nest.step(); }), nest.u);
 }
 
@@ -177,6 +179,21 @@ void poisson(Size size, int edge) {
   const double ms = median_ms(mesh, size.warm_up, 5, solve);
   fmt::print("iterations={} residual={:.2e} ", iterations, residual);
   report(ms, u);
+}
+
+void per_cell() {
+  const auto stepper = [](Heat& heat) -> Contestant {
+    for (int trial = 0; trial < 6; ++trial) heat.step();  // of the two kinds of store
+    return [&heat] {
+      for (int step = 0; step < 3; ++step) heat.step();
+      return 3.0 * static_cast<double>(heat.mesh.leaf_cells());
+    };
+  };
+  Heat even(forest_mesh(16, 16, 1), [](amr::Mesh<3>&) {});
+  Heat shell(shell_mesh(256), tag_shell);
+  Heat nest(forest_mesh(8, 16, 8), tag_centre);
+  race("the shell, per cell", 0.65, steps, stepper(shell), stepper(even), "uniform");
+  race("8 nested levels of 16^3 blocks, per cell", 0.5, steps, stepper(nest), stepper(even), "uniform");
 }
 
 }  // namespace bench::peer

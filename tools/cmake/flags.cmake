@@ -41,6 +41,8 @@ function(_amr_kernel_options result portable fuse)
                         --param=early-inlining-insns=100000 --param=max-completely-peeled-insns=600)
     # It would turn a pointer into an integer to move it out of a branch, and then forget what that can point to.
     list(APPEND options -fwrapv-pointer)
+    # It would copy a whole kernel for a tile's first rows and for its last, which crowds the cache of instructions.
+    list(APPEND options -fno-split-loops)
   endif()
   if(fuse)
     list(APPEND options -ffp-contract=fast)

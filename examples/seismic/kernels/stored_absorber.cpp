@@ -1,19 +1,8 @@
-// The absorber's blocks that store their medium.
+// The stresses in the absorber's blocks that store their medium.
 #include "seismic/kernels/absorber.hpp"
 #include "seismic/kernels/stored.hpp"
 
 namespace seismic {
-
-template <class T, std::size_t Count>
-[[amr::kernel]] void push_stored_absorber(InOut<T> vx, InOut<T> vy, InOut<T> vz, In<T> xx, In<T> yy, In<T> zz, In<T> yz,
-                                          In<T> xz, In<T> xy, InOut<std::array<T, Count>> psi, In<T> lowered,
-                                          In<Face<T>> x, In<Face<T>> y, In<Face<T>> z, Point p, amr::Table<T> table,
-                                          Profiles profiles) {
-  push_and_filter(vx, vy, vz, stretched(stress_slopes(xx, yy, zz, yz, xz, xy, lowered), psi(), p, 0, table, profiles),
-                  x, y, z);
-  // Ridges and valleys guide waves that a matched layer would amplify.
-  brake(vx, vy, vz, p, table, profiles, 12 * lowered());
-}
 
 template <class T, std::size_t Count>
 [[amr::kernel]] void strain_stored_absorber(In<T> vx, In<T> vy, In<T> vz, InOut<T> xx, InOut<T> yy, InOut<T> zz,
@@ -29,10 +18,6 @@ template <class T, std::size_t Count>
          relax(past, past_yz, past_xz, past_xy, d, stored_medium(moduli, shear_yz, shear_xz, shear_xy), zener));
 }
 
-template decltype(push_stored_absorber<float, 3>) push_stored_absorber<float, 3>;
-template decltype(push_stored_absorber<float, 9>) push_stored_absorber<float, 9>;
-template decltype(push_stored_absorber<double, 3>) push_stored_absorber<double, 3>;
-template decltype(push_stored_absorber<double, 9>) push_stored_absorber<double, 9>;
 template decltype(strain_stored_absorber<float, 3>) strain_stored_absorber<float, 3>;
 template decltype(strain_stored_absorber<float, 9>) strain_stored_absorber<float, 9>;
 template decltype(strain_stored_absorber<double, 3>) strain_stored_absorber<double, 3>;

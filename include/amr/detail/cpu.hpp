@@ -38,9 +38,10 @@ template <template <int> class Cells, int Edge>
 inline constexpr CpuVariant variant{Cells<Edge>::run, Cells<Edge>::Shape::size, Cells<Edge>::scratch_bytes};
 
 /// `Fast` is the sum of the edges that have a variant of their own.
-template <template <int> class Cells, int Fast = -1>
+template <template <int> class Cells, int Fast = -1, bool Shares = (Fast & (32 | large)) == 32>
 inline constexpr std::array variants{variant<Cells, Fast & 4>, variant<Cells, Fast & 8>, variant<Cells, Fast & 16>,
-                                     variant<Cells, Fast & 32>, variant<Cells, Fast & large>};
+                                     variant<Cells, Shares ? from_32 : Fast & 32>,
+                                     variant<Cells, Shares ? from_32 : Fast & large>};
 static_assert(any_edge == 0);
 
 }  // namespace amr::detail::cpu

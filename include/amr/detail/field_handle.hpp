@@ -52,8 +52,6 @@ class FieldHandle {
   ~FieldHandle();
 
   /// These throw if the field was moved from. Reading a constant field may still fill its halo buffers.
-  [[nodiscard]] FieldState& pending_state() const;
-  /// The same, once the launches that a chain holds back have run.
   [[nodiscard]] FieldState& state() const;
   [[nodiscard]] FieldState& state() { return std::as_const(*this).state(); }
 
@@ -98,10 +96,6 @@ struct Internals {
   template <class AnyField>
   static FieldState* of(const AnyField& field) {
     return &field.handle_.state();
-  }
-  template <class AnyField>
-  static FieldState* argument(const AnyField& field) {
-    return &field.handle_.pending_state();
   }
 };
 

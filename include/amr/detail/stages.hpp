@@ -49,7 +49,7 @@ inline constexpr std::int64_t any_key = INT64_MIN;
 struct StageRows {
   int function;
   StageKey key;
-  const void* buffer;
+  std::size_t first_byte;  ///< within the buffers of all stages
   Index lower;
   int rows;
   int planes;
@@ -63,10 +63,10 @@ struct StageRows {
   }
 
   template <class R, int... C>
-  void read(bool is_wanted, const Index& point, const Index& at, R& result,
+  void read(bool is_wanted, const std::byte* buffers, const Index& point, const Index& at, R& result,
             std::integer_sequence<int, C...> /*numbers*/) const {
     if (!is_wanted) return;
-    const auto* row = static_cast<const typename Numbers<R>::Type*>(buffer) +
+    const auto* row = reinterpret_cast<const typename Numbers<R>::Type*>(buffers + first_byte) +
                       offset(point[1] + at[1], point[2] + at[2], sizeof...(C));
     (Numbers<R>::set(&result, C, row[(C * row_size) + point[0] + at[0]]), ...);
   }
@@ -85,7 +85,8 @@ struct StageResults {
   /// Leaves `result` alone unless it `is_wanted`. In a loop that is not unrolled, a branch or an index would move a
   /// pair out of registers, so it reads both and chooses.
   template <class R, int... C>
-  AMR_DETAIL_INLINED AMR_DETAIL_ANYWHERE void read(bool is_wanted, const Index& /*point*/, const Index& at, R& result,
+  AMR_DETAIL_INLINED AMR_DETAIL_ANYWHERE void read(bool is_wanted, const std::byte* /*buffers*/, const Index& /*point*/,
+                                                   const Index& at, R& result,
                                                    std::integer_sequence<int, C...> /*numbers*/) const {
     if (bytes != sizeof(R)) return;
     const int offset = is_wanted ? (at[0] * stride[0]) + (at[1] * stride[1]) + (at[2] * stride[2]) : 0;
@@ -117,7 +118,7 @@ struct AMR_DETAIL_VARIANT Stages {
             AMR_DETAIL_INLINED_LAMBDA { return ((stage.key[K] == any_key || stage.key[K] == key[K]) && ...); };
     [&]<int... S>(std::integer_sequence<int, S...>) AMR_DETAIL_INLINED_LAMBDA {
       ((S < count && stages[S].function == function
-            ? stages[S].read(matches(stages[S], std::make_index_sequence<N>{}), point, at, result,
+            ? stages[S].read(matches(stages[S], std::make_index_sequence<N>{}), buffers, point, at, result,
                              std::make_integer_sequence<int, Numbers<R>::count>{})
             : void()),
        ...);
@@ -127,7 +128,9 @@ struct AMR_DETAIL_VARIANT Stages {
   std::uint64_t functions;  ///< a bit for each whose every call is found here
   const Entry* stages;
   int count;
-  Index point{};  ///< within a CPU's tile
+  // On a CPU.
+  Index point{};  ///< within the tile
+  const std::byte* buffers = nullptr;
 };
 
 /// A member of a kernel's argument.

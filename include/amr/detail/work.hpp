@@ -74,21 +74,10 @@ struct Partial {
   double real;
 };
 
-/// The rows and the planes of each block on which a launch runs, from `first` up to `last`.
-struct Range {
-  int first = 0;
-  int last = 1 << 30;
-};
-struct BlockPart {
-  Range rows{};
-  Range planes{};
-};
-
 /// How the fields of a launch are expected to travel. No result depends on it.
 enum class Caching : std::uint8_t {
   through,  ///< from memory, so rows are prefetched
   past,     ///< the same, but an `Out` gets non-temporal stores, which spares reading what it replaces
-  inside,   ///< they are in cache already
 };
 
 /// Consecutive tiles of blocks of one level. Tiles are numbered block by block, and x fastest within a block.
@@ -96,13 +85,13 @@ struct TileRun {
   const LevelGrid* grid;
   const Block* blocks;
   std::int64_t first;
-  std::int64_t last;  ///< exclusive
+  std::int64_t last;   ///< exclusive
+  std::int64_t count;  ///< of all tiles of these blocks, so that the run can prefetch beyond its last
   const FieldBinding* fields;
   const HaloBinding* fluxes;  ///< with the table and the values of `FinerFace`
   const void* const* arguments;
   std::byte* scratch;
   Partial* partials;  ///< indexed by tile, then component
-  BlockPart part{};
   Caching caching = Caching::through;
 };
 

@@ -1,5 +1,7 @@
 #include "device/cpu/caching.hpp"
 
+#include <omp.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -16,8 +18,11 @@ constexpr double least_gain = 1.05;
 }  // namespace
 
 bool CachingChoices::is_open(const KernelInfo& kernel, std::int64_t cells) {
-  return cells * kernel.bytes_per_point >= least_bytes &&
-         std::ranges::count(kernel.fields, Access::out, &FieldUse::access) > 0;
+  const std::int64_t bytes = cells * kernel.bytes_per_point;
+  const bool is_large = bytes_for_each_thread == 0
+                            ? bytes >= least_bytes
+                            : std::cmp_greater(bytes / omp_get_max_threads(), bytes_for_each_thread);
+  return is_large && std::ranges::count(kernel.fields, Access::out, &FieldUse::access) > 0;
 }
 
 CachingChoices::Trials& CachingChoices::trials_of(const KernelInfo& kernel, std::int64_t cells) {

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -16,6 +17,9 @@ namespace amr::detail {
 
 class CachingChoices {
  public:
+  /// As `ChainOptions` has it, for the calling host thread.
+  static inline thread_local std::size_t bytes_for_each_thread = 0;
+
   /// Calls `run(caching)` once.
   void run(const KernelInfo& kernel, std::int64_t cells, auto run) {
     if (!is_open(kernel, cells)) return run(Caching::through);

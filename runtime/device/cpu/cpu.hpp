@@ -23,16 +23,11 @@ class Cpu final : public Backend {
   void run(std::span<const JobBatch> batches) override;
   Outcome run(const Launch& launch) override;
   void synchronize() override {}
-  [[nodiscard]] std::optional<Caches> caches_for_groups() const override;
-  bool run(const LaunchGroup& group) override;
+  void open_chain(const ChainOptions& options) override { CachingChoices::bytes_for_each_thread = options.cache_bytes; }
+  void close_chain() override { CachingChoices::bytes_for_each_thread = 0; }
 
  private:
   CachingChoices caching_;
 };
-
-const CpuVariant& variant_for(const KernelInfo& kernel, const LevelGrid& grid);
-
-/// On the calling thread, which must be in the floating-point mode of kernels.
-void run_task(const JobBatch& batch, const Task& task, std::byte* scratch);
 
 }  // namespace amr::detail

@@ -135,8 +135,6 @@ AMR_EACH_VECTOR_WIDTH void run_real_task(const JobBatch& batch, const Task& task
     run_task_of<double>(batch, task, scratch);
 }
 
-}  // namespace
-
 void run_task(const JobBatch& batch, const Task& task, std::byte* scratch) {
   if (!batch.element.integer)
     run_real_task(batch, task, scratch);
@@ -145,6 +143,8 @@ void run_task(const JobBatch& batch, const Task& task, std::byte* scratch) {
   else
     run_task_of<std::int64_t>(batch, task, scratch);
 }
+
+}  // namespace
 
 void Cpu::run(std::span<const JobBatch> batches) {
   // Fields that share a plan run it task by task together, while its jobs are in cache and its branches are known.

@@ -49,11 +49,11 @@ Outcome fold_tiles(const Launch& launch, std::span<const Tiling> tilings, const 
   return outcome;
 }
 
-}  // namespace
-
 const CpuVariant& variant_for(const KernelInfo& kernel, const LevelGrid& grid) {
   return code_for<cpu::Kernel>(kernel)->cells[std::min(grid.edge_log2 - 2, cpu_variant_count - 1)];
 }
+
+}  // namespace
 
 Outcome Cpu::run(const Launch& launch) {
   const KernelInfo& kernel = *launch.kernel;
@@ -84,17 +84,9 @@ Outcome Cpu::run(const Launch& launch) {
                [&](std::size_t group, std::int64_t first, std::int64_t last, std::byte* scratch) {
                  if (group < tilings.size()) {
                    const CellWork& work = launch.cells[group];
-                   tilings[group].variant->run({work.grid,
-                                                work.blocks.data(),
-                                                first,
-                                                last,
-                                                launch.fields.data(),
-                                                launch.fluxes.data(),
-                                                launch.arguments.data(),
-                                                scratch,
-                                                partials.data() + tilings[group].first_partial,
-                                                {},
-                                                caching});
+                   tilings[group].variant->run({work.grid, work.blocks.data(), first, last, groups[group].items,
+                                                launch.fields.data(), launch.fluxes.data(), launch.arguments.data(),
+                                                scratch, partials.data() + tilings[group].first_partial, caching});
                    if (caching == Caching::past) finish_streaming();
                  } else {
                    const UpperSideWork& work = launch.upper_sides[group - tilings.size()];

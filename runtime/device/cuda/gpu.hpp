@@ -31,7 +31,7 @@ class Gpu final : public Backend {
   void run(std::span<const JobBatch> batches) override;
   Outcome run(const Launch& launch) override;
   void synchronize() override;
-  void open_chain() override;
+  void open_chain(const ChainOptions& options) override;
   void close_chain() override;
   std::optional<WayFacts> last_way(const KernelInfo& kernel) override;
 

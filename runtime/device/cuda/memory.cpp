@@ -30,7 +30,7 @@ void Gpu::store(void* to, std::span<const std::byte> host) { cuda::copy_to_devic
 
 void Gpu::synchronize() { cuda::synchronize(); }
 
-void Gpu::open_chain() { cuda::Stream::Locked()->open_chain(); }
+void Gpu::open_chain(const ChainOptions& /*options*/) { cuda::Stream::Locked()->open_chain(); }
 
 void Gpu::close_chain() { cuda::Stream::Locked()->close_chain(); }
 

@@ -31,7 +31,7 @@ Simulation::Simulation(const Settings& settings)
 }
 
 void Simulation::step() {
-  amr::app::time_step(mesh_, [&] {
+  amr::chain([&] {
     grow(phi_, u_, next_phi_, next_u_, settings_.model, static_cast<std::uint32_t>(steps_taken_));
     swap(phi_, next_phi_);
     swap(u_, next_u_);

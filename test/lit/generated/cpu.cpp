@@ -41,11 +41,11 @@ double around(amr::In<double, 2> u) {
 // CHECK: using u_reader = cpu::Star<double, Shape, u_reads[0]>;
 // CHECK: u_field.start(tile);
 // CHECK-NEXT: cpu::Direct<double, Shape, false, 0> source_field
-// CHECK: cpu::tile_row_loop<8>(tile, j, k, [&](int i) {
-// CHECK-NEXT: double next_value = next_row.at(i)();
-// CHECK-NEXT: amr_call(u_row.at(i), source_row.at(i), amr::Out<double, 2>(&next_value), dt_value);
-// CHECK-NEXT: next_results.set(i, next_value);
-// CHECK-NEXT: }, u_field, source_field, next_field);
+// CHECK: cpu::row_loop<Shape::piece, 8, true>([&](int lane) {
+// CHECK: double next_value = next_row.at(at)();
+// CHECK-NEXT: amr_call(u_row.at(at), source_row.at(at), amr::Out<double, 2>(&next_value), dt_value);
+// CHECK-NEXT: next_results.set(lane, next_value);
+// CHECK-NEXT: });
 // CHECK: void upper_faces(
 
 // A footprint with diagonals is staged.

@@ -12,7 +12,7 @@ namespace amr::detail::cpu {
 /// A row of points, whose neighbours lie at constant strides.
 template <class T, int D>
 struct WindowRow {
-  [[nodiscard]] In<T, D> at(int i) const {
+  [[nodiscard]] In<T, D> at(std::ptrdiff_t i) const {
     Window<T> moved = window;
     moved.centre = i;
     return In<T, D>(moved);
@@ -21,23 +21,25 @@ struct WindowRow {
   Window<T> window;
 };
 
-/// The results of one row. The inner loop stores only to this local array, so the C++ compiler sees for itself that
-/// points are independent. A pragma that asserted it would let it share a helper's local arrays between points.
-template <class T, class Shape, int... Written>
+/// The results of one piece of a row. The inner loop stores only to this local array, so the C++ compiler sees for
+/// itself that points are independent. A pragma that asserted it would let it share a helper's local arrays between
+/// points.
+template <class T, int Width, int... Written>
 struct Results {
   void set([[maybe_unused]] int i, [[maybe_unused]] const T& value) {
     ((values[Written][i] = Components<T>::at(value, Written)), ...);
   }
 
-  alignas(cache_line) ScalarOf<T> values[Components<T>::count][Shape::width];  // NOLINT(modernize-avoid-c-arrays)
+  alignas(cache_line) ScalarOf<T> values[Components<T>::count][Width];  // NOLINT(modernize-avoid-c-arrays)
 };
 
 /// `Used` lists the components that the kernel may read or write.
 template <class T, class Shape, bool IsOut, int... Used>
 class Direct {
   using S = ScalarOf<T>;
-  /// Shorter rows were slower for it.
-  static constexpr bool may_stream = IsOut && Shape::width * sizeof(S) >= 2 * cache_line;
+  /// The stores must fill whole cache lines, one after the other.
+  static constexpr bool may_stream = IsOut && !Shape::is_compact && Shape::width * sizeof(S) >= cache_line / 2 &&
+                                     (Shape::is_light || Shape::has_many_streams || Shape::piece == Shape::width);
   static constexpr int D = Shape::dimensions;
 
  public:
@@ -50,20 +52,17 @@ class Direct {
   /// An output is read through it too. The C++ compiler drops that for the components that are always assigned.
   [[nodiscard]] WindowRow<T, D> row(int j, int k) const { return {{.data = start(j, k), .component_stride = stride_}}; }
 
-  template <int Count>
-  void ask_ahead([[maybe_unused]] int i, int j, [[maybe_unused]] int k) const {
+  void keep_pace([[maybe_unused]] std::ptrdiff_t i, int j, [[maybe_unused]] int k) const {
     [[maybe_unused]] const std::ptrdiff_t ahead = Shape::template rows_ahead<S>(Shape::edge(edge_log2_), j);
-    if constexpr (Shape::width * sizeof(S) >= cache_line)
-      if (!streams_) (prefetch<Count>(start(j, k) + (Used * stride_), i + ahead), ...);
+    if constexpr (Shape::width * sizeof(S) >= cache_line &&
+                  (!IsOut || Shape::has_many_streams || Shape::piece == Shape::width))
+      if (!streams_) (prefetch<Shape::piece>(start(j, k) + (Used * stride_), i + ahead), ...);
   }
 
-  template <int... Written>
-  void store([[maybe_unused]] const Results<T, Shape, Written...>& results, [[maybe_unused]] int j,
-             [[maybe_unused]] int k) const {
-    if constexpr (may_stream)
-      (store_row<Shape::width>(results.values[Written], start(j, k) + (Written * stride_), streams_), ...);
-    else
-      (copy_row<Shape::width>(results.values[Written], start(j, k) + (Written * stride_)), ...);
+  template <int Width, int... Written>
+  void store([[maybe_unused]] const Results<T, Width, Written...>& results, [[maybe_unused]] std::ptrdiff_t i,
+             [[maybe_unused]] int j, [[maybe_unused]] int k) const {
+    (store_row<Width>(results.values[Written], start(j, k) + i + (Written * stride_), may_stream && streams_), ...);
   }
 
  private:

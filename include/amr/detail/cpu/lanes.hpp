@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include <amr/detail/cpu/rows.hpp>
@@ -20,7 +21,7 @@ class Lanes {
       for (Lane& lane : component) lane = Rule::identity();
   }
 
-  void add(int i, const T& value) {
+  void add(std::ptrdiff_t i, const T& value) {
 #pragma GCC unroll 64
     for (int c = 0; c < count; ++c) lanes_[c][i] = Rule::join(lanes_[c][i], Components<T>::at(value, c));
   }

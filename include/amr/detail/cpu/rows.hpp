@@ -17,6 +17,13 @@ inline constexpr std::size_t vector_bytes = 32;
 inline constexpr std::size_t vector_bytes = 16;
 #endif
 
+/// With 32 registers, two vectors at a time hide the long chains of dependent operations in a real kernel.
+#ifdef __AVX512BW__
+inline constexpr int vectors_at_a_time = 2;
+#else
+inline constexpr int vectors_at_a_time = 1;
+#endif
+
 /// The vectors that a row of `Width` values is made of.
 template <class S, int Width>
 struct Vectors {
@@ -37,8 +44,27 @@ void copy_row(const S* from, S* to) {
   for (int number = 0; number < V::count; ++number) V::store(to, number, V::load(from, number));
 }
 
-/// The same, with non-temporal stores if it `streams`. That requires whole cache lines, and a fence before another
-/// thread reads them.
+#ifdef __AVX__
+/// With inline assembly, GCC would no longer know that any local array is apart from the fields.
+template <class Vector>
+void stream(void* to, Vector value) {
+#ifdef __clang__
+  // NOLINTNEXTLINE(modernize-use-using)
+  typedef float Aligned __attribute__((vector_size(sizeof value)));
+  __builtin_nontemporal_store(reinterpret_cast<Aligned>(value), static_cast<Aligned*>(to));
+#else
+  const auto floats = reinterpret_cast<typename Vectors<float, sizeof(Vector) / sizeof(float)>::Vector>(value);
+  if constexpr (sizeof value == 16) __builtin_ia32_movntps(static_cast<float*>(to), floats);
+  if constexpr (sizeof value == 32) __builtin_ia32_movntps256(static_cast<float*>(to), floats);
+#ifdef __AVX512F__
+  if constexpr (sizeof value == 64) __builtin_ia32_movntps512(static_cast<float*>(to), floats);
+#endif
+#endif
+}
+#endif
+
+/// The same as `copy_row`, with non-temporal stores if it `streams`. They need a fence before another thread reads
+/// them.
 template <int Width, class S>
 void store_row(const S* from, S* to, [[maybe_unused]] bool streams) {
   using V = Vectors<S, Width>;
@@ -49,10 +75,7 @@ void store_row(const S* from, S* to, [[maybe_unused]] bool streams) {
 #ifdef __AVX__
   if (streams) {
 #pragma GCC unroll 32
-    for (int number = 0; number < V::count; ++number)
-      asm("vmovntps %1, %0"
-          : "=m"(*reinterpret_cast<typename V::Vector*>(to + (number * V::lanes)))
-          : "v"(vectors[number]));
+    for (int number = 0; number < V::count; ++number) stream(to + (number * V::lanes), vectors[number]);
     return;
   }
 #endif
@@ -66,15 +89,19 @@ std::ptrdiff_t distance(const S* from, const S* to) {
   return (reinterpret_cast<std::intptr_t>(to) - reinterpret_cast<std::intptr_t>(from)) / std::ptrdiff_t{sizeof(S)};
 }
 
+/// A place that need not exist.
+template <class S>
+const S* beyond(const S* row, std::ptrdiff_t values) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return reinterpret_cast<const S*>(reinterpret_cast<std::uintptr_t>(row) + (values * sizeof(S)));
+}
+
 /// Asks for `Width` values that lie `ahead` of `row`. They need not exist.
-template <int Width, int Locality = 3, class S>
+template <int Width, class S>
 void prefetch(const S* row, std::ptrdiff_t ahead) {
-  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(row) + (ahead * sizeof(S));
   asm volatile("");  // or GCC takes a function that only prefetches to have no effect, and drops its calls
-#pragma GCC unroll 8
-  for (std::size_t byte = 0; byte < Width * sizeof(S); byte += cache_line)
-    __builtin_prefetch(reinterpret_cast<const void*>(address + byte), 0,
-                       Locality);  // NOLINT(performance-no-int-to-ptr)
+#pragma GCC unroll 32
+  for (int i = 0; i < Width; i += cache_line / sizeof(S)) __builtin_prefetch(beyond(row, ahead + i));
 }
 
 }  // namespace amr::detail::cpu

@@ -36,17 +36,20 @@ template <int Width, int Dx, class S>
 void shift_row(const S* row, const S* margin, S* to) {
   using V = Vectors<S, Width>;
   constexpr int lane = Dx & (V::lanes - 1);
-  constexpr int beyond = Dx < 0 ? -Dx : Dx;
+  constexpr int outside = Dx < 0 ? -Dx : Dx;
   constexpr int at_a_time = 8 / sizeof(S);
   for_each_constant<0, V::count - 1>([&]<int N>() {
     constexpr int first = N + ((Dx - lane) / V::lanes);
+    // A load that straddles two cache lines is cheaper than a shuffle, unless every one does.
+    if constexpr (vector_bytes < cache_line && first >= 0 && first + 1 < V::count)
+      return V::store(to, N, V::load(row + Dx, N));
     auto vector = [&]<int... L>(std::integer_sequence<int, L...>) {
       return __builtin_shufflevector(V::load(row, std::clamp(first, 0, V::count - 1)),
                                      V::load(row, std::clamp(first + 1, 0, V::count - 1)), (lane + L)...);
     }(std::make_integer_sequence<int, V::lanes>{});
-    for_each_constant<0, (beyond - 1) / at_a_time>([&]<int Part>() {
+    for_each_constant<0, (outside - 1) / at_a_time>([&]<int Part>() {
       constexpr int done = Part * at_a_time;
-      vector = with_lanes<V, (Dx < 0 ? 0 : Width - Dx) + done - (N * V::lanes), std::min(at_a_time, beyond - done)>(
+      vector = with_lanes<V, (Dx < 0 ? 0 : Width - Dx) + done - (N * V::lanes), std::min(at_a_time, outside - done)>(
           vector, margin + done);
     });
     V::store(to, N, vector);

@@ -35,16 +35,16 @@ class Stage {
   /// Comes before row `j` of plane `k`. `compute(i, dy, dz, near)` gives the result that far from point `i` of that
   /// row, where `near` are the layers.
   void prepare(const LevelGrid& grid, const Tile<Shape>& tile, int j, int k, auto compute) {
-    const int first_dy = j == tile.rows.first ? Calls.lower[1] : Calls.upper[1];
+    const int first_dy = j == 0 ? Calls.lower[1] : Calls.upper[1];
     constexpr bool descends = Shape::march == March::downward;
-    const int first_dz = descends || k == tile.planes.first ? Calls.lower[2] : Calls.upper[2];
+    const int first_dz = descends || k == 0 ? Calls.lower[2] : Calls.upper[2];
     constexpr int last_dy = Calls.upper[1];
-    const int last_dz = !descends || k + 1 == tile.planes.last ? Calls.upper[2] : Calls.lower[2];
+    const int last_dz = !descends || k + 1 == tile.depth() ? Calls.upper[2] : Calls.lower[2];
 #pragma GCC unroll 1
     for (int dz = first_dz; dz <= last_dz; ++dz)
 #pragma GCC unroll 1
       for (int dy = first_dy; dy <= last_dy; ++dy) {
-        S* to = buffer_ + rows_for(0, nullptr).offset(j + dy, k + dz, Result::count);
+        S* to = buffer_ + rows_for(0, nullptr, 0).offset(j + dy, k + dz, Result::count);
         const NearLayers layers(grid, tile.origin[2] + k + dz);
         const auto in_row = [&](int i) {
           return compute(i, span(1) == 0 ? Calls.lower[1] : dy, span(2) == 0 ? Calls.lower[2] : dz, layers.own());
@@ -54,8 +54,8 @@ class Stage {
       }
   }
 
-  [[nodiscard]] StageRows rows_for(int function, StageKey key) const {
-    return {function, key, buffer_, Calls.lower, rows, planes, row_size};
+  static constexpr StageRows rows_for(int function, StageKey key, std::size_t first_byte) {
+    return {function, key, first_byte, Calls.lower, rows, planes, row_size};
   }
 
  private:
@@ -64,8 +64,10 @@ class Stage {
   /// The last piece may overlap the one before, so that no point is left to scalar code.
   static void compute_row(S* row, auto compute) {
     constexpr int first = Calls.lower[0];
-    // Only a long row of floats runs faster whole, by enough to pay for a second copy of the function.
-    if constexpr (span(0) == 0 || (sizeof(S) == sizeof(float) && Shape::width > 16)) {
+    // Only a light function or a long row of floats runs faster whole, by enough to pay for a second copy of the
+    // function.
+    if constexpr (span(0) == 0 || (Shape::is_light && Shape::width >= 8) ||
+                  (sizeof(S) == sizeof(float) && Shape::width > 16)) {
       constexpr int tail = span(0) <= 4 ? 4 : 8;
       compute_piece<Shape::width>(first, row, compute);
       if constexpr (span(0) > 0) compute_piece<tail>(first + length - tail, row, compute);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <new>
 #include <utility>
 
 #include <amr/accessors.hpp>
@@ -17,22 +18,33 @@ class Staged {
   static constexpr int D = Shape::dimensions;
   using Pad = Padding<S, Shape, extent(std::array{Reads...})>;
 
- public:
-  static constexpr std::size_t scratch_bytes = sizeof(S) * Pad::component * Components<T>::count;
+  template <Read R>
+  struct Part : Stager<Shape, Pad, R> {
+    static constexpr int offset = R.first * Pad::component;
+  };
+  struct Parts : Part<Reads>... {};
+  template <Read R>
+  struct PartPace : Part<R>::Pace {};
+  struct Paces : PartPace<Reads>... {};
+  static constexpr std::size_t buffer_bytes = sizeof(S) * Pad::component * Components<T>::count;
 
-  /// Takes its buffer from the front of `scratch`.
+ public:
+  static constexpr std::size_t scratch_bytes = buffer_bytes + Pad::round_up(sizeof(Parts), cache_line);
+
+  /// Takes its memory from the front of `scratch`. The parts lie there too, since calls that are not inlined see them,
+  /// and the C++ compiler would then keep this whole object in memory.
   Staged(const FieldBinding& field, std::byte*& scratch)
-      : field_(&field), buffer_(reinterpret_cast<S*>(std::exchange(scratch, scratch + scratch_bytes))) {}
+      : field_(&field),
+        parts_(new(scratch + buffer_bytes) Parts),
+        buffer_(reinterpret_cast<S*>(std::exchange(scratch, scratch + scratch_bytes))) {}
 
   void start(const Tile<Shape>& tile) {
     const HaloBinding* halo = field_->halos;
-    for_each_part([&](auto& part, S* buffer) { part.start(tile, *field_, *halo++, buffer); });
+    (part<Reads>().start(tile, *field_, *halo++, buffer_ + Part<Reads>::offset), ...);
   }
-  void advance(int k) {
-    for_each_part([&](auto& part, S* buffer) { part.advance(k, buffer); });
-  }
+  void advance(int k) { (pace<Reads>().advance(part<Reads>(), k, buffer_ + Part<Reads>::offset), ...); }
   [[nodiscard]] WindowRow<T, D> row(int j, int k) {
-    for_each_part([&](auto& part, S* buffer) { part.prepare(j, buffer); });
+    (pace<Reads>().prepare(part<Reads>(), j, k, buffer_ + Part<Reads>::offset), ...);
     const S* data = static_cast<const S*>(__builtin_assume_aligned(buffer_, cache_line)) + Pad::origin;
     if constexpr (D == 2)
       return {{data + (Pad::slot(j) * Pad::row), {1, Pad::row}, Pad::component}};
@@ -41,23 +53,22 @@ class Staged {
     else
       return {{data + (j * Pad::row) + (Pad::slot(k) * Pad::slab), {1, Pad::row, Pad::slab}, Pad::component}};
   }
-  template <int Count>
-  void ask_ahead(int i, int j, int /*k*/) const {
-    (static_cast<const Part<Reads>&>(parts_).template ask_ahead<Count>(i, j), ...);
-  }
+  void keep_pace(std::ptrdiff_t i, int /*j*/, int /*k*/) { (pace<Reads>().keep(i), ...); }
 
  private:
   template <Read R>
-  struct Part : Stager<Shape, Pad, R> {
-    static constexpr int offset = R.first * Pad::component;
-  };
-  struct Parts : Part<Reads>... {};
-
-  void for_each_part(auto visit) { (visit(static_cast<Part<Reads>&>(parts_), buffer_ + Part<Reads>::offset), ...); }
+  Part<R>& part() {
+    return *parts_;
+  }
+  template <Read R>
+  Part<R>::Pace& pace() {
+    return static_cast<PartPace<R>&>(paces_);
+  }
 
   const FieldBinding* field_;
+  Parts* parts_;
   S* buffer_;
-  Parts parts_;
+  Paces paces_;
 };
 
 }  // namespace amr::detail::cpu

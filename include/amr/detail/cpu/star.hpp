@@ -6,6 +6,7 @@
 
 #include <amr/accessors.hpp>
 #include <amr/detail/cpu/rows.hpp>
+#include <amr/detail/cpu/scout.hpp>
 #include <amr/detail/cpu/shifts.hpp>
 #include <amr/detail/cpu/sources.hpp>
 
@@ -20,11 +21,10 @@ class Star {
   static constexpr int components = Components<T>::count;
   static constexpr int left_width = -F.lower[0];
   static constexpr int right_width = F.upper[0];
-  static constexpr bool prefetches = Shape::width * sizeof(S) >= cache_line;
+  using OwnScout = Scout<S, Shape, R>;
+  static constexpr bool prefetches = !OwnScout::fetches_tiles && Shape::width * sizeof(S) >= cache_line;
   /// Other fields push the earlier planes out of the L1 cache, and a short row has few lines to prefetch.
   static constexpr bool asks_for_all = Shape::has_many_streams && Shape::width * sizeof(S) == cache_line;
-  static constexpr bool trickles = !Shape::has_many_streams && Shape::dimensions == 3 && Shape::march == March::none &&
-                                   Shape::height == Shape::width && Shape::width >= 16;
   static constexpr int onwards = Shape::march == March::downward ? -1 : 1;
   static_assert(R.count == components);
 
@@ -36,7 +36,7 @@ class Star {
   };
 
   struct Row {
-    [[nodiscard]] In<T, Shape::dimensions> at(int i) const {
+    [[nodiscard]] In<T, Shape::dimensions> at(std::ptrdiff_t i) const {
       return In<T, Shape::dimensions>({.centre = i, .is_star = 1, .star = lines});
     }
 
@@ -47,6 +47,7 @@ class Star {
 
   void start(const Tile<Shape>& tile) {
     locate_all<F>(sources_, tile, static_cast<const S*>(field_->values), *field_, *field_->halos);
+    scout_.start(tile, static_cast<const S*>(field_->values), *field_, *field_->halos);
     edge_log2_ = tile.edge_log2;
     in_block_ = tile.in_block;
   }
@@ -56,9 +57,10 @@ class Star {
     for_each_constant<F.lower[2], F.upper[2]>([&]<int Dz>() { planes_[Dz - F.lower[2]] = plane<Dz>(k); });
     if constexpr (F.lower[1] < 0) before_ = moved(in(direction_number(0, -1, 0), k), -F.lower[1] * edge());
     if constexpr (F.upper[1] > 0) after_ = moved(in(direction_number(0, 1, 0), k), -Shape::height * edge());
-    if constexpr (left_width > 0) left_ = in(own_direction - 1, k);
-    if constexpr (right_width > 0) right_ = in(own_direction + 1, k);
-    if constexpr (prefetches && !trickles && Shape::dimensions == 3)
+    if constexpr (left_width > 0) left_ = before_first(own_direction - 1, k, left_row_);
+    if constexpr (right_width > 0) right_ = before_first(own_direction + 1, k, right_row_);
+    scout_.ask_beside_plane(k);
+    if constexpr (prefetches && !OwnScout::fetches_margins && Shape::dimensions == 3)
       for_each_constant<F.lower[1], F.upper[1]>([&]<int Dy>() {
         if constexpr (Dy != 0)
           ask<Shape::width>(in(direction_number(0, Dy < 0 ? -1 : 1, 0), k + onwards),
@@ -66,7 +68,10 @@ class Star {
       });
   }
 
-  [[nodiscard]] Row row(int j, Room& room) const {
+  /// Requires the rows of a plane in their order.
+  [[nodiscard]] Row row(std::ptrdiff_t j, Room& room) {
+    if constexpr (left_width > 0) left_.first = beyond(left_.first, left_row_);
+    if constexpr (right_width > 0) right_.first = beyond(right_.first, right_row_);
     Row made;
     const Line<S> centre = moved(planes_[-F.lower[2]], j * edge());
     made.lines[star_line(0, 0)] = centre;
@@ -74,25 +79,25 @@ class Star {
     for_each_constant<F.lower[2], F.upper[2]>(
         [&]<int Dz>() { made.lines[star_line(2, Dz)] = moved(planes_[Dz - F.lower[2]], j * edge()); });
     for_each_constant<-left_width, right_width>([&]<int Dx>() {
-      if constexpr (Dx != 0) made.lines[star_line(0, Dx)] = shifted<Dx>(centre, Dx < 0 ? left(j) : right(j), room);
+      if constexpr (Dx != 0) made.lines[star_line(0, Dx)] = shifted<Dx>(centre, Dx < 0 ? left_ : right_, room);
     });
     return made;
   }
 
   /// The rows to come are the first to read the leading line.
-  template <int Count>
-  void ask_ahead(int i, int j, int k) const {
+  void keep_pace(std::ptrdiff_t i, int j, int /*k*/) const {
+    if constexpr (OwnScout::fetches_tiles && Shape::dimensions == 2)
+      ask<Shape::piece>({scout_.later(j), scout_.component()}, i);
     if constexpr (prefetches) {
       const std::ptrdiff_t ahead = Shape::template rows_ahead<S>(edge(), j);
       if constexpr (asks_for_all)
         for_each_constant<0, F.upper[2] - F.lower[2] - 1>(
-            [&]<int Plane>() { ask<Count>(moved(planes_[Plane], j * edge()), i + ahead); });
+            [&]<int Plane>() { ask<Shape::piece>(moved(planes_[Plane], j * edge()), i + ahead); });
       const Line<S>& leading = onwards > 0 ? planes_.back() : planes_.front();
-      ask<Count>(Shape::dimensions == 2 ? along_y<F.upper[1]>(j) : moved(leading, j * edge()), i + ahead);
+      ask<Shape::piece>(Shape::dimensions == 2 ? along_y<F.upper[1]>(j) : moved(leading, j * edge()), i + ahead);
       if (i != 0) return;
-      if constexpr (left_width > 0 && (asks_for_all || Shape::width * sizeof(S) > cache_line)) ask<1>(left(j), ahead);
-      if constexpr (right_width > 0) ask<1>(right(j), ahead);
-      if constexpr (trickles) trickle(j, k);
+      if constexpr (left_width > 0 && (asks_for_all || Shape::width * sizeof(S) > cache_line)) ask<1>(left_, ahead);
+      if constexpr (right_width > 0) ask<1>(right_, ahead);
     }
   }
 
@@ -102,19 +107,10 @@ class Star {
     return {line.first + values, line.component_stride};
   }
 
-  [[nodiscard]] Line<S> left(int j) const { return moved(left_, j * sources_[own_direction - 1].row); }
-  [[nodiscard]] Line<S> right(int j) const { return moved(right_, j * sources_[own_direction + 1].row); }
-
-  /// Each row prefetches its share of the next plane's margins along y, and of the planes with which the next tile
-  /// starts. In a burst they would stall the core.
-  void trickle(int j, int k) const {
-    const std::ptrdiff_t row = (k * Shape::height) + j;
-    if constexpr (F.lower[1] < 0) ask<1>(in(direction_number(0, -1, 0), k + 1), j * -F.lower[1]);
-    if constexpr (F.upper[1] > 0) ask<1>(in(direction_number(0, 1, 0), k + 1), j * F.upper[1]);
-    if constexpr (F.lower[2] < 0) ask<1, 2>(in(direction_number(0, 0, -1), 0), volume() + (row * -F.lower[2]));
-    if constexpr (F.upper[2] > 0) ask<1, 2>(in(own_direction, 0), volume() + (row * F.upper[2]));
+  [[nodiscard]] Line<S> before_first(int direction, int k, std::ptrdiff_t& row) const {
+    row = sources_[direction].row;
+    return {beyond(in(direction, k).first, -row), sources_[direction].component};
   }
-  [[nodiscard]] std::ptrdiff_t volume() const { return edge() * edge() * edge(); }
 
   [[nodiscard]] Line<S> in(int direction, int k) const {
     const Source<S>& source = sources_[direction];
@@ -130,7 +126,7 @@ class Star {
   }
 
   template <int Dy>
-  [[nodiscard]] Line<S> along_y(int j) const {
+  [[nodiscard]] Line<S> along_y(std::ptrdiff_t j) const {
     const Line<S> own = planes_[-F.lower[2]];
     if constexpr (Dy == 0) return moved(own, j * edge());
     const Line<S> other = Dy < 0 ? before_ : after_;
@@ -150,19 +146,23 @@ class Star {
     return {to, Shape::width};
   }
 
-  template <int Width, int Locality = 3>
+  template <int Width>
   static void ask(const Line<S>& line, std::ptrdiff_t ahead) {
 #pragma GCC unroll 8
-    for (int c = 0; c < components; ++c) prefetch<Width, Locality>(line.first, ahead + (c * line.component_stride));
+    for (int c = 0; c < components; ++c) prefetch<Width>(line.first, ahead + (c * line.component_stride));
   }
 
   const FieldBinding* field_;
   Sources<S> sources_;
+  OwnScout scout_;
   int edge_log2_ = 0;
   Range in_block_;
   std::array<Line<S>, F.upper[2] - F.lower[2] + 1> planes_;
+  // The ends of the present row, and the steps to those of the next.
   Line<S> left_;
   Line<S> right_;
+  std::ptrdiff_t left_row_;
+  std::ptrdiff_t right_row_;
   // Where row 0 would lie, if the rows beside the tile went on that far. Theirs are as long as the block's.
   Line<S> before_;
   Line<S> after_;
