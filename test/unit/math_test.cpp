@@ -10,9 +10,8 @@
 #include <string_view>
 #include <type_traits>
 
+#include <amr/detail/float_mode.hpp>
 #include <amr/detail/math.hpp>
-
-#include "../../runtime/device/float_mode.hpp"
 
 namespace unit {
 namespace {
