@@ -114,7 +114,7 @@ class Read(Netcdf):
         self.save(np.zeros((16, 30)), y=Y, x=X[:30])
         self.refuse("no variable 'depth'.*'v'", "sheet", "in.nc", "depth")
         self.refuse("does not cover the mesh: 'x' runs from 0.125 to 7.375", "sheet", "in.nc", "v")
-        self.refuse("needs one along z", "layers", "in.nc", "v")
+        self.refuse("must be one along z", "layers", "in.nc", "v")
         self.save(np.zeros((2, 3)), y=[0.0, 4], x=[0.0, 8, 4])
         self.refuse("'x' must be finite, and all rise or all fall", "sheet", "in.nc", "v")
 

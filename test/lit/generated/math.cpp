@@ -13,9 +13,8 @@
 #include <limits>
 
 #include <amr/detail/cpu/row_loop.hpp>
+#include <amr/detail/float_mode.hpp>
 #include <amr/detail/math.hpp>
-
-#include "../../../runtime/device/float_mode.hpp"
 
 namespace math = amr::detail::math;
 
