@@ -10,7 +10,7 @@ set(model_sources earthquake.cpp earth/earth.cpp earth/geography.cpp earth/rock.
   input/stations.cpp input/volume.cpp)
 add_executable(seismic ${model_sources}
   absorption.cpp excitation.cpp growth.cpp main.cpp receivers.cpp refinement.cpp sea.cpp wavefield.cpp zones.cpp
-  output/maps.cpp output/plot.cpp output/sac.cpp output/seismograms.cpp)
+  results/maps.cpp results/plot.cpp results/sac.cpp results/seismograms.cpp)
 target_link_libraries(seismic PRIVATE example_formats)
 target_compile_options(seismic PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)  # the time is in the kernels
 amr_add_kernels(seismic FUSE_MULTIPLY_ADD EDGES 16 kernels/absorber.cpp kernels/bedrock.cpp)

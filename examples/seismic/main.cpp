@@ -12,8 +12,8 @@
 
 #include "seismic/default_run_file.hpp"
 #include "seismic/growth.hpp"
-#include "seismic/output/maps.hpp"
-#include "seismic/output/seismograms.hpp"
+#include "seismic/results/maps.hpp"
+#include "seismic/results/seismograms.hpp"
 
 namespace seismic {
 namespace {

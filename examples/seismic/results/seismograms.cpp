@@ -1,4 +1,4 @@
-#include "seismic/output/seismograms.hpp"
+#include "seismic/results/seismograms.hpp"
 
 #include <fmt/core.h>
 
@@ -7,8 +7,8 @@
 
 #include <amr/files.hpp>
 
-#include "seismic/output/plot.hpp"
-#include "seismic/output/sac.hpp"
+#include "seismic/results/plot.hpp"
+#include "seismic/results/sac.hpp"
 
 namespace seismic {
 namespace {

@@ -1,4 +1,4 @@
-#include "seismic/output/plot.hpp"
+#include "seismic/results/plot.hpp"
 
 #include <fmt/core.h>
 

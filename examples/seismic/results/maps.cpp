@@ -1,4 +1,4 @@
-#include "seismic/output/maps.hpp"
+#include "seismic/results/maps.hpp"
 
 #include <fmt/core.h>
 

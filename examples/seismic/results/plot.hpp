@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "seismic/output/seismograms.hpp"
+#include "seismic/results/seismograms.hpp"
 
 namespace seismic {
 

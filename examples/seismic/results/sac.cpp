@@ -1,4 +1,4 @@
-#include "seismic/output/sac.hpp"
+#include "seismic/results/sac.hpp"
 
 #include <fmt/core.h>
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "seismic/output/seismograms.hpp"
+#include "seismic/results/seismograms.hpp"
 
 namespace seismic {
 
