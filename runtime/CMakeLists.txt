@@ -22,6 +22,7 @@ add_library(amrcc_runtime STATIC
   mesh/selection.cpp
   mesh/block_allocator.cpp
   mesh/spreading.cpp
+  mesh/tiers.cpp
   halo/block_table.cpp
   halo/exchange.cpp
   halo/job_writer.cpp
@@ -38,19 +39,27 @@ add_library(amrcc_runtime STATIC
   field/planned_layout.cpp
   field/region.cpp
   field/regrid.cpp
+  field/sample_store.cpp
   launch/bindings.cpp
   launch/chain.cpp
   launch/checks.cpp
   launch/execute.cpp
   launch/launch.cpp
+  launch/recording.cpp
   launch/reduction.cpp
   launch/upper_points.cpp
   probes/gather.cpp
   probes/probes.cpp
   probes/sources.cpp
   probes/stations.cpp
+  subcycle/arrangement.cpp
+  subcycle/interpolation.cpp
+  subcycle/links.cpp
+  subcycle/outline.cpp
+  subcycle/stepper.cpp
   api/field.cpp
-  api/mesh.cpp)
+  api/mesh.cpp
+  api/subcycle.cpp)
 get_target_property(sources amrcc_runtime SOURCES)
 list(REMOVE_ITEM sources device/cpu/jobs.cpp)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP core)

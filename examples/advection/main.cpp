@@ -19,7 +19,8 @@ void simulate(const app::RunFile& file, const app::Output& output) {
                     .radius = file.real("model.radius", {1e-6, 0.5})};
   const app::MeshSettings grid = app::read_mesh_settings(file);
   const double speed = std::abs(model.velocity[0]) + std::abs(model.velocity[1]);
-  const app::Schedule schedule = app::read_schedule(file, speed > 0 ? courant_limit / (grid.cells * speed) : HUGE_VAL);
+  const app::Schedule schedule =
+      app::read_schedule(file, speed > 0 ? grid.substeps * courant_limit / (grid.cells * speed) : HUGE_VAL);
 
   amr::Mesh<2> mesh(grid.box<2>(1, /*periodic=*/true));
   amr::Field<double, 2> u(mesh, "u", {.centring = amr::node});
@@ -36,10 +37,12 @@ void simulate(const app::RunFile& file, const app::Output& output) {
   app::Monitor monitor(mesh, schedule, output,
                        {.state = {u}, .views = {{u, {.range = {{0, 1}}}}}, .total = [&] { return total(u); }});
   for (std::int64_t n = monitor.steps_taken() + 1; n <= schedule.steps; ++n) {
-    amr::chain([&] {
-      stage(u, u, first, model, 1, schedule.dt);
-      stage(u, first, second, model, 1.0 / 4, schedule.dt);
-      stage(u, second, first, model, 2.0 / 3, schedule.dt);
+    grid.advance({u}, schedule.time_after(n - 1), schedule.dt, [&](double /*t*/, double dt) {
+      stage(u, u, first, model, 1, dt);
+      amr::mark_stage(first, u, 1);
+      stage(u, first, second, model, 1.0 / 4, dt);
+      amr::mark_stage(second, u, 1.0 / 2);
+      stage(u, second, first, model, 2.0 / 3, dt);
       swap(u, first);
     });
     if (grid.regrids_after(n)) {

@@ -43,6 +43,11 @@ template <int D>
     next()[k] = (1 - weight) * start()[k] + weight * (q()[k] - dt / p.spacing(0) * outflow[k]);
 }
 
+template <int D>
+[[amr::kernel]] void copy(In<State<D>, D> q, Out<State<D>, D> to) {
+  to() = q();
+}
+
 /// Linear, and a mean of D states of positive pressure. Limiting each component alone would not keep it positive.
 template <int D>
 [[amr::prolong]] State<D> positive(In<State<D>, D> coarse, amr::Child<D> child) {
@@ -92,6 +97,8 @@ template void fill(Out<State<2>, 2>, Point<2>, Start, double);
 template void fill(Out<State<3>, 3>, Point<3>, Start, double);
 template void stage(In2, In2, Out<State<2>, 2>, Point<2>, double, double, double);
 template void stage(In3, In3, Out<State<3>, 3>, Point<3>, double, double, double);
+template void copy(In2, Out<State<2>, 2>);
+template void copy(In3, Out<State<3>, 3>);
 template State<2> positive(In2, amr::Child<2>);
 template State<3> positive(In3, amr::Child<3>);
 template amr::Tag curved<2>(In2, double);

@@ -43,6 +43,7 @@ Simulation<D>::Simulation(const Settings& settings)
     reflect_at_walls<D>(predicted_);
     reflect_at_walls<D>(next_);
   }
+  if (settings.grid.subcycling) before_.emplace(q_, "before");
   const auto fill_and_tag = [&] {
     Start start = settings.start;
     if (settings.energy > 0) {
@@ -64,18 +65,21 @@ void Simulation<D>::step_towards(double end, std::optional<double> longest, doub
     // Rounding in the time must not add a step.
     const double steps_left = std::ceil((end - time_) / limit * (1 - 1e-9));
     const double dt = (end - time_) / steps_left;
-    amr::chain([&] {
-      stage<D>(q_, q_, predicted_, settings_.gamma, 1, dt);
-      stage<D>(predicted_, q_, next_, settings_.gamma, 0.5, dt);
+    if (before_) copy<D>(q_, *before_);
+    // The stage is not marked, since a level that extrapolated it in time could find a negative pressure.
+    settings_.grid.advance({q_}, time_, dt, [&](double /*t*/, double substep) {
+      stage<D>(q_, q_, predicted_, settings_.gamma, 1, substep);
+      stage<D>(predicted_, q_, next_, settings_.gamma, 0.5, substep);
+      swap(q_, next_);
     });
-    if (accept(next_)) {
+    if (accept(q_)) {
       time_ = steps_left > 1 ? time_ + dt : end;
       break;
     }
     if (halvings == most_halvings) give_up();
+    swap(q_, before_ ? *before_ : next_);
     limit = dt / 2;
   }
-  swap(q_, next_);
   if (!settings_.grid.regrids_after(++steps_taken_)) return;
   curved<D>(q_, settings_.grid.tolerance);
   if (mesh_.regrid({.buffer = 1}) && !accept(q_)) give_up();
@@ -90,7 +94,7 @@ template <int D>
 bool Simulation<D>::accept(const Field& q) {
   const auto [speed, minus_density, minus_pressure] = extremes<D>(q, settings_.gamma);
   if (!(minus_density < 0 && minus_pressure < 0 && std::isfinite(speed))) return false;
-  stable_step_ = courant_limit / (settings_.grid.cells * speed);
+  stable_step_ = settings_.grid.substeps * courant_limit / (settings_.grid.cells * speed);
   least_pressure_ = std::min(least_pressure_, -minus_pressure);
   return true;
 }

@@ -60,6 +60,7 @@ class Simulation {
   Field q_;
   Field predicted_;
   Field next_;
+  std::optional<Field> before_;  ///< the state at the start of a step that has substeps
   amr::Field<double, D> density_;
   amr::Field<double, D> pressure_;
   double time_ = 0;

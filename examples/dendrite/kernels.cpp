@@ -53,6 +53,13 @@ double stable_step(const Melt& melt, double h) {
   return 2 / std::max(of_u, of_phi);
 }
 
+/// The reaction is no slower on a coarser level, so only the first few can each double the step.
+int most_substeps(const Melt& melt, double h) {
+  int steps = 1;
+  while (stable_step(melt, 2 * steps * h) >= 2 * steps * stable_step(melt, h)) steps *= 2;
+  return steps;
+}
+
 /// The noise is scaled so that, like white noise, it keeps its strength on another grid.
 Model discretise(const Melt& melt, double h, double dt) {
   return {.diffusivity = static_cast<float>(melt.diffusivity),

@@ -1,5 +1,6 @@
 // A dendrite grows into an undercooled melt. The equations are in kernels.cpp.
 #include <array>
+#include <cmath>
 #include <cstdint>
 
 #include <amr/app.hpp>
@@ -16,11 +17,10 @@ static void simulate(const app::RunFile& file, const app::Output& output) {
                   .diffusivity = file.real("model.diffusivity", {0.01, 100}),
                   .noise = file.real("model.noise", {0, 1000})};
   const double h = file.real("mesh.spacing", {0.01, 2});
-  const app::Schedule schedule = app::read_schedule(file, stable_step(melt, h));
-  const Model model = discretise(melt, h, schedule.dt);
+  const app::MeshSettings grid = app::read_mesh_settings(file, /*ratio=*/2, most_substeps(melt, h));
+  const app::Schedule schedule = app::read_schedule(file, grid.substeps * stable_step(melt, h));
   const double seed_radius = file.real("model.seed_radius", {1, 1e6});
   const auto seed = file.pair("model.seed_position", {0, 1});
-  const app::MeshSettings grid = app::read_mesh_settings(file);
   const double side = grid.cells * h;
   const std::array centre{seed[0] * side, seed[1] * side};
   const auto tolerance = static_cast<float>(grid.tolerance / 2);  // the run file's is on second differences
@@ -43,8 +43,8 @@ static void simulate(const app::RunFile& file, const app::Output& output) {
                         .views = {{phi, {.range = {{-1, 1}}, .title = "Phase field φ"}}, {u, temperature}},
                         .total = [&] { return total_heat(phi, u); }});
   for (std::int64_t n = monitor.steps_taken() + 1; n <= schedule.steps; ++n) {
-    amr::chain([&] {
-      grow(phi, u, next_phi, next_u, model, static_cast<std::uint32_t>(n - 1));
+    grid.advance({phi, u}, schedule.time_after(n - 1), schedule.dt, [&](double t, double dt) {
+      grow(phi, u, next_phi, next_u, discretise(melt, h, dt), static_cast<std::uint32_t>(std::llround(t / dt)));
       swap(phi, next_phi);
       swap(u, next_u);
     });
@@ -63,7 +63,7 @@ static void simulate(const app::RunFile& file, const app::Output& output) {
   const double speed = (tip - steady_tip) / (schedule.time_after(schedule.steps) - steady_time);
   monitor.print_summary();
   app::print_figure("tip height y/W0", tip);
-  app::print_figure("tip speed V*d0/D", scaled_speed(speed, model));
+  app::print_figure("tip speed V*d0/D", scaled_speed(speed, discretise(melt, h, schedule.dt)));
 }
 
 int main(int argc, char** argv) {

@@ -13,9 +13,9 @@ namespace diffusion {
 void simulate(const app::RunFile& file, const app::Output& output) {
   const Model model{.diffusivity = file.real("model.diffusivity", {1e-12, 1e12}),
                     .width = file.real("model.width", {1e-6, 1})};
-  const app::MeshSettings grid = app::read_mesh_settings(file);
+  const app::MeshSettings grid = app::read_mesh_settings(file, /*ratio=*/4);
   const double h = 1.0 / grid.cells;
-  const app::Schedule schedule = app::read_schedule(file, h * h / (6 * model.diffusivity));
+  const app::Schedule schedule = app::read_schedule(file, grid.substeps * h * h / (6 * model.diffusivity));
 
   amr::Mesh<3> mesh(grid.box<3>(1));
   amr::Field<double, 3> u(mesh, "u");
@@ -30,8 +30,8 @@ void simulate(const app::RunFile& file, const app::Output& output) {
 
   app::Monitor monitor(mesh, schedule, output, {.state = {u}, .views = {u}, .total = [&] { return total(u); }});
   for (std::int64_t n = monitor.steps_taken() + 1; n <= schedule.steps; ++n) {
-    amr::chain([&] {
-      step(u, next, model, schedule.dt);
+    grid.advance({u}, schedule.time_after(n - 1), schedule.dt, [&](double /*t*/, double dt) {
+      step(u, next, model, dt);
       swap(u, next);
     });
     if (grid.regrids_after(n)) {

@@ -52,7 +52,7 @@ void Absorption<T>::fill(const Settings& settings, const Box& box, int axis, int
   const amr::MeshOptions<3>& options = box.options;
   const double least_shift_share =
       std::clamp(softness(settings.earth, options.lower[2], options.upper[2]) / 3.5, 0.08, 0.2);
-  const double half_step = settings.dt() / 2;
+  const double half_step = settings.dt(level) / 2;
   double frequency = settings.highest_frequency;
   for (const Earthquake& source : settings.sources) frequency = std::min(frequency, source.highest_frequency());
   const int edge = options.block_cells << level;

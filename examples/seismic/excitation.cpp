@@ -79,11 +79,11 @@ void Excitation<T>::add_force(const Box& box, std::size_t number) {
 }
 
 template <class T>
-void Excitation<T>::release(Channels& channels, const Targets& targets, double time) {
+void Excitation<T>::release(Channels& channels, const Targets& targets, double time, double dt) {
   if (std::ranges::all_of(channels, [](const Channel& channel) { return channel.owners.empty(); })) return;
   std::vector<double> shares(settings_->sources.size());
   std::ranges::transform(settings_->sources, shares.begin(),
-                         [&](const Earthquake& each) { return settings_->dt() * each.rate(time); });
+                         [&](const Earthquake& each) { return dt * each.rate(time); });
   if (std::ranges::count(shares, 0.0) == std::ssize(shares)) return;
   for (std::size_t number = 0; number < channels.size(); ++number) {
     Channel& channel = channels[number];

@@ -20,9 +20,9 @@ class Excitation {
 
   Excitation(const Settings& settings, const Box& box, const amr::Mesh<3>& mesh);
 
-  /// Each adds what a step releases around that time.
-  void release_moments(const Targets& targets, double time) { release(moments_, targets, time); }
-  void apply_forces(const Targets& targets, double time) { release(forces_, targets, time); }
+  /// Each adds what a step of `dt` releases around that time.
+  void release_moments(const Targets& targets, double time, double dt) { release(moments_, targets, time, dt); }
+  void apply_forces(const Targets& targets, double time, double dt) { release(forces_, targets, time, dt); }
 
  private:
   struct Channel {
@@ -37,7 +37,7 @@ class Excitation {
 
   void add_moment(const Box& box, std::size_t number);
   void add_force(const Box& box, std::size_t number);
-  void release(Channels& channels, const Targets& targets, double time);
+  void release(Channels& channels, const Targets& targets, double time, double dt);
 
   const Settings* settings_;
   Channels moments_;

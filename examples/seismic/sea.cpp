@@ -15,12 +15,11 @@ Sea<T>::Sea(const Settings& settings, const Box& box, const Zones& zones)
       buoyancy_(three<T>(zones.water, "buoyancy of water ", amr::face)),
       rises_(three<std::array<T, 2>>(zones.floor, "sea floor ", amr::face)) {
   const auto [vp, density] = *settings.earth.sea;
-  const double modulus_dt = density * vp * vp * settings.dt();
-  const double lightness = settings.dt() / density;
+  const std::vector<double> dts = settings.dts();
   settings.earth.launch([&](const auto&... model) {
-    fill_water_cells(zones.water, stiffness_, lowered_, modulus_dt, model...);
+    fill_water_cells(zones.water, stiffness_, lowered_, density * vp * vp, dts, model...);
     for (int axis = 0; axis < 3; ++axis) {
-      fill_water_faces(zones.water, buoyancy_[axis], axis, lightness, model...);
+      fill_water_faces(zones.water, buoyancy_[axis], axis, density, dts, model...);
       fill_floor(zones.floor, rises_[axis], axis, model...);
     }
   });
@@ -31,7 +30,7 @@ Sea<T>::Sea(const Settings& settings, const Box& box, const Zones& zones)
     if (settings.noise == 0) continue;
     shake(zones.water, flow[axis], 3 + axis, settings.noise);
     calm_dry_faces(zones.water, flow[axis], buoyancy_[axis],
-                   static_cast<T>(lightness / settings.grid.finest_spacing()));
+                   static_cast<T>(dts.back() / density / settings.grid.finest_spacing()));
   }
 }
 

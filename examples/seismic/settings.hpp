@@ -34,6 +34,7 @@ struct Settings {
   double points_per_wavelength = 0;
   amr::app::Schedule schedule{};
   int substeps = 1;  ///< in each step of the schedule
+  bool subcycles = false;
   int record_every = 1;
   std::chrono::sys_time<std::chrono::milliseconds> origin{};  ///< the time 0
   bool writes_displacement = false;
@@ -46,7 +47,9 @@ struct Settings {
 
   /// Whether the blocks that store their medium need no memory variables.
   [[nodiscard]] bool is_elastic() const { return !is_double && earth.has_ground() && !earth.attenuates(); }
-  [[nodiscard]] double dt() const { return schedule.dt / substeps; }
+  [[nodiscard]] double dt(int level) const { return schedule.dt / (substeps << (subcycles ? level : 0)); }
+  /// By level.
+  [[nodiscard]] std::vector<double> dts() const;
   /// The least at which waves of that speed have enough points, if there is one, and otherwise the finest.
   [[nodiscard]] int level_for(double speed) const;
 };

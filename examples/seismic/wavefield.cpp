@@ -1,6 +1,7 @@
 #include "seismic/wavefield.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <type_traits>
 
 #include <amr/app.hpp>
@@ -34,8 +35,8 @@ std::vector<Medium<T>> planes_of(const Settings& settings, const amr::Mesh<3>& m
   const Outline outline{.strata = static_cast<int>(strata.size()), .level_ground = mesh.options().lower[2]};
   const Model<Span> model{outline, strata, {}, {}, {}};
   const double h = mesh.spacing(2, 0);
-  const Zener<double> zener = settings.earth.attenuation.zener(settings.dt());
-  const auto modulus = [&](Stiffness m) { return for_step<T>(m, settings.dt() / h, zener); };
+  const Zener<double> zener = settings.earth.attenuation.zener(settings.dt(0));
+  const auto modulus = [&](Stiffness m) { return for_step<T>(m, settings.dt(0) / h, zener); };
   std::vector<Medium<T>> planes;
   for (int plane = 0; plane <= mesh.cells(0)[2]; ++plane) {
     const Place at{0, 0, outline.level_ground + ((plane + 0.5) * h)};
@@ -43,7 +44,7 @@ std::vector<Medium<T>> planes_of(const Settings& settings, const amr::Mesh<3>& m
     Medium<T>& medium = planes.emplace_back(
         Medium<T>{{}, modulus(rock.p()), modulus(rock.s), modulus(rock.coupling()), modulus(rock.vertical()), {}});
     for (int axis = 0; axis < 3; ++axis) {
-      medium.buoyancy[axis] = static_cast<T>(settings.dt() / (h * model.face_mass(at, axis, h)));
+      medium.buoyancy[axis] = static_cast<T>(settings.dt(0) / (h * model.face_mass(at, axis, h)));
       medium.shear[axis] = modulus(model.edge_rigidity(at, axis, h));
     }
   }
@@ -60,7 +61,7 @@ Wavefield<T>::Wavefield(const Settings& settings, const Box& box)
       homes_(settings, box, mesh_),
       zones_(settings, box, mesh_),
       reached_(zones_),
-      zener_(rounded<T>(settings.earth.attenuation.zener(settings.dt()))),
+
       absorber_(settings, box),
       planes_(planes_of<T>(settings, mesh_, true)),
       lossless_planes_(planes_of<T>(settings, mesh_, false)),
@@ -79,12 +80,13 @@ Wavefield<T>::Wavefield(const Settings& settings, const Box& box)
       shear_moduli_(three<Modulus<T>>(homes_.stored, "modulus ", amr::edge)),
       peak_(homes_.surface, "peak speed", {.transfer = Transfer::limited}) {
   set_boundaries();
-  const Zener<double> zener = settings.earth.attenuation.zener(settings.dt());
+  const std::vector<double> dts = settings.dts();
+  for (const double dt : dts) zeners_.push_back(settings.earth.attenuation.zener(dt));
   settings.earth.launch([&](const auto&... model) {
-    fill_cells(homes_.stored, moduli_, lowered_, zener, settings.dt(), model...);
+    fill_cells(homes_.stored, moduli_, lowered_, zeners_, dts, model...);
     for (int axis = 0; axis < 3; ++axis) {
-      fill_faces(homes_.stored, faces_[axis], axis, settings.dt(), model...);
-      fill_edges(homes_.stored, shear_moduli_[axis], axis, zener, settings.dt(), model...);
+      fill_faces(homes_.stored, faces_[axis], axis, dts, model...);
+      fill_edges(homes_.stored, shear_moduli_[axis], axis, zeners_, dts, model...);
     }
   });
   for (int axis = 0; settings.noise > 0 && axis < 3; ++axis) {
@@ -120,31 +122,48 @@ void Wavefield<T>::step(std::int64_t number) {
     reached_ = Zones(*settings_, *box_, mesh_, settings_->schedule.time_after(reached_until_));
     if (reached_.all.block_count() == zones_.all.block_count()) reached_until_ = settings_->schedule.steps;
   }
+  const auto one = [this](double time, double dt) { advance(time, dt); };
   for (int part = 0; part < settings_->substeps; ++part)
     amr::chain([&] {
-      const double time = settings_->schedule.time_after(number) + (part * settings_->dt());
-      advance_stress(time);
-      advance_velocity(time + (settings_->dt() / 2));
+      const double dt = settings_->dt(0);
+      const double time = settings_->schedule.time_after(number) + (part * dt);
+      settings_->subcycles ? amr::subcycle({velocity_[0], velocity_[1], velocity_[2]}, time, dt, one) : one(time, dt);
     });
 }
 
+/// The marks tell the levels at which time each field stands.
 template <class T>
-void Wavefield<T>::advance_stress(double time) {
+void Wavefield<T>::advance(double time, double dt) {
+  const auto mark = [](double share, const auto&... fields) {
+    for (int axis = 0; axis < 3; ++axis) (amr::mark_stage(fields[axis], fields[axis], share), ...);
+  };
+  advance_stress(time, std::ilogb(settings_->dt(0) / dt));
+  mark(0.5, normal_, shear_, past_shear_, faces_);
+  if (sea_) amr::mark_stage(sea_->pressure, sea_->pressure, 0.5);
+  advance_velocity(time + (dt / 2), dt);
+  mark(1, velocity_);
+  if (sea_) mark(1, sea_->flow);
+}
+
+template <class T>
+void Wavefield<T>::advance_stress(double time, int level) {
+  const Zener<T> zener = rounded<T>(zeners_[level]);
   const auto& [vx, vy, vz] = velocity_;
   auto& [xx, yy, zz] = normal_;
   auto& [yz, xz, xy] = shear_;
   strain_bedrock(reached_.bedrock, vx, vy, vz, xx, yy, zz, yz, xz, xy, past_normal_, past_shear_[0], past_shear_[1],
-                 past_shear_[2], planes_, zener_);
-  advance_stress_in(reached_.sides, in_sides_[1]);
-  advance_stress_in(reached_.corners, in_corners_[1]);
+                 past_shear_[2], planes_, zener);
+  advance_stress_in(reached_.sides, in_sides_[1], zener);
+  advance_stress_in(reached_.corners, in_corners_[1], zener);
   if (settings_->is_elastic())
     advance_elastic_stress();
   else if (reached_.stored.block_count() > 0)
     strain_stored(reached_.stored, vx, vy, vz, xx, yy, zz, yz, xz, xy, past_normal_, past_shear_[0], past_shear_[1],
                   past_shear_[2], lowered_, moduli_, shear_moduli_[0], shear_moduli_[1], shear_moduli_[2], faces_[0],
-                  faces_[1], faces_[2], zener_, static_cast<T>(settings_->filter));
+                  faces_[1], faces_[2], zener, static_cast<T>(settings_->filter));
   if (sea_) sea_->advance_pressure(reached_, absorber_, velocity_);
-  excitation_.release_moments({&xx, &yy, &zz, &yz, &xz, &xy, sea_ ? &sea_->pressure : nullptr}, time);
+  excitation_.release_moments({&xx, &yy, &zz, &yz, &xz, &xy, sea_ ? &sea_->pressure : nullptr}, time,
+                              settings_->dt(level));
 }
 
 template <class T>
@@ -167,7 +186,7 @@ void Wavefield<T>::advance_elastic_stress() {
 
 template <class T>
 template <class Variables>
-void Wavefield<T>::advance_stress_in(const Absorbing& blocks, Field<Variables>& psi) {
+void Wavefield<T>::advance_stress_in(const Absorbing& blocks, Field<Variables>& psi, const Zener<T>& zener) {
   const auto& [vx, vy, vz] = velocity_;
   auto& [xx, yy, zz] = normal_;
   auto& [yz, xz, xy] = shear_;
@@ -175,16 +194,16 @@ void Wavefield<T>::advance_stress_in(const Absorbing& blocks, Field<Variables>& 
   strain_absorber(blocks.lossless, vx, vy, vz, xx, yy, zz, yz, xz, xy, psi, lossless_planes_, absorber_.table,
                   absorber_.profiles);
   strain_lossy_absorber(blocks.lossy, vx, vy, vz, xx, yy, zz, yz, xz, xy, psi, past_normal_, past_yz, past_xz, past_xy,
-                        planes_, absorber_.table, absorber_.profiles, zener_);
+                        planes_, absorber_.table, absorber_.profiles, zener);
   if (blocks.stored.block_count() > 0 && !settings_->is_elastic())
     strain_stored_absorber(blocks.stored, vx, vy, vz, xx, yy, zz, yz, xz, xy, psi, past_normal_, past_yz, past_xz,
                            past_xy, lowered_, moduli_, shear_moduli_[0], shear_moduli_[1], shear_moduli_[2], faces_[0],
-                           faces_[1], faces_[2], absorber_.table, absorber_.profiles, zener_,
+                           faces_[1], faces_[2], absorber_.table, absorber_.profiles, zener,
                            static_cast<T>(settings_->filter));
 }
 
 template <class T>
-void Wavefield<T>::advance_velocity(double time) {
+void Wavefield<T>::advance_velocity(double time, double dt) {
   auto& [vx, vy, vz] = velocity_;
   const auto& [xx, yy, zz] = normal_;
   const auto& [yz, xz, xy] = shear_;
@@ -198,7 +217,7 @@ void Wavefield<T>::advance_velocity(double time) {
     sea_->advance_flow(reached_, absorber_, velocity_, faces_);
     for (int axis = 0; axis < 3; ++axis) targets[3 + axis] = &sea_->flow[axis];
   }
-  excitation_.apply_forces(targets, time);
+  excitation_.apply_forces(targets, time, dt);
 }
 
 template <class T>
@@ -220,11 +239,11 @@ void Wavefield<T>::update_peak() {
 
 template <class T>
 double Wavefield<T>::mean_square_speed() const {
-  const double lightest = settings_->dt() / settings_->earth.least_density();
   double sum = 0;
   for (int axis = 0; axis < 3; ++axis) {
     sum += integral_of_square(homes_.level, velocity_[axis]) +
-           integral_of_square_in_rock(homes_.stored, velocity_[axis], faces_[axis], lightest);
+           integral_of_square_in_rock(homes_.stored, velocity_[axis], faces_[axis], settings_->dt(0),
+                                      settings_->subcycles ? 1 : 0, settings_->earth.least_density());
     if (sea_) sum += integral_of_square(zones_.water, sea_->flow[axis]);
   }
   for (int axis = 0; axis < 3; ++axis) sum /= box_->options.upper[axis] - box_->options.lower[axis];

@@ -33,11 +33,12 @@ class Wavefield {
 
  private:
   void set_boundaries();
-  void advance_stress(double time);
+  void advance(double time, double dt);
+  void advance_stress(double time, int level);
   void advance_elastic_stress();
   template <class Variables>
-  void advance_stress_in(const Absorbing& blocks, Field<Variables>& psi);
-  void advance_velocity(double time);
+  void advance_stress_in(const Absorbing& blocks, Field<Variables>& psi, const Zener<T>& zener);
+  void advance_velocity(double time, double dt);
   template <class Variables>
   void advance_velocity_in(const Absorbing& blocks, Field<Variables>& psi);
 
@@ -47,8 +48,8 @@ class Wavefield {
   Homes homes_;
   Zones zones_;  ///< in the end
   Zones reached_;
-  std::int64_t reached_until_ = 0;  ///< the first step that needs more
-  Zener<T> zener_;
+  std::int64_t reached_until_ = 0;     ///< the first step that needs more
+  std::vector<Zener<double>> zeners_;  ///< by level
   Absorption<T> absorber_;
   std::vector<Medium<T>> planes_;
   std::vector<Medium<T>> lossless_planes_;

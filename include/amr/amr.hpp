@@ -9,5 +9,6 @@
 #include <amr/region.hpp>
 #include <amr/sources.hpp>
 #include <amr/stations.hpp>
+#include <amr/subcycle.hpp>
 #include <amr/version.hpp>
 #include <amr/wall.hpp>

@@ -10,6 +10,7 @@
 #include "device/profile.hpp"
 #include "fail.hpp"
 #include "field/field_state.hpp"
+#include "launch/recording.hpp"
 #include "probes/gather.hpp"
 
 namespace amr::detail {
@@ -102,10 +103,17 @@ void FieldHandle::set_boundary(int axis, Side side, const BoundaryCondition& bou
   if (element.integer && boundary.dirichlet && !fits(boundary, element))
     fail(field.label(), " holds ", 8 * element.scalar_bytes, "-bit integers, so its Dirichlet value cannot be ",
          std::setprecision(17), boundary.value);
-  Comm& comm = field.mesh()->comm();
-  comm.begin("set_boundary", field.number(), target.boundary, boundary.dirichlet, boundary.value,
-             component.value_or(-1));
-  comm.or_abort([&] { field.set_boundary(target.boundary, boundary, target.first_component, target.components); });
+  const auto act = [=](FieldState& own) {
+    Comm& comm = own.mesh()->comm();
+    comm.begin("set_boundary", own.number(), target.boundary, boundary.dirichlet, boundary.value,
+               component.value_or(-1));
+    comm.or_abort([&] { own.set_boundary(target.boundary, boundary, target.first_component, target.components); });
+  };
+  Recording* recording = Recording::open();
+  if (recording == nullptr) return act(field);
+  if (has(field.scheme().varying_boundaries, target.boundary))
+    refuse_in_subcycle("a constant condition in the place of a boundary function");
+  recording->add("set_boundary", {Action::Kind::boundary, {&field}, act});
 }
 
 // NOLINTNEXTLINE(readability-make-member-function-const): it changes the field
@@ -117,9 +125,13 @@ void FieldHandle::swap_data(FieldHandle& other) {
     fail("swap: fields '", a.name(), "' and '", b.name(), "' have different centrings");
   if (!a.covers(b.region().get()) || !b.covers(a.region().get()))
     fail("swap: fields '", a.name(), "' and '", b.name(), "' have different regions");
-  Comm& comm = a.mesh()->comm();
-  comm.begin("swap", std::min(a.number(), b.number()), std::max(a.number(), b.number()));
-  comm.or_abort([&] { a.swap_data(b); });
+  const auto act = [&b](FieldState& own) {
+    Comm& comm = own.mesh()->comm();
+    comm.begin("swap", std::min(own.number(), b.number()), std::max(own.number(), b.number()));
+    comm.or_abort([&] { own.swap_data(b); });
+  };
+  if (Recording* recording = Recording::open()) return recording->add("swap", {Action::Kind::swap, {&a, &b}, act});
+  act(a);
 }
 
 void keep_divergence(std::span<FieldState* const> fields) {

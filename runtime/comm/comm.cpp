@@ -29,6 +29,12 @@ int ranks() { return linked_mpi() != nullptr ? linked_mpi()->ranks() : 1; }
 
 bool detail::ranks_may_differ() { return has_values_of_each_rank; }
 
+void detail::refuse_in_subcycle(const char* call) {
+  if (is_in_subcycle)
+    fail("subcycle: its step runs on one level at a time, so it must not hold ", call,
+         ". Move that before amr::subcycle, or after it");
+}
+
 void with_values_of_each_rank(const std::function<void()>& body) {
   if (!body) detail::fail("with_values_of_each_rank: it was given no function");
   const bool before = std::exchange(has_values_of_each_rank, true);

@@ -78,6 +78,11 @@ using Parcels = std::map<int, std::vector<std::byte>>;
 /// Whether this thread is within `with_values_of_each_rank`.
 bool ranks_may_differ();
 
+/// Whether this thread is in the step of amr::subcycle.
+inline thread_local bool is_in_subcycle = false;
+/// Throws if it is.
+void refuse_in_subcycle(const char* call);
+
 /// A file that all ranks of a communicator have open. Its errors tell only the cause.
 class CommFile {
  public:
@@ -112,6 +117,7 @@ class Comm {
   /// Opens each of the user's collective calls, and sends nothing. `name` lasts to the end of the program.
   template <class... Parts>
   void begin(const char* name, const Parts&... arguments) {
+    if (is_in_subcycle) refuse_in_subcycle(name);
     if (!is_alone()) record(name, Signature(name, arguments...).value());
   }
 

@@ -84,6 +84,7 @@ void MpiComm::record(const char* name, std::uint64_t signature) {
 }
 
 void MpiComm::finish(std::span<MpiComm* const> comms) {
+  is_in_subcycle = false;  // a step may have called exit
   for (MpiComm* comm : comms) comm->begin("the end of the program");
   for (MpiComm* comm : comms) {
     comm->also_heard_ = comms;

@@ -72,6 +72,12 @@ void FieldState::tie(std::span<FieldState* const> fields) {
   fields[0]->changed_within_boundaries();
 }
 
+std::vector<FieldState*> FieldState::with_tied() {
+  std::vector all{this};
+  all.insert(all.end(), tied_.begin(), tied_.end());
+  return all;
+}
+
 void FieldState::untie() noexcept {
   for (FieldState* other : std::exchange(tied_, {})) {
     other->tied_.clear();
@@ -119,7 +125,9 @@ PlanRun FieldState::batch(const Plan& plan, Array source, Array target, int firs
   };
   PlanRun run{
       &plan,
-      {{}, part, source, target, boundary_values_.array(first), conditions(*this), scheme_.prolong, scheme_.restrict}};
+      {{}, part, source, target, boundary_values_.array(first), conditions(*this), scheme_.prolong, scheme_.restrict},
+      number_,
+      first};
   for (std::size_t turn = 0; const FieldState* other : tied_)
     run.batch.tied[turn++] = {other->values().array(first), other->boundary_values_.array(first), conditions(*other)};
   return run;
@@ -130,6 +138,7 @@ void FieldState::run_in_place(const Plan& plan, const Values& values) {
 }
 
 void FieldState::sync_nodes(std::span<FieldState* const> fields) {
+  if (!fields.empty() && !fields[0]->mesh_->planned().tier().is_whole()) return;
   std::vector<FieldState*> stale;
   const auto note = [&](FieldState* field) {
     if (!field->data_.nodes_in_sync && field->scheme_.nodal != 0 && std::ranges::count(stale, field) == 0)
@@ -211,7 +220,7 @@ void FieldState::changed_within_boundaries() {
 
 void FieldState::changed(const BlockSet* blocks) {
   changed_within_boundaries();
-  if (dirichlet_axes() != 0) run_in_place(plans().apply_dirichlet(mesh_->planned().selection(blocks)), values());
+  if (dirichlet_axes() != 0) run_in_place(plans().apply_dirichlet(mesh_->planned().launched(blocks)), values());
 }
 
 Axes FieldState::dirichlet_axes() const {

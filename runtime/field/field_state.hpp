@@ -61,7 +61,7 @@ class FieldState {
 
   /// Makes every stored nodal value equal to `value` at its block's level.
   void sync_nodes() { sync_nodes(std::array{this}); }
-  /// The same for fields of one mesh, all at once.
+  /// The same for fields of one mesh, all at once. On a mesh that is confined to a tier, that is left to the caller.
   static void sync_nodes(std::span<FieldState* const> fields);
   /// The halo buffers for `read`. If they are stale, it adds their jobs to `batches`, and the caller must then run
   /// those or call `forget_halo_buffers`. Requires a synchronised field.
@@ -84,9 +84,13 @@ class FieldState {
   /// They hold until the layout changes.
   void set_sharp_cells(const std::shared_ptr<const SharpCells>& cells);
   void swap_data(FieldState& other);
+  /// The same without any effect on the values, for a caller that keeps track of where they are.
+  void trade_memory(FieldState& other) { std::swap(data_, other.data_); }
   /// Has face fields of each axis in turn prolonged together, until one of them ends or is tied anew.
   static void tie(std::span<FieldState* const> fields);
   [[nodiscard]] bool is_tied() const { return !tied_.empty(); }
+  /// Itself comes first.
+  [[nodiscard]] std::vector<FieldState*> with_tied();
   /// Takes other boundaries, for which `adopt` must bring the values.
   void replace_boundaries(const std::vector<BoundaryCondition>& boundaries);
   /// Takes the values for the mesh's new layout. With none, its own memory holds them.

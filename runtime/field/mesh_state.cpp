@@ -72,7 +72,13 @@ Node MeshState::checked_root(const char* who, std::span<const int> block) const 
   return {0, index};
 }
 
+void MeshState::confine(const Tier& tier) const {
+  planned_->confine(tier);
+  if (surface_) surface_->confine(tier);
+}
+
 void MeshState::forget(const BlockSet& set) {
+  note_ended_part();
   for (MeshState* part : parts()) {
     for (FieldState* field : part->fields_) field->forget_halo_buffers_of(set);
     part->planned_->forget(set, part->surface_ ? &part->surface_->planned() : nullptr);

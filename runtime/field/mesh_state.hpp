@@ -55,7 +55,15 @@ class MeshState {
   /// For a field, a region or the like, by which ranks can tell that they mean the same.
   std::int64_t next_number() { return whole_->numbers_given_++; }
   void attach(FieldState& field) { fields_.push_back(&field); }
-  void detach(FieldState& field) { std::erase(fields_, &field); }
+  void detach(FieldState& field) {
+    std::erase(fields_, &field);
+    note_ended_part();
+  }
+  /// It counts the fields, regions, sources and stations that have been destroyed.
+  [[nodiscard]] std::int64_t parts_ended() const { return whole_->parts_ended_; }
+  void note_ended_part() { ++whole_->parts_ended_; }
+  /// The mesh and its surface, as `PlannedLayout::tier` describes it.
+  void confine(const Tier& tier) const;
   /// Drops all that was planned for a region, and nothing else, since ranks need not do so at the same time.
   void forget(const BlockSet& set);
 
@@ -83,6 +91,10 @@ class MeshState {
   /// Changes nothing if it throws.
   bool regrid(const RegridOptions& options);
 
+  /// Shares the blocks among the ranks by this workload from now on. While a block is marked, that waits for the
+  /// regrid. Collective.
+  void balance(const Workload& workload);
+
   /// A field's state on a new layout.
   struct Replacement {
     std::optional<Values> values;  ///< none if it keeps its memory
@@ -108,6 +120,8 @@ class MeshState {
   MeshState* whole_ = this;
   Backend* backend_;
   std::shared_ptr<Comm> comm_;
+  Workload workload_;
+  Workload balanced_for_;
   Partition partition_;
   std::unique_ptr<PlannedLayout> planned_;
   std::vector<Mark> marks_;       ///< by slot
@@ -119,6 +133,7 @@ class MeshState {
   std::map<std::string, std::vector<std::byte>> rows_for_stations_;
   std::int64_t numbers_given_ = 0;
   std::int64_t layouts_made_ = 0;
+  std::int64_t parts_ended_ = 0;
   std::unique_ptr<MeshState> surface_;
 };
 

@@ -5,31 +5,38 @@
 namespace amr::detail {
 
 PlannedLayout::PlannedLayout(Backend& backend, Comm& comm, Assignment assignment, const Layout* earlier)
-    : backend_(&backend), layout_(backend, std::move(assignment), earlier), exchange_(backend, comm) {}
+    : backend_(&backend),
+      layout_(backend, std::move(assignment), earlier),
+      exchange_(backend, comm),
+      samples_(backend) {}
 
 void PlannedLayout::inherit(PlannedLayout& earlier) noexcept {
-  for (auto& [scheme, plans] : plans_)
-    if (const auto found = earlier.plans_.find(scheme); found != earlier.plans_.end()) plans.inherit(found->second);
+  const auto before = earlier.plans_.find({});
+  const auto now = plans_.find({});
+  if (before == earlier.plans_.end() || now == plans_.end()) return;
+  for (auto& [scheme, plans] : now->second)
+    if (const auto found = before->second.find(scheme); found != before->second.end()) plans.inherit(found->second);
 }
 
-Plans& PlannedLayout::plans(const Scheme& scheme) {
-  return plans_.try_emplace(scheme, *backend_, layout_, selection(scheme.region), scheme).first->second;
+Plans& PlannedLayout::plans(const Scheme& scheme, const Tier& tier) {
+  return plans_[tier].try_emplace(scheme, *backend_, layout_, selection(scheme.region), scheme, tier).first->second;
 }
 
-const Selection& PlannedLayout::selection(const BlockSet* set) {
-  if (set == nullptr) return layout_.whole();
-  if (const auto found = selections_.find(set); found != selections_.end()) return found->second;
-  return selections_.emplace(set, select_blocks(*backend_, layout_, *set)).first->second;
+const Selection& PlannedLayout::selection(const BlockSet* set, const Tier& tier) {
+  if (set == nullptr && tier.is_whole()) return layout_.whole();
+  if (const auto found = selections_.find({set, tier}); found != selections_.end()) return found->second;
+  return selections_.emplace(std::pair(set, tier), select_blocks(*backend_, layout_, set, tier)).first->second;
 }
 
 void PlannedLayout::forget(const BlockSet& set, PlannedLayout* surface) {
-  const auto found = selections_.find(&set);
-  if (found == selections_.end()) return;
-  std::erase_if(plans_, [&](const auto& entry) { return entry.first.region == &set; });
-  for (auto& [scheme, plans] : plans_) plans.forget(found->second);
-  if (surface != nullptr)
-    for (auto& [scheme, plans] : surface->plans_) plans.forget(found->second);
-  selections_.erase(found);
+  for (auto& [tier, of_tier] : plans_)
+    std::erase_if(of_tier, [&](const auto& entry) { return entry.first.region == &set; });
+  for (auto found = selections_.lower_bound({&set, {}}); found != selections_.end() && found->first.first == &set;
+       found = selections_.erase(found))
+    for (PlannedLayout* part : {this, surface}) {
+      if (part == nullptr) continue;
+      for (auto& [scheme, plans] : part->plans_[found->first.second]) plans.forget(found->second);
+    }
 }
 
 const std::int64_t* PlannedLayout::offsets(const Selection& blocks) {
@@ -43,8 +50,9 @@ const std::int64_t* PlannedLayout::offsets(const Selection& blocks) {
 }
 
 void PlannedLayout::forget_sharp_cells_except(const std::set<const SharpCells*>& used) {
-  std::erase_if(plans_,
-                [&](const auto& entry) { return entry.first.sharp && !used.contains(entry.first.sharp.get()); });
+  for (auto& [tier, of_tier] : plans_)
+    std::erase_if(of_tier,
+                  [&](const auto& entry) { return entry.first.sharp && !used.contains(entry.first.sharp.get()); });
 }
 
 std::byte* PlannedLayout::gather_space(std::size_t bytes) {

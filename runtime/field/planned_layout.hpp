@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "device/device.hpp"
+#include "field/sample_store.hpp"
 #include "field/values.hpp"
 #include "halo/exchange.hpp"
 #include "halo/plans.hpp"
@@ -25,9 +26,18 @@ class PlannedLayout {
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   Exchange& exchange() { return exchange_; }
-  Plans& plans(const Scheme& scheme);
+  /// Launches, swaps and sources act on this tier alone.
+  [[nodiscard]] const Tier& tier() const { return tier_; }
+  void confine(const Tier& tier) { tier_ = tier; }
+  const Tiers& tiers(int rim_cells) { return tiers_.try_emplace(rim_cells, layout_, rim_cells).first->second; }
+  SampleStore& samples() { return samples_; }
+
+  Plans& plans(const Scheme& scheme) { return plans(scheme, tier_); }
+  Plans& plans(const Scheme& scheme, const Tier& tier);
   /// `set` must live until it is forgotten.
-  const Selection& selection(const BlockSet* set);
+  const Selection& selection(const BlockSet* set, const Tier& tier = {});
+  /// Those of the set on which a launch runs.
+  const Selection& launched(const BlockSet* set) { return selection(set, tier_); }
   /// `surface` is null, or has plans for this layout's upper sides too.
   void forget(const BlockSet& set, PlannedLayout* surface);
   /// Where each block starts in a field of that selection, by slot, on the device.
@@ -43,8 +53,11 @@ class PlannedLayout {
   Backend* backend_;
   Layout layout_;
   Exchange exchange_;
-  std::map<const BlockSet*, Selection> selections_;
-  std::map<Scheme, Plans> plans_;
+  std::map<int, Tiers> tiers_;
+  Tier tier_;
+  SampleStore samples_;
+  std::map<std::pair<const BlockSet*, Tier>, Selection> selections_;
+  std::map<Tier, std::map<Scheme, Plans>> plans_;
   Mirrored<std::int64_t> offsets_;
   Buffer gather_space_;
   std::size_t gather_bytes_ = 0;

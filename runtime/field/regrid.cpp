@@ -68,6 +68,17 @@ bool MeshState::regrid(const RegridOptions& options) {
   return true;
 }
 
+void MeshState::balance(const Workload& workload) {
+  workload_ = workload;
+  if (comm_->is_alone() || balanced_for_ == workload) return;
+  std::array has_marks{std::ranges::any_of(gather_marks(), [](Mark mark) { return mark != Mark::none; })};
+  comm_->combine(std::as_writable_bytes(std::span(has_marks)), Combination::or_of_bytes);
+  if (has_marks[0]) return;
+  if (partition_.rebalanced(layout().forest(), *comm_, workload) != partition_)
+    move_to("subcycle", layout().forest().changed({}));
+  balanced_for_ = workload;
+}
+
 void MeshState::restore(Forest forest, const std::function<Mark(const Block&)>& mark_of, const Replace& replace) {
   move_to("load_checkpoint", std::move(forest), replace);
   root_marks_.clear();
@@ -89,7 +100,7 @@ void MeshState::move_to(const char* who, Forest forest, const Replace& replace) 
                 ". The mesh and its fields are unchanged");
   };
   Partition partition =
-      comm_->or_abort(explained(out_of_memory, [&] { return partition_.rebalanced(forest, *comm_); }));
+      comm_->or_abort(explained(out_of_memory, [&] { return partition_.rebalanced(forest, *comm_, workload_); }));
   const std::vector<MeshState*> all = parts();
   for (const MeshState* part : all)
     comm_->or_abort(explained(out_of_memory, [&] { FieldState::sync_nodes(part->fields_); }));
@@ -119,6 +130,7 @@ void MeshState::move_to(const char* who, Forest forest, const Replace& replace) 
   for (const Move& move : moves) comm_->or_abort(explained(out_of_memory, [&] { exchange().run(move.runs()); }));
 
   partition_ = std::move(partition);
+  balanced_for_ = workload_;
   marks_ = std::move(marks);
   for (std::size_t part = 0; part < all.size(); ++part) all[part]->adopt(std::move(next[part]), replacements);
 }

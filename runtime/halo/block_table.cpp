@@ -83,10 +83,12 @@ class TableBuilder {
     return (volume(buffer.size) + alignment - 1) / alignment * alignment;
   }
 
-  /// The neighbour, if it is stored, at the same level and on the same rank.
+  /// The neighbour, if it is stored, at the same level, in the same tier and on the same rank.
   [[nodiscard]] const Block* peer_at(const Block& block, int direction) const {
     const Block* peer = layout_->peer(block, direction);
-    return peer != nullptr && layout_->is_in(storage_->selection().set, *peer) ? peer : nullptr;
+    return peer != nullptr && layout_->is_in(storage_->selection().set, *peer) && storage_->tier().holds(*peer)
+               ? peer
+               : nullptr;
   }
 
   /// An edge or a corner may lie in the halo buffer of the neighbour along this axis.
@@ -120,7 +122,7 @@ class TableBuilder {
     for (int corner = 0; corner < domain.children(); ++corner) {
       const auto [x, y, z] = difference(child_of(ancestor(node, node.depth - 1), corner).position, node.position);
       if ((x * step[0]) + (y * step[1]) + (z * step[2]) != 0) continue;
-      const Block* sibling = layout_->peer(block, direction_number(x, y, z));
+      const Block* sibling = peer_at(block, direction_number(x, y, z));
       if (sibling == nullptr || layout_->is_inner(*sibling) != layout_->is_inner(block)) return alone;
       family.members[family.count++] = sibling;
     }

@@ -35,7 +35,7 @@ struct Heading {
 Plan plan_packing(Backend& backend, const Supply& supply, std::span<const Request> requests) {
   std::vector<std::int64_t> offsets{0};
   for (const Request& request : requests) offsets.push_back(offsets.back() + volume(request.piece.box.size));
-  return plan_items(backend, std::ssize(requests), {}, [&](JobWriter& writer, std::int64_t number) {
+  return plan_items(backend, std::ssize(requests), supply, [&](JobWriter& writer, std::int64_t number) {
     const auto& [piece, level, boundary, field] = requests[number];
     Planner(writer, supply, field, boundary)
         .supply(level, piece, packed(Space::target, offsets[number], piece.box.size));

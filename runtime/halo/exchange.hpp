@@ -14,9 +14,11 @@ namespace amr::detail {
 struct PlanRun {
   const Plan* plan;
   JobBatch batch;
+  std::int64_t field = 0;  ///< its number
+  int first_component = 0;
 };
 
-/// Makes the plan by which a rank packs what another has requested.
+/// Makes the plan by which a rank packs what another has requested, or gathers samples.
 Plan plan_packing(Backend& backend, const Supply& supply, std::span<const Request> requests);
 
 /// Runs plans, with one message for each pair of ranks that has something to pass. It is collective: every rank gives

@@ -15,7 +15,7 @@ namespace {
 constexpr std::int64_t job_start_cost = 32;
 constexpr std::int64_t least_items_in_part = 32;
 constexpr int longest_joined_copy = 4096;
-/// Until a plan is finished, an offset in the inbox has the sender's rank above this many bits.
+/// Until a plan is finished, an offset in the inbox or the samples has its rank or tier above this many bits.
 constexpr int rank_shift = 38;
 
 void exchange_axes(Job& job, int a, int b) {
@@ -36,7 +36,7 @@ bool continues(const Job& a, const Job& b) {
     return job.operation == Operation::copy && volume(job.size) == job.size[0] && job.from.stride[0] == 1 &&
            job.to.stride[0] == 1;
   };
-  return is_run(a) && is_run(b) && a.from.space == b.from.space && a.field == b.field &&
+  return is_run(a) && is_run(b) && a.from.space == b.from.space && a.to.space == b.to.space && a.field == b.field &&
          a.size[0] + b.size[0] <= longest_joined_copy && b.from.offset == a.from.offset + a.size[0] &&
          b.to.offset == a.to.offset + a.size[0];
 }
@@ -87,7 +87,7 @@ void JobWriter::add(const Job& given, int field) {
   if (is_users(job.operation) && (turn_ % 2 != 0) != (job.operation == Operation::user_prolong)) ++turn_;
   job.turn = turn_;
   const bool takes_stored = (job.operation == Operation::copy || job.operation == Operation::average) &&
-                            (job.from.space == Space::source || job.from.space == Space::inbox);
+                            (job.from.space == Space::source || job.from.space >= Space::inbox);
   job.is_independent = std::exchange(takes_stored_, takes_stored) && takes_stored;
 }
 
@@ -124,11 +124,15 @@ void JobWriter::repeat(std::span<const Job> task, std::int64_t shift, std::int64
 }
 
 View JobWriter::request(int owner, const Request& request) {
-  Wanted& wanted = wanted_[owner];
-  const View view = packed(Space::inbox, (std::int64_t{owner} << rank_shift) + wanted.size, request.piece.box.size);
+  ++requests_made_;
+  return ask(owner, request, Space::inbox);
+}
+
+View JobWriter::ask(int holder, const Request& request, Space space) {
+  Wanted& wanted = wanted_[holder];
+  const View view = packed(space, (std::int64_t{holder} << rank_shift) + wanted.size, request.piece.box.size);
   wanted.requests.push_back(request);
   wanted.size += volume(request.piece.box.size);
-  ++requests_made_;
   return view;
 }
 
@@ -139,11 +143,12 @@ JobList JobWriter::summary(bool late) const {
 }
 
 void JobWriter::place_requests(const std::map<int, std::int64_t>& offsets) {
+  const bool has_samples = offsets.rbegin()->first >= first_tier;
   for (const WrittenTask& task : tasks_)
-    for (Job& job : std::span(jobs_).subspan(task.first_job, task.is_late ? task.job_count : 0)) {
-      if (!reads_inbox(job)) continue;
-      const std::int64_t owner = job.from.offset >> rank_shift;
-      job.from.offset += offsets.at(static_cast<int>(owner)) - (owner << rank_shift);
+    for (Job& job : std::span(jobs_).subspan(task.first_job, task.is_late || has_samples ? task.job_count : 0)) {
+      if (job.from.space < Space::inbox) continue;
+      const std::int64_t holder = job.from.offset >> rank_shift;
+      job.from.offset += offsets.at(static_cast<int>(holder)) - (holder << rank_shift);
     }
   wanted_.clear();
 }

@@ -17,15 +17,18 @@ namespace amr::detail {
 /// Touching fresh pages for its plans would cost a regrid a sixth of its time, so lists of jobs come from a pool.
 std::pmr::memory_resource* job_pool();
 
-/// What is requested of one rank. Sizes count the scalars of one component.
+/// What is requested of one rank, or of one tier. Sizes count the scalars of one component.
 struct Wanted {
   std::vector<Request> requests;
   std::int64_t size = 0;
-  std::int64_t offset = 0;  ///< in the inbox
+  std::int64_t offset = 0;  ///< in the inbox, or in the samples
 };
 
 class JobWriter {
  public:
+  /// Where ranks are numbered, the tiers follow from here.
+  static constexpr int first_tier = 1 << 24;
+
   struct WrittenTask {
     std::int64_t first_job;
     std::int64_t job_count;
@@ -42,6 +45,8 @@ class JobWriter {
 
   /// Where the inbox will hold the piece.
   View request(int owner, const Request& request);
+  /// Where the samples will hold a piece of another tier.
+  View sample(int tier, const Request& request) { return ask(first_tier + tier, request, Space::samples); }
   [[nodiscard]] std::int64_t requests_made() const { return requests_made_; }
 
   /// Room for a box, with the axis `inner` contiguous. It lasts until the scratch is released to below it.
@@ -64,10 +69,12 @@ class JobWriter {
   /// All but the tasks themselves, of those that are late or of the others.
   [[nodiscard]] JobList summary(bool late) const;
   [[nodiscard]] const std::map<int, Wanted>& wanted() const { return wanted_; }
-  /// Takes where this writer's part of each rank's message starts in the inbox.
+  /// Takes where this writer's part of each rank's message starts in the inbox, and of each tier's samples.
   void place_requests(const std::map<int, std::int64_t>& offsets);
 
  private:
+  View ask(int holder, const Request& request, Space space);
+
   std::pmr::vector<Job> jobs_{job_pool()};
   std::vector<WrittenTask> tasks_;
   std::array<JobList, 2> summaries_{};

@@ -33,7 +33,7 @@ Plan::Plan(Backend& backend, std::vector<JobWriter> parts, const Supply& supply)
   lists_[1].tasks = lists_[0].tasks + list().task_count;
 }
 
-/// The inbox holds rank after rank, and for each the requests of part after part.
+/// The inbox holds rank after rank, and for each the requests of part after part. So it is with the samples.
 void Plan::gather_requests() {
   for (const JobWriter& part : parts_)
     for (const auto& [rank, more] : part.wanted()) {
@@ -42,8 +42,12 @@ void Plan::gather_requests() {
       all.size += more.size;
     }
   std::map<int, std::int64_t> next;
-  for (auto& [rank, wanted] : traffic_->wanted)
-    next[rank] = wanted.offset = std::exchange(traffic_->inbox_size, traffic_->inbox_size + wanted.size);
+  for (auto& [rank, wanted] : traffic_->wanted) {
+    std::int64_t& size = rank < JobWriter::first_tier ? traffic_->inbox_size : traffic_->sample_size;
+    next[rank] = wanted.offset = std::exchange(size, size + wanted.size);
+    if (rank >= JobWriter::first_tier) traffic_->sampled[rank - JobWriter::first_tier].wanted = std::move(wanted);
+  }
+  traffic_->wanted.erase(traffic_->wanted.lower_bound(JobWriter::first_tier), traffic_->wanted.end());
   for (JobWriter& part : parts_) {
     std::map<int, std::int64_t> offsets;
     for (const auto& [rank, wanted] : part.wanted())

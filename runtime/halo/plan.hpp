@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "device/device.hpp"
@@ -36,12 +37,18 @@ class Plan {
   std::shared_ptr<Traffic> traffic_;
 };
 
-/// What one plan passes between this rank and others. Sizes count the scalars of one component.
+/// What one plan passes between this rank and others, and what it needs of other tiers. Sizes count the scalars of one
+/// component.
 struct Traffic {
   struct Peer {
     int rank;
     std::int64_t size;
     Plan copy;  ///< into the message, or out of it
+  };
+
+  struct Sampled {
+    Wanted wanted;
+    std::optional<Plan> fetch{};  ///< it takes the samples from the field, on whichever rank they lie
   };
 
   Supply supply;
@@ -50,6 +57,8 @@ struct Traffic {
   bool is_introduced = false;
   std::vector<Peer> sources{};
   std::vector<Peer> targets{};
+  std::map<int, Sampled> sampled{};  ///< by tier
+  std::int64_t sample_size = 0;
 };
 
 /// Has threads call `write(writer, item)` for each item.

@@ -235,8 +235,10 @@ std::optional<View> Planner::find_stored(int level, const Box& box) {
   }
   const Held held = source_->find(node);
   if (held.level != level || !held.is_stored) return std::nullopt;
-  if (held.is_remote)
-    return writer_->request(source_->owner(node), {{node, 0, {local, box.size}}, level, scheme_->boundary, field_});
+  const Request request{{node, 0, {local, box.size}}, level, scheme_->boundary, field_};
+  if (held.other_tier >= 0)
+    return scheme_->nodal == 0 ? std::optional(writer_->sample(held.other_tier, request)) : std::nullopt;
+  if (held.is_remote) return writer_->request(source_->owner(node), request);
   return source_->locate(node, held, 0, source_space_).moved(local);
 }
 

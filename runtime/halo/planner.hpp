@@ -15,7 +15,7 @@ namespace amr::detail {
 /// Turns the recursive definition of `value(level, index)` into jobs, a box at a time. Halo buffers, upper sides,
 /// regrids and arrays all come from here, so they agree to the bit. Each task makes what it needs from stored values in
 /// its own scratch, so that all tasks can run at once. What lies on another rank is requested, and read from the inbox
-/// by the same jobs.
+/// by the same jobs. What lies in another tier is read from samples.
 ///
 /// Except for `sync_nodes`, it requires a synchronised source: one whose every stored nodal value equals `value` at its
 /// level.

@@ -52,6 +52,12 @@ void Planner::take(int level, const Piece& piece, const Held& held, const View& 
     return for_each_child(level, piece, to, [&](const Piece& part, const View& view) { take(level, part, view); });
 
   const int levels_up = held.level - level;
+  if (held.other_tier >= 0) {
+    add({.size = piece.box.size, .from = writer_->sample(held.other_tier, {piece, level, -1, field_}), .to = to});
+    // The finer blocks have nodes of their own time.
+    if (levels_up == 0) take_surface(level, level + 1, piece, to);
+    return;
+  }
   // The boundaries hold at every level, and a user's restriction may mix a component that has one with one that has
   // not.
   const bool needs_dirichlet = scheme_->restrict != nullptr && scheme_->nodal != 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "halo/exchange.hpp"
 #include "halo/planner.hpp"
 
 namespace amr::detail {
@@ -20,8 +21,8 @@ void fill_region(Planner planner, const StoredRegion& region) {
 
 }  // namespace
 
-Plans::Plans(Backend& backend, const Layout& layout, const Selection& selection, const Scheme& scheme)
-    : backend_(&backend), scheme_(scheme), storage_(layout, selection, scheme.nodal) {
+Plans::Plans(Backend& backend, const Layout& layout, const Selection& selection, const Scheme& scheme, const Tier& tier)
+    : backend_(&backend), scheme_(scheme), storage_(layout, selection, scheme.nodal, 0, tier) {
   if (scheme.varying_boundaries != 0) boundaries_.emplace(backend, layout, scheme);
   supply_[0] = {&storage_, &scheme_, boundaries()};
   const int dimensions = layout.domain().cut_axes();
@@ -31,7 +32,7 @@ Plans::Plans(Backend& backend, const Layout& layout, const Selection& selection,
                        .varying_boundaries = (*scheme.tied)[turn - 1].varying_boundaries,
                        .region = scheme.region,
                        .on_gpu = scheme.on_gpu};
-    supply_[turn] = tied_.emplace_back(backend, layout, selection, other).supply_[0];
+    supply_[turn] = tied_.emplace_back(backend, layout, selection, other, tier).supply_[0];
   }
 }
 
@@ -59,7 +60,8 @@ Plan Plans::plan_regions(const Supply& supply, bool of_boundaries, Write write) 
   return plan_items(*backend_, regions, supply, [&](JobWriter& writer, std::int64_t number) {
     auto sheet = sheets.begin();
     for (; number >= sheet->second->region_count(); ++sheet) number -= sheet->second->region_count();
-    write(Planner(writer, supply, 0, sheet->first), sheet->second->region(number, Space::target));
+    const StoredRegion region = sheet->second->region(number, Space::target);
+    if (sheet->second->tier().holds(*region.block)) write(Planner(writer, supply, 0, sheet->first), region);
   });
 }
 
@@ -147,6 +149,50 @@ const Plan& Plans::apply_dirichlet(const Selection& blocks) {
   return dirichlet_plans_.emplace(&blocks, std::move(plan)).first->second;
 }
 
+const Traffic::Sampled& Plans::samples_for(const Plan& plan, int tier) const {
+  Traffic::Sampled& samples = plan.traffic().sampled[tier];
+  if (!samples.fetch) samples.fetch = plan_packing(*backend_, supply_, std::exchange(samples.wanted.requests, {}));
+  return samples;
+}
+
+std::int64_t Plans::points_in_tier() {
+  if (points_in_tier_ >= 0) return points_in_tier_;
+  constexpr std::int64_t longest = 2048;
+  std::int64_t points = 0;
+  stretches_.clear();
+  for (std::int64_t number = 0; number < storage_.region_count(); ++number) {
+    const StoredRegion region = storage_.region(number, Space::source);
+    if (!storage_.tier().holds(*region.block)) continue;
+    const std::int64_t size = volume(region.box.size);
+    for (std::int64_t at = 0; at < size; at += longest)
+      stretches_.push_back({region.view.offset + at, std::min(longest, size - at)});
+    points += size;
+  }
+  return points_in_tier_ = points;
+}
+
+const Plan& Plans::copy(Copy kind) {
+  if (const auto found = copies_.find(kind); found != copies_.end()) return found->second;
+  points_in_tier();
+  std::vector<std::int64_t> packed_starts{0};
+  for (const Stretch& stretch : stretches_) packed_starts.push_back(packed_starts.back() + stretch.size);
+  const auto write = [&](JobWriter& writer, std::int64_t number) {
+    const Index row{static_cast<int>(stretches_[number].size), 1, 1};
+    const View own = packed(Space::source, stretches_[number].offset, row);
+    const View other = packed(Space::target, kind == Copy::exchange ? own.offset : packed_starts[number], row);
+    const auto move = [&](const View& from, const View& to) {
+      writer.note_overwriting();
+      writer.add({.size = row, .from = from, .to = to});
+    };
+    const View held = kind == Copy::exchange ? writer.scratch(row, 0) : own;
+    if (kind == Copy::exchange) move(own, held);
+    if (kind != Copy::save) move(other, own);
+    if (kind != Copy::restore) move(held, other);
+    writer.end_task();
+  };
+  return copies_.emplace(kind, plan_items(*backend_, std::ssize(stretches_), {}, write)).first->second;
+}
+
 Plan Plans::fill_from(const Plans& earlier, bool in_place) const {
   return plan_regions(earlier.supply_, false, [&](Planner planner, const StoredRegion& region) {
     if (!in_place || storage_.layout().earlier_slot(*region.block) == Slots::none) fill_region(planner, region);
@@ -170,6 +216,7 @@ Plan Plans::add(std::span<const Addition> additions) const {
   return plan_items(*backend_, std::ssize(additions), supply_, [&](JobWriter& writer, std::int64_t number) {
     const auto& [point, terms] = additions[number];
     const Block& block = *storage_.layout().own_block(point.node);
+    if (!storage_.tier().holds(block)) return;
     const View to = storage_.locate(block, point.sides, Space::target).moved(point.box.lower);
     for (const Term& term : terms)
       writer.add({.operation = Operation::add,

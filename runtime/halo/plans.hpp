@@ -39,10 +39,11 @@ struct Addition {
   std::vector<Term> terms;
 };
 
-/// The plans for one layout and one scheme. Each is made when first needed, and keeps its address.
+/// The plans for one layout, one scheme and one tier. Each is made when first needed, and keeps its address.
 class Plans {
  public:
-  Plans(Backend& backend, const Layout& layout, const Selection& selection, const Scheme& scheme);
+  Plans(Backend& backend, const Layout& layout, const Selection& selection, const Scheme& scheme,
+        const Tier& tier = {});
   Plans(const Plans&) = delete;
   Plans& operator=(const Plans&) = delete;
   Plans(Plans&&) = delete;
@@ -76,6 +77,13 @@ class Plans {
   /// In place: sets the nodal values of those blocks that lie on Dirichlet boundaries.
   const Plan& apply_dirichlet(const Selection& blocks);
 
+  /// What a plan of one tier reads of another, with the plan that fetches it. Requires the plans of the whole mesh.
+  const Traffic::Sampled& samples_for(const Plan& plan, int tier) const;
+  /// The first two pack the tier's points into the target and unpack them. The last is for another field.
+  enum class Copy : std::uint8_t { save, restore, exchange };
+  const Plan& copy(Copy kind);
+  std::int64_t points_in_tier();
+
   /// Fills the whole field from the earlier layout. `in_place` leaves out the blocks that have stayed.
   [[nodiscard]] Plan fill_from(const Plans& earlier, bool in_place) const;
   /// The same from an array, which must outlive the plan. It knows nothing of tied fields.
@@ -104,6 +112,9 @@ class Plans {
   std::optional<Plan> node_sync_;
   std::optional<Plan> boundary_node_sync_;
   std::map<const Selection*, Plan> dirichlet_plans_;
+  std::map<Copy, Plan> copies_;
+  std::vector<Stretch> stretches_;  ///< of the tier's points, in pieces that fit the cache
+  std::int64_t points_in_tier_ = -1;
 };
 
 }  // namespace amr::detail

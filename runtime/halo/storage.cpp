@@ -8,9 +8,10 @@
 
 namespace amr::detail {
 
-BlockStorage::BlockStorage(const Layout& layout, const Selection& selection, Axes nodal, std::int64_t first)
+BlockStorage::BlockStorage(const Layout& layout, const Selection& selection, Axes nodal, std::int64_t first, Tier tier)
     : layout_(&layout),
       selection_(&selection),
+      tier_(tier),
       first_(first),
       size_(first + selection.room),
       region_count_(std::ssize(selection.blocks.host())) {
@@ -28,7 +29,12 @@ Held BlockStorage::find(const Node& node) const {
   const Found found = layout_->forest().find(node);
   if (!layout_->is_in(selection_->set, node)) return {.level = found.level, .is_stored = false};
   const Block* block = layout_->own_block(found.number);
-  return {found.level, true, block == nullptr && !layout_->forest().is_split(node, found), block};
+  if (block == nullptr && layout_->forest().is_split(node, found)) return {found.level};
+  Held held{found.level, true, block == nullptr, block};
+  if (tier_.is_whole()) return held;
+  const int tier = block != nullptr ? tier_.all->number_of(*block) : tier_.all->number_of(node, found.level);
+  if (tier != tier_.number) held.other_tier = tier;
+  return held;
 }
 
 View BlockStorage::locate(const Node& /*leaf*/, const Held& held, Axes sides, Space space) const {

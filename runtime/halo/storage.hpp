@@ -29,6 +29,7 @@ struct Held {
   bool is_stored = true;
   bool is_remote = false;  ///< whether it lies in a leaf that another rank stores
   const Block* block = nullptr;
+  int other_tier = -1;  ///< the number of the leaf's tier, unless that is the reader's own
 };
 
 class Storage {
@@ -52,10 +53,12 @@ class Storage {
 /// rows stay powers of two, and so that one table of offsets serves every field. A confined field ends in a zero.
 class BlockStorage final : public Storage {
  public:
-  BlockStorage(const Layout& layout, const Selection& selection, Axes nodal, std::int64_t first = 0);
+  BlockStorage(const Layout& layout, const Selection& selection, Axes nodal, std::int64_t first = 0, Tier tier = {});
 
   [[nodiscard]] const Layout& layout() const { return *layout_; }
   [[nodiscard]] const Selection& selection() const { return *selection_; }
+  /// Of the blocks that may be read where they lie.
+  [[nodiscard]] const Tier& tier() const { return tier_; }
   [[nodiscard]] const Domain& domain() const override { return layout_->domain(); }
   [[nodiscard]] Held find(const Node& node) const override;
   [[nodiscard]] int owner(const Node& leaf) const override { return layout_->owner(leaf); }
@@ -82,6 +85,7 @@ class BlockStorage final : public Storage {
  private:
   const Layout* layout_;
   const Selection* selection_;
+  Tier tier_;
   std::int64_t first_;
   std::vector<std::int64_t> upper_side_offsets_;
   std::int64_t size_;

@@ -220,7 +220,7 @@ detail::Series& Snapshots::series() const {
 void Snapshots::write(double time, const std::vector<FieldRef>& fields) {
   std::vector<detail::FieldState*> states;
   states.reserve(fields.size());
-  for (const FieldRef& field : fields) states.push_back(&field.handle_->state());
+  for (const FieldRef& field : fields) states.push_back(&detail::Internals::handle_in(field).state());
   series().write(time, states);
 }
 

@@ -28,7 +28,8 @@ Axes written_centrings(const KernelInfo& kernel, Fields fields) {
   return nodal;
 }
 
-Bindings::Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Selection& blocks)
+Bindings::Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Selection& blocks,
+                   const Coupling& coupling)
     : kernel_(&kernel), fields_(fields), mesh_(&mesh) {
   may_overlap_ = !kernel.sweeps;
   // The halos of one field are prolonged from the fields that are tied to it too.
@@ -39,9 +40,11 @@ Bindings::Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, con
     if (reads(kernel.fields[number])) read.push_back(fields[number]);
   FieldState::sync_nodes(read);
   bind_cells(blocks);
-  bind_fluxes();
+  bind_fluxes(coupling);
   bind_upper_sides(blocks, bind_outputs());
   gather();
+  for (std::size_t number = 0; !coupling.samples.empty() && number < jobs_.size(); ++number)
+    jobs_[number].batch.samples = coupling.samples[number];
 }
 
 Bindings::Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, std::span<const Plane> planes,
@@ -91,7 +94,7 @@ void Bindings::bind_cells(const Selection& blocks) {
       HaloBinding& halo = halos_.emplace_back();
       if (read.footprint.directions == 0) continue;
       const HaloBufferPlan& plan =
-          field.plans().halo_buffers(use.on_surface ? planned.selection(blocks.set) : blocks, read.footprint, mirrors);
+          field.plans().halo_buffers(use.on_surface ? planned.launched(blocks.set) : blocks, read.footprint, mirrors);
       may_overlap_ &= !plan.reads_far;
       halo = field.halo(plan, read, jobs_);
     }
@@ -136,7 +139,7 @@ void Bindings::bind_upper_sides(const Selection& blocks, std::span<const Output>
       if (!marches) return stores(output) && !is_dirichlet(*output.field, group);
       return is_subset(group.sides & 3U, output.field->scheme().nodal) && (has_tops || !has(group.sides, 2));
     };
-    if (std::ranges::none_of(outputs, needs)) continue;
+    if (!mesh_->planned().tier().may_hold(group.grid->level) || std::ranges::none_of(outputs, needs)) continue;
     UpperSideWork& work = add_upper_sides(group);
     for (const Output& output : outputs)
       if (marches ? stores(output) : needs(output)) work.fields[output.number] = stored_in(output, blocks, number);
@@ -148,7 +151,7 @@ UpperSideBinding Bindings::stored_in(const Output& output, const Selection& bloc
   if (const UpperSideGroup& above = blocks.upper_side_groups[group]; kernel_->fields[output.number].on_surface) {
     if (const Array cells = output.values->array(); (above.sides & 3U) == 0)
       return {.stored = cells.first, .stored_stride = cells.stride, .starts = output.plans->starts_under(above)};
-    launch = &mesh_->surface()->planned().selection(blocks.set);
+    launch = &mesh_->surface()->planned().launched(blocks.set);
     const auto lies_under = [&](const UpperSideGroup& under) {
       return under.sides == (above.sides & 3U) && under.grid->level == above.grid->level;
     };
@@ -166,16 +169,19 @@ std::size_t Bindings::top_count() const {
 }
 
 /// Each flux is computed on the finer side of the coarse-fine interfaces, for the coarser side to use.
-void Bindings::bind_fluxes() {
+void Bindings::bind_fluxes(const Coupling& coupling) {
+  PlannedLayout& planned = mesh_->planned();
   for (const FluxUse& flux : kernel_->fluxes) {
-    const FineFaces& faces = mesh_->planned().fine_faces(flux.axis);
-    const Values& results = mesh_->planned().flux_space(fluxes_.size(), flux.element, faces.size);
-    for (const Plane& plane : faces.planes) {
-      const Array stored = results.array(0, plane.offset);
-      add_upper_sides(plane.group, static_cast<int>(fluxes_.size())).fields.back() = {.stored = stored.first,
-                                                                                      .stored_stride = stored.stride};
-    }
-    fluxes_.push_back({faces.table.device().data(), results.array().first, results.array().stride});
+    const FineFaces& faces = planned.fine_faces(flux.axis);
+    const std::size_t number = fluxes_.size();
+    const Array own = coupling.fluxes.empty() ? planned.flux_space(number, flux.element, faces.size).array() : Array{};
+    const auto [stored, read] = coupling.fluxes.empty() ? Coupling::Flux{own, own} : coupling.fluxes[number];
+    for (const Plane& plane : faces.planes)
+      if (coupling.computes_fluxes && planned.tier().may_hold(plane.group.grid->level))
+        add_upper_sides(plane.group, static_cast<int>(number)).fields.back() = {
+            .stored = static_cast<std::byte*>(stored.first) + (plane.offset * flux.element.scalar_bytes),
+            .stored_stride = stored.stride};
+    fluxes_.push_back({faces.table.device().data(), read.first, read.stride});
   }
 }
 

@@ -25,10 +25,23 @@ inline bool has_boundaries_in_kernels(const FieldState& field, const MeshState& 
   return field.scheme().on_gpu && field.scheme().varying_boundaries == 0 && mesh.surface() == nullptr;
 }
 
+/// How a launch on one tier meets the others.
+struct Coupling {
+  /// On the fine faces of all levels.
+  struct Flux {
+    Array stored;
+    Array read;
+  };
+
+  std::span<const Array> samples{};  ///< for each of its jobs
+  std::span<const Flux> fluxes{};    ///< if there are none, the mesh's own space serves
+  bool computes_fluxes = true;       ///< on the faces of its level that coarser blocks touch
+};
+
 class Bindings {
  public:
   /// For the cells of some blocks, and the upper sides of the outputs. Requires that every field holds those blocks.
-  Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Selection& blocks);
+  Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Selection& blocks, const Coupling& coupling);
   /// For some planes alone. The kernel has one more field than is given, which is `results`.
   Bindings(const KernelInfo& kernel, Fields fields, MeshState& mesh, std::span<const Plane> planes,
            const Values& results, int first_component);
@@ -59,7 +72,7 @@ class Bindings {
   std::vector<Output> bind_outputs();
   void bind_upper_sides(const Selection& blocks, std::span<const Output> outputs);
   [[nodiscard]] UpperSideBinding stored_in(const Output& output, const Selection& blocks, std::size_t group) const;
-  void bind_fluxes();
+  void bind_fluxes(const Coupling& coupling);
   UpperSideWork& add_upper_sides(const UpperSideGroup& group, int flux = -1);
   void gather();
 

@@ -74,14 +74,15 @@ Outcome joined(Outcome first, const Outcome& second) {
   return first;
 }
 
-Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const BlockSet* region, Arguments arguments) {
+Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const BlockSet* region, Arguments arguments,
+            const Coupling& coupling) {
   Backend& backend = mesh.backend();
-  const Selection& blocks = mesh.planned().selection(region);
+  const Selection& blocks = mesh.planned().launched(region);
   const std::span<const CellWork> cells = blocks.cell_work;
   bool awaits_messages = false;
   const Bindings bindings = [&] {
     const Timed timed(backend, kernel.name, Timed::Part::halos);
-    Bindings made(kernel, fields, mesh, blocks);
+    Bindings made(kernel, fields, mesh, blocks, coupling);
     awaits_messages = mesh.exchange().start(made.jobs());
     if (kernel.fluxes.empty() || made.upper_sides().empty()) return made;
     if (std::exchange(awaits_messages, false)) mesh.exchange().receive();
@@ -117,12 +118,13 @@ Outcome run(const KernelInfo& kernel, Fields fields, MeshState& mesh, const Bloc
 }
 
 /// Adds the last argument, as `KernelInfo` describes it.
-Outcome run_march(const KernelInfo& kernel, Fields fields, MeshState& mesh, const BlockSet* region, Arguments given) {
+Outcome run_march(const KernelInfo& kernel, Fields fields, MeshState& mesh, const BlockSet* region, Arguments given,
+                  const Coupling& coupling) {
   const int top = mesh.domain().layers->count() - (has(written_centrings(kernel, fields), 2) ? 0 : 1);
   const int first = kernel.march == March::upward ? 0 : top;
   std::vector arguments(given.begin(), given.end());
   arguments.push_back(&first);
-  return run(kernel, fields, mesh, region, arguments);
+  return run(kernel, fields, mesh, region, arguments, coupling);
 }
 
 void note_writes(const KernelInfo& kernel, Fields fields, const MeshState& mesh, const BlockSet* region) {
@@ -139,17 +141,17 @@ void mark_blocks(MeshState& mesh, const BlockSet* region, std::span<const int> t
 
 }  // namespace
 
-void run_launch(const KernelInfo& kernel, MeshState& mesh, const Call& call, void* result) {
-  const Fields fields(call.fields.begin(), call.fields.size());
+void run_launch(const KernelInfo& kernel, MeshState& mesh, const Invocation& call, void* result) {
+  const Fields fields = call.fields;
   const BlockSet* region = blocks_of(call.region);
   begin(kernel, fields, mesh, call.region != nullptr ? Signature(call.region->number()) : Signature());
   Outcome outcome = mesh.comm().or_abort([&] {
     std::optional<LaunchChecks> checks;
     if (kernel.checked) checks.emplace(kernel, fields, mesh);
     Outcome own = attempt(kernel, fields, [&] {
-      if (kernel.march != March::none) return run_march(kernel, fields, mesh, region, call.arguments);
+      if (kernel.march != March::none) return run_march(kernel, fields, mesh, region, call.arguments, call.coupling);
       const Outcome upper{reduce_upper_points(kernel, fields, mesh, region, call.arguments), {}};
-      return joined(run(kernel, fields, mesh, region, call.arguments), upper);
+      return joined(run(kernel, fields, mesh, region, call.arguments, call.coupling), upper);
     });
     note_writes(kernel, fields, mesh, region);
     if (checks) checks->finish();

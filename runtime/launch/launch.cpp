@@ -1,4 +1,6 @@
 // Where generated code enters the runtime. A call is checked, and then runs.
+#include "launch/launch.hpp"
+
 #include <limits>
 #include <span>
 
@@ -89,6 +91,12 @@ void note_arguments(const KernelInfo& kernel, std::span<const void* const> argum
   comm.begin(kernel.name, signature.value());
 }
 
+void start(const KernelInfo& kernel, MeshState& mesh, const Invocation& call, void* result) {
+  note_arguments(kernel, call.arguments, mesh.comm());
+  join_chain(mesh);
+  run_launch(kernel, mesh, call, result);
+}
+
 }  // namespace
 
 TableView view_of_table(const void* values, std::size_t size, const char* kernel) {
@@ -105,12 +113,17 @@ void launch(const KernelInfo& kernel, const Call& call, void* result) {
       call.region != nullptr ? *call.region->mesh() : (fields.empty() ? *call.mesh : mesh_for(kernel, fields, 0));
   if (kernel.march != March::none && mesh.surface() == nullptr)
     fail(kernel.name, ": it runs through columns, so it needs a mesh with layers");
-  note_arguments(kernel, call.arguments, mesh.comm());
-  join_chain(mesh);
-  run_launch(kernel, mesh, call, result);
+  if (Recording* recording = Recording::open())
+    return recording->add_launch(kernel, mesh, fields, call.arguments, call.region);
+  start(kernel, mesh, {fields, call.arguments, call.region}, result);
+}
+
+void launch_recorded(const Action& launch, const Coupling& coupling) {
+  start(*launch.kernel, *launch.mesh, {launch.fields, launch.arguments, launch.region, coupling}, nullptr);
 }
 
 void launch_on_boundary(const KernelInfo& kernel, const BoundaryTarget& target, const Call& call) {
+  if (is_in_subcycle) refuse_in_subcycle(text("the boundary function ", kernel.name).c_str());
   check_mesh(kernel, *target.field, *target.field->mesh(), {call.fields.begin(), call.fields.size()});
   note_arguments(kernel, call.arguments, target.field->mesh()->comm());
   run_launch_on_boundary(kernel, target, call);

@@ -13,38 +13,53 @@ constexpr double tolerated_excess = 1.02;
 /// A block at which a rank's stretch may start.
 struct Cut {
   CurveKey key;
-  std::int64_t cells_before;
-  std::int64_t rank;
+  Int128 work_before;
+  Int128 rank;
 };
 
-std::int64_t cells_of(const Domain& domain, const Leaf& leaf) {
-  return std::int64_t{domain.layers ? domain.layers->count() : 1}
-         << (domain.cut_axes() * domain.edge_log2(0, leaf.level));
+Int128 work_of(const Domain& domain, int level, const Workload& workload) {
+  return Int128{volume(domain.block_size(level))} << workload.steps_log2(level);
+}
+
+Int128 work_of(const Forest& forest, const Workload& workload) {
+  Int128 work = 0;
+  for (int level = 0; level < forest.domain().levels; ++level)
+    work += forest.leaves_at(level) * work_of(forest.domain(), level, workload);
+  return work;
+}
+
+/// Of a block of each level.
+std::vector<Int128> work_by_level(const Domain& domain, const Workload& workload) {
+  std::vector<Int128> work(domain.levels);
+  for (int level = 0; level < domain.levels; ++level) work[level] = work_of(domain, level, workload);
+  return work;
 }
 
 /// A block goes to the rank in whose share its middle lies.
-std::vector<Cut> cuts_in(const Forest& forest, const CurveRange& range, std::int64_t before, int ranks) {
+std::vector<Cut> cuts_in(const Forest& forest, const CurveRange& range, Int128 before, int ranks,
+                         const Workload& workload) {
   const Domain& domain = forest.domain();
-  const std::int64_t total = forest.leaf_cells();
+  const Int128 total = work_of(forest, workload);
+  const std::vector<Int128> work = work_by_level(domain, workload);
   std::vector<Cut> cuts;
   follow_curve(forest, range, [&](const Leaf& leaf) {
-    const Int128 middle = ((Int128{2} * before) + cells_of(domain, leaf)) * ranks;
-    if (cuts.empty() || middle >= Int128{2} * total * (cuts.back().rank + 1))
-      cuts.push_back({key_of(domain, domain.node_of(leaf)), before, static_cast<std::int64_t>(middle / 2 / total)});
-    before += cells_of(domain, leaf);
+    const Int128 middle = ((2 * before) + work[leaf.level]) * ranks;
+    if (cuts.empty() || middle >= 2 * total * (cuts.back().rank + 1))
+      cuts.push_back({key_of(domain, domain.node_of(leaf)), before, middle / 2 / total});
+    before += work[leaf.level];
   });
   return cuts;
 }
 
-/// The starts of all ranks, and the most cells that one has. Requires cuts in the curve's order.
-std::pair<std::vector<CurveKey>, std::int64_t> stretches_of(std::vector<Cut> cuts, std::int64_t total, int ranks) {
+/// The starts of all ranks, and the most work that one has. Requires cuts in the curve's order.
+std::pair<std::vector<CurveKey>, Int128> stretches_of(std::vector<Cut> cuts, Int128 total, int ranks) {
   cuts.push_back({CurveRange{}.end, total, ranks});
   std::vector<CurveKey> starts{0};
-  std::int64_t busiest = 0;
-  for (std::int64_t before = 0; const Cut& cut : cuts) {
+  Int128 busiest = 0;
+  for (Int128 before = 0; const Cut& cut : cuts) {
     if (cut.rank < std::ssize(starts)) continue;
-    starts.resize(cut.rank + 1, cut.key);
-    busiest = std::max(busiest, cut.cells_before - std::exchange(before, cut.cells_before));
+    starts.resize(static_cast<std::size_t>(cut.rank) + 1, cut.key);
+    busiest = std::max(busiest, cut.work_before - std::exchange(before, cut.work_before));
   }
   return {std::move(starts), busiest};
 }
@@ -52,21 +67,22 @@ std::pair<std::vector<CurveKey>, std::int64_t> stretches_of(std::vector<Cut> cut
 }  // namespace
 
 Partition::Partition(const Forest& forest, int ranks)
-    : starts_(stretches_of(ranks > 1 ? cuts_in(forest, {}, 0, ranks) : std::vector<Cut>(), 0, ranks).first) {}
+    : starts_(stretches_of(ranks > 1 ? cuts_in(forest, {}, 0, ranks, {}) : std::vector<Cut>(), 0, ranks).first) {}
 
-Partition Partition::rebalanced(const Forest& forest, Comm& comm) const {
+Partition Partition::rebalanced(const Forest& forest, Comm& comm, const Workload& workload) const {
   if (comm.is_alone()) return *this;
   const CurveRange own = range(comm.rank());
-  std::int64_t cells = 0;
-  follow_curve(forest, own, [&](const Leaf& leaf) { cells += cells_of(forest.domain(), leaf); });
-  const std::vector<std::int64_t> loads = comm.gather(std::vector{cells});
+  const std::vector<Int128> work = work_by_level(forest.domain(), workload);
+  Int128 load = 0;
+  follow_curve(forest, own, [&](const Leaf& leaf) { load += work[leaf.level]; });
+  const std::vector<Int128> loads = comm.gather(std::vector{load});
   const auto busiest = static_cast<double>(std::ranges::max(loads));
-  const std::int64_t total = forest.leaf_cells();
+  const Int128 total = work_of(forest, workload);
   if (busiest * comm.size() <= tolerated_excess * static_cast<double>(total)) return *this;
 
-  const std::int64_t before = std::reduce(loads.begin(), loads.begin() + comm.rank());
+  const Int128 before = std::reduce(loads.begin(), loads.begin() + comm.rank());
   auto [starts, busiest_then] =
-      stretches_of(comm.gather(cuts_in(forest, own, before, comm.size())), total, comm.size());
+      stretches_of(comm.gather(cuts_in(forest, own, before, comm.size(), workload)), total, comm.size());
   return busiest <= tolerated_excess * static_cast<double>(busiest_then) ? *this : Partition(std::move(starts));
 }
 

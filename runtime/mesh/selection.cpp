@@ -16,15 +16,15 @@ Box UpperSideGroup::box_of(const Block& block) const {
   return box;
 }
 
-Selection select_blocks(Backend& backend, const Layout& layout, const BlockSet& set) {
+Selection select_blocks(Backend& backend, const Layout& layout, const BlockSet* set, const Tier& tier) {
   const auto members_of = [&](std::span<const Block> blocks) {
     std::vector<Block> members;
     std::ranges::copy_if(blocks, std::back_inserter(members),
-                         [&](const Block& block) { return layout.is_in(&set, block); });
+                         [&](const Block& block) { return tier.holds(block) && layout.is_in(set, block); });
     return members;
   };
   const Selection& whole = layout.whole();
-  Selection part{.set = &set, .blocks = {backend, members_of(layout.blocks())}};
+  Selection part{.set = set, .blocks = {backend, members_of(layout.blocks())}};
 
   std::vector<std::int64_t> offsets(layout.blocks().size(), -1);
   std::span<const Block> left = layout.blocks();
@@ -40,7 +40,7 @@ Selection select_blocks(Backend& backend, const Layout& layout, const BlockSet& 
     if (layout.is_inner(members.front())) part.inner_runs = part.cell_work.size();
   }
   part.room = part.cells;
-  part.offsets = {backend, std::move(offsets)};
+  if (tier.is_whole()) part.offsets = {backend, std::move(offsets)};
   for (const UpperSideGroup& group : whole.upper_side_groups)
     part.upper_side_groups.push_back({group.sides, group.grid, {backend, members_of(group.blocks.host())}});
   return part;

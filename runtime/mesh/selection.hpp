@@ -6,6 +6,7 @@
 
 #include "device/device.hpp"
 #include "mesh/box.hpp"
+#include "mesh/tiers.hpp"
 
 namespace amr::detail {
 
@@ -43,7 +44,7 @@ struct Selection {
   }
 };
 
-/// `set` must live as long as the result.
-Selection select_blocks(Backend& backend, const Layout& layout, const BlockSet& set);
+/// `set` must live as long as the result. No field stores a part of a tier, so that has no offsets.
+Selection select_blocks(Backend& backend, const Layout& layout, const BlockSet* set, const Tier& tier);
 
 }  // namespace amr::detail

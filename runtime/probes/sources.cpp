@@ -7,6 +7,7 @@
 #include <amr/detail/sites.hpp>
 
 #include "device/profile.hpp"
+#include "launch/recording.hpp"
 #include "mesh/spreading.hpp"
 #include "probes/sites.hpp"
 
@@ -69,6 +70,11 @@ class SourcesState {
   void add(FieldState& field, std::span<const std::byte> amounts) {
     if (const std::int64_t given = std::ssize(amounts) / field.element().bytes(); given != sites_.size())
       fail("sources: there are ", sites_.size(), ", but ", field.label(), " is given ", given, " amounts");
+    if (Recording* recording = Recording::open()) {
+      check_amounts(field, amounts);
+      const auto act = [this, kept = std::vector(amounts.begin(), amounts.end())](FieldState& to) { add(to, kept); };
+      return recording->add("sources", {Action::Kind::add, {&field}, act});
+    }
     MeshState& mesh = sites_.mesh();
     const Timed timed(mesh.backend(), "(sources)");
     const Plan& plan =

@@ -6,6 +6,7 @@
 #include <amr/detail/sites.hpp>
 
 #include "device/profile.hpp"
+#include "launch/recording.hpp"
 #include "probes/sites.hpp"
 
 namespace amr::detail {
@@ -37,6 +38,8 @@ class StationsState {
   }
 
   void record(FieldState& field) {
+    if (Recording* recording = Recording::open())
+      return recording->add("stations", {Action::Kind::record, {&field}, [this](FieldState& from) { record(from); }});
     MeshState& mesh = sites_.mesh();
     const Timed timed(mesh.backend(), "(stations)");
     const auto& reading = sites_.planned_for(field, [&](const FieldState& like) {
@@ -61,7 +64,7 @@ class StationsState {
   /// Gives every rank those of all stations. Doing so again changes none.
   const std::vector<std::byte>& complete_rows() {
     Comm& comm = sites_.mesh().comm();
-    comm.begin("take", sites_.number());
+    comm.begin("stations.take", sites_.number());
     sites_.mesh().check_reads();
     comm.together(explained(out_of_memory, [&] { fetch(); }));
     comm.combine(rows_, Combination::or_of_bytes);

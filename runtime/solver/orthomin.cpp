@@ -24,6 +24,7 @@ Convergence Orthomin<T, D>::solve(Field<T, D>& x, const Field<T, D>& b, const Op
                                   const Operator& precondition) {
   using detail::vectors::combine;
   if (!iteration_) detail::fail("a solver was used after it was moved from");
+  detail::refuse_in_subcycle("Orthomin::solve");
   if (!apply) detail::fail("Orthomin: the operator is empty");
   iteration_->prepare(x, b);
   const auto residual_for = [&](const Field<T, D>& wanted) -> Operator {

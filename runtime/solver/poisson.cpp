@@ -33,6 +33,7 @@ class PoissonSolver {
 
   /// `beta` is empty, a field of cells, or one for the faces of each axis.
   Convergence solve(Vector& p, const Vector& f, const Coefficients& beta) {
+    refuse_in_subcycle("Poisson::solve");
     prepare(p, f, beta);
     const auto scale = iteration_.measure(p, residual_for(f));
     if (iteration_.is_normal(p, scale)) return iterate(p, f, f.name(), scale);
@@ -42,6 +43,7 @@ class PoissonSolver {
   }
 
   Convergence solve(Field<float, D>& p, const Field<float, D>& f, const std::vector<const Field<float, D>*>& beta) {
+    refuse_in_subcycle("Poisson::solve");
     return floats_.solve(p, f, beta,
                          [this](Vector& x, const Vector& b, const Coefficients& faces) { return solve(x, b, faces); });
   }

@@ -24,13 +24,13 @@ LAYERS = {
         ["observers"],
         ["footprints"],
     ],
-    "runtime": [["fail"], ["device"], ["comm"], ["mesh"], ["halo"], ["field"], ["launch"], ["probes"], ["api"], ["io"],
-                ["solver"]],
+    "runtime": [["fail"], ["device"], ["comm"], ["mesh"], ["halo"], ["field"], ["launch"], ["probes"], ["subcycle"],
+                ["api"], ["io"], ["solver"]],
     # A launch that runs knows nothing of chains.
     "runtime/launch": [
         ["bindings", "checks", "reduction", "upper_points"],
         ["execute"],
-        ["chain"],
+        ["chain", "recording"],
         ["launch"],
     ],
 }

@@ -50,6 +50,12 @@ TEST(Owners, StayAfterASmallChangeAndAreEvenAfterALargeOne) {
   EXPECT_EQ(own_blocks(little, even.rebalanced(little, *comm)), comm->rank() == 0 ? 703 : 700);
   const Forest much(domain, [](const Node& node) { return amr::detail::ancestor(node, 0).position[0] < 7 ? 1 : 0; });
   EXPECT_EQ(own_blocks(much, even.rebalanced(much, *comm)), 700 + 210);
+
+  // The 1,960 fine blocks take two steps each, so the ranks share 8,330 steps of a block.
+  const Partition by_steps = even.rebalanced(much, *comm, {.ratio_log2 = 1});
+  int steps = 0;
+  for (const Leaf& leaf : leaves_along_curve(much, by_steps.range(comm->rank()))) steps += 1 << leaf.level;
+  EXPECT_NEAR(steps, 8330 / 7, 1);
 }
 
 }  // namespace

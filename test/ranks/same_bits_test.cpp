@@ -66,6 +66,7 @@ class Scene {
       swap(cells_, next_);
       set_a_boundary(tied_[below(D)]);
       for (int axis = 0; axis < D; ++axis) unit::twist(axis == 0 ? u_ : tied_[axis - 1], tied_[axis]);
+      take_a_step_on_each_level(sources);
       mark();
     }
     append(bits, u_.to_array(below(3)));
@@ -142,6 +143,21 @@ class Scene {
       append(bits, std::vector{unit::smoulder(u_, v_), unit::smoulder(v_, u_)});
       append(bits, std::vector{unit::smoulder(region_, confined_, v_), unit::smoulder(region_, u_, confined_)});
     }
+  }
+
+  void take_a_step_on_each_level(amr::Sources<D>& sources) {
+    const bool marks = below(2) == 0;
+    const auto step = [&](double, double dt) {
+      sources.add(cells_, std::vector(8, static_cast<T>(1e-5 * dt)));
+      unit::twist(cells_, u_);
+      if (marks) amr::mark_stage(u_, u_, 0.5);
+      unit::twist(region_, u_, confined_);
+      unit::twist(u_, tied_[0]);
+      unit::twist(tied_[0], cells_);
+      staged::one_pass(cells_, next_);
+      swap(cells_, next_);
+    };
+    amr::subcycle({cells_}, 0, 1, step, {.from_level = below(2)});
   }
 
   /// Each mark of a root is made on one rank alone.

@@ -5,7 +5,8 @@ if(AMR_SANITIZE)
   list(APPEND _amr_own_kernel_options -fsanitize=address)
 endif()
 amr_add_kernels(unit_kernels kernels.cpp layer_kernels.cpp stage_kernels.cpp)
-amr_add_kernels(unit_kernels COMPACT described_kernels.cpp guarded_kernels.cpp small_layer_kernels.cpp)
+amr_add_kernels(unit_kernels COMPACT described_kernels.cpp guarded_kernels.cpp small_layer_kernels.cpp
+                subcycle_kernels.cpp)
 amr_add_kernels(unit_kernels EDGES 32 edge_kernels.cpp)
 amr_add_kernels(unit_kernels CHECKED checked_kernels.cpp)
 
@@ -14,7 +15,7 @@ add_executable(unit_tests chain_test.cpp checked_test.cpp divergence_test.cpp ed
                           kernel_info_test.cpp launcher_test.cpp layers_test.cpp lifetime_test.cpp
                           math_test.cpp out_of_memory_test.cpp profile_test.cpp red_black_test.cpp reduction_test.cpp
                           region_test.cpp sites_test.cpp stage_test.cpp stale_halo_test.cpp streaming_test.cpp
-                          table_test.cpp threads_test.cpp boundary_test.cpp)
+                          subcycle_test.cpp table_test.cpp threads_test.cpp boundary_test.cpp)
 target_include_directories(unit_tests PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
 target_link_libraries(unit_tests PRIVATE unit_kernels GTest::gmock GTest::gtest_main OpenMP::OpenMP_CXX)
 # Only the kernels are worth the time to optimise, and they have their own flags.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <amr/field_options.hpp>
+
 namespace bench {
 
 void diffusion();
@@ -36,11 +38,14 @@ void uniform(int edge);
 void shell(Size size);
 void regrid(Size size);
 void nested();
+void subcycled(amr::Transfer transfer);
 /// With 16 roots along each axis, which split once into blocks of that edge.
 void forest_regrid(int edge);
 void poisson(Size size, int edge);
 /// Races the shell and the nested levels against our own uniform mesh of the same blocks.
 void per_cell();
+/// Races the nested levels with a step each against one step for all.
+void subcycling();
 
 }  // namespace peer
 

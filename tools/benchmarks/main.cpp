@@ -8,27 +8,31 @@
 #include "cases.hpp"
 
 int main(int argc, char** argv) try {
-  std::map<std::string, std::function<void()>> cases{{"diffusion", bench::diffusion},
-                                                     {"wide-diffusion", bench::wide_diffusion},
-                                                     {"per-cell", bench::peer::per_cell},
-                                                     {"peer-shell", [] { bench::peer::shell({256}); }},
-                                                     {"peer-regrid", [] { bench::peer::regrid({256}); }},
-                                                     {"peer-nested", bench::peer::nested},
-                                                     {"uniform-dendrite", bench::uniform_dendrite},
-                                                     {"growing-dendrite", bench::growing_dendrite},
-                                                     {"launch", bench::launch_time},
-                                                     {"serial", bench::serial_share},
-                                                     {"one-pass", bench::one_pass},
-                                                     {"snapshots", bench::snapshots},
-                                                     {"planning", bench::planning},
-                                                     {"poisson", bench::poisson},
-                                                     {"columns", bench::columns},
-                                                     {"les", bench::les_kernels},
-                                                     {"shell", [] { bench::drifting_shells(1); }},
-                                                     {"two-shells", [] { bench::drifting_shells(2); }},
-                                                     {"memory-2d", bench::memory_2d},
-                                                     {"memory-3d", bench::memory_3d},
-                                                     {"memory-deep", bench::memory_deep}};
+  std::map<std::string, std::function<void()>> cases{
+      {"diffusion", bench::diffusion},
+      {"wide-diffusion", bench::wide_diffusion},
+      {"per-cell", bench::peer::per_cell},
+      {"peer-shell", [] { bench::peer::shell({256}); }},
+      {"peer-regrid", [] { bench::peer::regrid({256}); }},
+      {"peer-nested", bench::peer::nested},
+      {"peer-subcycled", [] { bench::peer::subcycled(amr::Transfer::high_order); }},
+      {"peer-subcycled-constant", [] { bench::peer::subcycled(amr::Transfer::constant); }},
+      {"subcycling", bench::peer::subcycling},
+      {"uniform-dendrite", bench::uniform_dendrite},
+      {"growing-dendrite", bench::growing_dendrite},
+      {"launch", bench::launch_time},
+      {"serial", bench::serial_share},
+      {"one-pass", bench::one_pass},
+      {"snapshots", bench::snapshots},
+      {"planning", bench::planning},
+      {"poisson", bench::poisson},
+      {"columns", bench::columns},
+      {"les", bench::les_kernels},
+      {"shell", [] { bench::drifting_shells(1); }},
+      {"two-shells", [] { bench::drifting_shells(2); }},
+      {"memory-2d", bench::memory_2d},
+      {"memory-3d", bench::memory_3d},
+      {"memory-deep", bench::memory_deep}};
   for (const int edge : {8, 16, 32, 64, 128}) {
     cases["peer-uniform-" + std::to_string(edge)] = [edge] { bench::peer::uniform(edge); };
     cases["peer-poisson-" + std::to_string(edge)] = [edge] { bench::peer::poisson({128}, edge); };

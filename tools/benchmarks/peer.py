@@ -34,15 +34,15 @@ def require_agreement(title: str, one: Figures, other: Figures) -> None:
 
 
 def race(title: str, target: float, our_cases: Sequence[str], their_cases: Sequence[str],
-         twin: str | None = None) -> list[tuple[Figures, Figures]]:
-    """Each side gets the fastest of its cases. `twin` is the peer's case that must agree, if that one need not."""
+         twin: str | None = None, our_twin: str | None = None) -> list[tuple[Figures, Figures]]:
+    """Each side gets the fastest of its cases. The twins are the cases that must agree, if those need not."""
     our_case = min(our_cases, key=lambda case: ours(case)["ms"])
     finalists = sorted(their_cases, key=lambda case: theirs(case)["ms"])[:3]
     their_case = finalists[0]
     if len(finalists) > 1:
         their_case = min(finalists, key=lambda case: statistics.median(theirs(case)["ms"] for _ in range(3)))
     rounds = [(ours(our_case), theirs(their_case)) for _ in range(ROUNDS)]
-    require_agreement(title, rounds[0][0], theirs(twin) if twin else rounds[0][1])
+    require_agreement(title, ours(our_twin) if our_twin else rounds[0][0], theirs(twin) if twin else rounds[0][1])
     our_ms, their_ms = (statistics.median(pair[side]["ms"] for pair in rounds) for side in (0, 1))
     report(title, [peer["ms"] / product["ms"] for product, peer in rounds], "AMReX",
            f"{our_ms:.1f} ms for {our_case}, {their_ms:.1f} ms for {their_case}", least=target)
@@ -70,6 +70,8 @@ def main() -> None:
     report_in_steps("regrid", rounds)
     race("8 nested levels of 16^3 blocks", 3, ["nested"], [f"nested box={box}" for box in (32, 64, 128)],
          twin="nested quartic=1")
+    race("the same, subcycled advection", 2, ["subcycled"], [f"subcycled box={box}" for box in (32, 64, 128)],
+         twin="subcycled constant=1", our_twin="subcycled-constant")
     for edge in (16, 8):
         mesh = f"regrid levels=2 cells={32 * edge} blocks=16"
         rounds = race(f"regrid of a forest of {edge}^3", 3, [f"forest-regrid-{edge}"],

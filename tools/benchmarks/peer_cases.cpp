@@ -2,9 +2,11 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <optional>
 #include <stdexcept>
+#include <string>
 #include <vector>
 
 #include <fmt/core.h>
@@ -71,8 +73,11 @@ void tag_shell(amr::Mesh<3>& mesh) { meets_shell(mesh, {0.5, 0.5, 0.5}); }
 void tag_centre(amr::Mesh<3>& mesh) { is_central(mesh, 32); }
 
 struct Heat {
-  Heat(const amr::MeshOptions<3>& options, void (*tag)(amr::Mesh<3>&))
-      : mesh(options), dt(0.1 * std::pow(mesh.spacing(0, options.levels - 1), 2)) {
+  Heat(const amr::MeshOptions<3>& options, void (*tag)(amr::Mesh<3>&),
+       amr::Transfer transfer = amr::Transfer::high_order)
+      : mesh(options),
+        dt(0.1 * std::pow(mesh.spacing(0, options.levels - 1), 2)),
+        u(mesh, "u", {.transfer = transfer}) {
     do {
       tag(mesh);
     } while (mesh.regrid({.coarsen = false}));
@@ -86,10 +91,15 @@ struct Heat {
     });
   }
 
+  void carry(double step) {
+    advect(u, next, step);
+    swap(u, next);
+  }
+
   amr::Mesh<3> mesh;
   double dt;
-  Scalars u{mesh, "u"};
-  Scalars next{mesh, "next"};
+  Scalars u;
+  Scalars next{u, "next"};
 };
 
 /// A block drops only once its finer neighbours have, so the peer's new mesh takes a regrid for each finer level.
@@ -144,6 +154,34 @@ void regrid(Size size) {
 void nested() {
   Heat nest(forest_mesh(8, 16, 8), tag_centre);
   report(median_ms(nest.mesh, 0, steps, [&] { nest.step(); }), nest.u);
+}
+
+void subcycled(amr::Transfer transfer) {
+  Heat nest(forest_mesh(8, 16, 8), tag_centre, transfer);
+  const auto step = [&] { amr::subcycle({nest.u}, 0, 0.5 / 128, [&](double, double dt) { nest.carry(dt); }); };
+  report(median_ms(nest.mesh, 1, 1, step), nest.u);
+}
+
+void subcycling() {
+  Heat nest(forest_mesh(8, 16, 8), tag_centre);
+  const auto race_steps = [&](const std::string& title, double finest_dt,
+                              const std::function<void(double, double)>& step) {
+    const Contestant subcycled = [&] {
+      amr::subcycle({nest.u}, 0, 128 * finest_dt, step);
+      return 128.0 * static_cast<double>(nest.mesh.leaf_cells());
+    };
+    const Contestant together = [&] {
+      for (int count = 0; count < 32; ++count) step(0, finest_dt);
+      return 32.0 * static_cast<double>(nest.mesh.leaf_cells());
+    };
+    subcycled(), together();
+    race("8 nested levels, subcycled, " + title, 3, 7, subcycled, together, "one step for all");
+  };
+  race_steps("7-point", nest.dt, [&](double, double dt) {
+    heat(nest.u, nest.next, dt);
+    swap(nest.u, nest.next);
+  });
+  race_steps("conserved advection", nest.mesh.spacing(0, 7) / 2, [&](double, double dt) { nest.carry(dt); });
 }
 
 void forest_regrid(int edge) {

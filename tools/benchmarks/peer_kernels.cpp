@@ -23,6 +23,15 @@ using Point = amr::Point<3>;
   next() = u() + rate * (u(-1, 0, 0) + u(1, 0, 0) + u(0, -1, 0) + u(0, 1, 0) + u(0, 0, -1) + u(0, 0, 1) - 6 * u());
 }
 
+/// Upwind, at the velocity (1, 1/2, 1/4).
+[[amr::flux]] double carried(In u, int axis) { return u.along(axis, -1) * (1.0 / (1 << axis)); }
+
+[[amr::kernel]] void advect(In u, Out next, Point p, double dt) {
+  double outflow = 0;
+  for (int axis = 0; axis < 3; ++axis) outflow += carried(u.shifted_along(axis, 1), axis) - carried(u, axis);
+  next() = u() - (dt / p.spacing(0) * outflow);
+}
+
 [[amr::tag]] amr::Tag meets_shell(Point p, std::array<double, 3> centre) {
   double nearest = 0;
   double farthest = 0;

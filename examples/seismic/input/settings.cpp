@@ -80,11 +80,23 @@ void choose_levels_and_steps(const amr::app::RunFile& file, Settings& settings) 
   if (!needs_all)
     grid.levels =
         1 + settings.level_for(settings.earth.slowest_speed({grid.corner, {grid.end(0), grid.end(1), grid.end(2)}}));
-  settings.schedule = amr::app::read_schedule(file, stable_step(settings, needs_all ? grid.levels : 1));
-  settings.substeps = static_cast<int>(std::ceil(settings.schedule.dt / stable_step(settings, grid.levels)));
+  settings.subcycles = file.boolean("time.subcycle") && grid.adaptive && grid.levels > 1;
+  // A wave of the fine level that takes two coarse steps would be driven by them, and grow. There is none below this
+  // share of the stable step.
+  constexpr double resonant_share = 0.7;
+  const double limit =
+      stable_step(settings, grid.levels) * (settings.subcycles ? resonant_share * (1 << (grid.levels - 1)) : 1);
+  settings.schedule = amr::app::read_schedule(file, needs_all ? limit : stable_step(settings, 1));
+  settings.substeps = static_cast<int>(std::ceil(settings.schedule.dt / limit));
 }
 
 }  // namespace
+
+std::vector<double> Settings::dts() const {
+  std::vector<double> steps(grid.levels);
+  for (int level = 0; level < grid.levels; ++level) steps[level] = dt(level);
+  return steps;
+}
 
 int Settings::level_for(double speed) const {
   int level = 0;

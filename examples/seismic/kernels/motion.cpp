@@ -21,7 +21,9 @@ template <class T>
 
 /// What a face lacks in rock does not count. `lightest` is the buoyancy of the lightest rock, times the spacing.
 template <class T>
-[[amr::sum]] double integral_of_square_in_rock(In<T> v, In<Face<T>> face, Point p, double lightest) {
+[[amr::sum]] double integral_of_square_in_rock(In<T> v, In<Face<T>> face, Point p, double dt, int halvings,
+                                               double least_density) {
+  const double lightest = dt / (1 << (halvings * p.level())) / least_density;
   return p.volume() * v() * v() * lightest / std::max(static_cast<double>(face()[0]) * p.spacing(0), lightest);
 }
 

@@ -1,4 +1,4 @@
-// What runs once, or seldom.
+// What runs once, or seldom. `dts` and `zeners` have an entry for each level.
 #include <algorithm>
 
 #include <amr/app/noise.hpp>
@@ -11,15 +11,15 @@ namespace seismic {
 using amr::Table;
 
 template <class T>
-[[amr::kernel]] void fill_cells(Out<CellModuli<T>> moduli, Out<T> lowered, Point p, Zener<double> zener, double dt,
-                                Outline outline, Table<Stratum> strata, Table<float> sheets, Table<Node> nodes,
-                                Table<double> depths) {
+[[amr::kernel]] void fill_cells(Out<CellModuli<T>> moduli, Out<T> lowered, Point p, Table<Zener<double>> zeners,
+                                Table<double> dts, Outline outline, Table<Stratum> strata, Table<float> sheets,
+                                Table<Node> nodes, Table<double> depths) {
   const Model<Table> model{outline, strata, sheets, nodes, depths};
   const double h = p.spacing(0);
   const Laminate rock = model.cell(p.position(), h);
   const double share = model.rock_share(p.position());
   const auto store = [&](int at, Stiffness m) {
-    const Modulus<T> parts = for_step<T>(share * m, dt / h, zener);
+    const Modulus<T> parts = for_step<T>(share * m, dts[p.level()] / h, zeners[p.level()]);
     moduli()[at] = parts[0];
     moduli()[at + 1] = parts[1];
   };
@@ -31,41 +31,42 @@ template <class T>
 }
 
 template <class T>
-[[amr::kernel]] void fill_faces(Out<Face<T>> face, Point p, int axis, double dt, Outline outline, Table<Stratum> strata,
-                                Table<float> sheets, Table<Node> nodes, Table<double> depths) {
+[[amr::kernel]] void fill_faces(Out<Face<T>> face, Point p, int axis, Table<double> dts, Outline outline,
+                                Table<Stratum> strata, Table<float> sheets, Table<Node> nodes, Table<double> depths) {
   const double mass = Model<Table>{outline, strata, sheets, nodes, depths}.face_mass(p.position(), axis, p.spacing(0));
-  face()[0] = static_cast<T>(mass > 0 ? dt / (p.spacing(0) * mass) : 0);
+  face()[0] = static_cast<T>(mass > 0 ? dts[p.level()] / (p.spacing(0) * mass) : 0);
 }
 
 template <class T>
-[[amr::kernel]] void fill_edges(Out<Modulus<T>> edge, Point p, int axis, Zener<double> zener, double dt,
+[[amr::kernel]] void fill_edges(Out<Modulus<T>> edge, Point p, int axis, Table<Zener<double>> zeners, Table<double> dts,
                                 Outline outline, Table<Stratum> strata, Table<float> sheets, Table<Node> nodes,
                                 Table<double> depths) {
   const Model<Table> model{outline, strata, sheets, nodes, depths};
-  edge() = for_step<T>(model.edge_rigidity(p.position(), axis, p.spacing(0)), dt / p.spacing(0), zener);
+  edge() = for_step<T>(model.edge_rigidity(p.position(), axis, p.spacing(0)), dts[p.level()] / p.spacing(0),
+                       zeners[p.level()]);
 }
 
 template <class T>
-[[amr::kernel]] void fill_water_cells(Out<T> stiffness, Out<T> lowered, Point p, double modulus_dt, Outline outline,
-                                      Table<Stratum> strata, Table<float> sheets, Table<Node> nodes,
+[[amr::kernel]] void fill_water_cells(Out<T> stiffness, Out<T> lowered, Point p, double modulus, Table<double> dts,
+                                      Outline outline, Table<Stratum> strata, Table<float> sheets, Table<Node> nodes,
                                       Table<double> depths) {
   const Model<Table> model{outline, strata, sheets, nodes, depths};
   const double h = p.spacing(0);
   const Place at = p.position();
   const double volume = water_volume(model, at, h);
-  stiffness() = static_cast<T>(volume > 0 ? modulus_dt / (h * volume) : 0);
+  stiffness() = static_cast<T>(volume > 0 ? modulus * dts[p.level()] / (h * volume) : 0);
   lowered() =
       static_cast<T>(at[2] < 2 * h ? 1 : lowered_order(at, h, [&](const Place& to) { return model.water_share(to); }));
 }
 
 template <class T>
-[[amr::kernel]] void fill_water_faces(Out<T> buoyancy, Point p, int axis, double dt_over_density, Outline outline,
-                                      Table<Stratum> strata, Table<float> sheets, Table<Node> nodes,
+[[amr::kernel]] void fill_water_faces(Out<T> buoyancy, Point p, int axis, double density, Table<double> dts,
+                                      Outline outline, Table<Stratum> strata, Table<float> sheets, Table<Node> nodes,
                                       Table<double> depths) {
   const double h = p.spacing(0);
   const Place face = moved(p.position(), axis, -h / 2);
   const double share = Model<Table>{outline, strata, sheets, nodes, depths}.water_share(face);
-  buoyancy() = static_cast<T>(dt_over_density / h * share * water_mobility(face[2], h));
+  buoyancy() = static_cast<T>(dts[p.level()] / density / h * share * water_mobility(face[2], h));
 }
 
 /// The rise of the share of water from the cell before a face to the face, and from there to the cell after it.

@@ -93,6 +93,10 @@ struct Internals {
   static const FieldHandle& handle_of(const AnyField& field) {
     return field.handle_;
   }
+  template <class AnyFieldRef>
+  static const FieldHandle& handle_in(const AnyFieldRef& field) {
+    return *field.handle_;
+  }
   template <class AnyField>
   static FieldState* of(const AnyField& field) {
     return &field.handle_.state();

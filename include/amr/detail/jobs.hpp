@@ -9,8 +9,8 @@
 
 namespace amr::detail {
 
-/// The inbox holds what other ranks have sent.
-enum class Space : std::uint8_t { source, target, scratch, boundaries, inbox };
+/// The inbox holds what other ranks have sent, and the samples what lies in blocks that take other time steps.
+enum class Space : std::uint8_t { source, target, scratch, boundaries, inbox, samples };
 
 /// A box of one component, in scalars from the start of a space.
 struct View {
@@ -121,6 +121,7 @@ struct JobBatch {
   const UserTransfer* prolong;
   const UserTransfer* restrict;
   Array inbox{};
+  Array samples{};
   std::array<TiedField, 2> tied{};
 };
 

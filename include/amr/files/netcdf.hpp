@@ -15,6 +15,10 @@
 
 namespace amr {
 
+namespace detail {
+class GrowingNetcdf;
+}
+
 struct ReadOptions {
   /// Which of the variable's times to take, counted from 0. It is needed only if there are several.
   std::optional<int> record{};

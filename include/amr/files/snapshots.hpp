@@ -4,28 +4,14 @@
 #include <memory>
 #include <vector>
 
-#include <amr/field.hpp>
+#include <amr/field_ref.hpp>
 #include <amr/files/options.hpp>
 
 namespace amr {
 
 namespace detail {
-class GrowingNetcdf;
 class Series;
 }  // namespace detail
-
-/// Refers to a field of any type.
-class FieldRef {
- public:
-  template <class T, int D>
-  FieldRef(const Field<T, D>& field) : handle_(&detail::Internals::handle_of(field)) {}
-
- private:
-  friend class Snapshots;
-  friend class detail::GrowingNetcdf;
-
-  const detail::FieldHandle* handle_;
-};
 
 /// A time series for ParaView. The stem "out/run" gives out/run_0000.hdf and so on, and their index out/run.hdf.series.
 class Snapshots {

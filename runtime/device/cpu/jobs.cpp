@@ -85,8 +85,8 @@ void run_component(const Job& job, const T* from, T* to, const BoundaryCondition
       return transfers::copy(job, from, to);
     case Operation::reflect:
       return reflect(job, from, to, boundary);
-    case Operation::add:  // to one point
-      *to = added(*to, *from, job.factor);
+    case Operation::add:  // to one row without gaps
+      for (int i = 0, count = job.size[0]; i < count; ++i) to[i] = added(to[i], from[i], job.factor);
       return;
     case Operation::prolong_constant:
       return transfers::prolong<Operation::prolong_constant>(job, from, to);
@@ -101,7 +101,8 @@ void run_task_of(const JobBatch& batch, const Task& task, std::byte* scratch) {
   const Array own_scratch{scratch, batch.list.scratch_size};
   for (const Job& job : std::span(task.jobs, task.job_count)) {
     const TiedField& field = job.field == 0 ? own : batch.tied[job.field - 1];
-    const std::array spaces{&field.source, &batch.target, &own_scratch, &field.boundary_values, &batch.inbox};
+    const std::array spaces{&field.source,          &batch.target, &own_scratch,
+                            &field.boundary_values, &batch.inbox,  &batch.samples};
     const Array& source = *spaces[static_cast<int>(job.from.space)];
     const Array& target = *spaces[static_cast<int>(job.to.space)];
     const T* from = static_cast<const T*>(source.first) + job.from.offset;

@@ -26,6 +26,7 @@ cuda::JobSlice slice_of(const JobBatch& batch, std::size_t budget) {
           .target = batch.target,
           .boundary_values = batch.boundary_values,
           .inbox = batch.inbox,
+          .samples = batch.samples,
           .scratch = {nullptr, batch.list.scratch_size},
           .boundaries = batch.boundaries,
           .tied = batch.tied,

@@ -94,7 +94,7 @@ class GrowingNetcdf {
       netcdf::File file(path_, Mode::append);
       if (fields_in(file).size() != variables.size()) fail("every time must have the same variables");
       for (std::size_t number = 0; number < variables.size(); ++number)
-        Record(required(file, variables[number].field.handle_->name()), record).put(arrays[number]);
+        Record(required(file, Internals::handle_in(variables[number].field).name()), record).put(arrays[number]);
       Record(required(file, "time"), record).put(std::as_bytes(std::span(&time, 1)));
       file.close();
     });
@@ -176,7 +176,7 @@ class GrowingNetcdf {
   }
 
   [[nodiscard]] const FieldState& checked(const NetcdfVariable& variable) const {
-    const FieldState& field = variable.field.handle_->state();
+    const FieldState& field = Internals::handle_in(variable.field).state();
     if (field.mesh() != mesh_ && field.mesh().get() != mesh_->surface())
       fail("NetcdfSeries: ", field.label(), " is on another mesh");
     if (field.element().components > 1)
@@ -189,7 +189,7 @@ class GrowingNetcdf {
       std::vector<std::byte> bytes;
       std::size_t point_bytes;
     } target{{}, checked(variable).element().bytes()};
-    variable.field.handle_->to_array(level_, &target, [](void* given, std::size_t count) -> void* {
+    Internals::handle_in(variable.field).to_array(level_, &target, [](void* given, std::size_t count) -> void* {
       auto& [bytes, point_bytes] = *static_cast<Target*>(given);
       bytes.resize(count * point_bytes);
       return bytes.data();

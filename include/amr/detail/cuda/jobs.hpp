@@ -179,6 +179,7 @@ __device__ __forceinline__ void run_job(const JobSlice& slice, Sharer thread, co
   const auto array = [&](const View& view) {
     if (view.space == Space::scratch) return Array{scratch, slice.scratch.stride};
     if (view.space == Space::inbox) return slice.inbox;
+    if (view.space == Space::samples) return slice.samples;
     if (view.space == Space::target) return slice.target;
     if (view.space == Space::source) return tied ? tied->source : slice.source;
     return tied ? tied->boundary_values : slice.boundary_values;

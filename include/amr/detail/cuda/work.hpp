@@ -125,6 +125,7 @@ struct JobSlice {
   Array target;
   Array boundary_values;
   Array inbox;
+  Array samples;
   Array scratch;  ///< null if it lies in shared memory
   const BoundaryCondition* boundaries;
   std::array<TiedField, 2> tied;

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <amr/field.hpp>
+
+namespace amr {
+
+/// Refers to a field of any type.
+class FieldRef {
+ public:
+  template <class T, int D>
+  FieldRef(const Field<T, D>& field) : handle_(&detail::Internals::handle_of(field)) {}
+
+ private:
+  friend struct detail::Internals;
+
+  const detail::FieldHandle* handle_;
+};
+
+}  // namespace amr
