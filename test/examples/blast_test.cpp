@@ -85,13 +85,15 @@ double sod_error(int cells, std::string_view mesh) {
 
 TEST(Sod, ConvergesToTheExactSolution) {
   // The shock allows first order at best, and a second-order scheme smears the contact at order 2/3.
-  double coarser = sod_error<2>(64, "mesh.adaptive=true");
-  for (const int cells : {128, 256}) {
-    const double error = sod_error<2>(cells, "mesh.adaptive=true");
-    EXPECT_GT(std::log2(coarser / error), 2.0 / 3) << cells;
-    coarser = error;
+  for (const char* steps : {"time.subcycle=false", "time.subcycle=true"}) {
+    double coarser = sod_error<2>(64, steps);
+    for (const int cells : {128, 256}) {
+      const double error = sod_error<2>(cells, steps);
+      EXPECT_GT(std::log2(coarser / error), 2.0 / 3) << cells;
+      coarser = error;
+    }
+    EXPECT_LT(coarser, 0.003);
   }
-  EXPECT_LT(coarser, 0.003);
 }
 
 TEST(Sod, AdaptiveMeshIsNearlyAsGoodAsUniform) {
@@ -138,6 +140,9 @@ void expect_sedov_radius(Settings settings, double end) {
 }
 
 TEST(Sedov, RadiusInASquare) { expect_sedov_radius<2>(box_of(96, {"model.blast_radius=0.06"}), 0.5); }
+TEST(Sedov, RadiusWithSubcycling) {
+  expect_sedov_radius<2>(box_of(96, {"model.blast_radius=0.06", "time.subcycle=true"}), 0.5);
+}
 TEST(Sedov, RadiusInACube) { expect_sedov_radius<3>(box_of(32, {"mesh.levels=2", "model.blast_radius=0.2"}), 0.7); }
 
 double peak_mebibytes_of_programs() {
@@ -221,6 +226,7 @@ void expect_conservation(const Settings& settings, double end) {
 
 TEST(BlastConservation, MassAndEnergyBetweenWalls) {
   expect_conservation<2>(box_of(96), 0.1);
+  expect_conservation<2>(box_of(96, {"time.subcycle=true"}), 0.1);
   expect_conservation<3>(box_of(32, {"mesh.levels=2", "model.blast_position=[0, 0.1]"}), 0.05);
 }
 
@@ -242,6 +248,9 @@ void expect_positive_pressure(Settings settings, double end) {
 }
 
 TEST(ColdStream, CrossesJumpsInASquare) { expect_positive_pressure<2>(box_of(128), 0.008); }
+TEST(ColdStream, CrossesJumpsWithSubcycling) {
+  expect_positive_pressure<2>(box_of(128, {"time.subcycle=true"}), 0.008);
+}
 TEST(ColdStream, CrossesJumpsInACube) { expect_positive_pressure<3>(box_of(40, {"mesh.levels=2"}), 0.003); }
 
 TEST(ColdStream, NegativePressureStopsTheRun) {
@@ -267,6 +276,9 @@ void expect_mirror_symmetry(Settings settings, double end) {
 }
 
 TEST(BlastSymmetry, SquareMirrorsToTheBit) { expect_mirror_symmetry<2>(box_of(96), 0.3); }
+TEST(BlastSymmetry, SubcycledSquareMirrorsToTheBit) {
+  expect_mirror_symmetry<2>(box_of(96, {"time.subcycle=true"}), 0.1);
+}
 TEST(BlastSymmetry, CubeMirrorsToTheBit) { expect_mirror_symmetry<3>(box_of(48, {"mesh.levels=2"}), 0.005); }
 
 }  // namespace

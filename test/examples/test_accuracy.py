@@ -3,7 +3,7 @@
 import math
 import unittest
 
-from programs import SMALL_PICTURES, ProgramTest, sets
+from programs import SMALL_PICTURES, SOURCES, ProgramTest, sets
 
 
 class Advection(ProgramTest):
@@ -12,11 +12,11 @@ class Advection(ProgramTest):
 
     def test_adaptive_bell_returns_nearly_as_well_as_uniform(self) -> None:
         uniform = self.bell("mesh.adaptive=false")
-        adaptive = self.bell()
         self.assertLess(uniform["max error"], 0.01)
-        self.assertLess(adaptive["cells"], uniform["cells"] / 3)
-        for norm in ("max error", "mean error"):
-            self.assertLessEqual(adaptive[norm], 1.2 * uniform[norm], norm)
+        for adaptive in (self.bell(), self.bell("time.subcycle=true")):
+            self.assertLess(adaptive["cells"], uniform["cells"] / 3)
+            for norm in ("max error", "mean error"):
+                self.assertLessEqual(adaptive[norm], 1.2 * uniform[norm], norm)
 
     def test_error_falls_faster_than_the_square_of_the_spacing(self) -> None:
         # The bell's curvature jumps at its foot, which costs some of the third order.
@@ -55,9 +55,10 @@ class Diffusion(ProgramTest):
         self.assert_second_order(runs)
 
     def test_adaptive_mesh_converges_at_second_order(self) -> None:
-        runs = [self.spot(cells, f"mesh.tolerance={4 / cells**2}") for cells in (64, 128)]
-        self.assertLess(runs[-1]["cells"], 128**3 / 2)
-        self.assert_second_order(runs)
+        for steps in ("time.subcycle=false", "time.subcycle=true"):
+            runs = [self.spot(cells, f"mesh.tolerance={4 / cells**2}", steps) for cells in (64, 128)]
+            self.assertLess(runs[-1]["cells"], 128**3 / 2)
+            self.assert_second_order(runs)
 
     def test_walls_keep_the_heat_in(self) -> None:
         late = ("mesh.adaptive=false", "model.width=0.2", "time.end=0.02")
@@ -66,6 +67,14 @@ class Diffusion(ProgramTest):
     def test_peak_falls_as_the_cube_of_the_width(self) -> None:
         run = self.spot(128, "model.width=0.06", "model.diffusivity=0.5", "time.end=0.0028")
         self.assertAlmostEqual(run["peak"], (0.06 / 0.08) ** 3, delta=0.003)
+
+
+class Dendrite(ProgramTest):
+    def test_subcycling_keeps_the_speed_of_the_tip(self) -> None:
+        flags = [str(SOURCES / "dendrite/tip-speed.toml"), *SMALL_PICTURES, *sets("time.end=150", "mesh.cells=256")]
+        together, apart = (self.succeed("dendrite", *flags, *sets(f"time.subcycle={on}")) for on in ("false", "true"))
+        self.assertAlmostEqual(together["steps"] / apart["steps"], 4, delta=0.01)
+        self.assertAlmostEqual(apart["tip speed V*d0/D"] / together["tip speed V*d0/D"], 1, delta=0.002)
 
 
 if __name__ == "__main__":

@@ -48,7 +48,14 @@ class Restart(ProgramTest):
         return log
 
     def test_after_signals_and_on_other_ranks(self) -> None:
-        for name, tiny in EVERY_TINY.items():
+        self.assert_restarts(EVERY_TINY)
+
+    def test_with_subcycling(self) -> None:
+        self.assert_restarts({name: [*EVERY_TINY[name], *sets("time.subcycle=true")]
+                              for name in ("advection", "blast", "seismic")})
+
+    def assert_restarts(self, runs: dict[str, list[str]]) -> None:
+        for name, tiny in runs.items():
             with self.subTest(name):
                 flags = [*tiny, *LONGER[name], *OFTEN, *SMALL_PICTURES]
                 unbroken = self.succeed(name, *flags, "--output", f"whole/{name}")

@@ -149,7 +149,10 @@ class OwnRuns(Seismic):
                   "station.3": (4050, 4050, 0), "station.4": (4050, 4050, 850)}
         small = sets("grid.cells=[80, 80, 48]", "basin.1.centre=[4000, 4000]", "basin.1.radii=[590, 590, 400]",
                      "time.steps=700", *(f"{key}.position={list(at)}" for key, at in places.items()))
-        self.assert_match(self.traces(*small), self.traces(*small, *sets("mesh.adaptive=false")), 0.05)
+        uniform = self.traces(*small, *sets("mesh.adaptive=false"))
+        self.assert_match(self.traces(*small), uniform, 0.05)
+        longer = sets("time.subcycle=true", "time.step=0.005", "time.steps=560", "time.record_every=4")
+        self.assert_match(self.traces(*small, *longer), uniform, 0.05)
 
     def test_noise_grows_at_level_jumps_only_without_the_filter(self):
         def growth(*assignments):
@@ -158,6 +161,7 @@ class OwnRuns(Seismic):
             return totals[-1] / totals[len(totals) // 2]
 
         self.assertLess(growth(), 1)
+        self.assertLess(growth("time.subcycle=true", "time.step=auto", "time.steps=1500"), 1)
         self.assertGreater(growth("scheme.filter=0"), 2)
 
 

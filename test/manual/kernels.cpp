@@ -16,6 +16,12 @@ namespace heat {
 
 }  // namespace heat
 
+/// Of du/dt = -u.
+[[amr::kernel]] void stage(amr::In<double, 2> old, amr::In<double, 2> u, amr::Out<double, 2> next, double weight,
+                           double dt) {
+  next() = (1 - weight) * old() + weight * (1 - dt) * u();
+}
+
 [[amr::kernel]] void absorb(amr::In<double, 2> u, amr::InOut<double, 2> psi, double dt) { psi() += dt * u(); }
 
 [[amr::kernel]] void implicit_step(amr::In<double, 2> u, amr::Out<double, 2> out, double dt) {
