@@ -157,7 +157,7 @@ int describe(const Action& launch, const Ending& ending, Trace& trace, CoupledLa
       contents.is_synced = true;
       const int changed = std::max(contents.changed_cells, reading.takes_mean && nodal != 0 ? 1 : 0);
       const int spread = changed > 0 ? changed + (reach > 0 ? reach + reach_of_prolongation : 0) : 0;
-      const int from_finer = reading.takes_mean ? reach : 0;
+      const int from_finer = reading.takes_mean ? own_reach : 0;
       described.is_changed_by_repeat |= spread > 0 || from_finer > 0;
       changed_cells = std::max({changed_cells, spread, from_finer});
     }
