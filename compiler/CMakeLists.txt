@@ -10,6 +10,7 @@ _amr_require(fmt libfmt-dev)
 set(frontend
   analysis/device_library.cpp
   analysis/meaning.cpp
+  analysis/paths.cpp
   analysis/reached.cpp
   analysis/uses.cpp
   back_ends.cpp
@@ -40,6 +41,8 @@ set(analysis
   analysis/interpreter/cell_layout.cpp
   analysis/interpreter/evaluation.cpp
   analysis/interpreter/expressions.cpp
+  analysis/interpreter/flow.cpp
+  analysis/interpreter/flows.cpp
   analysis/interpreter/interval.cpp
   analysis/interpreter/memory.cpp
   analysis/interpreter/observer.cpp

@@ -183,6 +183,20 @@ struct CarriedNumber {
   std::size_t bytes;
 };
 
+/// As the paths of a `KernelInfo`, but with the numbers of parameters, after which those of the stages follow.
+struct Flows {
+  struct Argument {
+    int parameter;
+    std::int64_t byte;
+    std::int64_t bytes;  ///< 0 for the entries of a table
+  };
+
+  std::vector<Argument> arguments;
+  std::vector<amr::detail::InputPath> paths;
+  std::map<int, std::uint64_t> factors;  ///< of the written fields
+  std::vector<std::uint64_t> used_by_stages;
+};
+
 /// A function with an attribute, or one instantiation of such a template. Types are spelt from the global namespace.
 struct Function {
   Role role = Role::kernel;
@@ -200,6 +214,7 @@ struct Function {
   std::map<std::string, Finding> unsupported;  ///< by the name of a back end, why it cannot run the function
   std::optional<int> stated_reach;
   std::vector<Stage> stages;
+  Flows flows;
   std::size_t result_number_bytes = 0;  ///< these two describe the result of a sweep or a boundary function
   std::size_t result_numbers = 0;
   std::size_t reduced_numbers = 0;  ///< these two describe that of a minimum or a maximum

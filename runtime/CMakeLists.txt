@@ -53,6 +53,7 @@ add_library(amrcc_runtime STATIC
   probes/sources.cpp
   probes/stations.cpp
   subcycle/arrangement.cpp
+  subcycle/increments.cpp
   subcycle/interpolation.cpp
   subcycle/links.cpp
   subcycle/outline.cpp

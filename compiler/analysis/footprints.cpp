@@ -8,6 +8,7 @@
 #include "analysis/observers/offset_limits.hpp"
 #include "analysis/observers/promotions.hpp"
 #include "analysis/observers/stages.hpp"
+#include "analysis/paths.hpp"
 
 namespace amrcc {
 namespace {
@@ -15,7 +16,8 @@ namespace {
 /// Returns the description of the function, with all that the observers have added.
 Function interpret(Source& source, const clang::FunctionDecl& declaration, Function function, Facts& facts,
                    bool tracks_arguments) {
-  Interpreter interpreter(declaration, function, tracks_arguments);
+  Interpreter interpreter(declaration, function,
+                          tracks_arguments ? Interpreter::Tracking::arguments : Interpreter::Tracking::nothing);
   Warnings warnings;
   Legality legality(interpreter, warnings);
   OffsetLimits offset_limits(interpreter, warnings);
@@ -43,6 +45,7 @@ void infer_footprints(Source& source, Facts& facts, KernelFile& file) {
       } catch (const Stages::NeedArguments&) {
         function = interpret(source, *declaration, function, facts, true);
       }
+      trace_paths(*declaration, function);
     });
   }
 }

@@ -98,9 +98,13 @@ void InfoEmitter::emit_fields() {
         field->kind == Parameter::Kind::in ? "in" : (field->kind == Parameter::Kind::out ? "out" : "in_out");
     const auto reads = reads_of(*field);
     emit_reads(*field, reads);
+    std::string rest = field->on_surface ? ", true" : "";
+    if (const auto factors = function->flows.factors.find(static_cast<int>(field - function->parameters.data()));
+        function->form == Form::plain && factors != function->flows.factors.end() && factors->second != 0)
+      rest = fmt::format(", {}, {:#x}", field->on_surface, factors->second);
     uses.push_back(fmt::format("{{detail::Access::{}, {}, {}, detail::element_of<{}>, {}{}}}", access,
                                reads.empty() ? "{}" : field->name + "_reads", string_literal(field->name),
-                               field->element_type, position_of(*field), field->on_surface ? ", true" : ""));
+                               field->element_type, position_of(*field), rest));
   }
   emit_array(*out, "detail::FieldUse", "fields", uses);
 }
@@ -124,6 +128,10 @@ void InfoEmitter::emit_kernel_info() {
   const std::string guarded_span = emit_guarded();
   const std::string fluxes_span = emit_fluxes();
   const std::string arguments_span = emit_arguments();
+  // What lowering has derived from a function has other parameters.
+  const bool has_paths = function->form == Form::plain;
+  const std::string parts_span = has_paths ? emit_argument_parts() : "{}";
+  const std::string paths_span = has_paths ? emit_paths() : "{}";
   const bool has_upper_points = !function->symbol_on_upper_points.empty();
   if (has_upper_points) out->line("constexpr unsigned unseen_axes[] = {{{}}};", fmt::join(function->unseen_axes, ", "));
   const Traffic traffic = traffic_of(*function);
@@ -142,6 +150,8 @@ void InfoEmitter::emit_kernel_info() {
   out->line(".guarded = {},", guarded_span);
   out->line(".fluxes = {},", fluxes_span);
   out->line(".arguments = {},", arguments_span);
+  out->line(".argument_parts = {},", parts_span);
+  out->line(".paths = {},", paths_span);
   if (has_upper_points) {
     out->line(".on_upper_points = &detail::generated::{},", function->symbol_on_upper_points);
     out->line(".unseen_axes = unseen_axes,");
@@ -161,15 +171,16 @@ std::string InfoEmitter::emit_guarded() {
 
 std::string InfoEmitter::emit_fluxes() {
   std::vector<std::string> fluxes;
+  const std::vector<std::uint64_t>& used = function->flows.used_by_stages;
   for (const Stage& stage : function->stages) {
     if (stage.flux_axis < 0) continue;
     std::vector<std::ptrdiff_t> numbers;
     numbers.reserve(stage.fields.size());
     for (const int parameter : stage.fields) numbers.push_back(number_of_field(function->parameters[parameter]));
     out->line("constexpr int fields_of_flux_{}[] = {{{}}};", fluxes.size(), fmt::join(numbers, ", "));
-    fluxes.push_back(fmt::format("{{{}, {{false, {}, {}}}, &detail::generated::{}, fields_of_flux_{}}}",
+    fluxes.push_back(fmt::format("{{{}, {{false, {}, {}}}, &detail::generated::{}, fields_of_flux_{}, {:#x}}}",
                                  stage.flux_axis, stage.number_bytes, stage.numbers, stage.symbol_on_faces,
-                                 fluxes.size()));
+                                 fluxes.size(), used.empty() ? 0 : used[&stage - function->stages.data()]));
   }
   return emit_array(*out, "detail::FluxUse", "fluxes", fluxes);
 }
@@ -187,6 +198,31 @@ std::string InfoEmitter::emit_arguments() {
                                     value->value_type, position_of(*value), string_literal(value->default_value)));
   }
   return emit_array(*out, "detail::ArgumentInfo", "arguments", arguments);
+}
+
+std::string InfoEmitter::emit_argument_parts() {
+  std::vector<std::string> parts;
+  parts.reserve(function->flows.arguments.size());
+  for (const auto& [parameter, byte, bytes] : function->flows.arguments)
+    parts.push_back(fmt::format(
+        "{{{}, {}, {}}}", std::ranges::find(values, &function->parameters[parameter]) - values.begin(), byte, bytes));
+  return emit_array(*out, "detail::ArgumentPart", "argument_parts", parts);
+}
+
+std::string InfoEmitter::emit_paths() {
+  const auto number_of = [&](int source) {
+    const std::ptrdiff_t stage = source - static_cast<std::ptrdiff_t>(function->declared_count);
+    if (stage < 0) return number_of_field(function->parameters[source]);
+    return std::ssize(fields) + std::ranges::count_if(std::span(function->stages).first(stage),
+                                                      [](const Stage& each) { return each.flux_axis >= 0; });
+  };
+  std::vector<std::string> paths;
+  paths.reserve(function->flows.paths.size());
+  for (const auto& [from, to, through] : function->flows.paths)
+    paths.push_back(fmt::format("{{{}, {}, {:#x}}}", number_of(from), number_of(to), through));
+  if (paths.empty()) return "{}";
+  out->line("constexpr detail::InputPath paths[] = {{{}}};", fmt::join(paths, ", "));
+  return "paths";
 }
 
 std::ptrdiff_t InfoEmitter::number_of_field(const Parameter& field) const {

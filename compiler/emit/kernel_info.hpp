@@ -26,6 +26,8 @@ class InfoEmitter : FunctionEmitter {
   std::string emit_guarded();
   std::string emit_fluxes();
   std::string emit_arguments();
+  std::string emit_argument_parts();
+  std::string emit_paths();
 
   void emit_kernel_info();
   [[nodiscard]] std::ptrdiff_t number_of_field(const Parameter& field) const;

@@ -31,7 +31,7 @@ bool detail::ranks_may_differ() { return has_values_of_each_rank; }
 
 void detail::refuse_in_subcycle(const char* call) {
   if (is_in_subcycle)
-    fail("subcycle: its step runs on one level at a time, so it must not hold ", call,
+    fail("subcycle: its step runs on one level at a time, so it cannot hold this: ", call,
          ". Move that before amr::subcycle, or after it");
 }
 

@@ -3,6 +3,7 @@
 namespace amr::detail {
 
 std::array<double, SampleRows::most> weights_in_time(const Reading& reading, double lag, double ratio) {
+  if (reading.is_increment) return {0, ratio};
   const History& history = reading.history;
   const bool is_marked = reading.mark >= 0;
   const bool has_stages = history.first_mark >= 0;
@@ -17,7 +18,8 @@ std::array<double, SampleRows::most> weights_in_time(const Reading& reading, dou
   const double of_stage = knows_rate ? of_d / (history.first_time - history.start_time) : 0;
 
   std::array<double, SampleRows::most> weights{};
-  weights[is_marked ? Row::start : Row::own] += 1 - of_q - of_e - of_stage;
+  weights[is_marked ? Row::start : Row::own] = 1;
+  weights[is_marked || reading.is_amended ? Row::start : Row::own] -= of_q + of_e + of_stage;
   weights[is_first_stage ? Row::own : (has_stages ? Row::stage : Row::end)] += of_stage;
   weights[Row::end] += of_q;
   weights[Row::own] += of_e;

@@ -19,7 +19,7 @@ struct Row {
 };
 
 /// For a step that starts after the share `lag` of the other level's, and is `ratio` times as long. Requires a reading
-/// with a state.
+/// with a state, or an increment.
 ///
 /// Let the other level's step lead from y0 to y1, let d be its length times the rate at y0, which the first stage
 /// shows, and let q = y1 - y0 - d. A stage of the time c is y0 + c d + e, where e is of second order in the step. So

@@ -9,10 +9,11 @@ namespace {
 
 constexpr const char* profile_row = "(subcycle)";
 
+double ratio_of(const Pace& a, const Pace& b) { return static_cast<double>(a.length) / static_cast<double>(b.length); }
+
 /// The first adds to nothing.
-std::array<double, SampleRows::most> weights_of_mean(const Pace& ended, const Pace& coarser) {
-  return {ended.start == coarser.start ? 0.0 : 1.0,
-          static_cast<double>(ended.length) / static_cast<double>(coarser.length)};
+std::array<double, SampleRows::most> weights_of_mean(const Pace& ended, const Pace& coarser, bool is_increment) {
+  return {ended.start == coarser.start ? 0.0 : 1.0, is_increment ? 1 : 1 / ratio_of(coarser, ended)};
 }
 
 }  // namespace
@@ -55,7 +56,9 @@ void Links::find_tracks(const Pace& reader, int launch) {
 
 Links::Track Links::track_for(const Reading& reading, int launch, const PlanRun& run) {
   const Traffic& traffic = run.plan->traffic();
-  const int rows = reading.state == nullptr ? 2 : (reading.mark < 0 && reading.history.first_mark < 0 ? 3 : 5);
+  const int rows = reading.state == nullptr
+                       ? 2
+                       : (reading.mark < 0 && reading.history.first_mark < 0 && !reading.is_amended ? 3 : 5);
   Track track{&reading, launch, run.plan, run.first_component,
               mesh_->planned().samples().rows(rows_taken_++, run.batch.element, rows, traffic.sample_size)};
   for (const auto& [tier, samples] : traffic.sampled) track.tiers |= std::uint64_t{1} << tier;
@@ -103,6 +106,7 @@ bool Links::takes_mean(const Link& link) {
 /// A finer level starts whenever the reader does, so only its stages differ.
 bool Links::is_interpolated(const Link& link) {
   const Reading& reading = *link.track->reading;
+  if (reading.is_increment) return link.sampled->length != link.reader->length;
   if (link.sampled->length > link.reader->length) return reading.state != nullptr;
   return link.sampled->length < link.reader->length && reading.mark >= 0;
 }
@@ -115,8 +119,8 @@ std::optional<Row::Number> Links::row_for(const Link& link, const Moment& moment
   if (is_own && takes_mean(link)) return Row::own;
   if (link.sampled->is_repeat || link.sampled->start != link.reader->start) return std::nullopt;
   if (is_own) return is_interpolated(link) ? Row::own : Row::read;
-  if (!is_interpolated(link)) return std::nullopt;
-  if (moment.kind == start && reading.mark >= 0) return Row::start;
+  if (!is_interpolated(link) || reading.is_increment) return std::nullopt;
+  if (moment.kind == start && (reading.mark >= 0 || reading.is_amended)) return Row::start;
   if (moment.kind == mark && moment.number == history.first_mark && moment.number != reading.mark) return Row::stage;
   if (moment.kind == end && link.sampled->length > link.reader->length && !history.ends_at_first_mark) return Row::end;
   return std::nullopt;
@@ -152,10 +156,10 @@ void Links::blend_for_reading(std::span<const Link> links) {
     if (link.reader->is_repeat || !(takes_mean(link) || is_interpolated(link))) continue;
     const auto length = static_cast<double>(link.sampled->length);
     blends_.push_back({link.track->rows, link.samples->wanted.offset, link.samples->wanted.size, {0, 1}});
-    if (takes_mean(link)) continue;
+    if (!is_interpolated(link)) continue;
     blends_.back().weights =
         weights_in_time(*link.track->reading, static_cast<double>(link.reader->start - link.sampled->start) / length,
-                        static_cast<double>(link.reader->length) / length);
+                        ratio_of(*link.reader, *link.sampled));
   }
   if (blends_.empty()) return;
   const Timed timed(mesh_->backend(), profile_row);
@@ -182,18 +186,29 @@ Coupling Links::coupling(const Pace& reader, int launch) {
   samples_.clear();
   for (const Track& track : tracks.jobs) samples_.push_back(track.rows.array(Row::read));
   flux_arrays_.clear();
-  for (const SampleRows& rows : fluxes_[launch])
+  blends_.clear();
+  for (std::size_t number = 0; const SampleRows& rows : fluxes_[launch]) {
+    const bool is_increment = outline_->launches[launch].fluxes[number].is_increment;
+    if (is_increment && reader.tier.is_rim() && !reader.is_repeat) {
+      const Pace& finer = *(&reader - 2);
+      blends_.push_back(on_fine_faces(finer, launch, number, {0, ratio_of(reader, finer)}));
+    }
     flux_arrays_.push_back(
-        {.stored = rows.array(Row::own), .read = rows.array(reader.is_repeat ? Row::read : Row::own)});
+        {.stored = rows.array(Row::own), .read = rows.array(reader.is_repeat || is_increment ? Row::read : Row::own)});
+    ++number;
+  }
+  mesh_->planned().samples().run(blends_);
   return {samples_, flux_arrays_,
           reader.is_last_of_level && (!reader.is_repeat || outline_->launches[launch].is_changed_by_repeat)};
 }
 
-Blend Links::mean_of_fluxes(const Pace& ended, const SampleRows& rows, const FineFaces& faces) {
-  // The paces go from fine to coarse, and the fine faces of a level follow each other.
-  Blend blend{rows, 0, 0, weights_of_mean(ended, *(&ended + 1))};
-  for (const auto& [group, offset] : faces.planes) {
-    if (group.grid->level != ended.tier.level()) continue;
+/// Those of a level follow each other.
+Blend Links::on_fine_faces(const Pace& fine, std::size_t launch, std::size_t flux,
+                           const decltype(Blend::weights)& weights) const {
+  const Action& action = *outline_->launches[launch].action;
+  Blend blend{fluxes_[launch][flux], 0, 0, weights};
+  for (const auto& [group, offset] : action.mesh->planned().fine_faces(action.kernel->fluxes[flux].axis).planes) {
+    if (group.grid->level != fine.tier.level()) continue;
     if (blend.count == 0) blend.first = offset;
     blend.count += std::ssize(group.blocks.host()) * points_in(*group.grid, group.sides);
   }
@@ -205,13 +220,10 @@ void Links::add_to_means(const Pace& ended) {
   for (const Link& link : sampled_by_[&ended - paces_.data()])
     if (takes_mean(link))
       blends_.push_back({link.track->rows, link.samples->wanted.offset, link.samples->wanted.size,
-                         weights_of_mean(ended, *link.reader)});
-  for (std::size_t launch = 0; ended.is_last_of_level && &ended != &paces_.back() && launch < fluxes_.size();
-       ++launch) {
-    const Action& action = *outline_->launches[launch].action;
-    for (std::size_t number = 0; const FluxUse& flux : action.kernel->fluxes)
-      blends_.push_back(mean_of_fluxes(ended, fluxes_[launch][number++], action.mesh->planned().fine_faces(flux.axis)));
-  }
+                         weights_of_mean(ended, *link.reader, link.track->reading->is_increment)});
+  for (std::size_t launch = 0; ended.is_last_of_level && &ended != &paces_.back() && launch < fluxes_.size(); ++launch)
+    for (std::size_t number = 0; const auto [is_increment] : outline_->launches[launch].fluxes)
+      blends_.push_back(on_fine_faces(ended, launch, number++, weights_of_mean(ended, *(&ended + 1), is_increment)));
   if (blends_.empty()) return;
   const Timed timed(mesh_->backend(), profile_row);
   mesh_->planned().samples().run(blends_);

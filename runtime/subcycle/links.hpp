@@ -32,7 +32,8 @@ struct Moment {
 /// Each call requires that the mesh is confined to the tier that it is given, and all are collective.
 class Links {
  public:
-  /// The outline and the paces must outlive it. It leaves the mesh confined to some tier.
+  /// The paces go from fine to coarse, and a level's rim follows its bulk. They and the outline must outlive it.
+  /// It leaves the mesh confined to some tier.
   Links(MeshState& mesh, const Outline& outline, std::span<const Pace> paces);
 
   /// Stores what other tiers will need of this one.
@@ -77,7 +78,8 @@ class Links {
   static bool is_interpolated(const Link& link);
   static std::optional<Row::Number> row_for(const Link& link, const Moment& moment);
   void blend_for_reading(std::span<const Link> links);
-  static Blend mean_of_fluxes(const Pace& ended, const SampleRows& rows, const FineFaces& faces);
+  [[nodiscard]] Blend on_fine_faces(const Pace& fine, std::size_t launch, std::size_t flux,
+                                    const decltype(Blend::weights)& weights) const;
 
   MeshState* mesh_;
   const Outline* outline_;

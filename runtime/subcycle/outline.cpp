@@ -21,6 +21,7 @@ struct Contents {
   FieldState* origin;  ///< the field whose memory it lies in at the start
   int writes = 0;
   bool is_computed = false;  ///< whether a launch has written it
+  bool is_amended = false;   ///< whether only launches that read it, and nothing but their point, have
   bool is_replaced = false;  ///< whether nothing of what it held at the start is left
   bool needs_start = false;  ///< whether that has been read
   bool is_synced = false;
@@ -65,13 +66,16 @@ class Trace {
   }
 
   void pass_launch(const Action& launch) {
+    has_coupled_ |= is_coupled(launch);
     for (std::size_t number = 0; FieldState * field : launch.fields) {
       if (!reads(launch, number++)) continue;
       for (FieldState* each : field->with_tied()) (*this)[each].needs_start |= !(*this)[each].is_replaced;
     }
     for (std::size_t number = 0; FieldState * field : launch.fields) {
-      if (!writes(launch.kernel->fields[number++])) continue;
+      const Access access = launch.kernel->fields[number++].access;
+      if (access == Access::in) continue;
       Contents& contents = (*this)[field];
+      contents.is_amended = access == Access::in_out && !has_coupled_ && (contents.is_amended || !contents.is_computed);
       ++contents.writes;
       contents.is_computed = true;
       // A kernel may leave some components of an amr::Out as they are.
@@ -84,6 +88,7 @@ class Trace {
 
   std::map<FieldState*, Contents> contents_;
   int marks_ = 0;
+  bool has_coupled_ = false;
 };
 
 /// What is known only once the whole step has been seen.
@@ -108,10 +113,11 @@ class Ending {
 
   [[nodiscard]] Reading reading_of(FieldState* field, const Contents& contents) const {
     Reading reading{.field = field, .needs_sync = field->scheme().nodal != 0 && !contents.is_synced};
-    const bool is_initial = !contents.is_computed && contents.state == nullptr;
+    const bool is_initial = (!contents.is_computed || contents.is_amended) && contents.state == nullptr;
     if (field->element().integer || (is_initial && !changing_.contains(contents.origin))) return reading;
     reading.state = is_initial ? contents.origin : contents.state;
     reading.mark = contents.mark;
+    reading.is_amended = is_initial && contents.is_amended;
     const auto marked = histories_.find(reading.state);
     if (marked == histories_.end()) {
       // What flows through a face is conserved only by its mean, even if it was known at the start.
@@ -177,7 +183,7 @@ bool is_coupled(const Action& action) {
 Outline::Outline(const Recording& recording, std::span<FieldState* const> state) {
   const Ending ending(recording.actions(), state);
   Trace trace;
-  Signature shape;
+
   for (const Action& action : recording.actions()) {
     if (action.kind == Kind::record) {
       const Contents& contents = trace[action.fields[0]];
@@ -190,7 +196,7 @@ Outline::Outline(const Recording& recording, std::span<FieldState* const> state)
              " only as it is at the start of the step or at its end, since the levels meet at no other time");
     }
     if (action.kind == Kind::launch) {
-      CoupledLaunch described{&action, {}, false};
+      CoupledLaunch described{&action, {}, std::vector<CoupledLaunch::Flux>(action.kernel->fluxes.size()), false};
       const int changed_cells = describe(action, ending, trace, described);
       for (std::size_t number = 0; FieldState * field : action.fields)
         if (writes(action.kernel->fields[number++]))
@@ -199,13 +205,10 @@ Outline::Outline(const Recording& recording, std::span<FieldState* const> state)
       if (changed_cells > 0) rim_cells = std::max(rim_cells, changed_cells + 1);
       if (is_coupled(action)) launches.push_back(std::move(described));
     }
-    if (action.kind == Kind::mark || is_coupled(action)) {
-      shape = Signature(shape.value(), action.kernel, action.region, action.share);
-      shape.add(action.fields);
-    }
+    if (action.kind == Kind::mark || is_coupled(action)) shape.push_back(&action);
     trace.pass(action);
   }
-  signature = shape.value();
+
   for (const auto& [field, contents] : trace.contents())
     if (contents.needs_start && contents.writes > 0) overwritten.push_back(contents.origin);
   std::ranges::sort(overwritten, {}, &FieldState::number);

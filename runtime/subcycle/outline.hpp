@@ -26,14 +26,21 @@ struct Reading {
   History history{};
   int mark = -1;  ///< counted through the step
   double time = 0;
-  bool takes_mean = false;  ///< whether a coarser level reads its mean over the substeps
-  bool needs_sync = false;  ///< of its shared nodes, before the launch
+  bool takes_mean = false;    ///< whether a coarser level reads its mean over the substeps
+  bool is_amended = false;    ///< whether it is the state, but changed in place by kernels that read only their point
+  bool is_increment = false;  ///< whether it grows with the length of the step
+  bool needs_sync = false;    ///< of its shared nodes, before the launch
 };
 
 /// A launch that may read or write across a tier's border.
 struct CoupledLaunch {
+  struct Flux {
+    bool is_increment = false;
+  };
+
   const Action* action;
   std::vector<Reading> readings;
+  std::vector<Flux> fluxes;
   bool is_changed_by_repeat;  ///< whether its inputs are
 };
 
@@ -54,7 +61,7 @@ struct Outline {
   std::vector<FieldState*> overwritten;
   std::vector<StationRow> rows_before;
   std::vector<StationRow> rows_after;
-  std::uint64_t signature;  ///< of the coupled launches and the marks
+  std::vector<const Action*> shape;  ///< the coupled launches and the marks
 };
 
 bool is_coupled(const Action& action);

@@ -8,8 +8,32 @@
 #include "fail.hpp"
 #include "launch/chain.hpp"
 #include "launch/launch.hpp"
+#include "subcycle/increments.hpp"
 
 namespace amr::detail {
+
+namespace {
+
+std::string action_in_words(const Action* action) {
+  if (action == nullptr) return "nothing more";
+  std::string words = action->kind == Action::Kind::mark ? text("a mark at the share ", action->share, " of")
+                                                         : text(action->kernel->name, " on");
+  for (const FieldState* field : action->fields) words += " '" + field->name() + "'";
+  return words;
+}
+
+/// Empty if they match.
+std::string difference_between(const Outline& first, const Outline& other) {
+  const auto [a, b] = std::ranges::mismatch(first.shape, other.shape, [](const Action* x, const Action* y) {
+    return x->kernel == y->kernel && x->region == y->region && x->share == y->share && x->fields == y->fields;
+  });
+  if (a == first.shape.end() && b == other.shape.end())
+    return other.rim_cells > first.rim_cells ? "it has a kernel that carries the finer level's fluxes further" : "";
+  return text("it has ", action_in_words(b != other.shape.end() ? *b : nullptr), " in the place of ",
+              action_in_words(a != first.shape.end() ? *a : nullptr));
+}
+
+}  // namespace
 
 Stepper::Step::Step(MeshState& mesh, const Subcycle& call, double time, double dt)
     : recording(mesh,
@@ -26,14 +50,14 @@ std::int64_t Stepper::steps_of(int level) const {
   return std::int64_t{1} << (std::max(level - from_level, 0) * std::countr_zero(static_cast<unsigned>(ratio)));
 }
 
-std::shared_ptr<const Stepper::Step> Stepper::record(int level, std::int64_t tick) {
+std::shared_ptr<Stepper::Step> Stepper::record(int level, std::int64_t tick) {
   const auto ticks = static_cast<double>(steps_of(mesh_->layout().levels_in_use().front()));
   const double time = call_->time + (call_->dt * (static_cast<double>(tick) / ticks));
-  auto step = std::make_shared<const Step>(*mesh_, *call_, time, call_->dt / static_cast<double>(steps_of(level)));
-  if (first_ &&
-      (step->outline.signature != first_->outline.signature || step->outline.rim_cells > first_->outline.rim_cells))
+  auto step = std::make_shared<Step>(*mesh_, *call_, time, call_->dt / static_cast<double>(steps_of(level)));
+  if (const std::string difference = first_ ? difference_between(first_->outline, step->outline) : "";
+      !difference.empty())
     fail("subcycle: the step of level ", level, " at the time ", time, " differs from that of level ",
-         mesh_->layout().levels_in_use().back(), " at the time ", call_->time,
+         mesh_->layout().levels_in_use().back(), " at the time ", call_->time, ": ", difference,
          ". All must mark the same stages, and launch the same kernels on the same fields. Only a kernel that uses "
          "nothing but the point itself of cell fields may be left out");
   for (const Action& action : step->recording.actions())
@@ -76,10 +100,7 @@ void Stepper::take_all_steps() {
     mesh_->comm().or_abort(
         explained([] { return "subcycle: out of memory for what the levels pass to each other"; }, work));
   };
-  on_all_ranks([&] {
-    lay_out_tiers();
-    links_.emplace(*mesh_, first_->outline, paces_);
-  });
+  on_all_ranks([&] { lay_out_tiers(); });
   const std::int64_t ticks = steps_of(paces_.front().tier.level());
   for (std::int64_t tick = 0; tick < ticks; ++tick) {
     const auto meet_at = [&](std::int64_t time) {
@@ -95,6 +116,10 @@ void Stepper::take_all_steps() {
       else
         progress_[number].step = record(paces_[number].tier.level(), tick);
     on_all_ranks([&] {
+      if (tick == 0) {
+        find_increments(first_->outline, first_->recording, progress_.front().step->recording, call_->state);
+        links_.emplace(*mesh_, first_->outline, paces_);
+      }
       start(starting, tick);
       for (Pace& ending : meet_at(tick + 1)) {
         if (ending.tier.is_rim()) repeat(ending);

@@ -52,7 +52,7 @@ class Stepper {
   };
 
   [[nodiscard]] std::int64_t steps_of(int level) const;
-  std::shared_ptr<const Step> record(int level, std::int64_t tick);
+  std::shared_ptr<Step> record(int level, std::int64_t tick);
   void lay_out_tiers();
   void take_all_steps();
   Progress& show(const Pace& pace);
@@ -67,8 +67,8 @@ class Stepper {
   MeshState* mesh_;
   const Subcycle* call_;
   Arranger arranger_;
-  std::shared_ptr<const Step> first_;  ///< the coarsest level's, which all others must resemble
-  std::vector<Pace> paces_;            ///< from fine to coarse, and a level's rim after its bulk
+  std::shared_ptr<Step> first_;  ///< the coarsest level's, which all others must resemble
+  std::vector<Pace> paces_;      ///< from fine to coarse, and a level's rim after its bulk
   std::vector<Progress> progress_;
   std::optional<Links> links_;
   std::vector<FieldState*> used_;

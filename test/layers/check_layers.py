@@ -21,7 +21,7 @@ LAYERS = {
     "compiler/analysis": [
         ["device_library", "facts", "meaning", "reached", "traffic", "uses"],
         ["interpreter"],
-        ["observers"],
+        ["observers", "paths"],
         ["footprints"],
     ],
     "runtime": [["fail"], ["device"], ["comm"], ["mesh"], ["halo"], ["field"], ["launch"], ["probes"], ["subcycle"],

@@ -72,6 +72,36 @@ template decltype(integral<3>) integral<3>;
   u() -= dt * (x(1, 0) - x() + y(0, 1) - y()) / p.spacing(0);
 }
 
+struct Factors {
+  double dt;
+  double inside;   ///< the flux
+  double outside;  ///< it
+};
+
+/// At the velocity (1, 1).
+double lax_wendroff(In u, Point p, const Factors& factors, int axis) {
+  const In below = u.shifted_along(axis, -1);
+  const double across =
+      u.along(1 - axis, 1) + below.along(1 - axis, 1) - u.along(1 - axis, -1) - below.along(1 - axis, -1);
+  return factors.inside * ((u() + below()) / 2 - factors.dt / (2 * p.spacing(0)) * (u() - below() + across / 4));
+}
+
+[[amr::flux]] double swept(In u, Point p, Factors factors, int axis) { return lax_wendroff(u, p, factors, axis); }
+
+[[amr::kernel]] void outflow(In u, Out rate, Point p, Factors factors) {
+  double sum = 0;
+  for (int axis = 0; axis < 2; ++axis)
+    sum += (swept(u.shifted_along(axis, 1), p.shifted_along(axis, 1), factors, axis) - swept(u, p, factors, axis)) /
+           p.spacing(axis);
+  rate() = sum;
+}
+
+[[amr::kernel]] void subtract(In rate, InOut u, amr::Table<double> factor) { u() -= factor[0] * rate(); }
+
+[[amr::kernel]] void store_lax_wendroff(In u, Out face, Point p, Factors factors, int axis) {
+  face() = axis == 0 ? lax_wendroff(u, p, factors, 0) : lax_wendroff(u, p, factors, 1);
+}
+
 /// With `drain`, sound of speed 1.
 [[amr::kernel]] void push(In pressure, InOut x, InOut y, Point p, double dt) {
   x() -= dt * (pressure() - pressure(-1, 0)) / p.spacing(0);

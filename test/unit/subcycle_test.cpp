@@ -207,6 +207,35 @@ TEST(Subcycle, FluxesInFaceFieldsAreConserved) {
   }
 }
 
+/// Each scheme is written with rates, and with increments that hold the time step. Its flux depends on that step in
+/// both.
+TEST(Subcycle, AFluxMayHoldTheTimeStep) {
+  const auto run = [](int scheme, bool holds_step) {
+    const amr::Mesh<2> mesh = nested<2>(8, 3, 4, 4);
+    Field u(mesh, "u");
+    Field next(u, "next");
+    Field x(mesh, "x", {amr::face(0)});
+    Field y(mesh, "y", {amr::face(1)});
+    fill_with_noise(u, 2, 1);
+    const double before = cycled::integral(u);
+    const Step step = [&](double, double dt) {
+      const cycled::Factors factors{.dt = dt, .inside = holds_step ? dt : 1, .outside = holds_step ? 1 : dt};
+      if (scheme == 0) {
+        cycled::outflow(u, next, factors);
+        cycled::subtract(next, u, std::vector{factors.outside});
+        return;
+      }
+      cycled::store_lax_wendroff(u, x, factors, 0);
+      cycled::store_lax_wendroff(u, y, factors, 1);
+      cycled::drain(u, x, y, factors.outside);
+    };
+    for (int round = 0; round < 2; ++round) amr::subcycle({u}, 0, mesh.spacing(0, 0) / 4, step);
+    EXPECT_NEAR(cycled::integral(u), before, 1e-15) << scheme << holds_step;
+    return u.to_array(2);
+  };
+  for (const int scheme : {0, 1}) EXPECT_EQ(run(scheme, true), run(scheme, false)) << scheme;
+}
+
 TEST(Subcycle, ConstrainedTransportKeepsTheDivergence) {
   const amr::Mesh<2> mesh = nested<2>(6, 3, 4, 4);
   Field potential(mesh, "potential", {amr::node});
@@ -312,6 +341,24 @@ TEST(Subcycle, MarkedLeapfrogKeepsTheSecondOrder) {
   EXPECT_GT(order_of(error), 1.8);
 }
 
+TEST(Subcycle, AKernelThatAmendsTheStateFirstKeepsTheSecondOrder) {
+  const auto error = [](const amr::Mesh<2>& mesh, int steps) {
+    Field u(mesh, "u");
+    Field rate(u, "rate");
+    cycled::wave(u, amr::cell, 0, 1);
+    constexpr double end = 0.1;
+    for (int number = 0; number < steps; ++number)
+      amr::subcycle({u}, 0, end / steps, [&](double t, double dt) {
+        if (t > 0 || number % 4 > 0) add(u, 0);
+        cycled::outflow(u, rate, {.dt = dt, .inside = 1, .outside = 1});
+        cycled::subtract(rate, u, std::vector{dt});
+      });
+    cycled::wave(rate, amr::cell, 2 * end, 1);
+    return cycled::distance(u, rate);
+  };
+  EXPECT_GT(order_of(error), 1.8);
+}
+
 TEST(Subcycle, DiffusionKeepsTheSecondOrder) {
   const auto error = [](const amr::Mesh<2>& mesh, int block_cells) {
     Field u(mesh, "u");
@@ -389,10 +436,11 @@ TEST(Subcycle, RefusesByNameAndChangesNothing) {
   expect_refusal({"subcycle", "to_array"}, [&](double) { static_cast<void>(u.to_array(0)); });
   expect_refusal({"subcycle", "a new field"}, [&](double) { const Field made(u, "made"); });
   expect_refusal({"subcycle", "outflow"}, [&](double) { outflow(amr::dirichlet(u, 0, amr::Side::lower), u, 1); });
-  expect_refusal({"must not hold subcycle"}, [&](double) { amr::subcycle({u}, 0, 1, [](double, double) {}); });
+  expect_refusal({"cannot hold this: subcycle"}, [&](double) { amr::subcycle({u}, 0, 1, [](double, double) {}); });
   expect_refusal({"'elsewhere'", "not on the mesh"}, [&](double) { add(elsewhere, 1); });
   expect_refusal({"destroyed"}, [&](double) { doomed.reset(); });
-  expect_refusal({"level 1", "same kernels"}, [&](double dt) { dt < 1 ? average(u, next) : void(); });
+  expect_refusal({"level 1", "average on 'u' 'next' in the place of nothing more"},
+                 [&](double dt) { dt < 1 ? average(u, next) : void(); });
   expect_refusal({"'nodes' is no stage of field 'u'"}, [&](double) { amr::mark_stage(nodes, u, 1); });
   expect_refusal({"stations", "'u'", "start"}, [&](double) { stations.record(u), add(u, 1); });
   expect_refusal({"'more faces'", "integers"}, [&](double) {

@@ -12,10 +12,10 @@ bool steps_along_axis(const MethodCall& call) { return llvm::is_contained({"alon
 
 }  // namespace
 
-Interpreter::Interpreter(const FunctionDecl& declaration, const Function& function, bool tracks_arguments)
+Interpreter::Interpreter(const FunctionDecl& declaration, const Function& function, Tracking tracking)
     : Evaluation(declaration, function),
       next_object_(static_cast<int>(function.parameters.size())),
-      tracks_arguments_(tracks_arguments) {}
+      tracking_(tracking) {}
 
 void Interpreter::run(std::vector<Observer*> observers) {
   observers_ = std::move(observers);
@@ -25,9 +25,12 @@ void Interpreter::run(std::vector<Observer*> observers) {
     const ParmVarDecl& declared = *declaration_->getParamDecl(number);
     Value value = unknown(declared.getType().getNonReferenceType(), declared.getLocation());
     const bool is_carried = number == 0 && marches(function_->role);
-    for (std::int64_t cell = 0; tracks_arguments_ && !is_carried && cell < std::ssize(value); ++cell)
+    for (std::int64_t cell = 0; tracking_ == Tracking::arguments && !is_carried && cell < std::ssize(value); ++cell)
       value[cell] = Given{number, cell};
-    if (parameter.kind == Parameter::Kind::in || (tracks_arguments_ && parameter.kind == Parameter::Kind::point))
+    if (tracking_ == Tracking::flows && parameter.kind == Parameter::Kind::value)
+      name_arguments(number, declared.getType().getNonReferenceType(), value);
+    if (parameter.kind == Parameter::Kind::in ||
+        (tracking_ == Tracking::arguments && parameter.kind == Parameter::Kind::point))
       value = {Accessor{{{number, {}}}}};
     if (parameter.is_written()) value = {pointer_to(number)};
     arguments.push_back(declared.getType()->isReferenceType() ? Value{create(std::move(value))} : std::move(value));
@@ -42,9 +45,10 @@ Value Interpreter::call_library(const LibraryClass& type, const MethodCall& call
     Accessor shifted = shift(call, place);
     if (gives_accessor(call)) return {std::move(shifted)};
     read_fields(shifted, std::nullopt, call, place);
-    return unknown(expression.getType(), place);
+    return from_mesh(unknown(expression.getType(), place), shifted);
   }
-  if (tracks_arguments_ && type.kind == Parameter::Kind::point && gives_accessor(call)) return {shift(call, place)};
+  if (tracking_ == Tracking::arguments && type.kind == Parameter::Kind::point && gives_accessor(call))
+    return {shift(call, place)};
   const Cell object = scalar(*call.object);
   if (type.element.isNull()) return call_point(call, expression);
   return load(object, context_->getRecordType(call.method->getParent()), place);
@@ -58,7 +62,7 @@ Value Interpreter::call_point(const MethodCall& call, const Expr& expression) {
              AxisUse{argument, as_interval(values[i].front(), argument->getType()), nullptr, argument->getExprLoc()});
   notify(&Observer::on_point_query, call, values);
   if (call.name() == "side") return {Interval{-1, 1}};
-  return unknown(expression.getType(), expression.getExprLoc());
+  return from_mesh(unknown(expression.getType(), expression.getExprLoc()));
 }
 
 Accessor Interpreter::shift(const MethodCall& call, SourceLocation place) {

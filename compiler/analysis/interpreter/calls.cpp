@@ -1,6 +1,7 @@
 // The interpreter's calls and constructors.
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/Basic/Builtins.h>
@@ -90,6 +91,7 @@ Value Interpreter::call(const CallExpr& expression) {
   notify(&Observer::on_call, **function, expression, arguments);
   Value result = invoke(**function, Unknown{}, std::move(arguments), place);
   notify(&Observer::on_return, **function, expression);
+  start_at_flux(**function, result);
   return result;
 }
 
@@ -149,6 +151,17 @@ Value Interpreter::call_external(const FunctionDecl& function, const CallExpr& e
   if (expression.isGLValue()) return Value(1);
   const Real result =
       real_result(bare_name(function), as_real(values.empty() ? Cell() : values[0].front()), is_constant);
+  if (is_real(expression.getType()) && tracking_ == Tracking::flows && !result.is_constant) {
+    std::vector<Cell> operands;
+    operands.reserve(values.size());
+    for (const Value& value : values) operands.push_back(value.front());
+    if (bare_name(function).starts_with("fma") && operands.size() == 3)
+      operands = {real_arithmetic(Arithmetic::multiply, operands[0], operands[1], expression.getType()), operands[2]};
+    const bool keeps_factors = bare_name(function).starts_with("fma") || bare_name(function).starts_with("fmin") ||
+                               bare_name(function).starts_with("fabs");
+    return {std::accumulate(operands.begin(), operands.end(), Cell(keeps_factors ? Flow::zero() : Flow{}),
+                            [](const Cell& a, const Cell& b) { return join(a, b); })};
+  }
   if (is_real(expression.getType())) return {real_cell(result)};
   if (layout_.range(expression.getType())) return {convert(result, context_->DoubleTy, expression.getType())};
   return unknown(expression.getType(), place);
@@ -182,7 +195,7 @@ Value Interpreter::array_element(const Expr& array, const Expr& index, bool take
       const Accessor reads = shift(*read, bare.getExprLoc());
       const Interval components = index_within(index, count, Unknown{}, false);
       read_fields(reads, components, *read, bare.getExprLoc());
-      return {element(create(unknown(type, bare.getExprLoc())), components, 1)};
+      return {element(create(from_mesh(unknown(type, bare.getExprLoc()), reads)), components, 1)};
     }
   const Cell first = scalar(array);
   const Interval elements = std::holds_alternative<Pointer>(first)

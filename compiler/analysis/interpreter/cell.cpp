@@ -41,6 +41,14 @@ void Accessor::add(const Choice& choice) {
   for (int axis = 0; axis < 3; ++axis) same_field->shift[axis] = hull(same_field->shift[axis], choice.shift[axis]);
 }
 
+std::optional<Flow> as_flow(const Cell& cell) {
+  if (const auto* flow = std::get_if<Flow>(&cell)) return *flow;
+  if (const auto* real = std::get_if<Real>(&cell); real != nullptr && real->lower == 0 && real->upper == 0)
+    return Flow::zero();
+  return std::holds_alternative<Real>(cell) || std::holds_alternative<Interval>(cell) ? std::optional(Flow{})
+                                                                                      : std::nullopt;
+}
+
 std::int64_t weight(const Value& value) {
   std::int64_t total = std::ssize(value);
   for (const Cell& cell : value) {
@@ -55,6 +63,11 @@ Cell join(const Cell& a, const Cell& b) {
   if (a == b) return a;
   if (const auto [x, y] = both<Interval>(a, b); x != nullptr) return hull(*x, *y);
   if (const auto [x, y] = both<Real>(a, b); x != nullptr) return real_cell(hull(*x, *y));
+  if (std::holds_alternative<Flow>(a) || std::holds_alternative<Flow>(b)) {
+    const auto x = as_flow(a);
+    const auto y = as_flow(b);
+    return x && y ? Cell(combined(*x, *y)) : Unknown{};
+  }
   if (const auto [x, y] = both<Pointer>(a, b); x != nullptr) {
     Pointer joined = *x;
     joined.targets.insert(joined.targets.end(), y->targets.begin(), y->targets.end());
@@ -77,7 +90,7 @@ Value join(Value a, const Value& b) {
 
 Cell widen(const Cell& before, const Cell& after) {
   Cell joined = join(before, after);
-  if (joined == before) return joined;
+  if (joined == before || std::holds_alternative<Flow>(joined)) return joined;
   if (const auto* accessor = std::get_if<Accessor>(&joined)) {
     constexpr Interval any = Interval::of_bits(32, true);
     Accessor unbounded;
@@ -95,7 +108,7 @@ Cell forget_changed_real(const Cell& after, const Cell& before) {
 
 Cell moved(Cell pointer, std::int64_t cells) {
   auto* known = std::get_if<Pointer>(&pointer);
-  if (known == nullptr) return Unknown{};
+  if (known == nullptr) return std::holds_alternative<Flow>(pointer) ? pointer : Unknown{};
   for (Address& target : known->targets)
     if (target.offset != Address::anywhere) target.offset += cells;
   return pointer;

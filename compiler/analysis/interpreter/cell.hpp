@@ -4,9 +4,11 @@
 #include <array>
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <variant>
 #include <vector>
 
+#include "analysis/interpreter/flow.hpp"
 #include "analysis/interpreter/interval.hpp"
 #include "analysis/interpreter/real.hpp"
 
@@ -68,7 +70,7 @@ struct Given {
 };
 
 /// An Interval holds an integer only modulo the size of its type.
-using Cell = std::variant<Unknown, Interval, Real, Pointer, Accessor, Given, const clang::FunctionDecl*>;
+using Cell = std::variant<Unknown, Interval, Real, Pointer, Accessor, Given, Flow, const clang::FunctionDecl*>;
 
 /// The cells of an object. That of a glvalue is one cell, which points to it.
 using Value = std::vector<Cell>;
@@ -81,6 +83,8 @@ inline Interval unwrapped(const Cell& cell, const Interval& otherwise) {
 inline Real as_real(const Cell& cell) {
   return std::holds_alternative<Real>(cell) ? std::get<Real>(cell) : Real::unbounded(false);
 }
+/// A real that is no Flow depends on no argument. Of an Unknown, nothing can be said.
+std::optional<Flow> as_flow(const Cell& cell);
 /// Unknown if it tells nothing, so that equal knowledge compares equal.
 inline Cell real_cell(const Real& real) { return real.is_bounded() || real.is_constant ? Cell(real) : Unknown{}; }
 

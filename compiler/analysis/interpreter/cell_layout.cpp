@@ -3,6 +3,7 @@
 #include <clang/AST/APValue.h>
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
+#include <clang/AST/RecordLayout.h>
 
 #include "frontend/types.hpp"
 
@@ -56,6 +57,33 @@ std::int64_t CellLayout::offset(const CXXRecordDecl& derived, QualType base) con
     cells += size(earlier.getType());
   }
   return cells;
+}
+
+std::optional<std::int64_t> CellLayout::find_part(QualType whole, std::int64_t cell, QualType wanted) const {
+  if (cell == 0 && context_->hasSameUnqualifiedType(whole, wanted)) return 0;
+  const auto within = [&](QualType part, std::int64_t first_cell, CharUnits first_byte) -> std::optional<std::int64_t> {
+    if (cell < first_cell || cell >= first_cell + size(part)) return std::nullopt;
+    const auto byte = find_part(part, cell - first_cell, wanted);
+    return byte ? std::optional(*byte + first_byte.getQuantity()) : std::nullopt;
+  };
+  if (const auto* array = context_->getAsConstantArrayType(whole)) {
+    const QualType element = array->getElementType();
+    const std::int64_t number = cell / size(element);
+    return within(element, number * size(element), number * context_->getTypeSizeInChars(element));
+  }
+  const CXXRecordDecl* record = whole->getAsCXXRecordDecl();
+  if (record == nullptr || is_opaque(*record)) return std::nullopt;
+  for (const CXXBaseSpecifier& base : record->bases())
+    if (const auto byte =
+            within(base.getType(), offset(*record, base.getType()),
+                   context_->getASTRecordLayout(record).getBaseClassOffset(base.getType()->getAsCXXRecordDecl())))
+      return byte;
+  for (const FieldDecl* field : record->fields())
+    if (const auto byte = field->isBitField() ? std::nullopt
+                                              : within(field->getType(), offset(*field),
+                                                       context_->toCharUnitsFromBits(context_->getFieldOffset(field))))
+      return byte;
+  return std::nullopt;
 }
 
 std::optional<Interval> CellLayout::range(QualType type) const {

@@ -26,6 +26,9 @@ class CellLayout {
   [[nodiscard]] std::int64_t size(clang::QualType type) const;
   [[nodiscard]] std::int64_t offset(const clang::FieldDecl& field) const;
   [[nodiscard]] std::int64_t offset(const clang::CXXRecordDecl& derived, clang::QualType base) const;
+  /// The byte at which an object of type `wanted` lies, `cell` cells into one of type `whole`.
+  [[nodiscard]] std::optional<std::int64_t> find_part(clang::QualType whole, std::int64_t cell,
+                                                      clang::QualType wanted) const;
   /// Whether the members of this class have no cells of their own.
   static bool is_opaque(const clang::CXXRecordDecl& record);
 

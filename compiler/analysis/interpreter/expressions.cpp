@@ -227,7 +227,10 @@ Value Interpreter::conversion(const CastExpr& expression) {
 Cell Interpreter::convert(const Cell& value, QualType from, QualType to) {
   const auto range = layout_.range(to);
   if (is_real(to) && is_real(from)) return std::holds_alternative<Given>(value) ? Unknown{} : value;
-  if (is_real(to) && layout_.range(from)) return real_cell(Real::from_integer(as_interval(value, from)));
+  if (is_real(to) && layout_.range(from)) {
+    const Real real = Real::from_integer(as_interval(value, from));
+    return tracking_ == Tracking::flows && !real.is_bounded() && !real.is_constant ? Flow{} : real_cell(real);
+  }
   if (range && is_real(from) && !to->isBooleanType())
     if (const auto whole = as_real(value).truncated(); whole && range->contains(*whole)) return *whole;
   if (!range || !layout_.range(from)) return Unknown{};

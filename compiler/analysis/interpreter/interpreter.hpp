@@ -22,11 +22,18 @@ namespace amrcc {
 /// Its parts are in the files that are named above their declarations.
 class Interpreter : public Evaluation {
  public:
-  /// If it `tracks_arguments`, an amr::Point knows its shift and a value knows that it came from the host. That costs
-  /// time, and only stages need it.
-  Interpreter(const clang::FunctionDecl& declaration, const Function& function, bool tracks_arguments);
+  /// What it follows besides ranges, which costs time.
+  enum class Tracking : std::uint8_t {
+    nothing,
+    arguments,  ///< an amr::Point knows its shift and a value knows that it came from the host, as stages need
+    flows,      ///< a real knows its Flow
+  };
+
+  Interpreter(const clang::FunctionDecl& declaration, const Function& function, Tracking tracking);
   /// Tells the observers of each event, in this order.
   void run(std::vector<Observer*> observers);
+  /// Runs without observers. Requires that it tracks flows, in a function that they have accepted.
+  Flows trace();
 
  private:
   /// Past the first, loops are cut short. Past the second, the function is refused.
@@ -127,6 +134,12 @@ class Interpreter : public Evaluation {
   void read_fields(const Accessor& accessor, const std::optional<Interval>& components, const MethodCall& call,
                    clang::SourceLocation place);
 
+  // flows.cpp
+  void name_arguments(int parameter, clang::QualType type, Value& value);
+  /// A value that no argument has a part in, but only the fields that are read.
+  [[nodiscard]] Value from_mesh(Value value, const Accessor& accessor = {}) const;
+  void start_at_flux(const clang::FunctionDecl& function, Value& result);
+
   template <class Event>
   void notify(Event event, const auto&... arguments) {
     for (Observer* observer : observers_) (observer->*event)(arguments...);
@@ -136,7 +149,8 @@ class Interpreter : public Evaluation {
   std::vector<Observer*> observers_;
   /// The first objects are the points of the written fields, and have the numbers of their parameters.
   int next_object_;
-  bool tracks_arguments_;
+  Tracking tracking_;
+  Flows flows_;
   llvm::DenseMap<const clang::Decl*, Cell> constant_places_;
   /// These are kept only while operands are being evaluated.
   int open_operands_ = 0;

@@ -29,7 +29,8 @@ Value Interpreter::load(const Cell& pointer, QualType type, SourceLocation place
   if (!state_.reached()) return any;
   notify(&Observer::on_load, pointer, std::ssize(any), place);
   const auto* known = std::get_if<Pointer>(&pointer);
-  if (known == nullptr) return any;
+  // The entries of a table flow as its address does.
+  if (known == nullptr) return std::holds_alternative<Flow>(pointer) ? Value(any.size(), pointer) : any;
   for (const Address& address : known->targets)
     if (open_operands_ > 0 && address.object != Address::null_object) reads_.push_back({address, std::ssize(any)});
   return read_cells(*known, any);
@@ -50,7 +51,8 @@ void Interpreter::store(const Cell& pointer, const Value& value) {
   for (const Address& address : known->targets) {
     work_ += weight(value) + 8;
     forget_copies_of(address.object);
-    if (address.object < std::ssize(function_->parameters)) continue;
+    if (address.object < std::ssize(function_->parameters) && (tracking_ != Tracking::flows || address.object < 0))
+      continue;
     Value* object = state_.find_to_change(address.object);
     // An object that keeps its own address is built in one place here, and then moved to another.
     if (object == nullptr) return store(Unknown{}, value);
@@ -92,7 +94,7 @@ void Interpreter::forget(const Cell& pointer) { store(blurred(pointer), {Unknown
 
 Cell Interpreter::element(const Cell& pointer, const Interval& index, std::int64_t stride) {
   const auto* known = std::get_if<Pointer>(&pointer);
-  if (known == nullptr) return Unknown{};
+  if (known == nullptr) return std::holds_alternative<Flow>(pointer) ? pointer : Unknown{};
   const Wide count = (index.upper - index.lower + 1) * known->targets.size();
   if (index.is_empty() || count > Pointer::most_targets || !Interval{-most_numbers, most_numbers}.contains(index))
     return blurred(pointer);

@@ -77,6 +77,7 @@ Value Interpreter::unary(const UnaryOperator& expression) {
   }
   switch (expression.getOpcode()) {
     case UO_Minus:
+      if (std::holds_alternative<Flow>(value)) return {value};
       if (type->isFloatingType()) return {real_cell(apply(Arithmetic::subtract, Real::constant(0), as_real(value)))};
       return {arithmetic(BO_Sub, Interval::exactly(0), type, value, type, type)};
     case UO_Not:
@@ -158,7 +159,13 @@ Cell Interpreter::arithmetic(BinaryOperatorKind kind, const Cell& a, QualType a_
 Cell Interpreter::real_arithmetic(Arithmetic operation, const Cell& a, const Cell& b, QualType type) {
   const Real result = apply(operation, as_real(a), as_real(b));
   if (!result.is_constant && state_.reached()) notify(&Observer::on_real_operation, operation, type);
-  return is_real(type) ? real_cell(result) : Unknown{};
+  if (!is_real(type)) return Unknown{};
+  if (tracking_ != Tracking::flows || result.is_bounded() || result.is_constant) return real_cell(result);
+  const auto x = as_flow(a);
+  const auto y = as_flow(b);
+  if (!x || !y) return Unknown{};
+  if (operation == Arithmetic::divide) return quotient(*x, *y);
+  return operation == Arithmetic::multiply ? product(*x, *y) : combined(*x, *y);
 }
 
 Cell Interpreter::truth(const Expr& condition) {

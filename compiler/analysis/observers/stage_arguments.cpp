@@ -4,7 +4,6 @@
 #include <bit>
 
 #include <clang/AST/Expr.h>
-#include <clang/AST/RecordLayout.h>
 
 #include "frontend/signatures.hpp"
 
@@ -13,35 +12,6 @@ namespace amrcc {
 using namespace clang;
 
 namespace {
-
-/// The byte at which an object of type `wanted` lies, `cell` cells into one of type `whole`.
-std::optional<std::int64_t> find_part(const ASTContext& context, const CellLayout& layout, QualType whole,
-                                      std::int64_t cell, QualType wanted) {
-  if (cell == 0 && context.hasSameUnqualifiedType(whole, wanted)) return 0;
-  const auto within = [&](QualType part, std::int64_t first_cell, CharUnits first_byte) -> std::optional<std::int64_t> {
-    if (cell < first_cell || cell >= first_cell + layout.size(part)) return std::nullopt;
-    const auto byte = find_part(context, layout, part, cell - first_cell, wanted);
-    return byte ? std::optional(*byte + first_byte.getQuantity()) : std::nullopt;
-  };
-  if (const auto* array = context.getAsConstantArrayType(whole)) {
-    const QualType element = array->getElementType();
-    const std::int64_t number = cell / layout.size(element);
-    return within(element, number * layout.size(element), number * context.getTypeSizeInChars(element));
-  }
-  const CXXRecordDecl* record = whole->getAsCXXRecordDecl();
-  if (record == nullptr || CellLayout::is_opaque(*record)) return std::nullopt;
-  for (const CXXBaseSpecifier& base : record->bases())
-    if (const auto byte =
-            within(base.getType(), layout.offset(*record, base.getType()),
-                   context.getASTRecordLayout(record).getBaseClassOffset(base.getType()->getAsCXXRecordDecl())))
-      return byte;
-  for (const FieldDecl* field : record->fields())
-    if (const auto byte = field->isBitField() ? std::nullopt
-                                              : within(field->getType(), layout.offset(*field),
-                                                       context.toCharUnitsFromBits(context.getFieldOffset(field))))
-      return byte;
-  return std::nullopt;
-}
 
 StageArgument::Origin origin_of_accessor(const Cell& cell, const LibraryClass& type, const amr::detail::Index& origin) {
   const Parameter::Kind kind = type.kind;
@@ -71,7 +41,7 @@ StageArgument::Origin origin_of_value(const Evaluation& at, QualType type, const
     if (value[cell] != Cell(Given{given->parameter, given->cell + cell})) return StageArgument::Varying{};
   const QualType whole = at.declaration().getParamDecl(given->parameter)->getType().getNonReferenceType();
   if (at.context().hasSameUnqualifiedType(whole, type)) return StageArgument::Passed{given->parameter, std::nullopt};
-  const auto byte = find_part(at.context(), at.layout(), whole, given->cell, type);
+  const auto byte = at.layout().find_part(whole, given->cell, type);
   if (!byte) return StageArgument::Varying{};
   return StageArgument::Passed{given->parameter, byte};
 }

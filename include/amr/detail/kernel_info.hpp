@@ -55,7 +55,8 @@ struct FieldUse {
   Element element{};
   /// Its place among the fields and arguments that the host passes, or -1 if amrcc has added it.
   int position = -1;
-  bool on_surface = false;  ///< whether it is a 2D field of a 3D kernel
+  bool on_surface = false;    ///< whether it is a 2D field of a 3D kernel
+  std::uint64_t factors = 0;  ///< a bit for each `ArgumentPart` of which what it gets is surely a multiple
 };
 
 /// The smallest footprint that holds those of all `reads`.
@@ -117,6 +118,20 @@ struct Implementation {
   const void* code;
 };
 
+/// A real number in an argument or, if it has no bytes, all entries of a table.
+struct ArgumentPart {
+  int argument;
+  std::size_t first;
+  std::size_t bytes;
+};
+
+/// A way in which an input enters a result. Some may be missing.
+struct InputPath {
+  int from;               ///< a field, or after those, a flux
+  int to;                 ///< a field that is written
+  std::uint64_t through;  ///< a bit for each `ArgumentPart` on which a factor or a divisor on the way depends
+};
+
 struct KernelInfo;
 
 /// An [[amr::flux]] of a kernel.
@@ -125,6 +140,7 @@ struct FluxUse {
   Element element;
   const KernelInfo* on_faces;   ///< computes it on planes, from the kernel's arguments
   std::span<const int> fields;  ///< those of the kernel's that it takes
+  std::uint64_t uses = 0;       ///< a bit for each `ArgumentPart` on which it depends
 };
 
 struct KernelInfo {
@@ -143,6 +159,8 @@ struct KernelInfo {
   std::span<const GuardedParameter> guarded{};
   std::span<const FluxUse> fluxes{};
   std::span<const ArgumentInfo> arguments{};
+  std::span<const ArgumentPart> argument_parts{};
+  std::span<const InputPath> paths{};
   /// Computes a minimum's or a maximum's terms on upper nodes and faces, as doubles or 64-bit integers.
   const KernelInfo* on_upper_points = nullptr;
   /// For each field, a bit for each axis along which it is read, but at no positive offset.

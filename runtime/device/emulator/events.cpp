@@ -1,4 +1,4 @@
-// CUDA's events. One has happened once the host has waited, as it surely has on a GPU.
+// CUDA's copies and events. An event has happened once the host has waited, as it surely has on a GPU.
 #include <array>
 #include <cstdint>
 
@@ -10,6 +10,11 @@ struct Moment {
   void* time = nullptr;  ///< on the device
   std::int64_t waits_before = 0;
 };
+
+// Apart from the copy itself, so that a test can have the linker take that out.
+cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+  return stream == nullptr ? cudaErrorInvalidValue : emulated::amr_emulated_copy(to, from, bytes, kind);
+}
 
 cudaError_t cudaEventCreate(cudaEvent_t* event) {
   *event = new Moment;

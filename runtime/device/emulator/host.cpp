@@ -174,10 +174,6 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void
                          arguments[0]);
 }
 
-cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
-  return stream == nullptr ? cudaErrorInvalidValue : emulated::amr_emulated_copy(to, from, bytes, kind);
-}
-
 cudaError_t cudaMallocAsync(void** memory, std::size_t bytes, cudaStream_t /*stream*/) {
   return Locked()->allocate(memory, bytes);
 }
