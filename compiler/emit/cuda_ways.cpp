@@ -48,7 +48,7 @@ int residents_for(const Weight& weight, const Function& function) {
   if (weight.is_light() && weight.values > 5 && weight.updated == 0) return 10;
   if (weight.is_moderate()) {
     if (weight.is_light() || weight.has_stages) return 5;
-    return weight.halos <= 2 && weight.values <= 24 ? 8 : 5;
+    return weight.halos <= 2 && weight.values <= 24 && weight.updated <= 2 ? 8 : 5;
   }
   // Guards hold registers of their own.
   const bool is_guarded = std::ranges::any_of(function.parameters, &Parameter::is_unproved);
@@ -118,7 +118,7 @@ CudaWays ways_without_layers(const Function& function, const Weight& weight, boo
     chosen.ways.push_back(
         {{.pack = pack, .steps = 2, .unrolls = true}, has_point ? std::min(residents, 6) : residents});
   } else if (packs && weight.is_moderate() && weight.flops <= 60) {
-    chosen.ways.push_back({{.pack = pack, .unrolls = true}, std::min(residents, 5)});
+    chosen.ways.push_back({{.pack = pack, .unrolls = true}, std::min(residents, weight.updated <= 2 ? 5 : 4)});
   } else if (weight.is_moderate()) {
     chosen.ways.push_back({{.steps = 2, .unrolls = true}, residents >= 8 ? residents : std::min(residents, 3)});
   }

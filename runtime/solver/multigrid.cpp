@@ -145,9 +145,13 @@ std::optional<std::array<double, 3>> Multigrid<D>::Grid::uniform_couplings() con
 
 template <int D>
 void Multigrid<D>::Grid::relax(const Vector& p, const Vector& f, Vector& out, const stencils::Step& step) const {
-  if (const auto couplings = uniform_couplings(); couplings && step.resting_colour < 0)
-    stencils::relax_uniform<D>(p, f, out, step, *couplings);
-  else if (beta.empty())
+  if (const auto couplings = uniform_couplings(); couplings && step.resting_colour < 0) {
+    stencils::Step plain = step;
+    plain.plain +=
+        std::exchange(plain.relaxation, 0) / (2 * std::accumulate(couplings->begin(), couplings->end(), 0.0));
+    return stencils::relax_uniform<D>(p, f, out, plain, *couplings);
+  }
+  if (beta.empty())
     stencils::relax<D>(p, f, out, step, extent);
   else if (is_uneven(extent))
     stencils::relax_uneven<D>(p, f, *beta[0], *beta[1], *beta[D - 1], out, step, extent);

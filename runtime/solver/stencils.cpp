@@ -53,18 +53,15 @@ template <int D>
 }
 
 /// The same as `relax` on a grid of one level, where no flux is shared with a finer cell, and at three times the speed.
-/// `couplings` are 1 / spacing^2. It knows no colours, and smooths with the diagonal of a cell that meets no boundary.
+/// `couplings` are 1 / spacing^2. It knows no colours, and its step has no relaxation, since all cells have one
+/// diagonal.
 template <int D>
 [[amr::kernel]] void relax_uniform(In<double, D> p, In<double, D> f, Out<double, D> out, Step step,
                                    std::array<double, 3> couplings) {
   double image = 0;
-  double diagonal = 0;
-  for (int axis = 0; axis < D; ++axis) {
+  for (int axis = 0; axis < D; ++axis)
     image += ((p.along(axis, 1) - p()) - (p() - p.along(axis, -1))) * couplings[axis];
-    diagonal += 2 * couplings[axis];
-  }
-  const double gain = step.plain + (step.relaxation / diagonal);
-  out() = (step.keep * p()) + (gain * ((step.source * f()) + step.offset + (step.image * image)));
+  out() = (step.keep * p()) + (step.plain * ((step.source * f()) + step.offset + (step.image * image)));
 }
 
 using In2 = In<double, 2>;

@@ -12,10 +12,10 @@ template <class T, std::size_t Count>
                                             In<CellModuli<T>> moduli, In<Modulus<T>> shear_yz, In<Modulus<T>> shear_xz,
                                             In<Modulus<T>> shear_xy, Out<Face<T>> x, Out<Face<T>> y, Out<Face<T>> z,
                                             Point p, amr::Table<T> table, Profiles profiles, Zener<T> zener, T filter) {
-  prepare_filter(vx, vy, vz, x, y, z, p, filter);
   const Slopes<T> d = stretched(velocity_slopes(vx, vy, vz, lowered()), psi(), p, 1, table, profiles);
   strain(xx, yy, zz, yz, xz, xy,
          relax(past, past_yz, past_xz, past_xy, d, stored_medium(moduli, shear_yz, shear_xz, shear_xy), zener));
+  prepare_filter(vx, vy, vz, x, y, z, p, filter);
 }
 
 template decltype(strain_stored_absorber<float, 3>) strain_stored_absorber<float, 3>;
