@@ -54,7 +54,7 @@ prepare_examples() {
   [[ -f $build/build.ninja ]] || configure "$build" -DBUILD_TESTING=OFF
 }
 
-# compile FOLDER [targets]
+# compile FOLDER [targets]. Where ccache is used, the folders share what they compile alike.
 compile() {
-  cmake --build "$1" --parallel "$(nproc)" --target "${@:2}" >&2
+  CCACHE_BASEDIR=$1 cmake --build "$1" --parallel "$(nproc)" --target "${@:2}" >&2
 }

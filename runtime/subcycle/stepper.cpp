@@ -117,7 +117,8 @@ void Stepper::take_all_steps() {
         progress_[number].step = record(paces_[number].tier.level(), tick);
     on_all_ranks([&] {
       if (tick == 0) {
-        find_increments(first_->outline, first_->recording, progress_.front().step->recording, call_->state);
+        find_increments(first_->outline, first_->recording, progress_.front().step->recording,
+                        static_cast<double>(paces_.back().length), call_->state);
         links_.emplace(*mesh_, first_->outline, paces_);
       }
       start(starting, tick);

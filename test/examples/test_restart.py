@@ -51,8 +51,9 @@ class Restart(ProgramTest):
         self.assert_restarts(EVERY_TINY)
 
     def test_with_subcycling(self) -> None:
-        self.assert_restarts({name: [*EVERY_TINY[name], *sets("time.subcycle=true")]
-                              for name in ("advection", "blast", "seismic")})
+        runs = {"advection": TINY["advection"], "blast": TINY["blast"],
+                "seismic": [*EVERY_TINY["seismic"], *sets("mesh.points_per_wavelength=0")]}
+        self.assert_restarts({name: [*tiny, *sets("time.subcycle=true")] for name, tiny in runs.items()})
 
     def assert_restarts(self, runs: dict[str, list[str]]) -> None:
         for name, tiny in runs.items():

@@ -96,6 +96,8 @@ double lax_wendroff(In u, Point p, const Factors& factors, int axis) {
   rate() = sum;
 }
 
+[[amr::kernel]] void decay(In u, Out next, double factor, double dt) { next() = u() * factor / (1 + dt); }
+
 [[amr::kernel]] void subtract(In rate, InOut u, amr::Table<double> factor) { u() -= factor[0] * rate(); }
 
 [[amr::kernel]] void store_lax_wendroff(In u, Out face, Point p, Factors factors, int axis) {

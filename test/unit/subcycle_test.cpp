@@ -236,6 +236,18 @@ TEST(Subcycle, AFluxMayHoldTheTimeStep) {
   for (const int scheme : {0, 1}) EXPECT_EQ(run(scheme, true), run(scheme, false)) << scheme;
 }
 
+TEST(Subcycle, AStateThatDecaysWithTheTimeStepIsNoIncrement) {
+  const amr::Mesh<2> mesh = three_levels();
+  Field u(mesh, "u");
+  Field decayed(u, "decayed");
+  add(u, 1);
+  amr::subcycle({u}, 0, 1e-3, [&](double, double dt) {
+    cycled::decay(u, decayed, std::exp(-dt), dt);
+    average(decayed, u);
+  });
+  EXPECT_THAT(u.to_array(2), testing::Each(testing::DoubleNear(1, 3e-3)));
+}
+
 TEST(Subcycle, ConstrainedTransportKeepsTheDivergence) {
   const amr::Mesh<2> mesh = nested<2>(6, 3, 4, 4);
   Field potential(mesh, "potential", {amr::node});
