@@ -60,7 +60,7 @@ Simulation<D>::Simulation(const Settings& settings)
 
 template <int D>
 void Simulation<D>::step_towards(double end, std::optional<double> longest, double most) {
-  double limit = std::min(longest ? std::min(*longest, stable_step_) : automatic_share * stable_step_, most);
+  double limit = std::min(longest ? std::min(*longest, stable_step()) : automatic_share * stable_step(), most);
   for (int halvings = 0;; ++halvings) {
     // Rounding in the time must not add a step.
     const double steps_left = std::ceil((end - time_) / limit * (1 - 1e-9));
@@ -94,7 +94,7 @@ template <int D>
 bool Simulation<D>::accept(const Field& q) {
   const auto [speed, minus_density, minus_pressure] = extremes<D>(q, settings_.gamma);
   if (!(minus_density < 0 && minus_pressure < 0 && std::isfinite(speed))) return false;
-  stable_step_ = settings_.grid.substeps * courant_limit / (settings_.grid.cells * speed);
+  stable_step_ = courant_limit / (settings_.grid.cells * speed);
   least_pressure_ = std::min(least_pressure_, -minus_pressure);
   return true;
 }

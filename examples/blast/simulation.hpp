@@ -30,7 +30,7 @@ class Simulation {
   /// Integrates the state over the box, and brings `density()` and `pressure()` up to date.
   State<D> totals();
 
-  [[nodiscard]] double stable_step() const { return stable_step_; }
+  [[nodiscard]] double stable_step() const { return settings_.grid.substeps * stable_step_; }
   [[nodiscard]] double time() const { return time_; }
   [[nodiscard]] std::int64_t steps_taken() const { return steps_taken_; }
   /// Over all cells and all steps so far.
@@ -65,7 +65,7 @@ class Simulation {
   amr::Field<double, D> pressure_;
   double time_ = 0;
   std::int64_t steps_taken_ = 0;
-  double stable_step_ = 0;
+  double stable_step_ = 0;  ///< of the finest level
   double least_pressure_ = HUGE_VAL;
 };
 

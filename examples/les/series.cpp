@@ -42,7 +42,11 @@ template <int D>
 std::array<double, 3> force_of(Flow<D>& flow) {
   const Fields<D>& f = flow.fields();
   const auto& [u, v, w] = f.velocity;
-  return building_force<D>(u, v, w, f.pressure, f.km, f.stencil, flow.settings().forces);
+  const Forces& forces = flow.settings().forces;
+  std::array<double, 3> force{building_force<D, 0>(u, v, w, f.pressure, f.km, f.stencil, forces),
+                              building_force<D, 1>(u, v, w, f.pressure, f.km, f.stencil, forces)};
+  if constexpr (D == 3) force[2] = building_force<D, 2>(u, v, w, f.pressure, f.km, f.stencil, forces);
+  return force;
 }
 
 template <int D>

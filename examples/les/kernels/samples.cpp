@@ -39,23 +39,19 @@ template <int D>
   flux() = scalar_flux<D, false>(theta, speed, kh, stencil, p, D - 1, rules);
 }
 
-/// The momentum that the scheme takes from the air beside buildings, where its fluxes are the plain ones.
-template <int D>
-[[amr::sum]] std::array<double, 3> building_force(In<D> u, In<D> v, In<D> w, In<D> pressure, In<D> km, In<D> stencil,
-                                                  Point<D> p, Forces forces) {
-  std::array<double, 3> force{};
-  for (int a = 0; a < D; ++a) {
-    double sum = is_free(stencil, a) * friction(u, v, w, stencil, a, forces.walls);
-    for (int b = 0; b < D; ++b) {
-      const In<D> below = stencil.shifted_along(b, -1);
-      const double flux = momentum_flux<D, true>(u, v, w, km, stencil, p, a, b, forces.viscosity);
-      const double passed =
-          a == b ? flux + pressure.along(a, -1) : flux * (1 - std::max(buried(below, a), buried(stencil, a)));
-      sum += (is_free(below, a) - is_free(stencil, a)) * passed * (1 / p.spacing(b));
-    }
-    force[a] = sum * p.volume();
+/// The momentum along `A` that the scheme takes from the air beside buildings, where its fluxes are the plain ones.
+template <int D, int A>
+[[amr::sum]] double building_force(In<D> u, In<D> v, In<D> w, In<D> pressure, In<D> km, In<D> stencil, Point<D> p,
+                                   Forces forces) {
+  double sum = is_free(stencil, A) * friction(u, v, w, stencil, A, forces.walls);
+  for (int b = 0; b < D; ++b) {
+    const In<D> below = stencil.shifted_along(b, -1);
+    const double flux = momentum_flux<D, true>(u, v, w, km, stencil, p, A, b, forces.viscosity);
+    const double passed =
+        A == b ? flux + pressure.along(A, -1) : flux * (1 - std::max(buried(below, A), buried(stencil, A)));
+    sum += (is_free(below, A) - is_free(stencil, A)) * passed * (1 / p.spacing(b));
   }
-  return force;
+  return sum * p.volume();
 }
 
 using I2 = In<2>;
@@ -66,7 +62,10 @@ template void sample_square(I2, I2, Out<2>, Point<2>, int, amr::Table<double>, i
 template void sample_square(I3, I3, Out<3>, Point<3>, int, amr::Table<double>, int);
 template void rising_heat(I2, I2, I2, I2, Out<2>, Point<2>, Transport);
 template void rising_heat(I3, I3, I3, I3, Out<3>, Point<3>, Transport);
-template std::array<double, 3> building_force(I2, I2, I2, I2, I2, I2, Point<2>, Forces);
-template std::array<double, 3> building_force(I3, I3, I3, I3, I3, I3, Point<3>, Forces);
+template decltype(building_force<2, 0>) building_force<2, 0>;
+template decltype(building_force<2, 1>) building_force<2, 1>;
+template decltype(building_force<3, 0>) building_force<3, 0>;
+template decltype(building_force<3, 1>) building_force<3, 1>;
+template decltype(building_force<3, 2>) building_force<3, 2>;
 
 }  // namespace les
