@@ -14,6 +14,23 @@
 
 namespace {
 
+TEST(Manual, Subcycles) {
+  amr::Mesh<2> mesh({.blocks = {2, 2}, .levels = 2});
+  mesh.refine({0, 0});
+  mesh.regrid();
+  amr::Field<double, 2> u(mesh, "u");
+  amr::Field<double, 2> next(u, "next");
+  amr::Field<double, 2> first(u, "first");
+  amr::Field<double, 2> second(u, "second");
+  u.from_array(std::vector<double>(256, 1), 0);
+  const double time = 0;
+  const double coarse_dt = 5e-4;
+#include "subcycling-subcycling-1.cpp"
+  const double before = u.at({0.2, 0.2});
+#include "subcycling-what-a-level-reads-1.cpp"
+  EXPECT_NEAR(u.at({0.2, 0.2}), before * std::exp(-coarse_dt), 1e-14);
+}
+
 constexpr double dt = 1e-5;
 constexpr std::size_t cells = 64;
 
@@ -52,23 +69,6 @@ TEST(Manual, ReductionsVisitTheNodesInThePicture) {
     EXPECT_EQ(mass(u), is_left_out ? 0 : cell_volume) << i << ", " << j;
     EXPECT_EQ(largest(u), 1) << i << ", " << j;
   }
-}
-
-TEST(Manual, Subcycles) {
-  amr::Mesh<2> mesh({.blocks = {2, 2}, .levels = 2});
-  mesh.refine({0, 0});
-  mesh.regrid();
-  amr::Field<double, 2> u(mesh, "u");
-  amr::Field<double, 2> next(u, "next");
-  amr::Field<double, 2> first(u, "first");
-  amr::Field<double, 2> second(u, "second");
-  u.from_array(std::vector<double>(256, 1), 0);
-  const double time = 0;
-  const double coarse_dt = 5e-4;
-#include "subcycling-subcycling-1.cpp"
-  const double before = u.at({0.2, 0.2});
-#include "subcycling-what-a-level-reads-1.cpp"
-  EXPECT_NEAR(u.at({0.2, 0.2}), before * std::exp(-coarse_dt), 1e-14);
 }
 
 TEST(Manual, SolvesPoisson) {
