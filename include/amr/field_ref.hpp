@@ -12,6 +12,7 @@ class FieldRef {
 
  private:
   friend struct detail::Internals;
+  [[nodiscard]] const detail::FieldHandle& handle() const { return *handle_; }
 
   const detail::FieldHandle* handle_;
 };

@@ -95,7 +95,7 @@ struct Internals {
   }
   template <class AnyFieldRef>
   static const FieldHandle& handle_in(const AnyFieldRef& field) {
-    return *field.handle_;
+    return field.handle();
   }
   template <class AnyField>
   static FieldState* of(const AnyField& field) {
