@@ -45,7 +45,7 @@ Weight weigh(const Function& function) {
 /// few it spills. So the tight bounds are for the plain stencils, whose speed needs many threads.
 int residents_for(const Weight& weight, const Function& function) {
   if (weight.halos == 0 || weight.flops > 1000 || function.role != Role::kernel) return 2;
-  if (weight.is_light() && weight.values > 5 && weight.updated == 0) return 10;
+  if (weight.is_light() && weight.values > 5 && weight.updated == 0) return weight.bytes <= 64 ? 10 : 8;
   if (weight.is_moderate()) {
     if (weight.is_light() || weight.has_stages) return 5;
     return weight.halos <= 2 && weight.values <= 24 && weight.updated <= 2 ? 8 : 5;

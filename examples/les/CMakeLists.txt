@@ -14,7 +14,8 @@ add_library(les_simulation STATIC
   site/obstacles.cpp site/site.cpp site/sounding.cpp)
 target_include_directories(les_simulation PUBLIC ..)
 target_link_libraries(les_simulation PUBLIC example_formats amrcc::solver)
-target_compile_options(les_simulation PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<CONFIG:Debug>>>:-O1>)  # the time is in the kernels
+# The time is in the kernels.
+target_compile_options(les_simulation PRIVATE $<$<COMPILE_LANGUAGE:CXX>:$<IF:$<OR:$<BOOL:${AMR_SANITIZE}>,$<CONFIG:Debug>>,-O0,-O1>>)
 amr_add_kernels(les_simulation kernels/correction.cpp kernels/momentum_2d.cpp
                                kernels/momentum_plain.cpp kernels/scalars.cpp kernels/subgrid.cpp kernels/totals.cpp)
 amr_add_kernels(les_simulation EDGES 8,16,32 kernels/momentum.cpp kernels/positive.cpp)

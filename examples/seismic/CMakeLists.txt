@@ -12,7 +12,7 @@ add_executable(seismic ${model_sources}
   absorption.cpp excitation.cpp growth.cpp main.cpp receivers.cpp refinement.cpp sea.cpp wavefield.cpp zones.cpp
   results/maps.cpp results/plot.cpp results/sac.cpp results/seismograms.cpp)
 target_link_libraries(seismic PRIVATE example_formats)
-target_compile_options(seismic PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)  # the time is in the kernels
+target_compile_options(seismic PRIVATE $<IF:$<OR:$<BOOL:${AMR_SANITIZE}>,$<CONFIG:Debug>>,-O0,-O1>)  # the time is in the kernels
 amr_add_kernels(seismic FUSE_MULTIPLY_ADD EDGES 16 kernels/absorber.cpp kernels/bedrock.cpp)
 amr_add_kernels(seismic FUSE_MULTIPLY_ADD EDGES 16,32 kernels/elastic.cpp kernels/stored_absorber.cpp
                                                       kernels/stored_absorber_push.cpp kernels/water.cpp)

@@ -55,8 +55,9 @@ class Diffusion(ProgramTest):
         self.assert_second_order(runs)
 
     def test_adaptive_mesh_converges_at_second_order(self) -> None:
-        for steps in ("time.subcycle=false", "time.subcycle=true"):
-            runs = [self.spot(cells, f"mesh.tolerance={4 / cells**2}", steps) for cells in (64, 128)]
+        # The subcycled runs end after 4 and 16 steps, which are then in the ratio of the spacings' squares.
+        for steps in ([], ["time.subcycle=true", "time.end=0.0023"]):
+            runs = [self.spot(cells, f"mesh.tolerance={4 / cells**2}", *steps) for cells in (64, 128)]
             self.assertLess(runs[-1]["cells"], 128**3 / 2)
             self.assert_second_order(runs)
 

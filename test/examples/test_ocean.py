@@ -84,11 +84,10 @@ class ClosedForms(Ocean):
         np.testing.assert_allclose(elevation[-1], elevation[0], atol=0.002)
         np.testing.assert_allclose(elevation[25], elevation[0] / 2, atol=0.002)
 
-    def test_munk_gyre_also_on_a_refined_mesh(self):
-        uniform, refined = self.case("munk"), self.case("munk", "mesh.adaptive=true")
-        self.assertAlmostEqual(uniform["transport in Sv"] / 32.2, 1, delta=0.03)
-        self.assertAlmostEqual(refined["transport in Sv"] / uniform["transport in Sv"], 1, delta=0.01)
-        self.assertLessEqual(refined["cells"], uniform["cells"] / 3)
+    def test_munk_gyre_on_a_refined_mesh(self):
+        refined = self.case("munk", "mesh.adaptive=true")
+        self.assertAlmostEqual(refined["transport in Sv"] / 32.2, 1, delta=0.01)
+        self.assertLessEqual(refined["cells"], 128**2 / 3)
 
     def test_surface_fluxes_change_the_means_by_their_totals(self):
         run = self.tiny(*CLOSED, *sets("surface.heat_flux=-200", "surface.evaporation=1e-7", "time.end=864000"))

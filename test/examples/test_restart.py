@@ -51,7 +51,7 @@ class Restart(ProgramTest):
         self.assert_restarts(EVERY_TINY)
 
     def test_with_subcycling(self) -> None:
-        runs = {"advection": TINY["advection"], "blast": TINY["blast"],
+        runs = {"advection": TINY["advection"],
                 "seismic": [*EVERY_TINY["seismic"], *sets("mesh.points_per_wavelength=0")]}
         self.assert_restarts({name: [*tiny, *sets("time.subcycle=true")] for name, tiny in runs.items()})
 

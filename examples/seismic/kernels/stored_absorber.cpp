@@ -15,7 +15,8 @@ template <class T, std::size_t Count>
   const Slopes<T> d = stretched(velocity_slopes(vx, vy, vz, lowered()), psi(), p, 1, table, profiles);
   strain(xx, yy, zz, yz, xz, xy,
          relax(past, past_yz, past_xz, past_xy, d, stored_medium(moduli, shear_yz, shear_xz, shear_xy), zener));
-  prepare_filter(vx, vy, vz, x, y, z, p, filter);
+  // Elsewhere the filter's part stays 0. On a GPU, floats spill registers without the branch, and doubles with it.
+  if (sizeof(T) == sizeof(double) || p.near_level_jump(4)) prepare_filter(vx, vy, vz, x, y, z, p, filter);
 }
 
 template decltype(strain_stored_absorber<float, 3>) strain_stored_absorber<float, 3>;
