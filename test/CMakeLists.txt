@@ -35,6 +35,15 @@ function(label_long)
   endforeach()
 endfunction()
 
+# Continuous integration has no time for these. Each has a cheaper relative that it runs.
+function(label_exhaustive)
+  foreach(name IN LISTS ARGN)
+    if(TEST ${name})
+      set_property(TEST ${name} APPEND PROPERTY LABELS long exhaustive)
+    endif()
+  endforeach()
+endfunction()
+
 # A command that takes the number of ranks next, as a list and as one string. Both are empty without MPI.
 set(mpirun "")
 if(amr_has_mpi)

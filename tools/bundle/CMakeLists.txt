@@ -42,3 +42,5 @@ set_tests_properties(cuda.bundle.amrex PROPERTIES FIXTURES_REQUIRED bundle COST 
   PASS_REGULAR_EXPRESSION " 0 FAILED, 0 MISSED and 1 NOT RUN")
 get_directory_property(tests TESTS)
 label_long(${tests})
+label_exhaustive(cuda.bundle.applications)
+set_property(TEST bundle.verdicts APPEND PROPERTY LABELS slow)
