@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <iterator>
 #include <utility>
 
 #include <amr/error.hpp>
@@ -92,9 +93,11 @@ std::string KeyTable::as_toml() const {
 }
 
 void KeyTable::restore(std::vector<Entry> entries) {
-  const auto folders =
-      std::ranges::stable_partition(entries, [](const Entry& entry) { return !entry.key.starts_with(folder_prefix); });
-  override_with({entries.begin(), folders.begin()}, Source::checkpoint);
+  const auto is_folder = [](const Entry& entry) { return entry.key.starts_with(folder_prefix); };
+  std::vector<Entry> folders;
+  std::ranges::copy_if(entries, std::back_inserter(folders), is_folder);
+  std::erase_if(entries, is_folder);
+  override_with(std::move(entries), Source::checkpoint);
   // A run that has been moved looks in the present folder.
   for (const Entry& stored : folders)
     if (const auto& folder = std::get<std::string>(stored.value); std::filesystem::is_directory(folder))

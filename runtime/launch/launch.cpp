@@ -91,7 +91,7 @@ void note_arguments(const KernelInfo& kernel, std::span<const void* const> argum
   comm.begin(kernel.name, signature.value());
 }
 
-void start(const KernelInfo& kernel, MeshState& mesh, const Invocation& call, void* result) {
+void start_launch(const KernelInfo& kernel, MeshState& mesh, const Invocation& call, void* result) {
   note_arguments(kernel, call.arguments, mesh.comm());
   join_chain(mesh);
   run_launch(kernel, mesh, call, result);
@@ -115,11 +115,11 @@ void launch(const KernelInfo& kernel, const Call& call, void* result) {
     fail(kernel.name, ": it runs through columns, so it needs a mesh with layers");
   if (Recording* recording = Recording::open())
     return recording->add_launch(kernel, mesh, fields, call.arguments, call.region);
-  start(kernel, mesh, {fields, call.arguments, call.region}, result);
+  start_launch(kernel, mesh, {fields, call.arguments, call.region}, result);
 }
 
 void launch_recorded(const Action& launch, const Coupling& coupling) {
-  start(*launch.kernel, *launch.mesh, {launch.fields, launch.arguments, launch.region, coupling}, nullptr);
+  start_launch(*launch.kernel, *launch.mesh, {launch.fields, launch.arguments, launch.region, coupling}, nullptr);
 }
 
 void launch_on_boundary(const KernelInfo& kernel, const BoundaryTarget& target, const Call& call) {

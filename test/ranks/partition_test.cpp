@@ -55,7 +55,7 @@ TEST(Owners, StayAfterASmallChangeAndAreEvenAfterALargeOne) {
   const Partition by_steps = even.rebalanced(much, *comm, {.ratio_log2 = 1});
   int steps = 0;
   for (const Leaf& leaf : leaves_along_curve(much, by_steps.range(comm->rank()))) steps += 1 << leaf.level;
-  EXPECT_NEAR(steps, 8330 / 7, 1);
+  EXPECT_NEAR(steps, 8330.0 / 7, 1);
 }
 
 }  // namespace

@@ -31,8 +31,8 @@ Angle sines(const Series& series, Angle angle) {
   const Angle twice_cosine = 2.0 * std::cos(2.0 * angle);
   Angle sum{};
   Angle before{};
-  for (auto term = series.rbegin(); term != series.rend(); ++term) {
-    const Angle next = *term + (twice_cosine * sum) - before;
+  for (std::size_t k = series.size(); k-- > 0;) {
+    const Angle next = series[k] + (twice_cosine * sum) - before;
     before = sum;
     sum = next;
   }

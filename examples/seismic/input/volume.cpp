@@ -28,7 +28,7 @@ void set_node(Earth& earth, std::size_t layer, std::size_t at, const Material& m
     fastest = material;
 }
 
-void make_room(Earth& earth, std::size_t layer, std::array<std::size_t, 2> columns, std::vector<double> depths) {
+void make_room(Earth& earth, std::size_t layer, std::array<std::size_t, 2> columns, const std::vector<double>& depths) {
   earth.outline.nodes = {static_cast<int>(columns[0]), static_cast<int>(columns[1]), static_cast<int>(depths.size())};
   earth.volume = {std::vector<Node>(columns[0] * columns[1] * depths.size()), depths,
                   std::vector<Material>(depths.size())};
