@@ -17,7 +17,8 @@ void subcycle(const std::vector<FieldRef>& state, double time, double dt,
   if (options.ratio != 2 && options.ratio != 4) fail("subcycle: the ratio is ", options.ratio, ", but must be 2 or 4");
   if (!std::isfinite(time) || !std::isfinite(dt))
     fail("subcycle: the time is ", time, " and the step ", dt, ", but both must be finite");
-  detail::Subcycle call{{}, time, dt, &step, options};
+  detail::Subcycle call{
+      {}, time, dt, &step, {std::countr_zero(static_cast<unsigned>(options.ratio)), options.from_level}};
   for (const FieldRef& field : state) call.state.push_back(&detail::Internals::handle_in(field).state());
   const std::shared_ptr<detail::MeshState> shared = call.state[0]->mesh();
   detail::MeshState& mesh = shared->whole();
@@ -26,7 +27,7 @@ void subcycle(const std::vector<FieldRef>& state, double time, double dt,
       fail("subcycle: fields '", call.state[0]->name(), "' and '", field->name(), "' are on different meshes");
   mesh.check_level("subcycle, in from_level", options.from_level);
   mesh.comm().begin("subcycle", time, dt, options.ratio, options.from_level);
-  mesh.balance({std::countr_zero(static_cast<unsigned>(options.ratio)), options.from_level});
+  mesh.balance(call.workload);
   detail::Stepper(mesh, call).run();
 }
 

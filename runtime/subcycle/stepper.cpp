@@ -1,7 +1,6 @@
 #include "subcycle/stepper.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "device/profile.hpp"
@@ -45,10 +44,7 @@ Stepper::Step::Step(MeshState& mesh, const Subcycle& call, double time, double d
                 }),
       outline(recording, call.state) {}
 
-std::int64_t Stepper::steps_of(int level) const {
-  const auto [ratio, from_level] = call_->options;
-  return std::int64_t{1} << (std::max(level - from_level, 0) * std::countr_zero(static_cast<unsigned>(ratio)));
-}
+std::int64_t Stepper::steps_of(int level) const { return std::int64_t{1} << call_->workload.steps_log2(level); }
 
 std::shared_ptr<Stepper::Step> Stepper::record(int level, std::int64_t tick) {
   const auto ticks = static_cast<double>(steps_of(mesh_->layout().levels_in_use().front()));

@@ -12,8 +12,7 @@
 #include <optional>
 #include <vector>
 
-#include <amr/subcycle.hpp>
-
+#include "mesh/partition.hpp"
 #include "subcycle/arrangement.hpp"
 #include "subcycle/links.hpp"
 
@@ -24,7 +23,7 @@ struct Subcycle {
   double time;
   double dt;
   const std::function<void(double, double)>* step;
-  SubcycleOptions options;
+  Workload workload;
 };
 
 class Stepper {
