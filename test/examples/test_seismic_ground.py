@@ -40,7 +40,8 @@ class Slopes(Quake):
         reference = self.turned(None, spacing=50)
         coarse = misfits(self.turned(35), reference)
         np.testing.assert_array_less(self.assert_close(self.turned(35, levels=2), reference, 0.1), coarse)
-        self.assert_close(self.turned(10), reference, 0.1)
+        coarse = self.assert_close(self.turned(10), reference, 0.1)
+        np.testing.assert_array_less(self.assert_close(self.turned(10, levels=2), reference, 0.1), coarse)
 
     def test_water_slips_along_a_sloping_floor(self):
         """The sea's surface is too far away to echo. Without its water, the floor moves quite differently."""
