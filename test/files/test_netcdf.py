@@ -1,15 +1,13 @@
 """amr::read and amr::NetcdfSeries, against files that Python's netCDF4 and h5py write and read."""
 
 import os
-import random
 import subprocess
-import time
 import unittest
 
 import h5py
 import netCDF4
 import numpy as np
-from written import MPIRUN, InFolder
+from written import MPIRUN, InFolder, killed_runs
 
 PROGRAM = os.environ["NETCDF_PROGRAM"]
 # The centres of the program's finest cells.
@@ -166,15 +164,14 @@ class Series(Netcdf):
         self.assertEqual((self.folder / "run.nc").read_text(), "observed")
 
     def test_kill_at_any_moment(self):
-        chance = random.Random(1)
         self.extend(2)
-        for _ in range(25):
-            with subprocess.Popen([PROGRAM, "series", "100000"], cwd=self.folder, stdout=subprocess.PIPE) as run:
-                step = int(run.stdout.readline())
-                time.sleep(chance.uniform(0, 0.06))
-                run.kill()
+        steps = []
+        for step in killed_runs([PROGRAM, "series", "100000"], self.folder):
+            steps.append(step)
+            if len(steps) >= 25 and len(set(steps)) > 3:
+                break
+        self.assertEqual(steps, sorted(steps))
         last = self.extend(0) + 2
-        self.assertGreater(step, 2)
         self.extend(last)
         self.check(last)
 

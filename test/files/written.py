@@ -1,9 +1,11 @@
 """Runs writer.cpp, and tells what it writes."""
 
 import os
+import random
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -33,6 +35,22 @@ WHOLE = 2**60 + 1
 
 def command(ranks, *arguments):
     return [*([*MPIRUN, str(ranks)] if ranks > 1 else []), WRITER, *map(str, arguments)]
+
+
+def killed_runs(words, folder):
+    """Kills a program again and again, and yields the step that each run started from. A run gets more time after one
+    that saved nothing, so that the steps go on however slow the disk is."""
+    chance = random.Random(1)
+    longest, last = 0.06, None
+    for _ in range(300):
+        with subprocess.Popen(words, cwd=folder, stdout=subprocess.PIPE) as run:
+            step = int(run.stdout.readline())
+            time.sleep(chance.uniform(0, longest))
+            run.kill()
+        longest = min(1.5 * longest, 5) if step == last else max(longest / 1.5, 0.06)
+        last = step
+        yield step
+    raise AssertionError("300 kills were not enough")
 
 
 def linear(positions, components):
