@@ -37,6 +37,8 @@ Recorder::Recorder(Mesh<D>& mesh, const Schedule& schedule, const Output& output
   while (drawn_level_ < finest && mesh.cells(drawn_level_)[0] < output.pixels) ++drawn_level_;
   for (const int cells : mesh.cells(finest)) finest_cells_ *= cells;
   check_subject();
+  for (const ParticlesRef& particles : subject_.particles)
+    tracks_.emplace_back(mesh, output.folder / particles.name(), FileOptions{output.overwrite});
   begin();
 }
 
@@ -51,6 +53,10 @@ void Recorder::check_subject() const {
   for (std::set<std::string> names; const View& view : subject_.views)
     if (!names.insert(view.name_).second)
       throw Error(fmt::format("Monitor: two views are called '{}'. Give one of them a name of its own", view.name_));
+  for (const ParticlesRef& particles : subject_.particles)
+    if (const std::string& name = particles.name();
+        name.empty() || name == snapshot_stem || name.find('/') != std::string::npos)
+      throw Error(fmt::format("Monitor: files are called after particles, so these cannot have the name '{}'", name));
 }
 
 void Recorder::begin() {
@@ -63,6 +69,8 @@ void Recorder::begin() {
                                                {"frames", frames_},
                                                {"history", history_},
                                                {"snapshots", snapshots_}});
+  for (std::size_t number = 0; const ParticlesRef& particles : subject_.particles)
+    subject_.state.insert(subject_.state.end(), {particles, {"snapshots of " + particles.name(), tracks_[number++]}});
   if (output_.restart) {
     std::visit([&](auto* mesh) { load_checkpoint(*output_.restart, *mesh, subject_.state); }, mesh_);
     if (subject_.after_loading) subject_.after_loading();
@@ -97,9 +105,13 @@ std::vector<std::filesystem::path> Recorder::files_to_come() const {
   if (output_.restart) return files;
   files.push_back(folder / history_file);
   if (output_.snapshots == 0) return files;
-  for (int number = 0; number <= output_.snapshots; ++number)
-    files.push_back(folder / numbered_file(snapshot_stem, number, ".hdf"));
-  files.push_back(folder / snapshot_index);
+  const auto add_series = [&](const std::string& stem) {
+    for (int number = 0; number <= output_.snapshots; ++number)
+      files.push_back(folder / numbered_file(stem, number, ".hdf"));
+    files.push_back(folder / (stem + ".hdf.series"));
+  };
+  add_series(snapshot_stem);
+  for (const ParticlesRef& particles : subject_.particles) add_series(particles.name());
   return files;
 }
 
@@ -120,6 +132,10 @@ std::string Recorder::claim_folder() {
   Inventory own;
   for (const std::string& file : subject_.files) own.add(file);
   for (const View& view : subject_.views) own.add_series(view.name_, ".png");
+  for (const ParticlesRef& particles : subject_.particles) {
+    own.add_series(particles.name(), ".hdf");
+    own.add(particles.name() + ".hdf.series");
+  }
   const bool had_run = std::filesystem::exists(output_.folder / history_file);
   Inventory with_earlier = own;
   if (had_run) with_earlier.add_stored(output_.folder);
@@ -193,10 +209,13 @@ void Recorder::record(bool draws, bool takes_snapshot) {
   frames_ += draws ? 1 : 0;
   history_.write(row);
   if (takes_snapshot && !fields.empty()) snapshots_.write(now_.time, fields);
+  for (std::size_t number = 0; takes_snapshot && number < tracks_.size(); ++number)
+    tracks_[number].write(now_.time, subject_.particles[number]);
 }
 
 void Recorder::print_summary() {
   snapshots_.wait();
+  for (Snapshots& series : tracks_) series.wait();
   print_row("device", device_name(std::visit([](auto* mesh) { return mesh->device(); }, mesh_)));
   print_row("steps", fmt::format("{} of {:.6g}, in {:.2f} s", now_.step, now_.time / static_cast<double>(now_.step),
                                  progress_.elapsed_seconds()));

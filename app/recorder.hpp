@@ -52,6 +52,7 @@ class Recorder {
   std::optional<FolderLock> lock_;  ///< on the first rank
   CsvLog history_;
   Snapshots snapshots_;
+  std::vector<Snapshots> tracks_;  ///< of each of the subject's particles
   StopSignals signals_;
   double height_;
   int drawn_level_ = 0;

@@ -22,6 +22,7 @@ set(frontend
   frontend/inputs.cpp
   frontend/outline.cpp
   frontend/parse.cpp
+  frontend/particles.cpp
   frontend/signatures.cpp
   frontend/stage_signatures.cpp
   frontend/token_log.cpp
@@ -69,6 +70,7 @@ set(driver
   emit/function.cpp
   emit/header.cpp
   emit/kernel_info.cpp
+  emit/particles.cpp
   emit/report.cpp
   emit/text.cpp
   lower/kernels.cpp

@@ -1,6 +1,7 @@
 // The description of a kernel file, which the passes fill in and the emitters read. It is free of Clang.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -58,8 +59,17 @@ struct ValueType {
   std::vector<std::pair<std::string, std::uint64_t>> enumerators{};
 };
 
+/// As `amr::detail::ParticleMember`.
+struct ParticleMember {
+  std::string name;
+  std::size_t byte;
+  std::string kind;  ///< the name of a `NumberType::Kind`
+  std::size_t number_bytes;
+  std::size_t count;
+};
+
 struct Parameter {
-  enum class Kind : std::uint8_t { in, out, in_out, point, child, value };
+  enum class Kind : std::uint8_t { in, out, in_out, point, child, value, particle, sample, deposit };
 
   Kind kind = Kind::value;
   int dimensions = 0;       ///< of a field, a point or a child
@@ -76,8 +86,14 @@ struct Parameter {
   std::vector<amr::detail::ValueBytes> value_bytes;  ///< of a value, or of a table's entry
   std::size_t value_type = 0;                        ///< of the same, as a place in `KernelFile::types`
   bool is_unproved = false;  ///< whether it may be used with an offset, an axis or an index that is out of range
+  /// These two are of an amr::Particle, whose struct is described as a value is, and is its `element_type`.
+  std::vector<ParticleMember> members;
+  bool is_constant = false;
 
-  [[nodiscard]] bool is_field() const { return kind == Kind::in || is_written(); }
+  [[nodiscard]] bool is_field() const {
+    return kind == Kind::in || is_written() || kind == Kind::sample || kind == Kind::deposit;
+  }
+  /// At the point itself.
   [[nodiscard]] bool is_written() const { return kind == Kind::out || kind == Kind::in_out; }
 };
 
@@ -233,6 +249,11 @@ struct Function {
   std::string statement;              ///< calls the user's function, with each parameter's name and `_given`
 
   [[nodiscard]] bool runs_on_planes() const { return form != Form::plain && form != Form::sweep; }
+  /// Null if it runs on points.
+  [[nodiscard]] const Parameter* particle() const {
+    const auto found = std::ranges::find(parameters, Parameter::Kind::particle, &Parameter::kind);
+    return found != parameters.end() ? &*found : nullptr;
+  }
 };
 
 /// A rewritten declaration of the user's, or a directive.

@@ -178,18 +178,35 @@ class _Field:
         return whole
 
 
+def read_particles(path: str | Path) -> dict[str, NDArray[Any]]:
+    """An array for each member of the particles, and one for "id". Their rows are in the order of the ids."""
+    with _open(path) as file:
+        _check(file, of_particles=True)
+        members = {"position": file["VTKHDF/Points"][:, :file["amrcc"].attrs["particles"][0]]}
+        members.update((name, dataset[:]) for name, dataset in file["VTKHDF/PointData"].items())
+    order = np.argsort(members.get("amr id", members["id"]))
+    return {name: values[order] for name, values in members.items()}
+
+
 def _open(path: str | Path) -> Any:
     if Path(path).suffix == ".series":
         raise ValueError(f"{path} lists snapshots. series() gives the file of each")
     return h5py.File(path, "r")
 
 
-def _fields(file: Any) -> dict[str, Any]:
+def _check(file: Any, of_particles: bool) -> None:
     if "amrcc" not in file:
         raise ValueError(f"{file.filename} is not a snapshot of amrcc's")
     version = file["amrcc"].attrs["version"][0]
     if version > NEWEST_VERSION:
         raise ValueError(f"{file.filename} has format version {version}, which is newer than this module")
+    if of_particles != ("particles" in file["amrcc"].attrs):
+        raise ValueError(f"{file.filename} holds " + ("fields, and no particles" if of_particles else
+                                                      "particles, which read_particles() reads"))
+
+
+def _fields(file: Any) -> dict[str, Any]:
+    _check(file, of_particles=False)
     groups = [file[f"amrcc/field{number}"] for number in range(len(file["amrcc"]))]
     return {group.attrs["name"].decode(errors="surrogateescape"): group for group in groups}
 

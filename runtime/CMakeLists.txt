@@ -10,6 +10,7 @@ add_library(amrcc_runtime STATIC
   device/cpu/jobs.cpp
   device/cpu/launch.cpp
   device/cpu/memory.cpp
+  device/cpu/particles.cpp
   device/cpu/threads.cpp
   comm/comm.cpp
   mesh/changes.cpp
@@ -52,6 +53,11 @@ add_library(amrcc_runtime STATIC
   probes/probes.cpp
   probes/sources.cpp
   probes/stations.cpp
+  particles/deposits.cpp
+  particles/launch.cpp
+  particles/particles_state.cpp
+  particles/routes.cpp
+  particles/store.cpp
   subcycle/arrangement.cpp
   subcycle/increments.cpp
   subcycle/interpolation.cpp
@@ -60,6 +66,7 @@ add_library(amrcc_runtime STATIC
   subcycle/stepper.cpp
   api/field.cpp
   api/mesh.cpp
+  api/particles.cpp
   api/subcycle.cpp)
 get_target_property(sources amrcc_runtime SOURCES)
 list(REMOVE_ITEM sources device/cpu/jobs.cpp)
@@ -95,6 +102,9 @@ set(io_sources
   io/listing.cpp
   io/layered_grid.cpp
   io/own_files.cpp
+  io/particle_columns.cpp
+  io/particle_snapshot.cpp
+  io/saved_particles.cpp
   io/saved_mesh.cpp
   io/series.cpp
   io/shared_file.cpp
@@ -170,6 +180,7 @@ set(cuda_sources
   device/cuda/jobs.cpp
   device/cuda/launch.cpp
   device/cuda/memory.cpp
+  device/cuda/particles.cpp
   device/cuda/stream.cpp
   device/cuda/tables.cpp
   device/cuda/tuning.cpp
@@ -177,7 +188,7 @@ set(cuda_sources
   api/find_gpu.cpp
   api/self_test.cpp)
 target_link_options(amrcc_runtime INTERFACE "LINKER:--undefined=amr_detail_find_gpu")
-set(device_sources device/cuda/kernels.cu api/self_test_kernel.cu)
+set(device_sources device/cuda/kernels.cu device/cuda/particle_kernels.cu api/self_test_kernel.cu)
 if(amr_cuda_mode STREQUAL "ON")
   list(APPEND cuda_sources device/cuda/driver.cpp)
   target_link_libraries(amrcc_runtime PRIVATE CUDA::cudart_static)

@@ -58,6 +58,7 @@ add_subdirectory(layers)
 add_subdirectory(model)
 add_subdirectory(property)
 add_subdirectory(unit)
+add_subdirectory(particles)
 add_subdirectory(contract)
 add_subdirectory(cuda)
 add_subdirectory(solver)
@@ -90,7 +91,7 @@ endif()
 
 add_custom_target(quick_tests)
 foreach(target advection app_tests blast contract_channel contract_heat contract_order contract_tank dendrite diffusion
-    figure_writer file_tests file_writer manual_programs mhd netcdf_program property_tests rank_endings rank_tests
+    figure_writer file_tests file_writer manual_programs mhd netcdf_program particle_tests property_tests rank_endings rank_tests
     solver_tests unit_tests)
   if(TARGET ${target})
     add_dependencies(quick_tests ${target})

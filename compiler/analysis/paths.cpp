@@ -5,7 +5,7 @@
 namespace amrcc {
 
 void trace_paths(const clang::FunctionDecl& declaration, Function& function) {
-  if (function.role != Role::kernel && !marches(function.role)) return;
+  if ((function.role != Role::kernel && !marches(function.role)) || function.particle() != nullptr) return;
   try {
     function.flows = Interpreter(declaration, function, Interpreter::Tracking::flows).trace();
   } catch (const Refusal&) {

@@ -8,6 +8,7 @@
 #include "emit/footprints.hpp"
 #include "emit/function.hpp"
 #include "emit/kernel_info.hpp"
+#include "emit/particles.hpp"
 
 namespace amrcc {
 namespace {
@@ -42,13 +43,15 @@ int staged_reach(const Function& function) {
 class CpuEmitter : FunctionEmitter {
  public:
   CpuEmitter(SourceWriter& writer, const Function& described, const KernelFile& file)
-      : FunctionEmitter(writer, described, file), info_(writer, described, file) {}
+      : FunctionEmitter(writer, described, file), info_(writer, described, file), particles_(writer, described, file) {}
 
   void emit() {
     begin({"namespace"}, "inline");
     out->line("namespace cpu = ::amr::detail::cpu;");
     if (prolongs_or_restricts(function->role))
       emit_prolongation_or_restriction();
+    else if (function->particle() != nullptr)
+      emit_particles();
     else
       emit_kernel();
     info_.emit("code");
@@ -63,6 +66,15 @@ class CpuEmitter : FunctionEmitter {
               prolongs ? ", [[maybe_unused]] auto child" : "", entry, function->parameters.size() > 1 ? ", child" : "");
     out->line("}}");
     out->line("constexpr cpu::Transfer code{{loop}};");
+  }
+
+  void emit_particles() {
+    info_.emit_fields();
+    out->line("[[gnu::flatten]] void particles(const detail::ParticleRun& work) {{");
+    emit_arguments();
+    particles_.emit_loop("cpu", "work");
+    out->line("}}");
+    out->line("constexpr cpu::Kernel code{{{{}}, nullptr, particles}};");
   }
 
   void emit_kernel() {
@@ -300,6 +312,10 @@ class CpuEmitter : FunctionEmitter {
   void emit_constants() {
     if (has_point() || !guarded().empty() || !function->stages.empty())
       out->line("const detail::LevelGrid grid = *work.grid;");
+    emit_arguments();
+  }
+
+  void emit_arguments() {
     // GCC takes a struct apart into registers only if it is not const. One that is too large for that (flags.cmake)
     // it would put together again at every point.
     constexpr std::size_t most_in_registers = 136;
@@ -309,6 +325,7 @@ class CpuEmitter : FunctionEmitter {
   }
 
   InfoEmitter info_;
+  ParticleEmitter particles_;
 };
 
 }  // namespace

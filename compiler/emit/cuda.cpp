@@ -10,6 +10,7 @@
 #include "emit/cuda_ways.hpp"
 #include "emit/footprints.hpp"
 #include "emit/function.hpp"
+#include "emit/particles.hpp"
 
 namespace amrcc {
 namespace {
@@ -46,6 +47,8 @@ class CudaEmitter : FunctionEmitter {
     out->line("namespace cuda = ::amr::detail::cuda;");
     if (prolongs_or_restricts(function->role))
       emit_prolongation_or_restriction();
+    else if (function->particle() != nullptr)
+      emit_particles();
     else
       emit_kernel();
     // HIP would copy a constant to the device, with the host's functions that it points to.
@@ -79,6 +82,20 @@ class CudaEmitter : FunctionEmitter {
         function->dimensions, entry, function->parameters.size() > 1 ? ", child" : "");
     out->line("}}");
     out->line("constexpr cuda::Transfer info{{{{nullptr, {}}}, cuda::code_of<jobs>()}};", copy_constants_);
+  }
+
+  void emit_particles() {
+    emit_parameters();
+    out->line(
+        "__global__ void __launch_bounds__(cuda::kernel_threads, 1) "
+        "particles(AMR_DETAIL_THREAD_WITH(Parameters::Particles)) {{");
+    out->line("AMR_DETAIL_THREAD_BEGINS;");
+    emit_arguments();
+    ParticleEmitter(*out, *function, *file_).emit_loop("cuda", "work, this_thread", "AMR_DETAIL_INLINED_LAMBDA");
+    out->line("}}");
+    out->line("constexpr cuda::Variant variants[] = {{{{{{}}, cuda::code_of<particles>()}}}};");
+    out->line("constexpr cuda::Kernel info{{{{nullptr, {}}}, {}, variants}};", copy_constants_,
+              values.empty() ? "{}" : "slots");
   }
 
   void emit_kernel() {

@@ -23,6 +23,13 @@ std::string describe_use(const ComponentUse& use, int dimensions) {
   return use.read ? "reads " + describe(*use.read, dimensions) : "unused";
 }
 
+const char* use_on_particles(const Parameter& parameter) {
+  if (parameter.kind == Parameter::Kind::particle)
+    return parameter.is_constant ? "reads the particle" : "changes the particle";
+  if (parameter.kind == Parameter::Kind::sample) return "is sampled";
+  return parameter.kind == Parameter::Kind::deposit ? "takes deposits" : nullptr;
+}
+
 std::string spell(const Footprint& footprint) {
   return fmt::format("{{{{{}}}, {{{}}}, 0{:09o}}}", fmt::join(footprint.lower, ", "), fmt::join(footprint.upper, ", "),
                      footprint.directions);
@@ -31,6 +38,7 @@ std::string spell(const Footprint& footprint) {
 void emit_footprint_comment(SourceWriter& out, const Function& function) {
   out.line("// {}", function.full_name);
   for (const Parameter& field : function.parameters) {
+    if (const char* use = use_on_particles(field)) out.line("//   {}: {}", field.name, use);
     const auto text = [&](std::size_t component) {
       return describe_use(field.components[component], function.dimensions);
     };

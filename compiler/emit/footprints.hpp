@@ -12,6 +12,9 @@ namespace amrcc {
 /// As in "reads x -1..1, y -1..1".
 std::string describe_use(const ComponentUse& use, int dimensions);
 
+/// As in "is sampled". It is null unless the parameter is an amr::Particle, amr::Sample or amr::Deposit.
+const char* use_on_particles(const Parameter& parameter);
+
 /// As an initialiser.
 std::string spell(const Footprint& footprint);
 

@@ -67,6 +67,10 @@ void FunctionEmitter::begin(const Scope& around, const char* specifiers) {
     out->line("using {}_type = {};", value->name, value->entry_bytes == 0 ? value->type : "::amr::detail::TableView");
     out->line("{}", layout_assertion(*value, value->name + "_type"));
   }
+  if (const Parameter* particle = function->particle()) {
+    out->line("using {}_type = {};", particle->name, particle->element_type);
+    out->line("{}", layout_assertion(*particle, particle->name + "_type"));
+  }
   emit_entry(specifiers, entry, function->parameters, function->statement);
   for (std::size_t number = 0; number < function->stages.size(); ++number) {
     const Stage& stage = function->stages[number];

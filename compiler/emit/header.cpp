@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "emit/footprints.hpp"
+#include "emit/particles.hpp"
 #include "emit/text.hpp"
 
 namespace amrcc {
@@ -41,6 +42,7 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
   std::vector<std::string> values;
   std::string mesh = "nullptr";
   std::string region;
+  std::string particles;
   const bool sweeps = function.form == Form::sweep;
   const auto declared = std::span(function.parameters).first(function.declared_count);
   if (function.form == Form::on_boundary) {
@@ -49,7 +51,7 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
   } else if (is_confined) {
     parameters.push_back(fmt::format("const ::amr::Region<{}>& {}region", function.dimensions, prefix));
     region = fmt::format(", ::amr::detail::Internals::of({}region).get()", prefix);
-  } else if (std::ranges::none_of(declared, &Parameter::is_field)) {
+  } else if (std::ranges::none_of(declared, &Parameter::is_field) && function.particle() == nullptr) {
     parameters.push_back(fmt::format("{}::amr::Mesh<{}>& {}mesh", function.role == Role::tag ? "" : "const ",
                                      function.dimensions, prefix));
     mesh = fmt::format("::amr::detail::Internals::of({}mesh).get()", prefix);
@@ -57,10 +59,16 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
   std::vector<std::string> preamble;
   for (const Parameter& parameter : declared) {
     if (parameter.is_field()) {
-      const bool changes = parameter.is_written() || (sweeps && fields.empty());
+      const bool changes =
+          parameter.is_written() || parameter.kind == Parameter::Kind::deposit || (sweeps && fields.empty());
       parameters.push_back(fmt::format("{}::amr::Field<{}, {}>& {}", changes ? "" : "const ", parameter.element_type,
                                        parameter.dimensions, parameter.name));
       fields.push_back(fmt::format("::amr::detail::Internals::of({})", parameter.name));
+    } else if (parameter.kind == Parameter::Kind::particle) {
+      preamble.push_back(layout_assertion(parameter, parameter.host_type));
+      parameters.push_back(fmt::format("{}::amr::Particles<{}>& {}", parameter.is_constant ? "const " : "",
+                                       parameter.host_type, parameter.name));
+      particles = fmt::format(" ::amr::detail::Internals::of({}),", parameter.name);
     } else if (parameter.entry_bytes > 0) {
       parameters.push_back(fmt::format("{} {}", parameter.host_type, parameter.name));
       preamble.push_back(
@@ -93,9 +101,10 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
         "::amr::detail::Internals::target_of({}boundary),",
         function.symbol, prefix);
   else
-    out.line("{}(::amr::detail::generated::{},",
-             returns ? fmt::format("return ::amr::detail::reduce<{}>", function.result_type) : "::amr::detail::launch",
-             function.symbol);
+    out.line("{}(::amr::detail::generated::{},{}",
+             returns ? fmt::format("return ::amr::detail::reduce<{}>", function.result_type)
+                     : (particles.empty() ? "::amr::detail::launch" : "::amr::detail::launch_on_particles"),
+             function.symbol, particles);
   out.line("    {{{}, {{{}}}, {{{}}}{}}});", mesh, fmt::join(fields, ", "), fmt::join(values, ", "), region);
   out.line("}}");
 }
@@ -119,6 +128,7 @@ std::string emit_header(const KernelFile& file, const std::string& path) {
   out.blank();
   for (const Snippet& snippet : file.host_code) out.copy(snippet);
   out.resume_own_lines();
+  emit_particle_members(out, file);
 
   // The overloads are static, so that two targets may build one file with different definitions.
   for (const Function& function : file.functions) {
@@ -132,7 +142,7 @@ std::string emit_header(const KernelFile& file, const std::string& path) {
       continue;
     }
     emit_launch(out, function, file.private_prefix, false);
-    if (function.form == Form::on_boundary) continue;
+    if (function.form == Form::on_boundary || function.particle() != nullptr) continue;
     emit_template_head(out, function);
     emit_launch(out, function, file.private_prefix, true);
   }

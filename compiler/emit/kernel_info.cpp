@@ -94,8 +94,8 @@ void emit_info_preamble(SourceWriter& out, const KernelFile& file) {
 void InfoEmitter::emit_fields() {
   std::vector<std::string> uses;
   for (const Parameter* field : fields) {
-    const char* access =
-        field->kind == Parameter::Kind::in ? "in" : (field->kind == Parameter::Kind::out ? "out" : "in_out");
+    const bool only_reads = field->kind == Parameter::Kind::in || field->kind == Parameter::Kind::sample;
+    const char* access = only_reads ? "in" : (field->kind == Parameter::Kind::out ? "out" : "in_out");
     const auto reads = reads_of(*field);
     emit_reads(*field, reads);
     std::string rest = field->on_surface ? ", true" : "";
@@ -156,6 +156,9 @@ void InfoEmitter::emit_kernel_info() {
     out->line(".on_upper_points = &detail::generated::{},", function->symbol_on_upper_points);
     out->line(".unseen_axes = unseen_axes,");
   }
+  if (const Parameter* particle = function->particle())
+    out->line(".particle = {{{}, {}, {}}},", position_of(*particle), !particle->is_constant,
+              function->stated_reach.value_or(1));
   out->line("}};");
   emit_export("KernelInfo", function->symbol);
 }

@@ -75,6 +75,11 @@ std::string emit_report(const KernelFile& file) {
   std::string text;
   for (const Function& function : file.functions) {
     text += fmt::format("{}{} ({}D)\n", text.empty() ? "" : "\n", function.full_name, function.dimensions);
+    if (function.particle() != nullptr) {
+      for (const Parameter& parameter : function.parameters)
+        if (const char* use = use_on_particles(parameter)) text += fmt::format("  {}: {}\n", parameter.name, use);
+      continue;
+    }
     for (const Parameter& parameter : function.parameters) text += field_text(parameter, parameter.dimensions);
     for (const Stage& stage : function.stages)
       text += fmt::format("  {}: computed once for each {}\n", stage.name,

@@ -11,6 +11,7 @@
 
 #include "frontend/attributes.hpp"
 #include "frontend/columns.hpp"
+#include "frontend/particles.hpp"
 #include "frontend/types.hpp"
 #include "frontend/value_bytes.hpp"
 #include "frontend/value_types.hpp"
@@ -98,6 +99,23 @@ void describe_table(const ParmVarDecl& declared, QualType entry, Parameter& para
   parameter.alignment = alignof(amr::detail::TableView);
 }
 
+void describe_struct_of_particle(const ParmVarDecl& declared, QualType type, Parameter& parameter, ValueTypes& types) {
+  const ASTContext& context = declared.getASTContext();
+  if (type->isIncompleteType() || !type->isRecordType() || !type.isTriviallyCopyableType(context) ||
+      find_packed_by_pragma(type) != nullptr)
+    throw Refusal{{declared.getLocation(), fmt::format("'{}' cannot be a particle", spell_type(type, context))},
+                  {{declared.getLocation(), "use a plain struct of numbers, without '#pragma pack'"}}};
+  check_nameable(type, declared.getLocation());
+  parameter.kind = Parameter::Kind::particle;
+  parameter.is_constant = type.isConstQualified();
+  parameter.element_type = spell_type(type, context);
+  parameter.host_type = "::" + parameter.element_type;
+  parameter.size = context.getTypeSizeInChars(type).getQuantity();
+  parameter.alignment = context.getTypeAlignInChars(type).getQuantity();
+  parameter.value_type = types.add(type, context);
+  describe_particle(declared, types.all(), parameter);
+}
+
 Parameter describe_parameter(const FunctionDecl& function, unsigned number, Role role, const TokenLog& tokens,
                              ValueTypes& types) {
   const ASTContext& context = function.getASTContext();
@@ -118,6 +136,14 @@ Parameter describe_parameter(const FunctionDecl& function, unsigned number, Role
       throw Refusal{{declared.getLocation(), fmt::format("a field has at most {} components", most_numbers)}};
     parameter.size = context.getTypeSizeInChars(scalar).getQuantity();
     parameter.components.resize(count);
+    return parameter;
+  }
+  if (const auto known = as_particle_class(type->getAsCXXRecordDecl())) {
+    parameter.kind = known->kind;
+    parameter.dimensions = known->dimensions;
+    parameter.element_type = spell_type(known->element, context);
+    if (known->kind == Parameter::Kind::particle)
+      describe_struct_of_particle(declared, known->element, parameter, types);
     return parameter;
   }
   if (const QualType entry = entry_of_table(type->getAsCXXRecordDecl()); !entry.isNull()) {
@@ -244,7 +270,9 @@ std::vector<const FunctionDecl*> find_functions(const Outline& outline, const To
   return {functions.begin(), functions.end()};
 }
 
-Function describe_signature(const FunctionDecl& declaration, Role role, const TokenLog& tokens, ValueTypes& types) {
+Function describe_signature(const FunctionDecl& declaration, const Attributes& attributes, const TokenLog& tokens,
+                            ValueTypes& types) {
+  const Role role = attributes.role;
   const ASTContext& context = declaration.getASTContext();
   const std::string name = declaration.getNameAsString();
   if (!declaration.hasBody())
@@ -257,6 +285,7 @@ Function describe_signature(const FunctionDecl& declaration, Role role, const To
 
   Function function;
   function.role = role;
+  function.stated_reach = attributes.reach;
   function.scope = scope_of(*declaration.getDeclContext());
   function.name = name;
   llvm::raw_string_ostream stream(function.full_name);
@@ -269,6 +298,7 @@ Function describe_signature(const FunctionDecl& declaration, Role role, const To
   function.result_type = spell_type(declaration.getReturnType(), context);
   for (unsigned number = 0; number < declaration.getNumParams(); ++number)
     function.parameters.push_back(describe_parameter(declaration, number, role, tokens, types));
+  check_particle_function(declaration, function);
   settle_dimensions(declaration, function);
 
   if (prolongs_or_restricts(role))
@@ -308,10 +338,8 @@ void describe_signatures(Source& source, KernelFile& file) {
   ValueTypes types(file.types);
   for (const FunctionDecl* declaration : find_functions(source.outline, *source.tokens))
     source.diagnostics.attempt(declaration, [&] {
-      const Attributes attributes = read_attributes(*declaration);
-      Function function = describe_signature(*declaration, attributes.role, *source.tokens, types);
+      Function function = describe_signature(*declaration, read_attributes(*declaration), *source.tokens, types);
       if (marches(function.role)) describe_carried(*declaration, file.types, function);
-      function.stated_reach = attributes.reach;
       file.functions.push_back(std::move(function));
       source.functions.push_back(declaration);
     });

@@ -55,6 +55,16 @@ std::optional<LibraryClass> as_library_class(const CXXRecordDecl* record) {
                       static_cast<int>(arguments.back().getAsIntegral().getExtValue())};
 }
 
+std::optional<LibraryClass> as_particle_class(const CXXRecordDecl* record) {
+  const auto* instance = as_template_of_amr(record);
+  if (instance == nullptr || !llvm::is_contained({"Particle", "Sample", "Deposit"}, instance->getName()))
+    return std::nullopt;
+  const auto arguments = instance->getTemplateArgs().asArray();
+  if (arguments.size() == 1) return LibraryClass{Parameter::Kind::particle, arguments.front().getAsType(), 0};
+  return LibraryClass{instance->getName() == "Sample" ? Parameter::Kind::sample : Parameter::Kind::deposit,
+                      arguments.front().getAsType(), static_cast<int>(arguments.back().getAsIntegral().getExtValue())};
+}
+
 bool is_std_array(const CXXRecordDecl* record) {
   return isa_and_nonnull<ClassTemplateSpecializationDecl>(record) && record->isInStdNamespace() &&
          record->getName() == "array";

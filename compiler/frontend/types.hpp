@@ -23,6 +23,9 @@ struct LibraryClass {
 
 std::optional<LibraryClass> as_library_class(const clang::CXXRecordDecl* record);
 
+/// Particle, Sample or Deposit. The interpreter follows their members as it does a user's.
+std::optional<LibraryClass> as_particle_class(const clang::CXXRecordDecl* record);
+
 /// Null unless `record` is an amr::Table.
 clang::QualType entry_of_table(const clang::CXXRecordDecl* record);
 

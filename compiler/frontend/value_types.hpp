@@ -17,6 +17,7 @@ class ValueTypes {
 
   /// Adds a complete type and all its parts to the list, and returns its place there.
   std::size_t add(clang::QualType type, const clang::ASTContext& context);
+  [[nodiscard]] const std::vector<ValueType>& all() const { return *types_; }
 
  private:
   void describe_enumeration(const clang::EnumDecl& enumeration, ValueType& described);

@@ -1,4 +1,4 @@
-// The interface for host code: meshes, fields and boundary conditions. Every generated header includes it.
+// The interface for host code: meshes, fields, particles and boundary conditions. Every generated header includes it.
 #pragma once
 
 #include <amr/chain.hpp>
@@ -6,6 +6,7 @@
 #include <amr/error.hpp>
 #include <amr/field.hpp>
 #include <amr/mesh.hpp>
+#include <amr/particles.hpp>
 #include <amr/region.hpp>
 #include <amr/sources.hpp>
 #include <amr/stations.hpp>

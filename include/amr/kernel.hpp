@@ -6,6 +6,7 @@
 
 #include <amr/accessors.hpp>
 #include <amr/centring.hpp>
+#include <amr/particle.hpp>
 #include <amr/point.hpp>
 #include <amr/table.hpp>
 #include <amr/version.hpp>

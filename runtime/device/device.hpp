@@ -18,10 +18,12 @@
 #include <amr/chain.hpp>
 #include <amr/detail/jobs.hpp>
 #include <amr/detail/kernel_info.hpp>
+#include <amr/detail/particle_work.hpp>
+#include <amr/detail/total.hpp>
 #include <amr/detail/work.hpp>
 #include <amr/device.hpp>
 
-#include <amr/detail/total.hpp>
+#include "device/particle_jobs.hpp"
 
 namespace amr::detail {
 
@@ -78,6 +80,22 @@ struct Outcome {
   std::vector<int> tags;      ///< of a tag, for each block in the order of the launch
 };
 
+/// The spans lie on the host. The boxes of a deposit are overwritten, for the blocks that are listed.
+struct ParticleLaunch {
+  const KernelInfo* kernel;
+  std::span<const ParticleBlock> blocks;
+  std::span<const ParticlePiece> pieces;  ///< all of each block in turn
+  std::byte* records;
+  std::int64_t record_bytes;
+  std::span<const BoxBinding> fields;
+  std::span<const void* const> arguments;
+  std::span<std::uint64_t> leavers;  ///< zeros, as `ParticlePiece` describes them; empty if the particles are constant
+};
+
+struct ParticleOutcome : Outcome {
+  ParticleFault::Word fault = 0;
+};
+
 /// How a kernel ran on a GPU. The numbers are 0 on the emulator.
 struct WayFacts {
   std::string way;
@@ -118,6 +136,11 @@ class Backend {
   virtual void run(std::span<const JobBatch> batches) = 0;
   /// Requires a kernel that has been checked.
   virtual Outcome run(const Launch& launch) = 0;
+  virtual ParticleOutcome run(const ParticleLaunch& launch) = 0;
+  virtual void run(const PatchBatch& batch) = 0;
+  /// Between arrays on the device. No copy may write what another reads.
+  virtual void copy_records(const std::byte* from, std::byte* to, std::int64_t record_bytes,
+                            std::span<const RecordCopy> copies) = 0;
   virtual void synchronize() = 0;
 
   /// Between these, work may be recorded and started together. It stays in order, and a wait still ends it all.

@@ -20,6 +20,25 @@ namespace amr::detail {
 class FieldState;
 class StationsState;
 
+/// Something besides a field that lies in the blocks, and moves with them.
+class Follower {
+ public:
+  Follower() = default;
+  Follower(const Follower&) = delete;
+  Follower& operator=(const Follower&) = delete;
+  Follower(Follower&&) = delete;
+  Follower& operator=(Follower&&) = delete;
+  virtual ~Follower() = default;
+
+  /// As for a field.
+  [[nodiscard]] virtual std::int64_t number() const = 0;
+  /// Counted in cells.
+  [[nodiscard]] virtual std::int64_t work_in(int slot) const = 0;
+  /// Builds its state on the next layout beside the present one. The result puts that in place, and cannot fail.
+  /// Collective.
+  virtual std::function<void()> prepare_move(const Layout& next) = 0;
+};
+
 /// What an amr::Mesh shares with its fields. A layered mesh holds the state of its surface, whose blocks have the same
 /// slots. Marks, regrids, numbers and stations are kept by the layered one for both.
 class MeshState {
@@ -59,6 +78,8 @@ class MeshState {
     std::erase(fields_, &field);
     note_ended_part();
   }
+  void attach(Follower& follower) { followers_.push_back(&follower); }
+  void detach(Follower& follower) { std::erase(followers_, &follower); }
   /// It counts the fields, regions, sources and stations that have been destroyed.
   [[nodiscard]] std::int64_t parts_ended() const { return whole_->parts_ended_; }
   void note_ended_part() { ++whole_->parts_ended_; }
@@ -94,6 +115,8 @@ class MeshState {
   /// Shares the blocks among the ranks by this workload from now on. While a block is marked, that waits for the
   /// regrid. Collective.
   void balance(const Workload& workload);
+  /// The same for the present workload, after the work of followers has changed.
+  void rebalance(const char* who);
 
   /// A field's state on a new layout.
   struct Replacement {
@@ -113,7 +136,9 @@ class MeshState {
   [[nodiscard]] std::vector<MeshState*> parts();
   std::unique_ptr<PlannedLayout> lay_out(Forest forest, const Partition& partition, const Layout* earlier = nullptr);
   /// Blocks keep their places only if there is nothing to `replace`.
-  void move_to(const char* who, Forest forest, const Replace& replace = {});
+  void move_to(const char* who, Forest forest, const Replace& replace = {}, std::optional<Partition> given = {});
+  /// For the blocks of any forest, from those that this rank has now.
+  [[nodiscard]] Burden burden();
   void adopt(std::unique_ptr<PlannedLayout> next, Replacements& replacements);
   [[nodiscard]] double bytes_of_fields(PlannedLayout& planned) const;
 
@@ -127,6 +152,7 @@ class MeshState {
   std::vector<Mark> marks_;       ///< by slot
   std::vector<Mark> root_marks_;  ///< by number, or empty if there is none
   std::vector<FieldState*> fields_;
+  std::vector<Follower*> followers_;
   std::set<const KernelInfo*> watched_;
   bool may_have_fault_ = false;
   std::vector<StationsState*> stations_;

@@ -52,8 +52,10 @@ bool MeshState::regrid(const RegridOptions& options) {
   if (options.buffer < 0) fail("regrid: the buffer is ", options.buffer, ", but must not be negative");
   check_reads();
   Signature signature(options.buffer, options.coarsen);
-  for (const MeshState* part : parts())
+  for (const MeshState* part : parts()) {
     for (const FieldState* field : part->fields_) signature.add(field->number());
+    for (const Follower* follower : part->followers_) signature.add(follower->number());
+  }
   comm_->begin("regrid", signature.value());
   const Timed timed(*backend_, "(regrid)");
   const auto out_of_memory = [] { return "regrid: out of memory. The mesh and its fields are unchanged"; };
@@ -70,13 +72,44 @@ bool MeshState::regrid(const RegridOptions& options) {
 
 void MeshState::balance(const Workload& workload) {
   workload_ = workload;
-  if (comm_->is_alone() || balanced_for_ == workload) return;
+  if (balanced_for_ != workload) rebalance("subcycle");
+}
+
+void MeshState::rebalance(const char* who) {
+  if (whole_ != this) return whole_->rebalance(who);
+  if (comm_->is_alone()) return;
   std::array has_marks{std::ranges::any_of(gather_marks(), [](Mark mark) { return mark != Mark::none; })};
   comm_->combine(std::as_writable_bytes(std::span(has_marks)), Combination::or_of_bytes);
   if (has_marks[0]) return;
-  if (partition_.rebalanced(layout().forest(), *comm_, workload) != partition_)
-    move_to("subcycle", layout().forest().changed({}));
-  balanced_for_ = workload;
+  if (Partition partition = partition_.rebalanced(layout().forest(), *comm_, workload_, burden());
+      partition != partition_) {
+    // One rank would not have moved, so no value may change.
+    std::vector<std::pair<FieldState*, std::shared_ptr<const SharpCells>>> sharp;
+    for (const MeshState* part : parts())
+      for (FieldState* field : part->fields_) sharp.emplace_back(field, field->scheme().sharp);
+    move_to(who, layout().forest().changed({}), {}, std::move(partition));
+    for (const auto& [field, cells] : sharp) field->set_sharp_cells(cells);
+  }
+  balanced_for_ = workload_;
+}
+
+// A block that splits is taken to share its work evenly.
+Burden MeshState::burden() {
+  std::vector<const Follower*> followers;
+  for (const MeshState* part : parts())
+    followers.insert(followers.end(), part->followers_.begin(), part->followers_.end());
+  if (followers.empty()) return {};
+  return [this, followers](const Leaf& leaf) {
+    const Node node = domain().node_of(leaf);
+    std::int64_t work = 0;
+    layout().forest().for_each_leaf_in(node.depth, {node.position, {1, 1, 1}}, [&](const Leaf& present) {
+      const Block* own = layout().own_block(present.number);
+      const int halvings = domain().cut_axes() * std::max(node.depth - domain().depth(present.level), 0);
+      for (const Follower* follower : followers)
+        work += own != nullptr ? follower->work_in(own->slot) >> std::min(halvings, 62) : 0;
+    });
+    return work;
+  };
 }
 
 void MeshState::restore(Forest forest, const std::function<Mark(const Block&)>& mark_of, const Replace& replace) {
@@ -85,7 +118,7 @@ void MeshState::restore(Forest forest, const std::function<Mark(const Block&)>& 
   for (const Block& block : layout().blocks()) mark(block, mark_of(block));
 }
 
-void MeshState::move_to(const char* who, Forest forest, const Replace& replace) {
+void MeshState::move_to(const char* who, Forest forest, const Replace& replace, std::optional<Partition> given) {
   const std::int64_t blocks = forest.leaf_count();
   if (blocks / comm_->size() >= most_blocks_on_rank)
     fail(who, ": the mesh would have ", blocks,
@@ -99,8 +132,8 @@ void MeshState::move_to(const char* who, Forest forest, const Replace& replace) 
                     : text("the new mesh has ", blocks, " blocks"),
                 ". The mesh and its fields are unchanged");
   };
-  Partition partition =
-      comm_->or_abort(explained(out_of_memory, [&] { return partition_.rebalanced(forest, *comm_, workload_); }));
+  Partition partition = comm_->or_abort(explained(
+      out_of_memory, [&] { return given ? *given : partition_.rebalanced(forest, *comm_, workload_, burden()); }));
   const std::vector<MeshState*> all = parts();
   for (const MeshState* part : all)
     comm_->or_abort(explained(out_of_memory, [&] { FieldState::sync_nodes(part->fields_); }));
@@ -127,12 +160,16 @@ void MeshState::move_to(const char* who, Forest forest, const Replace& replace) 
     }
     marks.resize(next[0]->layout().blocks().size());
   }));
+  std::vector<std::function<void()>> followed;
+  for (std::size_t part = 0; part < all.size(); ++part)
+    for (Follower* follower : all[part]->followers_) followed.push_back(follower->prepare_move(next[part]->layout()));
   for (const Move& move : moves) comm_->or_abort(explained(out_of_memory, [&] { exchange().run(move.runs()); }));
 
   partition_ = std::move(partition);
   balanced_for_ = workload_;
   marks_ = std::move(marks);
   for (std::size_t part = 0; part < all.size(); ++part) all[part]->adopt(std::move(next[part]), replacements);
+  for (const auto& finish : followed) finish();
 }
 
 void MeshState::adopt(std::unique_ptr<PlannedLayout> next, Replacements& replacements) {

@@ -130,6 +130,20 @@ void Plans::forget(const Selection& launch) {
   }
 }
 
+const BlockBoxes& Plans::boxes(int margin) {
+  return boxes_.try_emplace(margin, *backend_, storage_.layout(), margin, scheme_.nodal).first->second;
+}
+
+const Plan& Plans::fill(const BlockBoxes& boxes) {
+  if (const auto found = box_fills_.find(&boxes); found != box_fills_.end()) return found->second;
+  std::vector<Excerpt> excerpts;
+  for (const Block& block : storage_.layout().blocks()) {
+    const Box box = boxes.box_of(block);
+    excerpts.push_back({block.level, box, packed(Space::target, boxes.starts().host()[block.slot], box.size)});
+  }
+  return box_fills_.emplace(&boxes, extract(excerpts)).first->second;
+}
+
 const Plan& Plans::sync_nodes() {
   if (!node_sync_) node_sync_ = plan_regions(supply_, false, sync_region);
   return *node_sync_;

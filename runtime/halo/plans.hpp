@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "halo/block_table.hpp"
+#include "halo/boxes.hpp"
 #include "halo/scheme.hpp"
 #include "halo/storage.hpp"
 #include "halo/varying_boundaries.hpp"
@@ -70,6 +71,10 @@ class Plans {
   const std::int64_t* starts_under(const UpperSideGroup& tops);
   void forget(const Selection& launch);
 
+  /// The boxes in which particles sample or deposit, and the plan that fills such boxes from the field.
+  const BlockBoxes& boxes(int margin);
+  const Plan& fill(const BlockBoxes& boxes);
+
   /// In place: copies the nodal values of fine blocks over those of their coarser neighbours.
   const Plan& sync_nodes();
   /// The same for the values on boundaries that vary.
@@ -109,6 +114,8 @@ class Plans {
   std::map<HaloRequest, HaloBufferPlan> inherited_;  ///< with a null launch
   std::map<const UpperSideGroup*, Mirrored<std::int64_t>> starts_;
   std::map<std::pair<const UpperSideGroup*, Footprint>, GatherPlan> gathers_;
+  std::map<int, BlockBoxes> boxes_;
+  std::map<const BlockBoxes*, Plan> box_fills_;
   std::optional<Plan> node_sync_;
   std::optional<Plan> boundary_node_sync_;
   std::map<const Selection*, Plan> dirichlet_plans_;

@@ -21,10 +21,18 @@ std::string as_link(const std::string& name) {
 CheckpointParts::CheckpointParts(const char* who, std::span<const Kept> kept, const MeshState* mesh) {
   std::set<std::string> paths;
   for (const Kept& each : kept) {
-    const std::string path = (each.field_ != nullptr ? "/fields/" : "/values/") + as_link(each.name_);
+    const char* kind = each.field_ != nullptr ? "fields" : (each.particles_ != nullptr ? "particles" : "values");
+    const std::string path = text('/', kind, '/', as_link(each.name_));
     if (!paths.insert(path).second)
-      fail(who, ": two ", each.field_ != nullptr ? "fields" : "values", " have the name '", each.name_, "'");
+      fail(who, ": two ", each.particles_ != nullptr ? "sets of " : "", kind, " have the name '", each.name_, "'");
     signature.add(path);
+    if (each.particles_ != nullptr) {
+      ParticlesState& state = each.particles_->state();
+      if (&state.mesh().whole() != mesh)
+        fail(who, ": ", state.label(), mesh != nullptr ? " are on another mesh" : " need their mesh as an argument");
+      particles.push_back({each.name_, path, &state});
+      continue;
+    }
     if (each.field_ == nullptr) {
       values.push_back({each.name_, path, &each.value_});
       continue;
@@ -61,6 +69,18 @@ std::vector<Sheet> sheets_of(const std::string& path, const Plans& plans, const 
 
 std::uint32_t dataset_checksum(const std::string& path, std::span<const std::byte> bytes) {
   return checksum(bytes, checksum(bytes_of(path)));
+}
+
+void add_with_checksum(hdf5::Outline& outline, hdf5::Outline::Dataset dataset) {
+  outline.set(dataset.path, "crc32", std::array{dataset_checksum(dataset.path, dataset.contents)});
+  outline.datasets.push_back(std::move(dataset));
+}
+
+std::string in_words(NumberType type, std::int64_t count) {
+  const char* sign = type.kind == NumberType::Kind::unsigned_integer ? "unsigned " : "";
+  const std::string one = type.kind == NumberType::Kind::real ? (type.bytes == 4 ? "float" : "double")
+                                                              : text(sign, 8 * type.bytes, "-bit integer");
+  return text(count, ' ', one, count == 1 ? "" : "s");
 }
 
 std::uint32_t block_checksum(const Sheet& sheet, const Leaf& block, std::span<const std::byte> bytes) {

@@ -10,6 +10,7 @@
 
 #include "field/field_state.hpp"
 #include "io/hdf5.hpp"
+#include "particles/particles_state.hpp"
 
 namespace amr::detail {
 
@@ -31,6 +32,11 @@ struct CheckpointParts {
     std::string path;
     FieldState* state;
   };
+  struct ParticlePart {
+    std::string name;
+    std::string path;
+    ParticlesState* state;
+  };
   struct ValuePart {
     std::string name;
     std::string path;
@@ -38,6 +44,7 @@ struct CheckpointParts {
   };
 
   std::vector<FieldPart> fields;
+  std::vector<ParticlePart> particles;
   std::vector<ValuePart> values;
   Signature signature;
 };
@@ -59,6 +66,10 @@ std::vector<Sheet> sheets_of(const std::string& path, const Plans& plans, const 
 /// Checksums start from the path, and a block's from its place too, so that nothing can change places unseen.
 std::uint32_t dataset_checksum(const std::string& path, std::span<const std::byte> bytes);
 std::uint32_t block_checksum(const Sheet& sheet, const Leaf& block, std::span<const std::byte> bytes);
+void add_with_checksum(hdf5::Outline& outline, hdf5::Outline::Dataset dataset);
+
+/// As in "3 doubles".
+std::string in_words(NumberType type, std::int64_t count);
 
 std::vector<std::uint8_t> flags_of(Axes axes, int dimensions);
 

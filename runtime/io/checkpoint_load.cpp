@@ -6,17 +6,11 @@
 #include "device/profile.hpp"
 #include "fail.hpp"
 #include "io/saved_mesh.hpp"
+#include "io/saved_particles.hpp"
 #include "probes/stations.hpp"
 
 namespace amr::detail {
 namespace {
-
-std::string in_words(NumberType type, std::int64_t count) {
-  const char* sign = type.kind == NumberType::Kind::unsigned_integer ? "unsigned " : "";
-  const std::string one = type.kind == NumberType::Kind::real ? (type.bytes == 4 ? "float" : "double")
-                                                              : text(sign, 8 * type.bytes, "-bit integer");
-  return text(count, ' ', one, count == 1 ? "" : "s");
-}
 
 std::vector<std::byte> read_value(const Archive& archive, const CheckpointParts::ValuePart& part) {
   archive.require(part.path, "value", part.name);
@@ -178,6 +172,7 @@ void load(const Path& file, MeshState* mesh, std::span<const Kept> kept) {
   std::optional<Archive> archive;
   std::optional<SavedMesh> saved;
   std::vector<std::vector<std::byte>> values;
+  std::vector<SavedParticles> particles;
   UntakenRows rows;
   comm.together([&] {
     reading([&] {
@@ -185,11 +180,21 @@ void load(const Path& file, MeshState* mesh, std::span<const Kept> kept) {
       if (mesh != nullptr) saved.emplace(*archive, mesh->domain());
       for (const auto& part : parts.fields) read_boundaries(*archive, part);
       for (const auto& part : parts.values) values.push_back(read_value(*archive, part));
+      for (const auto& part : parts.particles) particles.emplace_back(*archive, part);
       if (mesh == nullptr || !archive->reader().has("/stations")) return;
       for (const std::string& name : archive->reader().members("/stations"))
         rows[name] = archive->dataset("/stations/" + name).contents;
     });
   });
+  for (const SavedParticles& each : particles) {
+    const std::string damaged = each.find_damage();
+    comm.together([&] {
+      reading([&] {
+        if (!damaged.empty()) refuse_as_altered("the checksum of " + damaged + " is wrong");
+        each.check_positions();
+      });
+    });
+  }
   if (mesh != nullptr) {
     const Timed timed(mesh->backend(), "(load_checkpoint)");
     const auto mark_of = [&](const Block& block) { return saved->mark_of(block); };
@@ -201,6 +206,8 @@ void load(const Path& file, MeshState* mesh, std::span<const Kept> kept) {
       });
       return read;
     });
+    for (const SavedParticles& each : particles) each.restore();
+    if (!particles.empty()) mesh->rebalance("load_checkpoint");
     restore_untaken_rows(*mesh, std::move(rows));
     adopt(file);
   }

@@ -5,17 +5,13 @@
 #include "fail.hpp"
 #include "io/checkpoint_format.hpp"
 #include "io/listing.hpp"
+#include "io/saved_particles.hpp"
 #include "io/shared_file.hpp"
 #include "mesh/curve.hpp"
 #include "probes/stations.hpp"
 
 namespace amr::detail {
 namespace {
-
-void add_with_checksum(hdf5::Outline& outline, hdf5::Outline::Dataset dataset) {
-  outline.set(dataset.path, "crc32", std::array{dataset_checksum(dataset.path, dataset.contents)});
-  outline.datasets.push_back(std::move(dataset));
-}
 
 void outline_mesh(hdf5::Outline& outline, MeshState& mesh, std::span<const Leaf> order) {
   for (auto& dataset : describe_domain(mesh.domain())) add_with_checksum(outline, std::move(dataset));
@@ -116,7 +112,12 @@ void save(const Path& file, MeshState& mesh, std::span<const Kept> kept, const F
     }
   }
 
+  std::vector<ParticleWriter> particles;
+  particles.reserve(parts.particles.size());
+  for (const auto& part : parts.particles) particles.emplace_back(part, outline);
+
   SharedFile shared(comm, file, outline, options);
+  for (const ParticleWriter& writer : particles) comm.together([&] { writer.write(shared); });
   for (const SheetWriter& writer : writers) writer.write(shared);
   shared.complete();
 }

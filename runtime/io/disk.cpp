@@ -217,6 +217,10 @@ std::uint32_t checksum(std::span<const std::byte> bytes, std::uint32_t before) {
   return bytes.empty() ? before : crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
+std::uint32_t joined_checksum(std::uint32_t first, std::uint32_t second, std::size_t second_bytes) {
+  return crc32_combine(first, second, static_cast<z_off_t>(second_bytes));
+}
+
 std::string exact_text(double number) {
   std::array<char, 32> letters{};
   char* end = letters.data() + letters.size();

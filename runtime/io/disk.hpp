@@ -61,6 +61,8 @@ std::string read_start(const Path& file, std::size_t bytes);
 
 /// The CRC-32 of these bytes, following those that gave `before`.
 std::uint32_t checksum(std::span<const std::byte> bytes, std::uint32_t before = 0);
+/// That of two runs of bytes together, from that of each.
+std::uint32_t joined_checksum(std::uint32_t first, std::uint32_t second, std::size_t second_bytes);
 
 template <class Range>
 std::span<const std::byte> bytes_of(const Range& range) {

@@ -5,8 +5,10 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <functional>
 #include <future>
 #include <iomanip>
+#include <optional>
 #include <utility>
 
 #include <amr/files/checkpoint.hpp>
@@ -14,6 +16,7 @@
 
 #include "device/profile.hpp"
 #include "fail.hpp"
+#include "io/particle_snapshot.hpp"
 #include "io/series_index.hpp"
 #include "io/snapshot.hpp"
 
@@ -74,46 +77,25 @@ class Series {
   }
 
   void write(double time, std::span<FieldState* const> fields) {
-    const Timed timed(mesh_->backend(), "(snapshots)");
-    wait();
     Signature signature(time);
     for (const FieldState* field : fields) {
       if (field->mesh() != mesh_ && field->mesh().get() != mesh_->surface())
         fail("snapshot: ", field->label(), " is on another mesh");
       signature.add(field->number());
     }
-    if (!std::isfinite(time)) fail("snapshot: its time is ", time);
-    if (!times_.empty() && time <= times_.back())
-      fail("snapshot: its time ", exact_text(time), " must be later than the last one's, ", exact_text(times_.back()));
+    write(time, signature, false, [&](hdf5::Outline& outline) {
+      outline = snapshot_.take(*mesh_, time, fields);
+      return [this](const SharedFile& file) { snapshot_.write(file); };
+    });
+  }
 
-    Comm& comm = mesh_->comm();
-    comm.begin("a snapshot", stem_.native(), signature.value());
-    const hdf5::Outline outline = snapshot_.take(*mesh_, time, fields);
-    if (!has_begun_)
-      comm.together([&] {
-        if (comm.rank() == 0) clear_the_way();
-      });
-    has_begun_ = true;
-    auto file = std::make_unique<SharedFile>(comm, file_of(times_.size()), outline, options_);
-    times_.push_back(time);
-    auto finish = [this, &comm, held = std::move(file)]() mutable {
-      const auto own = std::move(held);
-      try {
-        comm.together([&] { snapshot_.write(*own); });
-        own->complete();
-        comm.together([&] {
-          if (comm.rank() == 0) write_index();
-        });
-      } catch (const std::exception&) {
-        times_.pop_back();
-        throw;
-      }
-    };
-    // Only the thread that calls the mesh may call MPI.
-    if (comm.is_alone())
-      writing_ = std::async(std::launch::async, std::move(finish));
-    else
-      finish();
+  void write(double time, const ParticlesState& particles) {
+    if (&particles.mesh().whole() != &mesh_->whole()) fail("snapshot: ", particles.label(), " are on another mesh");
+    write(time, Signature(time, particles.number()), true, [&](hdf5::Outline& outline) {
+      return [copy = std::make_shared<ParticleSnapshot>(particles, time, outline)](const SharedFile& file) {
+        copy->write(file);
+      };
+    });
   }
 
   void wait() {
@@ -152,6 +134,51 @@ class Series {
   }
 
  private:
+  /// `take(outline)` makes a copy, and returns what writes that.
+  template <class Take>
+  void write(double time, const Signature& signature, bool of_particles, Take take) {
+    const Timed timed(mesh_->backend(), "(snapshots)");
+    wait();
+    if (of_particles_ == !of_particles)
+      fail(
+          "snapshot: ParaView cannot show fields and particles from one series, so give each an amr::Snapshots of its "
+          "own");
+    if (!std::isfinite(time)) fail("snapshot: its time is ", time);
+    if (!times_.empty() && time <= times_.back())
+      fail("snapshot: its time ", exact_text(time), " must be later than the last one's, ", exact_text(times_.back()));
+
+    Comm& comm = mesh_->comm();
+    comm.begin("a snapshot", stem_.native(), signature.value());
+    hdf5::Outline outline;
+    std::function<void(const SharedFile&)> put = take(outline);
+    of_particles_ = of_particles;
+    if (!has_begun_)
+      comm.together([&] {
+        if (comm.rank() == 0) clear_the_way();
+      });
+    has_begun_ = true;
+    auto file = std::make_unique<SharedFile>(comm, file_of(times_.size()), outline, options_);
+    times_.push_back(time);
+    auto finish = [this, &comm, put = std::move(put), held = std::move(file)]() mutable {
+      const auto own = std::move(held);
+      try {
+        comm.together([&] { put(*own); });
+        own->complete();
+        comm.together([&] {
+          if (comm.rank() == 0) write_index();
+        });
+      } catch (const std::exception&) {
+        times_.pop_back();
+        throw;
+      }
+    };
+    // Only the thread that calls the mesh may call MPI.
+    if (comm.is_alone())
+      writing_ = std::async(std::launch::async, std::move(finish));
+    else
+      finish();
+  }
+
   [[nodiscard]] Path index() const { return Path(stem_) += ".hdf.series"; }
   [[nodiscard]] Path file_of(std::size_t number) const {
     return Path(stem_) += text('_', std::setw(4), std::setfill('0'), number, ".hdf");
@@ -196,6 +223,7 @@ class Series {
   Path stem_;
   FileOptions options_;
   bool has_begun_ = false;
+  std::optional<bool> of_particles_;
   std::size_t first_own_ = 0;  ///< those before it were written before a restart
   // The writing thread has these to itself until it ends.
   std::vector<double> times_;
@@ -222,6 +250,10 @@ void Snapshots::write(double time, const std::vector<FieldRef>& fields) {
   states.reserve(fields.size());
   for (const FieldRef& field : fields) states.push_back(&detail::Internals::handle_in(field).state());
   series().write(time, states);
+}
+
+void Snapshots::write(double time, ParticlesRef particles) {
+  series().write(time, detail::Internals::handle_in(particles).state());
 }
 
 void Snapshots::wait() { series().wait(); }

@@ -33,16 +33,12 @@ std::vector<std::string> array_names(std::span<FieldState* const> fields) {
 std::string vtk_level(int level) { return text("/VTKHDF/Level", level); }
 
 void outline_domain(hdf5::Outline& outline, const Domain& domain, double time) {
-  outline.groups = {"/VTKHDF", "/amrcc"};
-  // Later versions changed nothing for these types, and ParaView 5.11 warns of them.
-  outline.set("/VTKHDF", "Version", std::array<std::int64_t, 2>{1, 0});
+  outline_snapshot(outline, time);
   if (!domain.layers) {
     outline.set("/VTKHDF", "Type", std::string("OverlappingAMR"));
     outline.set("/VTKHDF", "Origin", domain.lower);
   }
   const auto axes = static_cast<std::size_t>(domain.dimensions);
-  outline.set("/amrcc", "version", std::array{snapshot_version});
-  outline.set("/amrcc", "time", std::array{time});
   outline.set("/amrcc", "blocks", std::span(domain.blocks.data(), axes));
   outline.set("/amrcc", "block_cells", std::array{domain.edge(0, 0)});
   outline.set("/amrcc", "max_block_cells", std::array{1 << domain.max_edge_log2});
@@ -104,6 +100,14 @@ void average_onto_cells(const std::byte* staggered, const Index& cells, Axes nod
 }
 
 }  // namespace
+
+void outline_snapshot(hdf5::Outline& outline, double time) {
+  outline.groups = {"/VTKHDF", "/amrcc"};
+  // Later versions changed nothing for these types, and ParaView 5.11 warns of them.
+  outline.set("/VTKHDF", "Version", std::array<std::int64_t, 2>{1, 0});
+  outline.set("/amrcc", "version", std::array{snapshot_version});
+  outline.set("/amrcc", "time", std::array{time});
+}
 
 hdf5::Outline Snapshot::take(MeshState& mesh, double time, std::span<FieldState* const> fields) {
   const Domain& domain = mesh.domain();

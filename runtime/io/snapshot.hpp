@@ -12,6 +12,9 @@
 
 namespace amr::detail {
 
+/// Gives an empty outline what every kind of snapshot has.
+void outline_snapshot(hdf5::Outline& outline, double time);
+
 /// A copy of some fields on the host, in the layout of a VTKHDF file. It keeps its memory from one use to the next.
 class Snapshot {
  public:

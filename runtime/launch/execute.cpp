@@ -134,9 +134,8 @@ void note_writes(const KernelInfo& kernel, Fields fields, const MeshState& mesh,
 }
 
 void mark_blocks(MeshState& mesh, const BlockSet* region, std::span<const int> tags) {
-  // A Mark is a Tag with `none` put in front.
   for (std::size_t number = 0; const Block& block : mesh.planned().selection(region).blocks.host())
-    mesh.mark(block, static_cast<Mark>(std::clamp(tags[number++], 0, 2) + 1));
+    mesh.mark(block, mark_of_tag(tags[number++]));
 }
 
 }  // namespace

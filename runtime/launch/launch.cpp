@@ -69,7 +69,14 @@ void check_region(const KernelInfo& kernel, Fields fields, const RegionState* re
          kernel.reduction == Reduction::min ? "minimum" : "maximum");
 }
 
-/// Makes ranks compare the values, as they are at the call.
+void start_launch(const KernelInfo& kernel, MeshState& mesh, const Invocation& call, void* result) {
+  note_arguments(kernel, call.arguments, mesh.comm());
+  join_chain(mesh);
+  run_launch(kernel, mesh, call, result);
+}
+
+}  // namespace
+
 void note_arguments(const KernelInfo& kernel, std::span<const void* const> arguments, Comm& comm) {
   if (comm.is_alone() || arguments.empty() || ranks_may_differ()) return;
   Signature signature;
@@ -90,14 +97,6 @@ void note_arguments(const KernelInfo& kernel, std::span<const void* const> argum
   }
   comm.begin(kernel.name, signature.value());
 }
-
-void start_launch(const KernelInfo& kernel, MeshState& mesh, const Invocation& call, void* result) {
-  note_arguments(kernel, call.arguments, mesh.comm());
-  join_chain(mesh);
-  run_launch(kernel, mesh, call, result);
-}
-
-}  // namespace
 
 TableView view_of_table(const void* values, std::size_t size, const char* kernel) {
   if (size > std::numeric_limits<int>::max())

@@ -1,6 +1,7 @@
 // Which blocks a regrid changes. docs/semantics.md has the rules.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -13,6 +14,9 @@ namespace amr::detail {
 
 /// From weakest to strongest.
 enum class Mark : std::uint8_t { none, coarsen, keep, refine };
+
+/// A Mark is a Tag with `none` put in front.
+inline Mark mark_of_tag(int tag) { return static_cast<Mark>(std::clamp(tag, 0, 2) + 1); }
 
 /// The changes of all ranks, from the marks of this one's blocks, by slot. Requires that blocks that touch differ by at
 /// most one level, and keeps that. Collective.

@@ -17,38 +17,44 @@ struct Cut {
   Int128 rank;
 };
 
-Int128 work_of(const Domain& domain, int level, const Workload& workload) {
-  return Int128{volume(domain.block_size(level))} << workload.steps_log2(level);
-}
+/// The work of each block.
+class Scales {
+ public:
+  Scales(const Domain& domain, const Workload& workload, Burden burden) : burden_(std::move(burden)) {
+    for (int level = 0; level < domain.levels; ++level)
+      by_level_.push_back(Int128{volume(domain.block_size(level))} << workload.steps_log2(level));
+  }
 
-Int128 work_of(const Forest& forest, const Workload& workload) {
-  Int128 work = 0;
-  for (int level = 0; level < forest.domain().levels; ++level)
-    work += forest.leaves_at(level) * work_of(forest.domain(), level, workload);
-  return work;
-}
+  [[nodiscard]] Int128 of(const Leaf& leaf) const { return by_level_[leaf.level] + (burden_ ? burden_(leaf) : 0); }
+  [[nodiscard]] Int128 of_all_cells(const Forest& forest) const {
+    Int128 work = 0;
+    for (int level = 0; level < std::ssize(by_level_); ++level) work += forest.leaves_at(level) * by_level_[level];
+    return work;
+  }
 
-/// Of a block of each level.
-std::vector<Int128> work_by_level(const Domain& domain, const Workload& workload) {
-  std::vector<Int128> work(domain.levels);
-  for (int level = 0; level < domain.levels; ++level) work[level] = work_of(domain, level, workload);
-  return work;
-}
+ private:
+  std::vector<Int128> by_level_;
+  Burden burden_;
+};
 
-/// A block goes to the rank in whose share its middle lies.
-std::vector<Cut> cuts_in(const Forest& forest, const CurveRange& range, Int128 before, int ranks,
-                         const Workload& workload) {
+/// A block goes to the rank in whose share of the `total` its middle lies.
+std::vector<Cut> cuts_in(const Forest& forest, const CurveRange& range, Int128 before, Int128 total, int ranks,
+                         const Scales& scales) {
   const Domain& domain = forest.domain();
-  const Int128 total = work_of(forest, workload);
-  const std::vector<Int128> work = work_by_level(domain, workload);
   std::vector<Cut> cuts;
   follow_curve(forest, range, [&](const Leaf& leaf) {
-    const Int128 middle = ((2 * before) + work[leaf.level]) * ranks;
+    const Int128 work = scales.of(leaf);
+    const Int128 middle = ((2 * before) + work) * ranks;
     if (cuts.empty() || middle >= 2 * total * (cuts.back().rank + 1))
       cuts.push_back({key_of(domain, domain.node_of(leaf)), before, middle / 2 / total});
-    before += work[leaf.level];
+    before += work;
   });
   return cuts;
+}
+
+std::vector<Cut> first_cuts(const Forest& forest, int ranks) {
+  const Scales scales(forest.domain(), {}, {});
+  return ranks > 1 ? cuts_in(forest, {}, 0, scales.of_all_cells(forest), ranks, scales) : std::vector<Cut>();
 }
 
 /// The starts of all ranks, and the most work that one has. Requires cuts in the curve's order.
@@ -67,22 +73,23 @@ std::pair<std::vector<CurveKey>, Int128> stretches_of(std::vector<Cut> cuts, Int
 }  // namespace
 
 Partition::Partition(const Forest& forest, int ranks)
-    : starts_(stretches_of(ranks > 1 ? cuts_in(forest, {}, 0, ranks, {}) : std::vector<Cut>(), 0, ranks).first) {}
+    : starts_(stretches_of(first_cuts(forest, ranks), 0, ranks).first) {}
 
-Partition Partition::rebalanced(const Forest& forest, Comm& comm, const Workload& workload) const {
+Partition Partition::rebalanced(const Forest& forest, Comm& comm, const Workload& workload,
+                                const Burden& burden) const {
   if (comm.is_alone()) return *this;
   const CurveRange own = range(comm.rank());
-  const std::vector<Int128> work = work_by_level(forest.domain(), workload);
+  const Scales scales(forest.domain(), workload, burden);
   Int128 load = 0;
-  follow_curve(forest, own, [&](const Leaf& leaf) { load += work[leaf.level]; });
+  follow_curve(forest, own, [&](const Leaf& leaf) { load += scales.of(leaf); });
   const std::vector<Int128> loads = comm.gather(std::vector{load});
   const auto busiest = static_cast<double>(std::ranges::max(loads));
-  const Int128 total = work_of(forest, workload);
+  const Int128 total = std::reduce(loads.begin(), loads.end());
   if (busiest * comm.size() <= tolerated_excess * static_cast<double>(total)) return *this;
 
   const Int128 before = std::reduce(loads.begin(), loads.begin() + comm.rank());
   auto [starts, busiest_then] =
-      stretches_of(comm.gather(cuts_in(forest, own, before, comm.size(), workload)), total, comm.size());
+      stretches_of(comm.gather(cuts_in(forest, own, before, total, comm.size(), scales)), total, comm.size());
   return busiest <= tolerated_excess * static_cast<double>(busiest_then) ? *this : Partition(std::move(starts));
 }
 

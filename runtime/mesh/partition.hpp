@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
 #include "comm/comm.hpp"
@@ -19,6 +20,9 @@ struct Workload {
   friend bool operator==(const Workload&, const Workload&) = default;
 };
 
+/// The work that a block of this rank's stretch has besides its cells, counted in cells. It may be empty.
+using Burden = std::function<std::int64_t(const Leaf&)>;
+
 /// The curve, cut into a stretch of about equal work for each rank. A block belongs to the stretch in which it starts.
 class Partition {
  public:
@@ -27,7 +31,8 @@ class Partition {
 
   /// For a forest that has changed. Each rank goes through its own stretch alone. The stretches stay, unless new ones
   /// would be clearly better. Collective.
-  [[nodiscard]] Partition rebalanced(const Forest& forest, Comm& comm, const Workload& workload = {}) const;
+  [[nodiscard]] Partition rebalanced(const Forest& forest, Comm& comm, const Workload& workload = {},
+                                     const Burden& burden = {}) const;
 
   [[nodiscard]] CurveRange range(int rank) const { return {starts_[rank], starts_[rank + 1]}; }
   /// Of a leaf, or of the first leaf in a split node.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
+#include <utility>
 
 namespace amr::detail {
 namespace {
@@ -64,36 +66,82 @@ Relatives relatives(int point, bool is_nodal_along, bool finer) {
   return is_odd ? Relatives{point / 2, 0.25} : Relatives{(point / 2) - 1, 0.75};
 }
 
+/// Moves the points into the domain and sorts them. Taps that then agree become one.
+void tidy(const Domain& domain, Axes nodal, int level, int axis, std::vector<Tap>& taps) {
+  const int cells = domain.cells(axis, level);
+  for (Tap& tap : taps)
+    tap.point = domain.periodic[axis] ? static_cast<int>((std::int64_t{tap.point} + cells) % cells)
+                                      : std::clamp(tap.point, 0, has(nodal, axis) ? cells : cells - 1);
+  std::ranges::sort(taps);
+  std::size_t kept = 0;
+  for (const Tap& tap : taps)
+    if (kept > 0 && taps[kept - 1].point == tap.point && taps[kept - 1].from == tap.from)
+      taps[kept - 1].weight += tap.weight;
+    else
+      taps[kept++] = tap;
+  taps.resize(kept);
+}
+
+/// Cuts sorted taps into runs whose points have the same surroundings.
+std::vector<std::span<const Tap>> runs_of(std::span<const Tap> taps, int edge, bool is_nodal_along) {
+  const auto kind_of = [&](const Tap& tap) {
+    return std::pair(tap.point / edge, is_nodal_along && tap.point % edge == 0);
+  };
+  std::vector<std::span<const Tap>> runs;
+  while (!taps.empty()) {
+    runs.emplace_back(taps.begin(),
+                      std::ranges::find_if(taps, [&](const Tap& tap) { return kind_of(tap) != kind_of(taps[0]); }));
+    taps = taps.subspan(runs.back().size());
+  }
+  return runs;
+}
+
+std::vector<Tap> on_other_level(std::span<const Tap> taps, bool is_nodal_along, bool finer) {
+  std::vector<Tap> others;
+  others.reserve(2 * taps.size());
+  for (const Tap& tap : taps) {
+    const auto [first, share] = relatives(tap.point, is_nodal_along, finer);
+    others.push_back({first, tap.from, tap.weight * (1 - share)});
+    if (share != 0) others.push_back({first + 1, tap.from, tap.weight * share});
+  }
+  return others;
+}
+
+void spread_runs(const Layout& layout, Axes nodal, int level, const std::array<std::span<const Tap>, 3>& runs,
+                 const std::function<void(const Portion&)>& take) {
+  const Domain& domain = layout.domain();
+  const Surroundings around(layout, nodal, level, {runs[0][0].point, runs[1][0].point, runs[2][0].point});
+  const bool finer = around.finest > level;
+  Taps taps;
+  for (int axis = 0; axis < 3; ++axis)
+    taps[axis] = around.finest != level && axis < domain.cut_axes()
+                     ? on_other_level(runs[axis], has(nodal, axis), finer)
+                     : std::vector(runs[axis].begin(), runs[axis].end());
+  if (around.finest != level) return spread(layout, nodal, level + (finer ? 1 : -1), std::move(taps), take);
+
+  double density = 1;
+  for (int axis = 0; axis < domain.cut_axes(); ++axis) density /= around.length(axis) * domain.spacing(axis, level);
+  for (int axis = 0; axis < domain.dimensions; ++axis)
+    for (Tap& tap : taps[axis]) {
+      if (domain.is_layered(axis)) tap.weight /= domain.layers->extent(tap.point, has(nodal, axis));
+      tap.point += around.local[axis] - runs[axis][0].point;
+    }
+  for (const auto& [block, sides, its_level] : around.touching)
+    if (its_level == level && (sides == 0 || layout.has_upper_side(block, sides))) take({block, sides, &taps, density});
+}
+
 }  // namespace
 
-void spread(const Layout& layout, Axes nodal, int level, Index point, double amount, std::vector<Portion>& portions) {
+void spread(const Layout& layout, Axes nodal, int level, Taps taps, const std::function<void(const Portion&)>& take) {
   const Domain& domain = layout.domain();
-  for (int axis = 0; axis < domain.dimensions; ++axis) {
-    const int cells = domain.cells(axis, level);
-    point[axis] = domain.periodic[axis] ? static_cast<int>((std::int64_t{point[axis]} + cells) % cells)
-                                        : std::clamp(point[axis], 0, has(nodal, axis) ? cells : cells - 1);
+  std::array<std::vector<std::span<const Tap>>, 3> runs;
+  for (int axis = 0; axis < 3; ++axis) {
+    tidy(domain, nodal, level, axis, taps[axis]);
+    runs[axis] = runs_of(taps[axis], domain.edge(axis, level), has(nodal, axis));
   }
-  const Surroundings around(layout, nodal, level, point);
-  if (around.finest != level) {
-    const bool finer = around.finest > level;
-    for (Axes corner = 0; corner < 1U << domain.cut_axes(); ++corner) {
-      Index other = point;
-      double part = amount;
-      for (int axis = 0; axis < domain.cut_axes(); ++axis) {
-        const auto [first, share] = relatives(point[axis], has(nodal, axis), finer);
-        other[axis] = first + (has(corner, axis) ? 1 : 0);
-        part *= has(corner, axis) ? share : 1 - share;
-      }
-      if (part != 0) spread(layout, nodal, level + (finer ? 1 : -1), other, part, portions);
-    }
-    return;
-  }
-  double density = amount;
-  for (int axis = 0; axis < domain.cut_axes(); ++axis) density /= around.length(axis) * domain.spacing(axis, level);
-  if (domain.layers) density /= domain.layers->extent(point[2], has(nodal, 2));
-  for (const auto& [block, sides, its_level] : around.touching)
-    if (its_level == level && (sides == 0 || layout.has_upper_side(block, sides)))
-      portions.push_back({block, sides, around.local, density});
+  for (const auto z : runs[2])
+    for (const auto y : runs[1])
+      for (const auto x : runs[0]) spread_runs(layout, nodal, level, {x, y, z}, take);
 }
 
 }  // namespace amr::detail

@@ -14,33 +14,33 @@
 namespace amr::detail {
 namespace {
 
-std::vector<Portion> portions_around(const FieldState& field, std::span<const double> position) {
-  const Surrounded around(field, position);
-  std::vector<Portion> portions;
-  for (Axes corner = 0; corner < 1U << position.size(); ++corner) {
-    Index point{};
-    double weight = 1;
-    for (int axis = 0; axis < std::ssize(position); ++axis) {
-      const Bracket& along = around.brackets[axis];
-      point[axis] = along.first + (has(corner, axis) ? 1 : 0);
-      weight *= has(corner, axis) ? along.weight : 1 - along.weight;
-    }
-    if (weight != 0) spread(field.mesh()->layout(), field.scheme().nodal, around.level, point, weight, portions);
+Taps taps_around(const Surrounded& around) {
+  Taps taps;
+  for (int axis = 0; const auto& [first, weight] : around.brackets) {
+    taps[axis].push_back({first, 0, 1 - weight});
+    if (weight != 0) taps[axis].push_back({first + 1, 0, weight});
+    ++axis;
   }
-  return portions;
+  return taps;
 }
 
 Plan plan_sources(const FieldState& field, std::span<const double> coordinates) {
   const Layout& layout = field.mesh()->layout();
   const int axes = layout.domain().dimensions;
   std::map<std::tuple<Node, Axes, Index>, std::vector<Term>> terms;
-  for (std::int64_t source = 0; source < std::ssize(coordinates) / axes; ++source)
-    for (const auto& [block, sides, local, density] :
-         portions_around(field, coordinates.subspan(source * axes, axes))) {
-      if (!layout.is_in(field.scheme().region, block))
+  for (std::int64_t source = 0; source < std::ssize(coordinates) / axes; ++source) {
+    const Surrounded around(field, coordinates.subspan(source * axes, axes));
+    spread(layout, field.scheme().nodal, around.level, taps_around(around), [&](const Portion& portion) {
+      if (!layout.is_in(field.scheme().region, portion.block))
         fail("sources, number ", source, ": it reaches beyond the region of ", field.label());
-      if (layout.owns(block)) terms[{block, sides, local}].push_back({source * field.element().components, density});
-    }
+      if (!layout.owns(portion.block)) return;
+      for (const Tap& z : (*portion.taps)[2])
+        for (const Tap& y : (*portion.taps)[1])
+          for (const Tap& x : (*portion.taps)[0])
+            terms[{portion.block, portion.sides, {x.point, y.point, z.point}}].push_back(
+                {source * field.element().components, x.weight * y.weight * z.weight * portion.density});
+    });
+  }
   std::vector<Addition> additions;
   for (auto& [place, list] : terms) {
     const auto& [block, sides, local] = place;

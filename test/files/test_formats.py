@@ -97,6 +97,25 @@ class Formats(InFolder):
         self.assertEqual(sorted(set(z)), list(centres))
         np.testing.assert_allclose(values, x + 10 * 0.3 + 100 * z, rtol=1e-15)
 
+    def test_particles(self):
+        folder = self.write()
+        (_, empty), (_, full) = amr_snapshot.series(folder / "motes.hdf.series")
+        self.assertEqual(amr_snapshot.read_particles(empty)["position"].shape, (0, 2))
+        motes = amr_snapshot.read_particles(full)
+        ids = np.array([n for n in range(21) if n % 3 != 0])
+        expected = {"id": ids, "position": np.stack([ids, 20 - ids], axis=1) / 20, "mass": ids, "kind": -1,
+                    "velocity": [[1, 2]] * 14, "seen.real": 0.5, "seen.pair": [[3, 4]] * 14, "seen.whole": 0}
+        self.assertEqual(motes.keys(), expected.keys())
+        for name, values in expected.items():
+            np.testing.assert_array_equal(motes[name], values, name)
+        self.assertEqual((motes["kind"].dtype, motes["seen.pair"].dtype), (np.int16, np.float32))
+        specks = amr_snapshot.read_particles(folder / "specks_0000.hdf")
+        np.testing.assert_array_equal([specks["amr id"], -specks["id"]], [np.arange(21)] * 2)
+        with h5py.File(folder / "motes.h5") as file:
+            np.testing.assert_array_equal(file["particles/motes/members/mass"], file["particles/motes/ids"])
+        self.assertRaisesRegex(ValueError, "read_particles", amr_snapshot.field_names, full)
+        self.assertRaisesRegex(ValueError, "no particles", amr_snapshot.read_particles, folder / "cube_0000.hdf")
+
     def test_snapshot_of_version_1_still_opens(self):
         self.check_snapshot(ROOT / "test/files/stored/version1.hdf", 2)
 

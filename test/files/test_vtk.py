@@ -73,6 +73,21 @@ class Vtk(InFolder):
                         (grid.GetCellData(), bounds.mean(axis=-1)))
             np.testing.assert_array_equal(vtk_to_numpy(data.GetArray(name)), linear(at[:, :len(sampled)], components))
 
+    def test_particles_are_vertices(self):
+        complaints = vtkStringOutputWindow()
+        vtkOutputWindow.SetInstance(complaints)
+        folder = self.write(3 if MPIRUN else 1)
+        for name, count in (("motes_0000.hdf", 0), ("motes_0001.hdf", 14)):
+            reader = vtkHDFReader()
+            reader.SetFileName(str(folder / name))
+            reader.Update()
+            grid = reader.GetOutputDataObject(0)
+            self.assertEqual([grid.GetCellType(cell) for cell in range(grid.GetNumberOfCells())], [1] * count)
+        ids = vtk_to_numpy(grid.GetPointData().GetArray("id"))
+        np.testing.assert_array_equal(cell_bounds(grid)[..., 0], np.stack([ids, 20 - ids, 0 * ids], axis=1) / 20)
+        np.testing.assert_array_equal(vtk_to_numpy(grid.GetPointData().GetArray("mass")), ids)
+        self.assertEqual(complaints.GetOutput(), "")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -11,6 +11,8 @@
 #include <amr/amr.hpp>
 #include <amr/files.hpp>
 
+#include "particle_kernels.amr.hpp"
+
 namespace {
 
 /// Component `c` is (c + 1)(x + 10 y + 100 z), which every transfer keeps, given these boundaries.
@@ -126,6 +128,24 @@ void write_layered() {
   amr::write_csv("means.csv", amr::plane_averages(top, 0, {0.5, 2.75}));
 }
 
+/// The particle with id `n` has the mass `n` and lies at (n, 20 - n) / 20. Those that `cull` takes are missing.
+void write_particles() {
+  const amr::Mesh<2> mesh({.blocks = {3, 3}, .block_cells = 4});
+  amr::Particles<swarm::Mote<2>> motes(mesh, "motes");
+  amr::Particles<swarm::Speck> specks(mesh, "specks");
+  amr::Snapshots series(mesh, "motes");
+  series.write(0, motes);
+  for (int n = 0; n <= 20; ++n) {
+    motes.add({swarm::Kind::light, {n / 20.0, (20 - n) / 20.0}, {1, 2}, 1.0 * n, {0.5, {3, 4}, 0}});
+    specks.add({0, {n / 20.0, 0}});
+  }
+  swarm::cull(motes, 3);
+  swarm::number(specks);
+  series.write(1, motes);
+  amr::Snapshots(mesh, "specks").write(0, specks);
+  amr::save_checkpoint("motes.h5", mesh, {motes});
+}
+
 /// Continues a run in which every value is the number of the step, and checks that first.
 void count(int last_step) {
   amr::Mesh<2> mesh({.blocks = {8, 8}, .block_cells = 32});
@@ -164,6 +184,7 @@ int main(int argc, char** argv) try {
     write_periodic();
     write_deep();
     write_layered();
+    write_particles();
   }
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -24,8 +24,8 @@ LAYERS = {
         ["observers", "paths"],
         ["footprints"],
     ],
-    "runtime": [["fail"], ["device"], ["comm"], ["mesh"], ["halo"], ["field"], ["launch"], ["probes"], ["subcycle"],
-                ["api"], ["io"], ["solver"]],
+    "runtime": [["fail"], ["device"], ["comm"], ["mesh"], ["halo"], ["field"], ["launch"], ["probes"], ["particles"],
+                ["subcycle"], ["api"], ["io"], ["solver"]],
     # A launch that runs knows nothing of chains.
     "runtime/launch": [
         ["bindings", "checks", "reduction", "upper_points"],

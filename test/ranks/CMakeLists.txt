@@ -1,7 +1,8 @@
 find_package(MPI REQUIRED COMPONENTS CXX)
 
-add_executable(rank_tests main.cpp layers_test.cpp messages_test.cpp partition_test.cpp same_bits_test.cpp)
-target_link_libraries(rank_tests PRIVATE unit_kernels GTest::gtest MPI::MPI_CXX)
+add_executable(rank_tests main.cpp layers_test.cpp messages_test.cpp particles_test.cpp partition_test.cpp
+                          same_bits_test.cpp)
+target_link_libraries(rank_tests PRIVATE particle_kernels unit_kernels GTest::gtest MPI::MPI_CXX)
 target_include_directories(rank_tests PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
 target_compile_options(rank_tests PRIVATE -O0 -fno-sanitize=all)
 add_test(NAME ranks.own COMMAND ${mpirun} 7 $<TARGET_FILE:rank_tests>)

@@ -71,6 +71,8 @@ struct Subject {
   std::function<void()> before_saving{};
   /// Runs once a restart has loaded `state`, and may refuse it by throwing.
   std::function<void()> after_loading{};
+  /// Checkpoints hold these besides `state`, and each has a series of snapshots under its name.
+  std::vector<ParticlesRef> particles{};
 };
 
 /// All ranks make the same calls.

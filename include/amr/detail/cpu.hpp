@@ -11,6 +11,7 @@
 #include <amr/detail/cpu/direct.hpp>
 #include <amr/detail/cpu/instruction_sets.hpp>
 #include <amr/detail/cpu/lanes.hpp>
+#include <amr/detail/cpu/particles.hpp>
 #include <amr/detail/cpu/row_loop.hpp>
 #include <amr/detail/cpu/stage.hpp>
 #include <amr/detail/cpu/staged.hpp>

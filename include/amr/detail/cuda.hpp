@@ -24,6 +24,7 @@
 #include <amr/detail/carrier.hpp>
 #include <amr/detail/cuda/fields.hpp>
 #include <amr/detail/cuda/parameters.hpp>
+#include <amr/detail/cuda/particles.hpp>
 #include <amr/detail/cuda/reduction.hpp>
 #include <amr/detail/cuda/stage.hpp>
 #include <amr/detail/cuda/transfers.hpp>

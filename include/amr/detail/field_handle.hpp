@@ -90,15 +90,15 @@ struct Internals {
     return boundary.target_;
   }
   template <class AnyField>
-  static const FieldHandle& handle_of(const AnyField& field) {
+  static const auto& handle_of(const AnyField& field) {
     return field.handle_;
   }
   template <class AnyFieldRef>
-  static const FieldHandle& handle_in(const AnyFieldRef& field) {
+  static const auto& handle_in(const AnyFieldRef& field) {
     return field.handle();
   }
   template <class AnyField>
-  static FieldState* of(const AnyField& field) {
+  static auto* of(const AnyField& field) {
     return &field.handle_.state();
   }
 };

@@ -45,6 +45,7 @@ struct Read {
   Footprint footprint;
 };
 
+/// An amr::Sample counts as `in`, and an amr::Deposit as `in_out`.
 enum class Access : std::uint8_t { in, out, in_out };
 
 /// A field that a kernel takes.
@@ -132,6 +133,13 @@ struct InputPath {
   std::uint64_t through;  ///< a bit for each `ArgumentPart` on which a factor or a divisor on the way depends
 };
 
+/// The amr::Particle of a function.
+struct ParticleUse {
+  int position = -1;  ///< as for a field, and -1 if the function runs on points
+  bool changes = false;
+  int reach = 0;  ///< in cells beyond the particle's block
+};
+
 struct KernelInfo;
 
 /// An [[amr::flux]] of a kernel.
@@ -165,6 +173,7 @@ struct KernelInfo {
   const KernelInfo* on_upper_points = nullptr;
   /// For each field, a bit for each axis along which it is read, but at no positive offset.
   std::span<const unsigned> unseen_axes{};
+  ParticleUse particle{};
 };
 
 struct UserTransfer {

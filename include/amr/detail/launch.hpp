@@ -31,6 +31,8 @@ struct Call {
 
 void launch(const KernelInfo& kernel, const Call& call, void* result = nullptr);
 
+void launch_on_particles(const KernelInfo& kernel, ParticlesState* particles, const Call& call, void* result = nullptr);
+
 void launch_on_boundary(const KernelInfo& kernel, const BoundaryTarget& target, const Call& call);
 
 /// Throws if the table has more entries than an int counts.
@@ -40,6 +42,13 @@ template <class Result>
 Result reduce(const KernelInfo& kernel, const Call& call) {
   Result result{};
   launch(kernel, call, &result);
+  return result;
+}
+
+template <class Result>
+Result reduce(const KernelInfo& kernel, ParticlesState* particles, const Call& call) {
+  Result result{};
+  launch_on_particles(kernel, particles, call, &result);
   return result;
 }
 

@@ -11,6 +11,7 @@
 #include <amr/detail/stored_value.hpp>
 #include <amr/field.hpp>
 #include <amr/files/options.hpp>
+#include <amr/particles.hpp>
 
 namespace amr {
 
@@ -60,6 +61,10 @@ class Kept {
   /// Under the field's name.
   template <class T, int D>
   Kept(const Field<T, D>& field) : name_(field.name()), field_(&detail::Internals::handle_of(field)) {}
+  /// Under the particles' name.
+  template <class P>
+  Kept(const Particles<P>& particles) : Kept(ParticlesRef(particles)) {}
+  Kept(ParticlesRef particles) : name_(particles.name()), particles_(&detail::Internals::handle_in(particles)) {}
   /// A number, a std::string, or a std::array or std::vector of numbers.
   template <detail::Numbers T>
   Kept(std::string name, T& value) : name_(std::move(name)), value_(detail::stored_value(value)) {}
@@ -78,6 +83,7 @@ class Kept {
 
   std::string name_;
   const detail::FieldHandle* field_ = nullptr;
+  const detail::ParticleHandle* particles_ = nullptr;
   detail::StoredValue value_;
 };
 

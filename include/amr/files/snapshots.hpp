@@ -6,6 +6,7 @@
 
 #include <amr/field_ref.hpp>
 #include <amr/files/options.hpp>
+#include <amr/particles.hpp>
 
 namespace amr {
 
@@ -22,6 +23,8 @@ class Snapshots {
 
   /// Copies the fields, and writes them while the program goes on. It first does what `wait` does.
   void write(double time, const std::vector<FieldRef>& fields);
+  /// The same for particles, with all their members. They need a series of their own.
+  void write(double time, ParticlesRef particles);
   /// Returns once the last snapshot is on the disk, or throws if it could not be written. The destructor waits too.
   /// It prints a failure, and makes the program's status 1.
   void wait();

@@ -22,6 +22,10 @@ class Cpu final : public Backend {
   void check(const KernelInfo& /*kernel*/) override {}
   void run(std::span<const JobBatch> batches) override;
   Outcome run(const Launch& launch) override;
+  ParticleOutcome run(const ParticleLaunch& launch) override;
+  void run(const PatchBatch& batch) override;
+  void copy_records(const std::byte* from, std::byte* to, std::int64_t record_bytes,
+                    std::span<const RecordCopy> copies) override;
   void synchronize() override {}
   void open_chain(const ChainOptions& options) override { CachingChoices::bytes_for_each_thread = options.cache_bytes; }
   void close_chain() override { CachingChoices::bytes_for_each_thread = 0; }

@@ -30,6 +30,10 @@ class Gpu final : public Backend {
   using Backend::run;
   void run(std::span<const JobBatch> batches) override;
   Outcome run(const Launch& launch) override;
+  ParticleOutcome run(const ParticleLaunch& launch) override;
+  void run(const PatchBatch& batch) override;
+  void copy_records(const std::byte* from, std::byte* to, std::int64_t record_bytes,
+                    std::span<const RecordCopy> copies) override;
   void synchronize() override;
   void open_chain(const ChainOptions& options) override;
   void close_chain() override;
@@ -48,7 +52,7 @@ class Gpu final : public Backend {
 
   void run_built_in(std::span<const JobBatch* const> batches);
   void run_with_transfers(const JobBatch& batch);
-  std::vector<std::byte> pack_arguments(const Launch& launch);
+  std::vector<std::byte> pack_arguments(const KernelInfo& kernel, std::span<const void* const> arguments);
 
   /// Host threads with meshes of their own share the workspaces.
   std::mutex guard_;

@@ -143,13 +143,13 @@ void run_way(const Launch& launch, int chosen, const cuda::CellHead& head, std::
 
 }  // namespace
 
-std::vector<std::byte> Gpu::pack_arguments(const Launch& launch) {
-  const auto slots = cuda_code(*launch.kernel).arguments;
+std::vector<std::byte> Gpu::pack_arguments(const KernelInfo& kernel, std::span<const void* const> arguments) {
+  const auto slots = cuda_code(kernel).arguments;
   const std::size_t size = slots.empty() ? 0 : slots.back().offset + slots.back().size;
   std::vector<std::byte> bytes(std::max(size, cuda::argument_room(size)));
   tables_.trim();
   for (std::size_t number = 0; number < slots.size(); ++number) {
-    const void* argument = launch.arguments[number];
+    const void* argument = arguments[number];
     TableView table{};
     if (slots[number].entry_bytes > 0) {
       table = *static_cast<const TableView*>(argument);
@@ -191,7 +191,7 @@ Outcome Gpu::run(const Launch& launch) {
   const bool has_result = tuned.cells > 0 && !result.empty();
   // All memory is claimed before any field is written.
   std::byte* results = has_result ? results_.reserve(result.size()) : nullptr;
-  const std::vector<std::byte> arguments = pack_arguments(launch);
+  const std::vector<std::byte> arguments = pack_arguments(kernel, launch.arguments);
   if (has_result) cuda::zero(results, result.size());
 
   cuda::CellHead head{};

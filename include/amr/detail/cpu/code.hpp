@@ -3,14 +3,29 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 
 #include <amr/detail/kernel_info.hpp>
+#include <amr/detail/particle_work.hpp>
 
 namespace amr::detail {
 
 struct TileRun;
 struct UpperSideRun;
 struct TransferRun;
+struct Partial;
+
+/// A piece of particles.
+struct ParticleRun {
+  const ParticleBlock* block;
+  void* records;
+  int count;
+  const BoxBinding* fields;
+  const void* const* arguments;
+  std::uint64_t* leavers;
+  Partial* partials;  ///< for each component
+  ParticleFault::Word* fault;
+};
 
 /// The loops over cells for one block edge.
 struct CpuVariant {
@@ -30,6 +45,7 @@ struct Kernel {
 
   std::array<CpuVariant, cpu_variant_count> cells;
   void (*upper_faces)(const UpperSideRun&);  ///< null if the kernel can write no node-centred or face-centred value
+  void (*particles)(const ParticleRun&) = nullptr;
 };
 
 struct Transfer {

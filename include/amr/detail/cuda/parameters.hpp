@@ -34,6 +34,12 @@ struct Parameters {
     HaloBinding halos[std::max(Halos, 1)];
   };
 
+  struct alignas(alignment) Particles {
+    Arguments arguments;
+    ParticleHead swarm;
+    BoxBinding fields[fields_held];
+  };
+
   struct UpperSideGroup {
     UpperSideHead head;
     UpperSideBinding fields[Fields + 1];

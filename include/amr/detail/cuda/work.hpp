@@ -9,6 +9,7 @@
 #include <amr/detail/cuda/ways.hpp>
 #include <amr/detail/jobs.hpp>
 #include <amr/detail/kernel_info.hpp>
+#include <amr/detail/particle_work.hpp>
 #include <amr/detail/total.hpp>
 #include <amr/detail/work.hpp>
 
@@ -114,6 +115,25 @@ constexpr std::size_t upper_side_group_bytes(std::size_t fields) {
 constexpr std::size_t upper_side_capacity(std::size_t fields) {
   return std::clamp<std::size_t>(12288 / upper_side_group_bytes(fields), 1, 28);
 }
+
+/// The threads of a launch on particles take turns among so many totals for each component.
+inline constexpr int particle_totals = 32;
+
+/// In the parameters of a function on particles, a BoxBinding for each field follows. The boxes of an amr::Deposit hold
+/// the words of a `FixedPoint`.
+struct ParticleHead {
+  const ParticleBlock* blocks;
+  const ParticlePiece* pieces;
+  void* records;
+  Total::Word* fault;
+  Total::Word* leavers;
+  Total* totals;
+  int* tags;
+  /// For each block, the most deposits that a particle makes, and then the greatest amount for each component.
+  Total::Word* bounds;
+  int bounds_per_block;
+  bool is_trial;
+};
 
 inline constexpr int most_job_threads = 256;
 
