@@ -226,6 +226,8 @@ struct Function {
   std::vector<Parameter> parameters;
   std::int64_t flops = 0;          ///< per point, with both sides of each branch
   bool flops_may_be_more = false;  ///< whether a loop was not followed to its end
+  /// Roughly the cycles that all calls of its stages would take if none were shared.
+  std::int64_t cost_of_stage_calls = 0;
   std::set<Obstacle> obstacles;
   std::map<std::string, Finding> unsupported;  ///< by the name of a back end, why it cannot run the function
   std::optional<int> stated_reach;

@@ -40,10 +40,31 @@ int staged_reach(const Function& function) {
   return reach;
 }
 
+/// Whether its fluxes cost less to compute for both cells of a face than to pass through the cache.
+bool has_light_fluxes(const Function& function) {
+  constexpr int most_cost_of_a_call = 4;
+  return !function.stages.empty() && function.role == Role::kernel && function.form == Form::plain &&
+         std::ranges::all_of(function.stages, [](const Stage& stage) { return stage.flux_axis >= 0; }) &&
+         std::ranges::none_of(function.parameters, &Parameter::is_unproved) && !function.flops_may_be_more &&
+         function.cost_of_stage_calls <= 2 * most_cost_of_a_call * std::ssize(function.stages);
+}
+
+bool gives_point_to_stage(const Function& function) {
+  return std::ranges::any_of(function.stages, [](const Stage& stage) {
+    return std::ranges::any_of(stage.arguments, [](const StageArgument& argument) {
+      const auto* shifted = std::get_if<StageArgument::Shifted>(&argument.origin);
+      return shifted != nullptr && !shifted->field;
+    });
+  });
+}
+
 class CpuEmitter : FunctionEmitter {
  public:
   CpuEmitter(SourceWriter& writer, const Function& described, const KernelFile& file)
-      : FunctionEmitter(writer, described, file), info_(writer, described, file), particles_(writer, described, file) {}
+      : FunctionEmitter(writer, described, file),
+        file_(&file),
+        info_(writer, described, file),
+        particles_(writer, described, file) {}
 
   void emit() {
     begin({"namespace"}, "inline");
@@ -80,17 +101,26 @@ class CpuEmitter : FunctionEmitter {
   void emit_kernel() {
     info_.emit_fields();
     out->blank();
-    if (!function->runs_on_planes()) emit_cells();
+    if (!function->runs_on_planes()) emit_cells("Cells");
+    const auto variants = [&](const char* loops) {
+      return fast_edges == all_edges ? fmt::format("cpu::variants<{}>", loops)
+                                     : fmt::format("cpu::variants<{}, {}>", loops, fast_edges);
+    };
+    std::string unshared;
+    if (has_light_fluxes(*function) && fast_edges != 0) {
+      Function plain = *function;
+      plain.stages.clear();
+      CpuEmitter(*out, plain, *file_).emit_cells("Unshared");
+      unshared = fmt::format(", nullptr, {}, {}", variants("Unshared"), gives_point_to_stage(*function));
+    }
     if (writes_upper_faces()) emit_upper_faces();
-    const std::string variants =
-        fast_edges == all_edges ? "cpu::variants<Cells>" : fmt::format("cpu::variants<Cells, {}>", fast_edges);
-    out->line("constexpr cpu::Kernel code{{{}, {}}};", function->runs_on_planes() ? "{}" : variants,
-              writes_upper_faces() ? "upper_faces" : "nullptr");
+    out->line("constexpr cpu::Kernel code{{{}, {}{}}};", function->runs_on_planes() ? "{}" : variants("Cells"),
+              writes_upper_faces() ? "upper_faces" : "nullptr", unshared);
   }
 
-  void emit_cells() {
+  void emit_cells(const char* name) {
     out->line("template <int Edge>");
-    out->line("struct Cells {{");
+    out->line("struct {} {{", name);
     out->line("using Shape = cpu::Shape<{}, Edge, cpu::Demands{{{}, {}, {}, {}}}{}>;", function->dimensions,
               staged_reach(*function), traffic_of(*function).arrays, narrowest(), is_light(),
               marches() ? fmt::format(", {}", march()) : "");
@@ -324,6 +354,7 @@ class CpuEmitter : FunctionEmitter {
                 values[number]->size > most_in_registers ? "const " : "");
   }
 
+  const KernelFile* file_;
   InfoEmitter info_;
   ParticleEmitter particles_;
 };

@@ -56,12 +56,21 @@ struct PatchBatch {
   [[nodiscard]] AMR_DETAIL_ANYWHERE bool has_amounts(const Patch& patch) const {
     return patch.slot < 0 || is_filled[patch.slot] != 0;
   }
+  [[nodiscard]] AMR_DETAIL_ANYWHERE const double* source_of(const Patch& patch, int component) const {
+    const Array& source = patch.slot < 0 ? inbox : boxes;
+    return static_cast<const double*>(source.first) + (component * source.stride) + patch.from;
+  }
+  template <class T>
+  [[nodiscard]] AMR_DETAIL_ANYWHERE T* target_of(const Patch& patch, int component, int i, int j, int k) const {
+    return static_cast<T*>(target.first) + (component * target.stride) + patch.to +
+           (i * std::int64_t{patch.to_stride[0]}) + (j * std::int64_t{patch.to_stride[1]}) +
+           (k * std::int64_t{patch.to_stride[2]});
+  }
 
   /// A zero is skipped, so that it cannot matter to the sign of another whether an empty box was sent.
   template <class T>
   AMR_DETAIL_ANYWHERE void add(const Patch& patch, int component, int i, int j, int k) const {
-    const Array& source = patch.slot < 0 ? inbox : boxes;
-    const double* from = static_cast<const double*>(source.first) + (component * source.stride) + patch.from;
+    const double* from = source_of(patch, component);
     const int* along_x = rows + patch.rows[0] + i;
     const int* along_y = rows + patch.rows[1] + j;
     const int* along_z = rows + patch.rows[2] + k;
@@ -71,9 +80,7 @@ struct PatchBatch {
         for (int x = along_x[0]; x < along_x[1]; ++x)
           sum += taps[z].weight * taps[y].weight * taps[x].weight * from[taps[z].from + taps[y].from + taps[x].from];
     if (sum * patch.factor == 0) return;
-    T& to =
-        static_cast<T*>(target.first)[(component * target.stride) + patch.to + (i * std::int64_t{patch.to_stride[0]}) +
-                                      (j * std::int64_t{patch.to_stride[1]}) + (k * std::int64_t{patch.to_stride[2]})];
+    T& to = *target_of<T>(patch, component, i, j, k);
     to = static_cast<T>(to + (sum * patch.factor));
   }
 };

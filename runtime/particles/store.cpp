@@ -51,11 +51,12 @@ void ParticleStore::append(std::span<const std::byte> records, std::span<const i
   if (slots.empty()) return;
   const Buffer mirror = backend_->mirror(records);
   copies_.clear();
+  copies_.reserve(slots.size());
   for (std::int64_t at = 0; at < std::ssize(slots); ++at)
     if (slots[at] >= 0) copies_.push_back({at, segments_[slots[at]].first + segments_[slots[at]].count++});
   backend_->copy_records(mirror.get(), records_.get(), record_bytes_, copies_);
   // A long list, as for the first particles of a run, would hold a third as much memory as they do.
-  if (std::ssize(copies_) > capacity_ / 4) copies_ = {};
+  if (std::ssize(copies_) > capacity_ / 4) copies_ = std::vector<RecordCopy>();
 }
 
 void ParticleStore::take_over(const ParticleStore& other, std::span<const int> sources) {

@@ -26,18 +26,18 @@ endif()
 # Its kernels take minutes to compile, so it is built only when it is asked for.
 add_executable(benchmarks EXCLUDE_FROM_ALL
   main.cpp columns.cpp diffusion.cpp dendrite.cpp les.cpp memory.cpp one_pass.cpp overheads.cpp peer_cases.cpp
-  planning.cpp poisson.cpp shell.cpp sized_run.cpp snapshots.cpp
-  flat_columns.cpp flat_diffusion.cpp flat_dendrite.cpp flat_les.cpp)
+  particles.cpp planning.cpp poisson.cpp shell.cpp sized_run.cpp snapshots.cpp
+  flat_columns.cpp flat_diffusion.cpp flat_dendrite.cpp flat_les.cpp flat_particles.cpp)
 target_link_options(benchmarks PRIVATE LINKER:--wrap=GOMP_parallel)
 target_link_libraries(benchmarks PRIVATE benchmark_support les_simulation)
 amr_embed_text(benchmarks les benchmark_run_file "${PROJECT_SOURCE_DIR}/examples/les/benchmark.toml")
 set(_amr_cpu_only ON)
-amr_add_kernels(benchmarks one_pass_kernels.cpp peer_kernels.cpp)
+amr_add_kernels(benchmarks one_pass_kernels.cpp particle_kernels.cpp peer_kernels.cpp)
 amr_add_kernels(benchmarks EDGES 8,32 column_kernels.cpp)
 amr_add_kernels(benchmarks EDGES 32 wide_kernels.cpp)
 
 # The flat loops get the flags of generated code.
 _amr_kernel_options(options ${AMR_PORTABLE} OFF)
-foreach(source flat_columns.cpp flat_diffusion.cpp flat_dendrite.cpp flat_les.cpp)
+foreach(source flat_columns.cpp flat_diffusion.cpp flat_dendrite.cpp flat_les.cpp flat_particles.cpp)
   _amr_set_source_options(benchmarks "${CMAKE_CURRENT_SOURCE_DIR}/${source}" ${options})
 endforeach()

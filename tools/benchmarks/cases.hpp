@@ -15,6 +15,7 @@ void snapshots();
 void planning();
 void poisson();
 void columns();
+void particles();
 
 /// Each needs a fresh process.
 void memory_2d();
@@ -42,6 +43,7 @@ void subcycled(amr::Transfer transfer);
 /// With 16 roots along each axis, which split once into blocks of that edge.
 void forest_regrid(int edge);
 void poisson(Size size, int edge);
+void particles(int edge);
 /// Races the shell and the nested levels against our own uniform mesh of the same blocks.
 void per_cell();
 /// Races the nested levels with a step each against one step for all.

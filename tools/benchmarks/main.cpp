@@ -27,6 +27,7 @@ int main(int argc, char** argv) try {
       {"planning", bench::planning},
       {"poisson", bench::poisson},
       {"columns", bench::columns},
+      {"particles", bench::particles},
       {"les", bench::les_kernels},
       {"shell", [] { bench::drifting_shells(1); }},
       {"two-shells", [] { bench::drifting_shells(2); }},
@@ -35,6 +36,7 @@ int main(int argc, char** argv) try {
       {"memory-deep", bench::memory_deep}};
   for (const int edge : {8, 16, 32, 64, 128}) {
     cases["peer-uniform-" + std::to_string(edge)] = [edge] { bench::peer::uniform(edge); };
+    cases["peer-particles-" + std::to_string(edge)] = [edge] { bench::peer::particles(edge); };
     cases["peer-poisson-" + std::to_string(edge)] = [edge] { bench::peer::poisson({128}, edge); };
   }
   for (const int edge : {8, 16})

@@ -79,6 +79,9 @@ def main() -> None:
         report_in_steps(f"regrid of a forest of {edge}^3", rounds)
     race("poisson, 128^3", 3, [f"poisson-{edge}" for edge in (32, 64, 128)],
          [f"poisson box={edge}" for edge in (32, 64, 128)])
+    race("10^7 particles, push and deposit", 1, [f"particles-{edge}" for edge in (16, 32, 64)],
+         [f"particles box={box} tile={tile} soa={soa}" for box, tile in ((32, 32), (64, 64), (128, 16), (128, 32))
+          for soa in (0, 1)])
 
 
 if __name__ == "__main__":

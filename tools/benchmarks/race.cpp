@@ -73,10 +73,12 @@ std::size_t fastest_index(const std::vector<Contestant>& tunings) {
   return best - speeds.begin();
 }
 
-Outcome alternate(int rounds, const Contestant& product, const Contestant& flat) {
+Outcome alternate(int rounds, const Contestant& product, const Contestant& flat,
+                  const std::function<void()>& before_round) {
   std::vector<double> ratios;
   std::vector<double> flat_speeds;
   for (int round = 0; round < rounds; ++round) {
+    if (before_round) before_round();
     flat_speeds.push_back(time_lap(flat).speed());
     ratios.push_back(time_lap(product).speed() / flat_speeds.back());
   }
@@ -84,8 +86,8 @@ Outcome alternate(int rounds, const Contestant& product, const Contestant& flat)
 }
 
 void race(const std::string& title, double target, int rounds, const Contestant& product, const Contestant& flat,
-          const std::string& rival) {
-  report(title, target, alternate(rounds, product, flat), rival);
+          const std::string& rival, const std::function<void()>& before_round) {
+  report(title, target, alternate(rounds, product, flat, before_round), rival);
 }
 
 void require_agreement(bool agree, const std::string& title) {

@@ -31,13 +31,15 @@ struct Outcome {
   double flat_speed;             ///< in cells a second
 };
 
-Outcome alternate(int rounds, const Contestant& product, const Contestant& flat);
+/// `before_round` is not timed.
+Outcome alternate(int rounds, const Contestant& product, const Contestant& flat,
+                  const std::function<void()>& before_round = {});
 
 /// Prints the outcome of `alternate`. `rival` names what stands in for the flat loop.
 void race(const std::string& title, double target, int rounds, const Contestant& product, const Contestant& flat,
-          const std::string& rival = "flat");
+          const std::string& rival = "flat", const std::function<void()>& before_round = {});
 
-/// Ends the program unless the contestants computed the same bits.
+/// Ends the program unless the contestants computed the same.
 void require_agreement(bool agree, const std::string& title);
 
 }  // namespace bench

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "analysis/device_library.hpp"
+#include "frontend/attributes.hpp"
 
 namespace amrcc {
 
@@ -24,8 +25,11 @@ bool is_among(llvm::StringRef name, std::initializer_list<llvm::StringRef> names
 
 }  // namespace
 
-void Costs::count(int flops) {
-  if (!at->initialises_constant()) function_->flops += flops;
+void Costs::count(int flops, bool is_slow) {
+  if (at->initialises_constant()) return;
+  function_->flops += flops;
+  if (llvm::any_of(at->frames(), [](const auto& frame) { return helper_role(*frame.function) != HelperRole::none; }))
+    function_->cost_of_stage_calls += is_slow ? 10 * flops : flops;
 }
 
 void Costs::block_vectorisation(SourceLocation place, std::string cause) {
@@ -43,7 +47,7 @@ void Costs::on_stretch_end(bool is_redundant) {
 
 void Costs::on_real_operation(Arithmetic operation, QualType type) {
   const int complex_flops = operation == Arithmetic::multiply ? 6 : (operation == Arithmetic::divide ? 11 : 2);
-  count(type->isAnyComplexType() ? complex_flops : 1);
+  count(type->isAnyComplexType() ? complex_flops : 1, operation == Arithmetic::divide);
 }
 
 void Costs::on_read(const FieldRead& read) {
@@ -66,7 +70,7 @@ void Costs::on_external_run(const FunctionDecl& function, const CallExpr& call, 
                       "islessequal", "islessgreater", "isunordered", "unreachable", "memcpy",         "memmove",
                       "memset",      "abs",           "labs",        "llabs"}))
     return;
-  if (is_mathematics) count(is_among(name, {"fma"}) ? 2 : 1);
+  if (is_mathematics) count(is_among(name, {"fma"}) ? 2 : 1, !is_among(name, {"fma", "fmin", "fmax"}));
   // Those of amr/detail/math.hpp, and those that are a few instructions.
   if (has_vector_version(name) ||
       is_among(name, {"sqrt", "fma", "floor", "ceil", "trunc", "round", "rint", "nearbyint"}))

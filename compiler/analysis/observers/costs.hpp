@@ -22,7 +22,7 @@ class Costs : public Observer {
   void on_loop_end(const LoopSummary& loop) override;
 
  private:
-  void count(int flops);
+  void count(int flops, bool is_slow);
   void block_vectorisation(clang::SourceLocation place, std::string cause);
 
   Function* function_;

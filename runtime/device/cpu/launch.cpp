@@ -10,7 +10,9 @@ namespace {
 /// Starting a tile or an upper side costs about as much as this many cells.
 constexpr std::int64_t start_cost = 32;
 
+/// Blocks that take the same loops.
 struct Tiling {
+  CellWork work;
   const CpuVariant* variant;
   std::int64_t tiles_per_block;
   std::size_t first_partial;
@@ -30,9 +32,9 @@ Outcome fold_tiles(const Launch& launch, std::span<const Tiling> tilings, const 
   const int components = kernel.result.element.components;
   Outcome outcome;
   if (kernel.reduction != Reduction::tag) outcome.totals.resize(components);
-  for (std::size_t level = 0; level < tilings.size(); ++level) {
-    const std::int64_t count = tilings[level].tiles_per_block * components;
-    for (std::size_t block = 0; block < launch.cells[level].blocks.size(); ++block, tile += count) {
+  for (const Tiling& tiling : tilings) {
+    const std::int64_t count = tiling.tiles_per_block * components;
+    for (std::size_t block = 0; block < tiling.work.blocks.size(); ++block, tile += count) {
       if (kernel.reduction == Reduction::tag)
         outcome.tags.push_back(static_cast<int>(std::ranges::max(std::span(tile, count), {}, &Partial::whole).whole));
       for (int c = 0; c < std::ssize(outcome.totals); ++c) {
@@ -49,8 +51,31 @@ Outcome fold_tiles(const Launch& launch, std::span<const Tiling> tilings, const 
   return outcome;
 }
 
-const CpuVariant& variant_for(const KernelInfo& kernel, const LevelGrid& grid) {
-  return code_for<cpu::Kernel>(kernel)->cells[std::min(grid.edge_log2 - 2, cpu_variant_count - 1)];
+bool must_share_fluxes(const Launch& launch, const cpu::Kernel& code, const LevelGrid& grid, const Block& block) {
+  for (std::size_t number = 0; number < launch.fluxes.size(); ++number) {
+    const int axis = launch.kernel->fluxes[number].axis;
+    const std::int64_t* sides = launch.fluxes[number].table + (2 * std::int64_t{block.slot});
+    if ((block.interfaces != 0 && (sides[0] >= 0 || sides[1] >= 0)) ||
+        (code.fluxes_know_points && grid.periodic[axis] &&
+         (block.position[axis] + 1) * grid.edge(axis) == grid.cells[axis]))
+      return true;
+  }
+  return false;
+}
+
+/// Calls `take(part, variant)` for runs of the blocks, in their order.
+template <class Take>
+void choose_variants(const Launch& launch, const CellWork& work, Take take) {
+  const cpu::Kernel& code = *code_for<cpu::Kernel>(*launch.kernel);
+  const int size = std::min(work.grid->edge_log2 - 2, cpu_variant_count - 1);
+  if (code.unshared[size].run == nullptr) return take(work, code.cells[size]);
+  for (std::span<const Block> left = work.blocks; !left.empty();) {
+    const auto shares = [&](const Block& block) { return must_share_fluxes(launch, code, *work.grid, block); };
+    const bool is_shared = shares(left.front());
+    const auto end = std::ranges::find(left, !is_shared, shares);
+    take(CellWork{work.grid, {left.begin(), end}}, (is_shared ? code.cells : code.unshared)[size]);
+    left = {end, left.end()};
+  }
 }
 
 }  // namespace
@@ -64,17 +89,17 @@ Outcome Cpu::run(const Launch& launch) {
   std::size_t scratch_bytes = 0;
   std::size_t partial_count = 0;
   std::int64_t cell_count = 0;
-  for (const CellWork& work : launch.cells) {
-    const CpuVariant& variant = variant_for(kernel, *work.grid);
+  const auto add_cells = [&](const CellWork& work, const CpuVariant& variant) {
     std::int64_t tiles = 1;
     for (int axis = 0; axis < dimensions_of(*work.grid); ++axis)
       tiles *= ((work.grid->edge(axis) - 1) / variant.tile[axis]) + 1;
-    tilings.push_back({&variant, tiles, partial_count});
+    tilings.push_back({work, &variant, tiles, partial_count});
     groups.push_back({std::ssize(work.blocks) * tiles, (points_in(*work.grid, 0) / tiles) + start_cost});
     scratch_bytes = std::max(scratch_bytes, variant.scratch_bytes);
     cell_count += std::ssize(work.blocks) * points_in(*work.grid, 0);
     partial_count += groups.back().items * kernel.result.element.components;
-  }
+  };
+  for (const CellWork& work : launch.cells) choose_variants(launch, work, add_cells);
   for (const UpperSideWork& work : launch.upper_sides)
     groups.push_back({std::ssize(work.blocks), (4 * points_in(*work.grid, work.sides)) + start_cost});
 
@@ -83,7 +108,7 @@ Outcome Cpu::run(const Launch& launch) {
     share_work(groups, scratch_bytes,
                [&](std::size_t group, std::int64_t first, std::int64_t last, std::byte* scratch) {
                  if (group < tilings.size()) {
-                   const CellWork& work = launch.cells[group];
+                   const CellWork& work = tilings[group].work;
                    tilings[group].variant->run({work.grid, work.blocks.data(), first, last, groups[group].items,
                                                 launch.fields.data(), launch.fluxes.data(), launch.arguments.data(),
                                                 scratch, partials.data() + tilings[group].first_partial, caching});

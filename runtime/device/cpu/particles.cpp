@@ -37,12 +37,42 @@ Outcome fold_pieces(const ParticleLaunch& launch, std::span<const Partial> parti
   return outcome;
 }
 
+/// Whether each point takes all of one amount along x, as between blocks of one level.
+bool is_plain_along_x(const PatchBatch& batch, const Patch& patch) {
+  const int* rows = batch.rows + patch.rows[0];
+  for (int i = 0; i < patch.size[0]; ++i)
+    if (const PatchTap& tap = batch.taps[rows[i]];
+        rows[i + 1] != rows[i] + 1 || tap.weight != 1 || tap.from != batch.taps[*rows].from + i)
+      return false;
+  return patch.to_stride[0] == 1;
+}
+
+/// Gives the bits of `PatchBatch::add`, for a row that has one tap along each of the other axes.
 template <class T>
-void add_patch(const PatchBatch batch, const Patch patch) {  // copies, which no store can change
+void add_row(const double* from, T* to, int count, double weight, double factor) {
+  for (int i = 0; i < count; ++i) {
+    const double amount = weight * from[i] * factor;
+    to[i] = amount == 0 ? to[i] : static_cast<T>(to[i] + amount);
+  }
+}
+
+template <class T>
+void add_patch(const PatchBatch& batch, const Patch& patch) {
+  const bool is_plain = is_plain_along_x(batch, patch);
   for (int component = 0; component < batch.element.components; ++component)
     for (int k = 0; k < patch.size[2]; ++k)
-      for (int j = 0; j < patch.size[1]; ++j)
-        for (int i = 0; i < patch.size[0]; ++i) batch.add<T>(patch, component, i, j, k);
+      for (int j = 0; j < patch.size[1]; ++j) {
+        const int* along_y = batch.rows + patch.rows[1] + j;
+        const int* along_z = batch.rows + patch.rows[2] + k;
+        if (!is_plain || along_y[1] != along_y[0] + 1 || along_z[1] != along_z[0] + 1) {
+          for (int i = 0; i < patch.size[0]; ++i) batch.add<T>(patch, component, i, j, k);
+          continue;
+        }
+        const PatchTap& y = batch.taps[*along_y];
+        const PatchTap& z = batch.taps[*along_z];
+        add_row(batch.source_of(patch, component) + z.from + y.from + batch.taps[batch.rows[patch.rows[0]]].from,
+                batch.target_of<T>(patch, component, 0, j, k), patch.size[0], z.weight * y.weight, patch.factor);
+      }
 }
 
 }  // namespace

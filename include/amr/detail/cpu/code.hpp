@@ -46,6 +46,10 @@ struct Kernel {
   std::array<CpuVariant, cpu_variant_count> cells;
   void (*upper_faces)(const UpperSideRun&);  ///< null if the kernel can write no node-centred or face-centred value
   void (*particles)(const ParticleRun&) = nullptr;
+  /// Unless empty, loops that compute each flux for both of its cells. They suit a block that takes no flux from a
+  /// finer one and, if the fluxes know their points, has no face whose index wraps.
+  std::array<CpuVariant, cpu_variant_count> unshared{};
+  bool fluxes_know_points = false;
 };
 
 struct Transfer {
