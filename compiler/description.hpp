@@ -204,12 +204,14 @@ struct Flows {
   struct Argument {
     int parameter;
     std::int64_t byte;
-    std::int64_t bytes;  ///< 0 for the entries of a table
+    std::int64_t bytes;  ///< 0 for the entries of a table, and for a field
   };
 
   std::vector<Argument> arguments;
   std::vector<amr::detail::InputPath> paths;
-  std::map<int, std::uint64_t> factors;  ///< of the written fields
+  /// Of the written fields.
+  std::map<int, std::uint64_t> factors;
+  std::map<int, std::uint64_t> uses;
   std::vector<std::uint64_t> used_by_stages;
 };
 

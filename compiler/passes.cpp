@@ -11,6 +11,7 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include "analysis/footprints.hpp"
+#include "analysis/paths.hpp"
 #include "analysis/uses.hpp"
 #include "back_ends.hpp"
 #include "emit/copy_check.hpp"
@@ -67,6 +68,8 @@ constexpr std::array source_passes{
          [](Unit& unit) { describe_signatures(*unit.source, unit.file); }},
     Pass{"footprints", "checks each function, and finds its footprints, guards, costs and stages",
          [](Unit& unit) { infer_footprints(*unit.source, unit.facts, unit.file); }, /*tolerates_errors=*/true},
+    Pass{"paths", "finds the arguments that multiply each input on its way into a result",
+         [](Unit& unit) { trace_paths(*unit.source, unit.file); }},
     Pass{"uses", "finds the helpers, constants and declarations that the functions need",
          [](Unit& unit) { find_uses(*unit.source, unit.facts, unit.file); }},
     Pass{"copies", "copies the user's code for the header, and what the functions need for the kernels",

@@ -15,7 +15,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 set(examples advection blast dendrite diffusion mhd ocean seismic)
 if(TARGET amrcc::solver)
-  list(APPEND examples les)
+  list(APPEND examples collapse les)
 endif()
 if(BUILD_TESTING)
   set(_amr_own_nvcc_options --keep)  # a test reads the PTX

@@ -8,7 +8,6 @@
 #include "analysis/observers/offset_limits.hpp"
 #include "analysis/observers/promotions.hpp"
 #include "analysis/observers/stages.hpp"
-#include "analysis/paths.hpp"
 
 namespace amrcc {
 namespace {
@@ -45,7 +44,6 @@ void infer_footprints(Source& source, Facts& facts, KernelFile& file) {
       } catch (const Stages::NeedArguments&) {
         function = interpret(source, *declaration, function, facts, true);
       }
-      trace_paths(*declaration, function);
     });
   }
 }

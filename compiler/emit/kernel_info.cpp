@@ -99,9 +99,10 @@ void InfoEmitter::emit_fields() {
     const auto reads = reads_of(*field);
     emit_reads(*field, reads);
     std::string rest = field->on_surface ? ", true" : "";
-    if (const auto factors = function->flows.factors.find(static_cast<int>(field - function->parameters.data()));
-        function->form == Form::plain && factors != function->flows.factors.end() && factors->second != 0)
-      rest = fmt::format(", {}, {:#x}", field->on_surface, factors->second);
+    if (const auto number = static_cast<int>(field - function->parameters.data());
+        function->form == Form::plain && function->flows.factors.contains(number))
+      rest = fmt::format(", {}, {:#x}, {:#x}", field->on_surface, function->flows.factors.at(number),
+                         function->flows.uses.at(number));
     uses.push_back(fmt::format("{{detail::Access::{}, {}, {}, detail::element_of<{}>, {}{}}}", access,
                                reads.empty() ? "{}" : field->name + "_reads", string_literal(field->name),
                                field->element_type, position_of(*field), rest));
@@ -206,9 +207,12 @@ std::string InfoEmitter::emit_arguments() {
 std::string InfoEmitter::emit_argument_parts() {
   std::vector<std::string> parts;
   parts.reserve(function->flows.arguments.size());
-  for (const auto& [parameter, byte, bytes] : function->flows.arguments)
-    parts.push_back(fmt::format(
-        "{{{}, {}, {}}}", std::ranges::find(values, &function->parameters[parameter]) - values.begin(), byte, bytes));
+  for (const auto& [number, byte, bytes] : function->flows.arguments) {
+    const Parameter& parameter = function->parameters[number];
+    const auto argument =
+        parameter.is_field() ? ~number_of_field(parameter) : std::ranges::find(values, &parameter) - values.begin();
+    parts.push_back(fmt::format("{{{}, {}, {}}}", argument, byte, bytes));
+  }
   return emit_array(*out, "detail::ArgumentPart", "argument_parts", parts);
 }
 

@@ -8,7 +8,7 @@ endif()
 # A library, so that tests and benchmarks can drive the same flow. They include "les/flow.hpp".
 add_library(les_simulation STATIC
   atmosphere.cpp averages.cpp fields.cpp flow.cpp forcing.cpp moisture.cpp open_sides.cpp records.cpp series.cpp
-  settings.cpp walls.cpp weather.cpp
+  settings.cpp tracers.cpp walls.cpp weather.cpp
   radiation/facets.cpp radiation/radiosity.cpp radiation/sky.cpp radiation/street_maps.cpp radiation/sun.cpp
   radiation/surfaces.cpp
   site/obstacles.cpp site/site.cpp site/sounding.cpp)
@@ -21,7 +21,7 @@ amr_add_kernels(les_simulation kernels/correction.cpp kernels/momentum_2d.cpp
 amr_add_kernels(les_simulation EDGES 8,16,32 kernels/momentum.cpp kernels/positive.cpp)
 amr_add_kernels(les_simulation EDGES 16 kernels/forcing.cpp kernels/kessler.cpp)
 amr_add_kernels(les_simulation COMPACT kernels/ground.cpp kernels/open_sides.cpp kernels/rays.cpp kernels/samples.cpp
-                                       kernels/setup.cpp kernels/surfaces.cpp)
+                                       kernels/setup.cpp kernels/surfaces.cpp kernels/tracers.cpp)
 amr_embed_text(les_simulation les default_run_file default.toml)
 amr_embed_text(les_simulation les built_in_map city.asc)
 

@@ -1,6 +1,7 @@
 // Large-eddy simulation of the air in a city, and the flows that test it.
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -14,6 +15,7 @@
 #include "les/records.hpp"
 #include "les/series.hpp"
 #include "les/site/obstacles.hpp"
+#include "les/tracers.hpp"
 
 namespace les {
 namespace {
@@ -106,6 +108,11 @@ void run_in(const Settings& settings, const amr::app::RunFile& file, const amr::
   for (const auto& kept : {series.kept(), averages.kept(), records.kept()})
     subject.state.insert(subject.state.end(), kept.begin(), kept.end());
   for (const std::string& name : records.files()) subject.files.push_back(name);
+  std::optional<Tracers<D>> tracers;
+  if (file.boolean("tracers.enabled")) {
+    subject.particles = {tracers.emplace(flow, file).particles()};
+    for (const amr::Kept& kept : tracers->kept()) subject.state.push_back(kept);
+  }
   subject.before_saving = [&] { flow.before_saving(); };
   subject.after_loading = [&] {
     flow.after_loading();
@@ -119,6 +126,7 @@ void run_in(const Settings& settings, const amr::app::RunFile& file, const amr::
 
   while (flow.time() < settings.time.end) {
     flow.step();
+    if (tracers) tracers->after_step();
     series.add_row();
     records.add_rows();
     averages.after_step();
@@ -131,6 +139,7 @@ void run_in(const Settings& settings, const amr::app::RunFile& file, const amr::
   if (settings.radiation) amr::app::print_row("heat stress", (output.folder / "wbgt.png").string());
   print_figures(flow, series, averages);
   records.print_figures();
+  if (tracers) print_figure("tracers left", static_cast<double>(tracers->particles().size()));
 }
 
 void simulate(const amr::app::RunFile& file, const amr::app::Output& output) {

@@ -1,6 +1,6 @@
-add_executable(ocean basin.cpp diagnostics.cpp main.cpp model.cpp settings.cpp)
+add_executable(ocean basin.cpp diagnostics.cpp floats.cpp main.cpp model.cpp settings.cpp)
 target_include_directories(ocean PRIVATE ..)
 target_link_libraries(ocean PRIVATE amrcc::app fmt::fmt)
 amr_add_kernels(ocean EDGES 4,8,16,32 kernels/momentum.cpp kernels/tracers.cpp kernels/waves.cpp)
-amr_add_kernels(ocean COMPACT kernels/setup.cpp kernels/views.cpp)
+amr_add_kernels(ocean COMPACT kernels/drift.cpp kernels/setup.cpp kernels/views.cpp)
 amr_embed_text(ocean ocean default_run_file default.toml)

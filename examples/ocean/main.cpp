@@ -8,6 +8,7 @@
 
 #include "ocean/default_run_file.hpp"
 #include "ocean/diagnostics.hpp"
+#include "ocean/floats.hpp"
 
 namespace app = amr::app;
 
@@ -47,6 +48,8 @@ void simulate(const app::RunFile& file, const app::Output& output) {
         amr::NetcdfOptions{.title = "ocean", .geographic = settings.planet.radians > 0, .overwrite = output.overwrite});
     subject.state.emplace_back("records", *series);
   }
+  std::optional<Floats> floats;
+  if (file.boolean("floats.enabled")) subject.particles = {floats.emplace(file, settings, model).particles};
   app::Monitor monitor(mesh, schedule, output, subject);
   const auto record = [&](double time) {
     shown.refresh();
@@ -63,6 +66,7 @@ void simulate(const app::RunFile& file, const app::Output& output) {
     const double steps_left = std::ceil(left / std::min(longest, model.stable_step()) * (1 - 1e-9));
     const double time = steps_left > 1 ? monitor.time() + (left / steps_left) : goal;
     model.step(monitor.time(), left / steps_left);
+    if (floats) floats->move(left / steps_left);
     if (refinement.is_adaptive && refinement.tolerance && step % refinement.interval == 0) {
       shown.mark_blocks();
       model.regrid();
@@ -75,6 +79,7 @@ void simulate(const app::RunFile& file, const app::Output& output) {
   shown.draw_section(output.folder / section_file, monitor.output(), monitor.time());
   monitor.print_summary();
   shown.print_figures(first);
+  if (floats) app::print_figure("floats", static_cast<double>(floats->particles.size()));
 }
 
 }  // namespace

@@ -79,15 +79,25 @@ class Sample : detail::CheckedFieldType<T, D> {
         visit_(visit) {}
 
   /// Interpolates linearly along each axis, as `Field::at` does. An integer field gives the value at its nearest point.
-  [[nodiscard]] AMR_DETAIL_ANYWHERE T operator()([[maybe_unused]] const std::array<double, D>& position) const {
+  [[nodiscard]] AMR_DETAIL_ANYWHERE T operator()(const std::array<double, D>& position) const {
+    return read<std::integral<Scalar>>(position);
+  }
+  /// Returns the value of the cell that holds the position, or along a nodal axis of the nearest point.
+  [[nodiscard]] AMR_DETAIL_ANYWHERE T nearest(const std::array<double, D>& position) const {
+    return read<true>(position);
+  }
+
+ private:
+  template <bool Nearest>
+  [[nodiscard]] AMR_DETAIL_ANYWHERE T read([[maybe_unused]] const std::array<double, D>& position) const {
 #ifdef AMRCC
     return *reinterpret_cast<const T*>(values_);
 #else
     T value{};
     detail::Between<D> found;
-    if (lattice_->template find<std::integral<Scalar>>(position, found)) [[likely]] {
+    if (lattice_->template find<Nearest>(position, found)) [[likely]] {
       for (int c = 0; c < detail::Components<T>::count; ++c)
-        detail::Components<T>::data(value)[c] = blend<D>(values_ + (c * stride_) + found.first, found);
+        detail::Components<T>::data(value)[c] = blend<Nearest, D>(values_ + (c * stride_) + found.first, found);
     } else {
       visit_->note(detail::ParticleFault::beyond_reach, number_);
     }
@@ -95,16 +105,15 @@ class Sample : detail::CheckedFieldType<T, D> {
 #endif
   }
 
- private:
-  template <int Axes>
+  template <bool Nearest, int Axes>
   AMR_DETAIL_ANYWHERE Scalar blend(const Scalar* first, const detail::Between<D>& found) const {
     if constexpr (Axes == 0) {
       return *first;
-    } else if constexpr (std::integral<Scalar>) {
-      return blend<Axes - 1>(first + (found.weight[Axes - 1] < 0.5 ? 0 : lattice_->stride(Axes - 1)), found);
+    } else if constexpr (Nearest) {
+      return blend<Nearest, Axes - 1>(first + (found.weight[Axes - 1] < 0.5 ? 0 : lattice_->stride(Axes - 1)), found);
     } else {
-      const Scalar lower = blend<Axes - 1>(first, found);
-      const Scalar upper = blend<Axes - 1>(first + lattice_->stride(Axes - 1), found);
+      const Scalar lower = blend<Nearest, Axes - 1>(first, found);
+      const Scalar upper = blend<Nearest, Axes - 1>(first + lattice_->stride(Axes - 1), found);
       return lower + (static_cast<Scalar>(found.weight[Axes - 1]) * (upper - lower));
     }
   }

@@ -4,9 +4,10 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <string>
+#include <tuple>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -21,33 +22,28 @@ struct ParticleOptions {
   int cost = 4;
 };
 
-/// A boundary condition for `Particles::set_boundary`, as `absorbing` and `reflecting` return it. `P` is void if it
-/// suits every struct.
-template <class P>
-struct ParticleBoundary {
-  detail::ParticleRule rule;
+/// The boundary conditions of `Particles::set_boundary`, as the two functions below return them.
+struct Absorbing {};
+template <class... Members>
+struct Reflecting {
+  std::tuple<Members...> vectors;
 };
 
 /// An open boundary: a particle that crosses it is removed.
-inline ParticleBoundary<void> absorbing() { return {{detail::ParticleRule::Kind::absorbing}}; }
+constexpr Absorbing absorbing() { return {}; }
 
-/// The condition that a particle which crosses the boundary is mirrored in it. Each vector that is named, as in
+/// A particle that crosses the boundary is mirrored in it. Each vector that is named, as in
 /// `amr::reflecting(&Star::velocity)`, changes the sign of its component across the boundary.
-inline ParticleBoundary<void> reflecting() { return {{detail::ParticleRule::Kind::reflecting}}; }
-template <class P, std::size_t D, std::floating_point... S>
-ParticleBoundary<P> reflecting(std::array<S, D> P::*... vectors) {
-  static_assert(D == std::tuple_size_v<decltype(P::position)>, "a reflected vector has a component for each axis");
-  const auto any = std::make_unique<P>();
-  const auto offset_of = [&](const auto& member) {
-    return static_cast<std::size_t>(reinterpret_cast<const char*>(&member) - reinterpret_cast<const char*>(any.get()));
-  };
-  return {{detail::ParticleRule::Kind::reflecting, {{offset_of((*any).*vectors), sizeof(S)}...}}};
+template <class... Members>
+constexpr Reflecting<Members...> reflecting(Members... vectors) {
+  return {{vectors...}};
 }
 
 /// Holds particles of the struct `P`. Each lies in the block that holds its position, and follows it through regrids
 /// and between ranks. It can be moved but not copied, and may outlive its mesh. All ranks make the same calls.
 template <class P>
 class Particles {
+  static_assert(std::is_default_constructible_v<P>, "the struct of a particle needs a constructor without arguments");
   static constexpr int dimensions = std::tuple_size_v<decltype(P::position)>;
 
  public:
@@ -59,11 +55,15 @@ class Particles {
   [[nodiscard]] std::int64_t size() const { return handle_.size(); }
 
   /// Until this is called, it is an error for a particle to cross that boundary.
-  void set_boundary(int axis, Side side, const ParticleBoundary<P>& boundary) {
-    handle_.set_boundary(axis, side, boundary.rule);
+  void set_boundary(int axis, Side side, Absorbing /*boundary*/) {
+    handle_.set_boundary(axis, side, {detail::ParticleRule::Kind::absorbing});
   }
-  void set_boundary(int axis, Side side, const ParticleBoundary<void>& boundary) {
-    handle_.set_boundary(axis, side, boundary.rule);
+  template <class... Members>
+  void set_boundary(int axis, Side side, const Reflecting<Members...>& boundary) {
+    const auto rule_for = [](auto... vectors) {
+      return detail::ParticleRule{detail::ParticleRule::Kind::reflecting, {place_of(vectors)...}};
+    };
+    handle_.set_boundary(axis, side, std::apply(rule_for, boundary.vectors));
   }
 
   /// Adds particles, which get consecutive ids, and returns the first. Every rank passes the same list. Within
@@ -92,6 +92,18 @@ class Particles {
         "include the header that amrcc has made of a kernel file in which a function takes this struct as an "
         "amr::Particle");
     return {sizeof(P), sizeof(detail::ParticleRecord<P>), detail::ParticleMembers<P>::list};
+  }
+
+  template <class Member>
+  static detail::ParticleRule::Vector place_of(Member member) {
+    const P any{};
+    using Vector = std::remove_cvref_t<decltype(any.*member)>;
+    static_assert(
+        std::same_as<Vector, std::array<double, dimensions>> || std::same_as<Vector, std::array<float, dimensions>>,
+        "amr::reflecting takes members that are a std::array of double or float, with a component for each axis");
+    return {
+        static_cast<std::size_t>(reinterpret_cast<const char*>(&(any.*member)) - reinterpret_cast<const char*>(&any)),
+        sizeof(typename Vector::value_type)};
   }
 
   detail::ParticleHandle handle_;

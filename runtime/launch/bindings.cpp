@@ -3,8 +3,6 @@
 namespace amr::detail {
 namespace {
 
-bool reads(const FieldUse& use) { return use.access != Access::out; }
-
 /// Whether Dirichlet boundaries would overwrite all that a kernel stores in these upper sides. The coarsest level has
 /// none elsewhere.
 bool is_dirichlet(const FieldState& field, const UpperSideGroup& group) {

@@ -11,6 +11,7 @@ namespace amr::detail {
 
 using Fields = std::span<FieldState* const>;
 
+inline bool reads(const FieldUse& use) { return use.access != Access::out; }
 inline bool writes(const FieldUse& use) { return use.access != Access::in; }
 
 inline bool has_nodal_field(Fields fields) {

@@ -37,7 +37,7 @@ struct StepParts {
 StepParts compare(const Action& launch, const Action& twin, double ratio) {
   StepParts parts;
   for (std::uint64_t bit = 1; const ArgumentPart& part : launch.kernel->argument_parts) {
-    if (!std::ranges::equal(bytes_of(launch, part), bytes_of(twin, part))) {
+    if (part.argument >= 0 && !std::ranges::equal(bytes_of(launch, part), bytes_of(twin, part))) {
       parts.dependent |= bit;
       if (std::abs((number_in(launch, part) / number_in(twin, part) / ratio) - 1) < 1e-6) parts.proportional |= bit;
     }
@@ -49,20 +49,36 @@ StepParts compare(const Action& launch, const Action& twin, double ratio) {
 /// A flux, or a result that shrinks with the time step.
 struct Candidate {
   std::vector<bool*> flags;  ///< that are set if it is an increment
+  /// If not 0, it only depends on the time step, and counts as the flux of a state that is nodal along fewer axes.
+  Axes nodal = 0;
 };
 
 /// What a field holds.
 struct Stored {
-  Candidate* itself = nullptr;
+  Candidate* itself = nullptr;      ///< if it shrinks with the time step
+  Candidate* as_flux = nullptr;     ///< if it is nodal, depends on the time step in another way, and is no stage
+  bool is_stage = false;            ///< whether it is a state, or one of the same centring with something added
   std::set<Candidate*> unscaled{};  ///< those that have reached it without a factor of the time step
 };
 
 class Search {
  public:
+  explicit Search(std::span<FieldState* const> state) {
+    for (FieldState* field : state) stored_[field].is_stage = true;
+  }
+
   void swap(FieldState* a, FieldState* b) { std::swap(stored_[a], stored_[b]); }
 
   /// `coupled` may be null.
-  void pass(const Action& launch, const StepParts& step_parts, CoupledLaunch* coupled) {
+  void pass(const Action& launch, StepParts step_parts, CoupledLaunch* coupled) {
+    for (std::uint64_t bit = 1; const ArgumentPart& part : launch.kernel->argument_parts) {
+      if (part.argument < 0) {
+        const bool shrinks = stored_[launch.fields[~part.argument]].itself != nullptr;
+        step_parts.dependent = shrinks ? step_parts.dependent | bit : step_parts.dependent & ~bit;
+        step_parts.proportional |= shrinks ? bit : 0;
+      }
+      bit <<= 1U;
+    }
     std::vector<Stored> sources;
     sources.reserve(launch.kernel->fields.size() + launch.kernel->fluxes.size());
     for (FieldState* field : launch.fields) sources.push_back(stored_[field]);
@@ -75,20 +91,25 @@ class Search {
       result.unscaled = {&candidates_.emplace_back(Candidate{{&coupled->fluxes[number].is_increment}})};
     }
     for (Reading& reading : coupled != nullptr ? std::span(coupled->readings) : std::span<Reading>())
-      if (Candidate* candidate = stored_[reading.field].itself; candidate != nullptr && reading.state == nullptr)
-        candidate->flags.push_back(&reading.is_increment);
+      for (Candidate* candidate : {stored_[reading.field].itself, stored_[reading.field].as_flux})
+        if (candidate != nullptr && reading.state == nullptr) candidate->flags.push_back(&reading.is_increment);
     for (int number = 0; number < std::ssize(launch.fields); ++number)
       if (writes(launch.kernel->fields[number])) write(launch, number, step_parts, sources);
   }
 
   void mark_those_in(FieldState* state) {
     const Stored& last = stored_[state];
+    const Axes own = state->scheme().nodal;
     for (const Candidate* candidate : last.unscaled)
-      for (bool* flag : candidate->flags) *flag |= candidate != last.itself;
+      if (candidate->nodal == 0 ? candidate != last.itself
+                                : own != candidate->nodal && is_subset(own, candidate->nodal))
+        for (bool* flag : candidate->flags) *flag = true;
   }
 
  private:
   void write(const Action& launch, int field, const StepParts& step_parts, std::span<const Stored> sources) {
+    const FieldUse& use = launch.kernel->fields[field];
+    const Axes nodal = launch.fields[field]->scheme().nodal;
     Stored result;
     bool has_paths = false;
     bool shrinks = true;
@@ -98,11 +119,14 @@ class Search {
       shrinks &= sources[from].itself != nullptr;
       if ((through & step_parts.dependent) != 0) continue;
       result.unscaled.insert(sources[from].unscaled.begin(), sources[from].unscaled.end());
+      result.is_stage |= sources[from].is_stage && launch.fields[from]->scheme().nodal == nodal;
     }
     Stored& stored = stored_[launch.fields[field]];
     if (launch.region != nullptr) result.unscaled.insert(stored.unscaled.begin(), stored.unscaled.end());
-    if ((has_paths && shrinks) || (launch.kernel->fields[field].factors & step_parts.proportional) != 0)
+    if ((has_paths && shrinks) || (use.factors & step_parts.proportional) != 0)
       result.unscaled.insert(result.itself = &candidates_.emplace_back());
+    else if (nodal != 0 && !result.is_stage && (use.uses & step_parts.dependent) != 0)
+      result.unscaled.insert(result.as_flux = &candidates_.emplace_back(Candidate{{}, nodal}));
     stored = std::move(result);
   }
 
@@ -114,7 +138,7 @@ class Search {
 
 void find_increments(Outline& outline, const Recording& recording, const Recording& other, double ratio,
                      std::span<FieldState* const> state) {
-  Search search;
+  Search search(state);
   auto coupled = outline.launches.begin();
   std::span<const Action> twins = other.actions();
   for (const Action& action : recording.actions()) {

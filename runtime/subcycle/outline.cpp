@@ -31,8 +31,6 @@ struct Contents {
   int changed_cells = 0;  ///< how far from a finer level a repeat changes it
 };
 
-bool reads(const Action& launch, std::size_t number) { return launch.kernel->fields[number].access != Access::out; }
-
 int reach_of(const FieldUse& use) {
   const Footprint all = extent(use.reads);
   return std::max(-std::ranges::min(all.lower), std::ranges::max(all.upper));
@@ -68,7 +66,7 @@ class Trace {
   void pass_launch(const Action& launch) {
     has_coupled_ |= is_coupled(launch);
     for (std::size_t number = 0; FieldState * field : launch.fields) {
-      if (!reads(launch, number++)) continue;
+      if (!reads(launch.kernel->fields[number++])) continue;
       for (FieldState* each : field->with_tied()) (*this)[each].needs_start |= !(*this)[each].is_replaced;
     }
     for (std::size_t number = 0; FieldState * field : launch.fields) {
@@ -149,7 +147,7 @@ int describe(const Action& launch, const Ending& ending, Trace& trace, CoupledLa
   const int least_reach = written_centrings(kernel, launch.fields) != 0 ? 1 : 0;
   int changed_cells = kernel.fluxes.empty() ? 0 : 1;
   for (std::size_t number = 0; number < launch.fields.size(); ++number) {
-    if (!reads(launch, number)) continue;
+    if (!reads(launch.kernel->fields[number])) continue;
     const int own_reach = reach_of(kernel.fields[number]);
     const int reach = std::max(own_reach, least_reach);
     for (FieldState* field : launch.fields[number]->with_tied()) {

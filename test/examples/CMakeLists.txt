@@ -26,20 +26,20 @@ if(NOT AMR_SANITIZE)
 endif()
 
 # These run the programs as a user does.
-foreach(topic accuracy bad_input command_line faults les les_weather mhd ocean pictures restart run_files seismic
+foreach(topic accuracy bad_input command_line faults les les_weather mhd ocean particles pictures restart run_files seismic
     seismic_absorber seismic_files seismic_ground)
   add_test(NAME examples.${topic} COMMAND "${AMR_PYTHON_WITH_H5PY}" -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py -v)
   set_tests_properties(examples.${topic} PROPERTIES
     ENVIRONMENT "EXAMPLES_BIN=$<TARGET_FILE_DIR:dendrite>;MPIRUN=${mpirun_words}")
 endforeach()
 set_tests_properties(examples.accuracy examples.bad_input examples.command_line examples.faults examples.les examples.les_weather examples.mhd
-  examples.ocean examples.pictures examples.restart examples.seismic examples.seismic_absorber examples.seismic_files
+  examples.ocean examples.particles examples.pictures examples.restart examples.seismic examples.seismic_absorber examples.seismic_files
   examples.seismic_ground PROPERTIES LABELS slow)
 # The longest start first, so that no core waits at the end.
 set_tests_properties(examples.les examples.ocean examples.seismic examples.seismic_ground PROPERTIES COST 100)
 # Other tests keep the other cores busy.
-set_property(TEST examples.faults examples.les examples.les_weather examples.mhd examples.ocean examples.seismic
+set_property(TEST examples.faults examples.les examples.les_weather examples.mhd examples.ocean examples.particles examples.seismic
   examples.seismic_absorber examples.seismic_files examples.seismic_ground APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=1)
-label_long(examples.accuracy examples.faults examples.les examples.les_weather examples.ocean examples.restart examples.run_files
+label_long(examples.accuracy examples.faults examples.les examples.les_weather examples.ocean examples.particles examples.restart examples.run_files
   examples.seismic examples.seismic_files examples.seismic_ground)
 label_exhaustive(examples.seismic_absorber)

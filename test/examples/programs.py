@@ -31,7 +31,8 @@ TINY_QUAKE = sets("grid.cells=[16, 16, 8]", "grid.spacing=800", "absorber.cells=
                   "basin.1.centre=[6400, 6400]", "basin.1.radii=[900, 900, 900]", "time.step=auto", "time.steps=60")
 TINY_OCEAN = sets("mesh.cells=[32, 32]", "mesh.block_cells=4", "mesh.levels=2", "mixing.horizontal_viscosity=2e4",
                   "time.end=1e5")
-EVERY_TINY = {**TINY, "les": TINY_CITY, "ocean": TINY_OCEAN, "seismic": TINY_QUAKE}
+TINY_COLLAPSE = sets("model.stars=500", "mesh.levels=3", "time.end=0.5")
+EVERY_TINY = {**TINY, "collapse": TINY_COLLAPSE, "les": TINY_CITY, "ocean": TINY_OCEAN, "seismic": TINY_QUAKE}
 # The fields that each example draws.
 DRAWN = {"advection": ["u"], "blast": ["density", "pressure"], "dendrite": ["phi", "u"], "diffusion": ["u"],
          "mhd": ["current", "density", "pressure"]}

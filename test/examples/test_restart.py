@@ -14,11 +14,13 @@ from programs import BIN, EVERY_TINY, MPIRUN, SMALL_PICTURES, TINY, ProgramTest,
 LONGER = {
     "advection": sets("time.end=4"),
     "blast": sets("time.end=0.15"),
+    "collapse": sets("time.end=1.6"),
     "dendrite": sets("time.end=100"),
     "diffusion": sets("time.end=0.04", "mesh.block_cells=4"),
-    "les": sets("time.end=100", "scheme.subgrid=deardorff", "mesh.tolerance=1", "output.average_from=1"),
+    "les": sets("time.end=100", "scheme.subgrid=deardorff", "mesh.tolerance=1", "output.average_from=1",
+                "tracers.count=100", "tracers.interval=30"),
     "mhd": sets("time.end=0.6", "mesh.max_block_cells=8"),
-    "ocean": sets("time.end=3e6", "wind.ramp=0", "mesh.tolerance=0.02", "mesh.regrid_interval=10"),
+    "ocean": sets("time.end=3e6", "wind.ramp=0", "mesh.tolerance=0.02", "mesh.regrid_interval=10", "floats.depth=5"),
     "seismic": sets("time.steps=400"),
 }
 OFTEN = sets("output.pictures=5", "output.snapshots=7", "output.checkpoints=0")

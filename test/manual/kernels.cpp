@@ -1,4 +1,5 @@
 // The manual's kernels, and those that its host code takes for granted.
+#include <algorithm>
 #include <cmath>
 
 #include "language-the-kernel-language-1.cpp"
@@ -37,6 +38,7 @@ namespace templates {
 #include "language-red-black-sweeps-1.cpp"
 #include "layers-a-tridiagonal-solve-1.cpp"
 #include "layers-column-kernels-1.cpp"
+#include "particles-particles-1.cpp"
 #include "reductions-reductions-1.cpp"
 #include "reductions-sums-1.cpp"
 #include "stages-stages-1.cpp"

@@ -129,6 +129,14 @@ TEST_F(Square, SourcesAndStations) {
   EXPECT_LT(rows[1999], 1);
 }
 
+TEST(Manual, Particles) {
+#include "particles-particles-2.cpp"
+  double evaporated = 0;
+  for (const double density : vapour.to_array(0)) evaporated += density / (32 * 32);
+  EXPECT_EQ(drops.size(), 63);
+  EXPECT_NEAR(liquid(drops) + evaporated, 100, 1e-12);
+}
+
 TEST_F(Square, Chains) {
   heat::ignite(u, 0.001);
 #include "chains-chains-1.cpp"

@@ -108,6 +108,10 @@ inline double mass_of(amr::Particle<const Mote<3>> mote) { return mote->mass; }
   mote->seen.real = real(mote->velocity);
 }
 
+[[amr::kernel]] void peek_nearest(amr::Particle<Mote<3>> mote, amr::Sample<double, 3> real) {
+  mote->seen.real = real.nearest(mote->position);
+}
+
 [[amr::kernel]] void number(amr::Particle<Speck> speck) { speck->id = -static_cast<int>(speck.id()); }
 
 }  // namespace swarm

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <numeric>
 
 #include "swarms.hpp"
@@ -80,6 +81,23 @@ TEST(Sample, IsExactForAPlaneUpToThreeCellsAwayAndOnInterfaces) {
     }
     const std::vector<double> cells = density.to_array(0);
     EXPECT_NEAR(16 * std::reduce(cells.begin(), cells.end()), mass, 1e-13 * mass);
+  }
+}
+
+TEST(Sample, TheNearestValueIsThatOfTheCell) {
+  Chance chance(7);
+  const amr::Mesh<3> mesh({.blocks = {2, 1, 1}, .block_cells = 4, .upper = {8, 4}, .layers = layer_faces});
+  amr::Field<double, 3> real(mesh, "real");
+  std::vector<double> numbers(mesh.leaf_cells());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  real.from_array(numbers, 0);
+  amr::Particles<Mote<3>> motes(mesh, "motes");
+  motes.add(chance.motes(mesh, 200));
+  peek_nearest(motes, real);
+  for (const Mote<3>& mote : motes.to_vector()) {
+    const auto [x, y, z] = mote.position;
+    const auto layer = static_cast<double>(std::ranges::upper_bound(layer_faces, z) - layer_faces.begin() - 1);
+    ASSERT_EQ(mote.seen.real, (32 * layer) + (8 * std::floor(y)) + std::floor(x));
   }
 }
 

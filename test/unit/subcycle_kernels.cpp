@@ -104,6 +104,16 @@ double lax_wendroff(In u, Point p, const Factors& factors, int axis) {
   face() = axis == 0 ? lax_wendroff(u, p, factors, 0) : lax_wendroff(u, p, factors, 1);
 }
 
+/// What passes in a step at the velocity (1, 1). Its diffusion does not shrink with that step.
+[[amr::kernel]] void store_lax_friedrichs(In u, Out x, Out y, Point p, double dt) {
+  x() = (dt * (u() + u(-1, 0)) / 2) - (p.spacing(0) / 8 * (u() - u(-1, 0)));
+  y() = (dt * (u() + u(0, -1)) / 2) - (p.spacing(0) / 8 * (u() - u(0, -1)));
+}
+
+[[amr::kernel]] void store(Out field, double value) { field() = value; }
+
+[[amr::kernel]] void subtract_product(In rate, In factor, InOut u) { u() -= factor() * rate(); }
+
 /// With `drain`, sound of speed 1.
 [[amr::kernel]] void push(In pressure, InOut x, InOut y, Point p, double dt) {
   x() -= dt * (pressure() - pressure(-1, 0)) / p.spacing(0);

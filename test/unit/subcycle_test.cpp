@@ -216,14 +216,16 @@ TEST(Subcycle, AFluxMayHoldTheTimeStep) {
     Field next(u, "next");
     Field x(mesh, "x", {amr::face(0)});
     Field y(mesh, "y", {amr::face(1)});
+    Field stored_step(mesh, "stored step");
     fill_with_noise(u, 2, 1);
     const double before = cycled::integral(u);
     const Step step = [&](double, double dt) {
       const cycled::Factors factors{.dt = dt, .inside = holds_step ? dt : 1, .outside = holds_step ? 1 : dt};
-      if (scheme == 0) {
+      if (scheme != 1) {
         cycled::outflow(u, next, factors);
-        cycled::subtract(next, u, std::vector{factors.outside});
-        return;
+        cycled::store(stored_step, factors.outside);
+        return scheme == 0 ? cycled::subtract(next, u, std::vector{factors.outside})
+                           : cycled::subtract_product(next, stored_step, u);
       }
       cycled::store_lax_wendroff(u, x, factors, 0);
       cycled::store_lax_wendroff(u, y, factors, 1);
@@ -233,7 +235,21 @@ TEST(Subcycle, AFluxMayHoldTheTimeStep) {
     EXPECT_NEAR(cycled::integral(u), before, 1e-15) << scheme << holds_step;
     return u.to_array(2);
   };
-  for (const int scheme : {0, 1}) EXPECT_EQ(run(scheme, true), run(scheme, false)) << scheme;
+  for (const int scheme : {0, 1, 2}) EXPECT_EQ(run(scheme, true), run(scheme, false)) << scheme;
+}
+
+TEST(Subcycle, AStoredFluxMayHoldTheTimeStepInOneTerm) {
+  const amr::Mesh<2> mesh = nested<2>(8, 3, 4, 4);
+  Field u(mesh, "u");
+  Field x(mesh, "x", {amr::face(0)});
+  Field y(mesh, "y", {amr::face(1)});
+  fill_with_noise(u, 2, 1);
+  const double before = cycled::integral(u);
+  amr::subcycle({u}, 0, mesh.spacing(0, 0) / 4, [&](double, double dt) {
+    cycled::store_lax_friedrichs(u, x, y, dt);
+    cycled::drain(u, x, y, 1);
+  });
+  EXPECT_NEAR(cycled::integral(u), before, 1e-15);
 }
 
 TEST(Subcycle, AStateThatDecaysWithTheTimeStepIsNoIncrement) {

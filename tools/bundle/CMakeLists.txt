@@ -5,7 +5,7 @@ if(NOT TARGET les_tests)
   add_subdirectory("${PROJECT_SOURCE_DIR}/test/les" les)
 endif()
 
-set(programs gpu_benchmarks cuda_tests les_tests property_tests solver_tests unit_tests
+set(programs gpu_benchmarks cuda_tests les_tests particle_tests property_tests solver_tests unit_tests
   contract_channel contract_heat contract_order contract_tank)
 file(STRINGS examples.txt examples)
 list(TRANSFORM examples REPLACE " .*" "")

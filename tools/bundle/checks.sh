@@ -79,6 +79,7 @@ part_tests() {
   check cuda_tests run_tests cuda_tests '*'
   check solver_tests run_tests solver_tests '*OnEveryDevice*'
   check les_tests run_tests les_tests 'OnCuda.*'
+  check particle_tests run_tests particle_tests '*'
   check unit_tests run_tests unit_tests '*'
   check property_tests run_tests property_tests '*'
 }

@@ -7,7 +7,7 @@
 
 namespace amrcc {
 
-/// A set of the numbers and tables that the host has passed, as bits.
+/// A set of the numbers, tables and fields that could be the time step, as bits.
 using ArgumentSet = std::uint64_t;
 
 /// In `u() - dt * (f(1) - f()) / h`, the number uses `dt`. One path leads to it from `u` through nothing, and one

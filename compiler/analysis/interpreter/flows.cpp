@@ -22,6 +22,7 @@ Flows Interpreter::trace() {
     Flow all = Flow::zero();
     for (const Cell& component : *written) all = combined(std::move(all), as_flow(component).value_or(Flow{}));
     flows_.factors[number] = all.factors;
+    flows_.uses[number] = all.uses;
     for (const auto& [source, through] : all.paths) flows_.paths.push_back({source, number, through});
   }
   return std::move(flows_);
@@ -45,10 +46,23 @@ void Interpreter::name_arguments(int parameter, QualType type, Value& value) {
         value[cell] = name(*byte, context_->getTypeSizeInChars(real).getQuantity());
 }
 
-Value Interpreter::from_mesh(Value value, const Accessor& accessor) const {
+ArgumentSet Interpreter::name_field(int parameter) {
+  const std::vector<ComponentUse>& uses = function_->parameters[parameter].components;
+  if (uses.size() != 1 || !uses.front().read || uses.front().read->directions != 0) return 0;
+  const auto place =
+      std::ranges::find(flows_.arguments, parameter, &Flows::Argument::parameter) - flows_.arguments.begin();
+  if (place == 8 * sizeof(ArgumentSet)) return 0;
+  if (place == std::ssize(flows_.arguments)) flows_.arguments.push_back({parameter, 0, 0});
+  return ArgumentSet{1} << place;
+}
+
+Value Interpreter::from_mesh(Value value, const Accessor& accessor) {
   if (tracking_ != Tracking::flows) return value;
-  Flow flow;
-  for (const Accessor::Choice& choice : accessor.choices) flow = combined(std::move(flow), {0, {{choice.field, 0}}});
+  Flow flow = accessor.choices.empty() ? Flow{} : Flow::zero();
+  for (const Accessor::Choice& choice : accessor.choices) {
+    const ArgumentSet own = name_field(choice.field);
+    flow = combined(std::move(flow), {own, {{choice.field, 0}}, own});
+  }
   std::ranges::fill(value, flow);
   return value;
 }

@@ -137,7 +137,9 @@ class Interpreter : public Evaluation {
   // flows.cpp
   void name_arguments(int parameter, clang::QualType type, Value& value);
   /// A value that no argument has a part in, but only the fields that are read.
-  [[nodiscard]] Value from_mesh(Value value, const Accessor& accessor = {}) const;
+  [[nodiscard]] Value from_mesh(Value value, const Accessor& accessor = {});
+  /// The bit of a field that could hold the time step, and otherwise 0.
+  ArgumentSet name_field(int parameter);
   void start_at_flux(const clang::FunctionDecl& function, Value& result);
 
   template <class Event>

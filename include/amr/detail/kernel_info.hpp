@@ -58,6 +58,7 @@ struct FieldUse {
   int position = -1;
   bool on_surface = false;    ///< whether it is a 2D field of a 3D kernel
   std::uint64_t factors = 0;  ///< a bit for each `ArgumentPart` of which what it gets is surely a multiple
+  std::uint64_t uses = 0;     ///< the same for those on which that depends
 };
 
 /// The smallest footprint that holds those of all `reads`.
@@ -119,9 +120,10 @@ struct Implementation {
   const void* code;
 };
 
-/// A real number in an argument or, if it has no bytes, all entries of a table.
+/// What may be the time step: a real number in an argument, all entries of a table, which has no bytes, or a field that
+/// is read at the point alone.
 struct ArgumentPart {
-  int argument;
+  int argument;  ///< for a field, its number with all bits inverted
   std::size_t first;
   std::size_t bytes;
 };
