@@ -73,7 +73,7 @@ class Floats(WithParticles):
     def test_a_steady_wind_drives_them_along_a_cycloid(self):
         time, f = 5e4, 1e-4
         self.succeed("ocean", str(SOURCES / "ocean/ekman.toml"), *QUIET,
-                     *sets("grid.depth=10", "grid.layers=1", "grid.stretch=1", "wind.ramp=0", "grid.x=[0, 16e3]",
+                     *sets("grid.depth=10", "grid.layers=1", "wind.ramp=0", "grid.x=[0, 16e3]",
                            "grid.y=[0, 16e3]", "mesh.cells=[32, 32]", "mesh.levels=2", "mesh.refine=[0, 4e3, 0, 4e3]",
                            f"time.end={time}", "time.step=100", "output.records=0", "floats.count=[5, 4]"))
         first, last = self.first_and_last("ocean", "floats")

@@ -8,12 +8,12 @@ struct Float {
   std::array<double, 2> displacement;  ///< in metres to the east and to the north, since the start
 };
 
-/// The current is that of the middle of the step, so this is the midpoint rule. A float that starts on land is removed.
+/// The current is that of the middle of the step, so this is the midpoint rule. A step of 0 removes the floats on land.
 [[amr::kernel, amr::reach(2)]] void drift(amr::Particle<Float> buoy, amr::Sample<double, 3> u, amr::Sample<double, 3> v,
                                           amr::Sample<double, 3> at_rest, amr::Sample<Chart, 2> chart, double metres,
                                           double dt) {
   std::array<double, 3>& position = buoy->position;
-  if (at_rest.nearest(position) <= 0) return buoy.remove();
+  if (dt == 0 && at_rest.nearest(position) <= 0) return buoy.remove();
   const auto metres_at = [&](const std::array<double, 3>& at) {
     return std::array{metres * chart({at[0], at[1]})[cosine], metres};
   };
