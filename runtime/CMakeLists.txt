@@ -200,6 +200,9 @@ elseif(amr_cuda_mode STREQUAL "OPENMP")
   set(platform AMR_DETAIL_OPENMP)
   set(stand_in device/openmp/host.cpp)
   list(APPEND device_sources device/openmp/target.cu)
+  # GCC's library would count no device, and comes first in a program that links OpenMP itself. Options come before that.
+  target_link_options(amrcc_runtime INTERFACE
+    "LINKER:--push-state,--no-as-needed,${AMR_OFFLOAD_omp_LIBRARY},${AMR_OFFLOAD_omptarget_LIBRARY},--pop-state")
 else()
   set(platform AMR_DETAIL_EMULATE_CUDA)
   set(stand_in device/emulator/events.cpp device/emulator/host.cpp device/emulator/process.cpp device/emulator/threads.cpp)

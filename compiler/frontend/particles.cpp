@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include <clang/AST/Decl.h>
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclCXX.h>
 #include <fmt/core.h>
 
 #include "frontend/diagnostics.hpp"
@@ -67,6 +68,30 @@ class MemberLister {
 };
 
 }  // namespace
+
+void check_members_of_particle(const clang::ParmVarDecl& declared, const std::string& particle, clang::QualType type) {
+  const clang::ASTContext& context = declared.getASTContext();
+  const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (record == nullptr || !record->hasDefinition()) return;
+  for (const clang::CXXBaseSpecifier& base : record->bases())
+    check_members_of_particle(declared, particle, base.getType());
+  for (const clang::FieldDecl* member : record->fields()) {
+    const clang::QualType element = context.getBaseElementType(member->getType());
+    const auto refuse = [&](const char* cause, const char* fix) {
+      throw Refusal{{declared.getLocation(),
+                     fmt::format("'{}' cannot be a particle: '{}' {}", particle, member->getNameAsString(), cause)},
+                    {{member->getLocation(), fix}}};
+    };
+    if (element.isConstQualified())
+      refuse("is const, but particles are assigned as they move between blocks",
+             "remove 'const', or write 'static constexpr' for a value that all particles share");
+    if (member->isMutable())
+      refuse("is mutable, so it could change unnoticed in a function that takes a const particle", "remove 'mutable'");
+    if (!element->isReferenceType() && !element.isTriviallyCopyableType(context))
+      refuse("is not trivially copyable", "use numbers, a std::array or a plain struct");
+    check_members_of_particle(declared, particle, element);
+  }
+}
 
 void describe_particle(const clang::ParmVarDecl& declared, std::span<const ValueType> types, Parameter& parameter) {
   MemberLister lister(declared, types, parameter);

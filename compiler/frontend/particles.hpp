@@ -2,15 +2,20 @@
 #pragma once
 
 #include <span>
+#include <string>
 
 #include "description.hpp"
 
 namespace clang {
 class FunctionDecl;
 class ParmVarDecl;
+class QualType;
 }  // namespace clang
 
 namespace amrcc {
+
+/// Throws a Refusal if a member of `type`, at any depth, is const or mutable, or cannot be copied as bytes.
+void check_members_of_particle(const clang::ParmVarDecl& declared, const std::string& particle, clang::QualType type);
 
 /// Completes the description of an amr::Particle, given that of its struct as a value. Throws a Refusal unless that
 /// struct has a position, and holds only numbers.

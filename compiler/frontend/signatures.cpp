@@ -42,8 +42,9 @@ void check_value(const ParmVarDecl& declared, const std::string& name, bool is_c
                   {{place.isValid() ? place : declared.getLocation(), fix}}};
   };
   if (declared.getType()->isReferenceType() && !type.isConstQualified() && !is_carried)
-    refuse("every point gets its own copy, so a change through this reference would be lost",
-           "take it by value or by const reference; a reduction can return a result");
+    refuse(
+        "every point gets its own copy, so a change through this reference would be lost",
+        "take it by value or by const reference, or a particle as an amr::Particle; a reduction can return a result");
   if (type->isIncompleteType() || !type.isTriviallyCopyableType(declared.getASTContext()))
     refuse(fmt::format("its type '{}' is not trivially copyable", type.getAsString()),
            "pass numbers, a std::array or a plain struct. Take a vector as an amr::Table, and a field as an amr::In, "
@@ -101,6 +102,7 @@ void describe_table(const ParmVarDecl& declared, QualType entry, Parameter& para
 
 void describe_struct_of_particle(const ParmVarDecl& declared, QualType type, Parameter& parameter, ValueTypes& types) {
   const ASTContext& context = declared.getASTContext();
+  check_members_of_particle(declared, spell_type(type, context), type);
   if (type->isIncompleteType() || !type->isRecordType() || !type.isTriviallyCopyableType(context) ||
       find_packed_by_pragma(type) != nullptr)
     throw Refusal{{declared.getLocation(), fmt::format("'{}' cannot be a particle", spell_type(type, context))},

@@ -49,7 +49,7 @@ ParticlesState& ParticleHandle::state() const {
 const std::string& ParticleHandle::name() const { return state().name(); }
 
 std::int64_t ParticleHandle::size() const {
-  state().mesh().comm().begin("particles.size", state().number());
+  state().mesh().comm().begin("a count or a copy of particles", state().number());
   return state().total();
 }
 

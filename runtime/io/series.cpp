@@ -83,7 +83,7 @@ class Series {
         fail("snapshot: ", field->label(), " is on another mesh");
       signature.add(field->number());
     }
-    write(time, signature, false, [&](hdf5::Outline& outline) {
+    write(time, signature, "fields", [&](hdf5::Outline& outline) {
       outline = snapshot_.take(*mesh_, time, fields);
       return [this](const SharedFile& file) { snapshot_.write(file); };
     });
@@ -91,7 +91,7 @@ class Series {
 
   void write(double time, const ParticlesState& particles) {
     if (&particles.mesh().whole() != &mesh_->whole()) fail("snapshot: ", particles.label(), " are on another mesh");
-    write(time, Signature(time, particles.number()), true, [&](hdf5::Outline& outline) {
+    write(time, Signature(time, particles.number()), particles.label(), [&](hdf5::Outline& outline) {
       return [copy = std::make_shared<ParticleSnapshot>(particles, time, outline)](const SharedFile& file) {
         copy->write(file);
       };
@@ -136,13 +136,12 @@ class Series {
  private:
   /// `take(outline)` makes a copy, and returns what writes that.
   template <class Take>
-  void write(double time, const Signature& signature, bool of_particles, Take take) {
+  void write(double time, const Signature& signature, const std::string& subject, Take take) {
     const Timed timed(mesh_->backend(), "(snapshots)");
     wait();
-    if (of_particles_ == !of_particles)
-      fail(
-          "snapshot: ParaView cannot show fields and particles from one series, so give each an amr::Snapshots of its "
-          "own");
+    if (!subject_.empty() && subject_ != subject)
+      fail("snapshot: ParaView cannot show ", subject_, " and ", subject,
+           " from one series, so give each an amr::Snapshots of its own");
     if (!std::isfinite(time)) fail("snapshot: its time is ", time);
     if (!times_.empty() && time <= times_.back())
       fail("snapshot: its time ", exact_text(time), " must be later than the last one's, ", exact_text(times_.back()));
@@ -151,7 +150,7 @@ class Series {
     comm.begin("a snapshot", stem_.native(), signature.value());
     hdf5::Outline outline;
     std::function<void(const SharedFile&)> put = take(outline);
-    of_particles_ = of_particles;
+    subject_ = subject;
     if (!has_begun_)
       comm.together([&] {
         if (comm.rank() == 0) clear_the_way();
@@ -223,7 +222,8 @@ class Series {
   Path stem_;
   FileOptions options_;
   bool has_begun_ = false;
-  std::optional<bool> of_particles_;
+  /// What the series shows: fields, or one set of particles.
+  std::string subject_;
   std::size_t first_own_ = 0;  ///< those before it were written before a restart
   // The writing thread has these to itself until it ends.
   std::vector<double> times_;

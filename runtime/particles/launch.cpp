@@ -100,7 +100,7 @@ class LaunchOnParticles {
     const int reach = kernel_->particle.reach;
     return text(who, deposits(fault.number) ? "deposits in " : "samples ", field,
                 " at a position that is NaN, or more than ", reach, reach == 1 ? " cell" : " cells",
-                " from where it began", reach + 1 < max_reach ? ". [[amr::reach(n)]] allows up to 3" : "");
+                " from the block in which it began", reach + 1 < max_reach ? ". [[amr::reach(n)]] allows up to 3" : "");
   }
 
  private:
@@ -137,7 +137,7 @@ class LaunchOnParticles {
 }  // namespace
 
 void launch_on_particles(const KernelInfo& kernel, ParticlesState* particles, const Call& call, void* result) {
-  if (is_in_subcycle) refuse_in_subcycle(text(kernel.name, ", which runs on particles,").c_str());
+  if (is_in_subcycle) refuse_in_subcycle(text(kernel.name, ", which runs on particles").c_str());
   MeshState& mesh = particles->mesh();
   Comm& comm = mesh.comm();
   LaunchOnParticles launch(kernel, *particles, {call.fields.begin(), call.fields.size()});

@@ -73,12 +73,14 @@ TEST_F(ParticleFiles, WhatDoesNotFitIsNamedAndChangesNothing) {
                [&] { amr::load_checkpoint(file(), square, {motes}); });
 }
 
-TEST_F(ParticleFiles, ASeriesHoldsFieldsOrParticles) {
+TEST_F(ParticleFiles, ASeriesHoldsFieldsOrOneSetOfParticles) {
   const amr::Particles<Mote<2>> motes(square, "motes");
+  const amr::Particles<Mote<2>> specks(square, "specks");
   const amr::Field<double, 2> u(square, "u");
   amr::Snapshots series(square, folder / "run");
   series.write(0, motes);
-  expect_error({"fields and particles from one series"}, [&] { series.write(1, {u}); });
+  expect_error({"'motes' and fields from one series"}, [&] { series.write(1, {u}); });
+  expect_error({"'motes' and particles 'specks' from one series"}, [&] { series.write(0, specks); });
 }
 
 }  // namespace

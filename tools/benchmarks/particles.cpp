@@ -79,8 +79,8 @@ void particles() {
 
 void peer::particles(int edge) {
   Swarm swarm(edge);
-  const Contestant steps = repeated(swarm_steps, [&] { swarm.move(), swarm.weigh(); });
-  const double ms = 1e3 * seconds_of(steps) / swarm_steps;
+  const Contestant run = repeated(swarm_steps, [&] { swarm.move(), swarm.weigh(); });
+  const double ms = 1e3 * seconds_of(run) / swarm_steps;
   double checksum = 0;
   for (const double value : swarm.density.to_array(0)) checksum += value * value / std::pow(swarm_cells, 3);
   fmt::print("ms={:.3f} rss_mib={} checksum={:.12e}\n", ms, peak_resident_kibibytes() / 1024, checksum);

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <amr/detail/field_handle.hpp>
@@ -57,8 +58,9 @@ class ParticleHandle {
   ParticleHandle& operator=(const ParticleHandle&) = delete;
   ~ParticleHandle();
 
-  /// Throws if the particles were moved from.
+  /// These throw if the particles were moved from.
   [[nodiscard]] ParticlesState& state() const;
+  [[nodiscard]] ParticlesState& state() { return std::as_const(*this).state(); }
 
   [[nodiscard]] const std::string& name() const;
   [[nodiscard]] std::int64_t size() const;

@@ -1,4 +1,5 @@
 // RUN: %verify
+#include <utility>
 #include <amr/kernel.hpp>
 
 using Position = std::array<double, 2>;
@@ -9,6 +10,10 @@ struct Coarse { std::array<float, 2> position; };
 struct Linked { Position position; Linked* next; };
 struct Flagged { Position position; int wet : 1; };
 struct Hiding : Dot { Position position; };
+struct Charged { Position position; const double charge = 1; }; // expected-note {{static constexpr}}
+struct Counter { mutable int uses; }; // expected-note {{remove 'mutable'}}
+struct Counted : Dot { Counter counters[2]; };
+struct Paired : Dot { std::pair<int, int> ends; }; // expected-note {{plain struct}}
 using Particle = amr::Particle<Dot>;
 
 [[amr::kernel]] void nowhere(amr::Particle<Nowhere> p) {} // expected-error {{'Nowhere' cannot be a particle: it has no 'position'}} expected-note {{std::array<double, D> position}}
@@ -16,6 +21,9 @@ using Particle = amr::Particle<Dot>;
 [[amr::kernel]] void linked(amr::Particle<Linked> p) {} // expected-error {{'next' has the type 'Linked *'}} expected-note {{plain struct}}
 [[amr::kernel]] void flagged(amr::Particle<Flagged> p) {} // expected-error {{'wet' is a bit-field}} expected-note {{plain struct}}
 [[amr::kernel]] void hiding(amr::Particle<Hiding> p) {} // expected-error {{two members 'position'}} expected-note {{plain struct}}
+[[amr::kernel]] void charged(amr::Particle<Charged> p) {} // expected-error {{'charge' is const}}
+[[amr::kernel]] void counted(amr::Particle<const Counted> p) {} // expected-error {{'uses' is mutable}}
+[[amr::kernel]] void paired(amr::Particle<Paired> p) {} // expected-error {{'ends' is not trivially copyable}}
 [[amr::kernel]] void number(amr::Particle<double> p) {} // expected-error {{'double' cannot be a particle}} expected-note {{plain struct}}
 [[amr::kernel]] void pair(Particle a, Particle b) {} // expected-error {{one particle at a time}}
 [[amr::kernel]] void mixed(Particle p, amr::In<double, 2> u) {} // expected-error {{'u' is for a point of the mesh}} expected-note {{amr::Sample}}
