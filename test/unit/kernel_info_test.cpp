@@ -63,9 +63,9 @@ TEST_F(Described, FieldsAndArgumentsHaveNamesTypesAndPlaces) {
   EXPECT_EQ(info.dimensions, 2);
   ASSERT_EQ(info.fields.size(), 2U);
   EXPECT_THAT(info.fields[0], testing::FieldsAre(amr::detail::Access::in, testing::SizeIs(1),
-                                                 testing::StrEq("velocity"), Element{false, 4, 3}, 0, false, 0U));
+                                                 testing::StrEq("velocity"), Element{false, 4, 3}, 0, false, 0U, 0U));
   EXPECT_THAT(info.fields[1], testing::FieldsAre(amr::detail::Access::in_out, testing::IsEmpty(), testing::StrEq("out"),
-                                                 Element{false, 8, 1}, 2, false, testing::_));
+                                                 Element{false, 8, 1}, 2, false, testing::_, testing::_));
 
   std::vector<std::string> arguments;
   for (const auto& [size, name, type, position, default_value] : info.arguments)
