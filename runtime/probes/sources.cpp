@@ -1,4 +1,5 @@
 // Each point that sources reach is a task, which adds them in their order. So neither threads nor ranks change a bit.
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <map>
@@ -14,14 +15,21 @@
 namespace amr::detail {
 namespace {
 
-Taps taps_around(const Surrounded& around) {
-  Taps taps;
-  for (int axis = 0; const auto& [first, weight] : around.brackets) {
-    taps[axis].push_back({first, 0, 1 - weight});
-    if (weight != 0) taps[axis].push_back({first + 1, 0, weight});
-    ++axis;
+/// One corner at a time. Spread together, their shares would be summed in a way that depends on where blocks end.
+void spread_corners(const FieldState& field, const Surrounded& around,
+                    const std::function<void(const Portion&)>& take) {
+  for (Axes corner = 0; corner < 8; ++corner) {
+    Taps taps;
+    for (int axis = 0; const auto& [first, weight] : around.brackets) {
+      if (!has(corner, axis))
+        taps[axis].push_back({first, 0, 1 - weight});
+      else if (weight != 0)
+        taps[axis].push_back({first + 1, 0, weight});
+      ++axis;
+    }
+    if (std::ranges::none_of(taps, [](const std::vector<Tap>& along) { return along.empty(); }))
+      spread(field.mesh()->layout(), field.scheme().nodal, around.level, std::move(taps), take);
   }
-  return taps;
 }
 
 Plan plan_sources(const FieldState& field, std::span<const double> coordinates) {
@@ -30,7 +38,7 @@ Plan plan_sources(const FieldState& field, std::span<const double> coordinates) 
   std::map<std::tuple<Node, Axes, Index>, std::vector<Term>> terms;
   for (std::int64_t source = 0; source < std::ssize(coordinates) / axes; ++source) {
     const Surrounded around(field, coordinates.subspan(source * axes, axes));
-    spread(layout, field.scheme().nodal, around.level, taps_around(around), [&](const Portion& portion) {
+    spread_corners(field, around, [&](const Portion& portion) {
       if (!layout.is_in(field.scheme().region, portion.block))
         fail("sources, number ", source, ": it reaches beyond the region of ", field.label());
       if (!layout.owns(portion.block)) return;
