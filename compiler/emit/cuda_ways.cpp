@@ -12,6 +12,7 @@ namespace cuda = amr::detail::cuda;
 /// What a thread holds and does for one cell. Unrolling multiplies its registers, and nvcc's time.
 struct Weight {
   std::size_t values = 0;  ///< read or written
+  std::size_t written = 0;
   std::size_t widest_scalar = sizeof(float);
   std::size_t bytes = 0;
   std::size_t halos = 0;
@@ -33,6 +34,7 @@ Weight weigh(const Function& function) {
     for (const ComponentUse& use : field.components) {
       const std::size_t values = std::max<std::size_t>(use.offsets.size(), use.written ? 1 : 0);
       weight.values += values;
+      weight.written += use.written ? 1 : 0;
       weight.bytes += values * field.size;
       weight.has_constant_offsets &= !use.offset_varies;
       weight.widest_scalar = std::max(weight.widest_scalar, field.size);
@@ -45,7 +47,8 @@ Weight weigh(const Function& function) {
 /// few it spills. So the tight bounds are for the plain stencils, whose speed needs many threads.
 int residents_for(const Weight& weight, const Function& function) {
   if (weight.halos == 0 || weight.flops > 1000 || function.role != Role::kernel) return 2;
-  if (weight.is_light() && weight.values > 5 && weight.updated == 0) return weight.bytes <= 64 ? 10 : 8;
+  if (weight.is_light() && weight.values > 5 && weight.updated == 0 && weight.written <= 1)
+    return weight.bytes <= 64 ? 10 : 8;
   if (weight.is_moderate()) {
     if (weight.is_light() || weight.has_stages) return 5;
     return weight.halos <= 2 && weight.values <= 24 && weight.updated <= 2 ? 8 : 5;
