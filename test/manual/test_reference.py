@@ -28,7 +28,7 @@ def names_in(node, scope):
         yield from (each["name"] for each in inner if "name" in each and not each["kind"].startswith("Class"))
     elif name and kind in SCOPES | LEAVES:
         if kind != "NamespaceDecl":
-            yield f"{scope}::{name}"
+            yield f"{scope}::{name.split('<')[0] if kind == 'CXXConversionDecl' else name}"
         if kind in SCOPES:
             own = f"{scope}::{name}".lstrip(":") if kind == "NamespaceDecl" else name
             is_public = node.get("tagUsed") != "class"
