@@ -116,7 +116,7 @@ class Verdicts(unittest.TestCase):
             self.report(status, part, COMPUTE_SANITIZER=self.program("sanitizer", text))
 
     def test_a_filter_that_finds_no_test_fails(self) -> None:
-        for name in ("cuda", "les", "property", "solver", "unit"):
+        for name in ("cuda", "les", "particle", "property", "solver", "unit"):
             self.program(f"{name}_tests", 'echo "[  PASSED  ] $COUNT tests."')
         self.report(0, "tests", COUNT="12")
         self.report(1, "tests", COUNT="0")
