@@ -98,5 +98,19 @@ class Floats(WithParticles):
         np.testing.assert_allclose(metres, last["displacement"], atol=0.01 * np.abs(metres).max())
 
 
+class BadInput(ProgramTest):
+    def test_it_is_refused_by_name(self):
+        for name, assignment, message in [
+            ("collapse", "mesh.half_width=1", "'mesh.half_width' must be a number from 2 to"),
+            ("les", "tracers.box=[0, 400, 0, 1, 0, 1]", "'tracers.box' needs x0 <= x1 <= 384"),
+            ("ocean", "floats.depth=3001", "'floats.depth' must be a number from 0 to 3000"),
+        ]:
+            with self.subTest(assignment):
+                result = self.launch(name, *sets(assignment))
+                self.assertEqual(result.returncode, 1)
+                self.assertIn(f"--set {assignment}: {message}", result.stderr)
+                self.assertEqual(list(self.folder.iterdir()), [])
+
+
 if __name__ == "__main__":
     unittest.main()
