@@ -1,8 +1,12 @@
-find_package(Clang 19.1 CONFIG QUIET HINTS /usr/lib/llvm-19)
-if(NOT Clang_FOUND)
-  message(FATAL_ERROR "amrcc needs Clang 19. On Debian, install clang-19, libclang-19-dev, libclang-cpp19-dev and "
-                      "llvm-19-dev. Or set AMR_COMPILER to a ready-made amrcc, or to OFF.")
+# Clang's package matches only its own minor version, so none is asked for.
+find_package(Clang CONFIG QUIET HINTS /usr/lib/llvm-19 /usr/lib/llvm-20 /usr/lib/llvm-21 /usr/lib/llvm-22)
+if(NOT Clang_FOUND OR LLVM_VERSION_MAJOR LESS 19)
+  unset(Clang_DIR CACHE)
+  unset(LLVM_DIR CACHE)
+  message(FATAL_ERROR "amrcc needs Clang 19 or later. On Debian, install clang-19, libclang-19-dev, libclang-cpp19-dev "
+                      "and llvm-19-dev. Or set Clang_DIR, or set AMR_COMPILER to a ready-made amrcc, or to OFF.")
 endif()
+set(amr_clang_version ${LLVM_VERSION_MAJOR} PARENT_SCOPE)
 _amr_require(fmt libfmt-dev)
 
 # Clang's headers take ten seconds to read, so the files are grouped by the headers that they need: the frontend's group
@@ -18,6 +22,7 @@ set(frontend
   frontend/advice.cpp
   frontend/attributes.cpp
   frontend/columns.cpp
+  frontend/constants.cpp
   frontend/diagnostics.cpp
   frontend/inputs.cpp
   frontend/outline.cpp
@@ -66,6 +71,7 @@ set(driver
   emit/cuda.cpp
   emit/cuda_ways.cpp
   emit/dump.cpp
+  emit/exports.cpp
   emit/footprints.cpp
   emit/function.cpp
   emit/header.cpp

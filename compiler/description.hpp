@@ -40,23 +40,45 @@ struct ComponentUse {
   bool offset_varies = false;              ///< whether some read has no one constant offset
 };
 
-/// As `amr::detail::TypeInfo`. It names other types by their places in `KernelFile::types`, which are before its own.
+enum class TypeKind : std::uint8_t {
+  boolean,
+  signed_integer,
+  unsigned_integer,
+  real,         ///< float or double
+  complex,      ///< two of `element`
+  enumeration,  ///< stored as `element`
+  array,        ///< `count` of `element`, whether it is built in or a std::array
+  record,
+  opaque,  ///< anything else, such as a union or a long double, of which only the size is known
+};
+
+/// A type whose values the host passes or gets. It names other types by their places in `KernelFile::types`, which are
+/// before its own.
 struct ValueType {
   struct Member {
-    std::string name;
+    std::string name;  ///< empty for a base class or an anonymous member, whose own members count as the record's
     std::size_t type;
     std::uint64_t first_bit;
-    unsigned bits;  ///< 0 unless it is a bit-field
+    unsigned bits;                ///< 0 unless it is a bit-field
+    bool follows_others = false;  ///< whether its initialiser uses other members
   };
 
-  amr::detail::TypeKind kind = amr::detail::TypeKind::opaque;
+  TypeKind kind = TypeKind::opaque;
   std::string name;
   std::size_t bytes = 0;
   std::size_t alignment = 0;
   std::optional<std::size_t> element{};
   std::size_t count = 0;
   std::vector<Member> members{};
-  std::vector<std::pair<std::string, std::uint64_t>> enumerators{};
+  std::vector<std::pair<std::string, std::uint64_t>> enumerators{};  ///< modulo 2^64
+  bool is_aggregate = false;
+  std::string comment{};
+};
+
+/// A constant or an alias of the user's at namespace scope.
+struct TypedName {
+  std::string full_name;
+  std::size_t type;
 };
 
 /// As `amr::detail::ParticleMember`.
@@ -84,7 +106,7 @@ struct Parameter {
   std::size_t entry_bytes = 0;                       ///< not 0 for an amr::Table, whose value is a TableView
   std::vector<ComponentUse> components;              ///< of a field
   std::vector<amr::detail::ValueBytes> value_bytes;  ///< of a value, or of a table's entry
-  std::size_t value_type = 0;                        ///< of the same, as a place in `KernelFile::types`
+  std::size_t value_type = 0;                        ///< of the same or of a field, as a place in `KernelFile::types`
   bool is_unproved = false;  ///< whether it may be used with an offset, an axis or an index that is out of range
   /// These two are of an amr::Particle, whose struct is described as a value is, and is its `element_type`.
   std::vector<ParticleMember> members;
@@ -225,6 +247,8 @@ struct Function {
   std::vector<TemplateParameter> template_parameters;
   int dimensions = 0;
   std::string result_type;
+  std::optional<std::size_t> result_value_type;  ///< as a place in `KernelFile::types`
+  std::string comment;
   std::vector<Parameter> parameters;
   std::int64_t flops = 0;          ///< per point, with both sides of each branch
   bool flops_may_be_more = false;  ///< whether a loop was not followed to its end
@@ -253,6 +277,8 @@ struct Function {
   std::string statement;              ///< calls the user's function, with each parameter's name and `_given`
 
   [[nodiscard]] bool runs_on_planes() const { return form != Form::plain && form != Form::sweep; }
+  /// Whether it is a part of another function, which the host does not call itself.
+  [[nodiscard]] bool is_derived() const { return form == Form::on_faces || form == Form::on_upper_points; }
   /// Null if it runs on points.
   [[nodiscard]] const Parameter* particle() const {
     const auto found = std::ranges::find(parameters, Parameter::Kind::particle, &Parameter::kind);
@@ -305,6 +331,9 @@ struct KernelFile {
   std::string path;
   std::vector<Function> functions;
   std::vector<ValueType> types;  ///< of their values, and of all parts of those
+  /// These two are listed only for Python.
+  std::vector<TypedName> constants;
+  std::vector<TypedName> aliases;
   /// The file itself, made fit to be included many times.
   std::vector<Snippet> host_code;
   CodeCopy plain_code;  ///< without the edits for stages and for a back end

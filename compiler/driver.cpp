@@ -7,12 +7,13 @@
 #include <stdexcept>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/WithColor.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include "back_ends.hpp"
+#include "emit/exports.hpp"
 #include "emit/header.hpp"
 #include "passes.hpp"
 #include "spelling.hpp"
@@ -94,6 +95,12 @@ bool compile(const Request& request) {
   fs::create_directories(header.parent_path());
   if (!request.depfile.empty()) save(request.depfile, depfile_text(*file, header));
   for (const Target& target : file->targets) save_source(request, *file, target);
+  if (request.for_python) {
+    const fs::path source = request.output(".amr.exports.cpp");
+    const Exports exports = emit_exports(*file, source);
+    save(source, exports.source);
+    save(request.output(".amr.json"), exports.description);
+  }
   save(header, emit_header(*file, header));
   return true;
 }

@@ -41,6 +41,9 @@ int run(std::span<char*> words) {
   for (const amrcc::BackEnd& back_end : amrcc::all_back_ends())
     if (back_end.option_help != nullptr)
       back_ends.emplace_back(llvm::StringRef(back_end.name), cl::desc(back_end.option_help), cl::cat(ours));
+  const cl::opt<bool> python(
+      "python", cl::desc("Also write NAME.amr.json and NAME.amr.exports.cpp, by which Python calls the kernels"),
+      cl::cat(ours));
   const cl::opt<bool> checked(
       "checked", cl::desc("Catch the first NaN written, and name the point of a read that is out of range"),
       cl::cat(ours));
@@ -63,6 +66,7 @@ int run(std::span<char*> words) {
     for (const cl::opt<bool>& back_end : back_ends)
       if (back_end) request.back_ends.insert(back_end.ArgStr.str());
     request.checked = checked;
+    request.for_python = python;
     if (compact || !edges.empty()) request.fast_edges = compact ? 0 : amrcc::edge_set({edges.begin(), edges.end()});
     if (!flags_from.empty()) request.flags = amrcc::read_preprocessor_flags(flags_from.getValue());
     if (dashes != words.end()) request.flags.insert(request.flags.end(), dashes + 1, words.end());

@@ -6,7 +6,7 @@
 #include <span>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/WithColor.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -65,7 +65,7 @@ constexpr std::array source_passes{
     Pass{"inputs", "lists the files and the definitions that the kernel file depends on",
          [](Unit& unit) { note_inputs(*unit.source, unit.file); }},
     Pass{"signatures", "finds the functions with attributes, and describes their parameters",
-         [](Unit& unit) { describe_signatures(*unit.source, unit.file); }},
+         [](Unit& unit) { describe_signatures(*unit.source, unit.request->for_python, unit.file); }},
     Pass{"footprints", "checks each function, and finds its footprints, guards, costs and stages",
          [](Unit& unit) { infer_footprints(*unit.source, unit.facts, unit.file); }, /*tolerates_errors=*/true},
     Pass{"paths", "finds the arguments that multiply each input on its way into a result",

@@ -21,6 +21,7 @@ struct Request {
   bool prints_report = false;
   bool writes_files = true;
   bool checked = false;
+  bool for_python = false;
   EdgeSet fast_edges = all_edges;
 
   /// The generated file whose name ends in `suffix`.

@@ -12,6 +12,7 @@ add_library(amrcc_runtime STATIC
   device/cpu/memory.cpp
   device/cpu/particles.cpp
   device/cpu/threads.cpp
+  device/cpu/traps.cpp
   comm/comm.cpp
   mesh/changes.cpp
   mesh/curve.cpp

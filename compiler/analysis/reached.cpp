@@ -5,6 +5,8 @@
 #include <clang/AST/RecursiveASTVisitor.h>
 #include <clang/Basic/SourceManager.h>
 
+#include "frontend/clang_versions.hpp"
+
 namespace amrcc {
 
 using namespace clang;
@@ -83,7 +85,7 @@ class Reach : public RecursiveASTVisitor<Reach> {
   bool VisitConceptReference(ConceptReference* e) { return use(e->getNamedConcept()); }
   bool VisitTagType(TagType* type) { return use(type->getDecl()); }
   bool VisitTypedefType(TypedefType* type) { return use(type->getDecl()); }
-  bool VisitUsingType(UsingType* type) { return use(type->getFoundDecl()->getTargetDecl()); }
+  bool VisitUsingType(UsingType* type) { return use(target_of(*type)); }
   bool VisitUsingEnumDecl(UsingEnumDecl* declaration) { return use(declaration->getEnumDecl()); }
   bool VisitDecompositionDecl(DecompositionDecl* declaration) {
     for (const BindingDecl* binding : declaration->bindings()) TraverseDecl(binding->getHoldingVar());
@@ -104,8 +106,7 @@ class Reach : public RecursiveASTVisitor<Reach> {
     return true;
   }
   bool TraverseNestedNameSpecifierLoc(NestedNameSpecifierLoc qualifier) {
-    if (qualifier && qualifier.getNestedNameSpecifier()->getKind() == NestedNameSpecifier::Global)
-      global_qualifiers_.insert(qualifier.getBeginLoc());
+    if (is_global(qualifier)) global_qualifiers_.insert(qualifier.getBeginLoc());
     return RecursiveASTVisitor::TraverseNestedNameSpecifierLoc(qualifier);
   }
   bool TraverseTemplateName(TemplateName name) {
@@ -151,7 +152,7 @@ class Reach : public RecursiveASTVisitor<Reach> {
     const std::vector<const Decl*>& declarations = outline_->sections()[number].declarations;
     for (const Decl* declaration : declarations) {
       const FunctionDecl* function = declaration->getAsFunction();
-      if (function == nullptr || function->getQualifier() != nullptr || function->isFunctionTemplateSpecialization() ||
+      if (function == nullptr || function->getQualifierLoc() || function->isFunctionTemplateSpecialization() ||
           llvm::none_of(function->parameters(), [&](const ParmVarDecl* each) { return is_of_copy(each->getType()); }) ||
           unnamed_.contains(function))
         continue;

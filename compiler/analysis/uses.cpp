@@ -4,7 +4,7 @@
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/ExprConcepts.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Support/SaveAndRestore.h>
 

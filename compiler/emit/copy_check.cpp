@@ -7,6 +7,7 @@
 #include <clang/Frontend/ASTUnit.h>
 #include <clang/Tooling/Tooling.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <llvm/Support/WithColor.h>
 
 #include "analysis/meaning.hpp"
@@ -65,7 +66,7 @@ bool check_copy(const KernelFile& file, const std::vector<std::string>& flags) {
   std::erase_if(command, [](const std::string& word) { return word == "-Xclang" || word.starts_with("-verify"); });
   command.emplace_back("-w");
   const std::unique_ptr<ASTUnit> unit =
-      tooling::buildASTFromCodeWithArgs(copy_with_callers(file), command, "amrcc-copy.cpp", "clang++");
+      tooling::buildASTFromCodeWithArgs(copy_with_callers(file), command, "amrcc-copy.cpp", clang_path());
   if (!unit || unit->getDiagnostics().hasErrorOccurred()) {
     llvm::WithColor::error(llvm::errs(), file.path)
         << "this file compiles, but the copy that amrcc makes of it does not: " << advice;

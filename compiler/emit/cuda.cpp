@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <amr/detail/cuda/work.hpp>
 
 #include "emit/cuda_ways.hpp"

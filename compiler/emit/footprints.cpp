@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace amrcc {
 namespace {
@@ -35,10 +36,10 @@ std::string spell(const Footprint& footprint) {
                      footprint.directions);
 }
 
-void emit_footprint_comment(SourceWriter& out, const Function& function) {
-  out.line("// {}", function.full_name);
+std::vector<std::string> describe_uses(const Function& function) {
+  std::vector<std::string> lines;
   for (const Parameter& field : function.parameters) {
-    if (const char* use = use_on_particles(field)) out.line("//   {}: {}", field.name, use);
+    if (const char* use = use_on_particles(field)) lines.push_back(fmt::format("{}: {}", field.name, use));
     const auto text = [&](std::size_t component) {
       return describe_use(field.components[component], function.dimensions);
     };
@@ -46,9 +47,15 @@ void emit_footprint_comment(SourceWriter& out, const Function& function) {
     for (std::size_t first = 0, last = 0; first < count; first = ++last) {
       while (last + 1 < count && text(last + 1) == text(first)) ++last;
       const std::string range = first == last ? fmt::format("[{}]", first) : fmt::format("[{}..{}]", first, last);
-      out.line("//   {}{}: {}", field.name, last - first + 1 == count ? "" : range, text(first));
+      lines.push_back(fmt::format("{}{}: {}", field.name, last - first + 1 == count ? "" : range, text(first)));
     }
   }
+  return lines;
+}
+
+void emit_footprint_comment(SourceWriter& out, const Function& function) {
+  out.line("// {}", function.full_name);
+  for (const std::string& line : describe_uses(function)) out.line("//   {}", line);
 }
 
 std::string layout_assertion(const Parameter& parameter, const std::string& type) {

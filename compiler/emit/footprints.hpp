@@ -2,12 +2,16 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "analysis/traffic.hpp"
 #include "description.hpp"
 #include "emit/text.hpp"
 
 namespace amrcc {
+
+/// A line for each field, or for each run of its components, that says what the function does with it.
+std::vector<std::string> describe_uses(const Function& function);
 
 /// As in "reads x -1..1, y -1..1".
 std::string describe_use(const ComponentUse& use, int dimensions);

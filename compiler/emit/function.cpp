@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <llvm/Support/xxhash.h>
 
 #include "emit/footprints.hpp"

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "emit/footprints.hpp"
 #include "emit/particles.hpp"
@@ -111,13 +112,7 @@ void emit_launch(SourceWriter& out, const Function& function, const std::string&
 
 }  // namespace
 
-std::string emit_header(const KernelFile& file, const std::string& path) {
-  SourceWriter out(path, file.path);
-  // tools/cmake/take_generated.cmake reads these.
-  for (const auto& [name, sha256] : file.own_files) out.line("// input {} {}", sha256, string_literal(name));
-  for (const std::string& definition : file.definitions) out.line("// definition {}", string_literal(definition));
-  out.line("#pragma once");
-  out.blank();
+void emit_host_code(SourceWriter& out, const KernelFile& file) {
   out.line("#include <amr/detail/launch.hpp>");
   out.blank();
   out.enter({"namespace amr::detail::generated"});
@@ -128,11 +123,21 @@ std::string emit_header(const KernelFile& file, const std::string& path) {
   out.blank();
   for (const Snippet& snippet : file.host_code) out.copy(snippet);
   out.resume_own_lines();
+}
+
+std::string emit_header(const KernelFile& file, const std::string& path) {
+  SourceWriter out(path, file.path);
+  // tools/cmake/take_generated.cmake reads these.
+  for (const auto& [name, sha256] : file.own_files) out.line("// input {} {}", sha256, string_literal(name));
+  for (const std::string& definition : file.definitions) out.line("// definition {}", string_literal(definition));
+  out.line("#pragma once");
+  out.blank();
+  emit_host_code(out, file);
   emit_particle_members(out, file);
 
   // The overloads are static, so that two targets may build one file with different definitions.
   for (const Function& function : file.functions) {
-    if (function.form == Form::on_faces || function.form == Form::on_upper_points) continue;
+    if (function.is_derived()) continue;
     out.enter(function.scope);
     out.blank();
     emit_footprint_comment(out, function);

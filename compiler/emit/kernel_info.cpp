@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "emit/footprints.hpp"
 
@@ -12,8 +13,6 @@ namespace amrcc {
 namespace {
 
 std::span<const Target> other_targets(const KernelFile& file) { return std::span(file.targets).subspan(1); }
-
-std::string types_namespace(const KernelFile& file) { return file.private_prefix + "types"; }
 
 /// Returns the initialiser of a span of it. An array without entries cannot be written, and its span is empty.
 std::string emit_array(SourceWriter& out, const char* type, const std::string& name,
@@ -29,50 +28,6 @@ std::string emit_array(SourceWriter& out, const char* type, const std::string& n
   return name;
 }
 
-const char* spell_kind(amr::detail::TypeKind kind) {
-  using enum amr::detail::TypeKind;
-  switch (kind) {
-    case boolean:
-      return "boolean";
-    case signed_integer:
-      return "signed_integer";
-    case unsigned_integer:
-      return "unsigned_integer";
-    case real:
-      return "real";
-    case complex:
-      return "complex";
-    case enumeration:
-      return "enumeration";
-    case array:
-      return "array";
-    case record:
-      return "record";
-    case opaque:
-      break;
-  }
-  return "opaque";
-}
-
-void emit_type(SourceWriter& out, const ValueType& type, std::size_t number) {
-  std::vector<std::string> members;
-  members.reserve(type.members.size());
-  for (const auto& [name, of, first_bit, bits] : type.members)
-    members.push_back(
-        fmt::format("{{{}, &type_{}, {}, {}, {}}}", string_literal(name), of, first_bit / 8, first_bit % 8, bits));
-  std::vector<std::string> enumerators;
-  enumerators.reserve(type.enumerators.size());
-  for (const auto& [name, value] : type.enumerators)
-    enumerators.push_back(fmt::format("{{{}, {}U}}", string_literal(name), value));
-  const std::string members_span = emit_array(out, "detail::MemberInfo", fmt::format("members_{}", number), members);
-  const std::string enumerators_span =
-      emit_array(out, "detail::EnumeratorInfo", fmt::format("enumerators_{}", number), enumerators);
-  out.line("constexpr detail::TypeInfo type_{}{{detail::TypeKind::{}, {}, {}, {}, {}, {}, {}, {}}};", number,
-           spell_kind(type.kind), string_literal(type.name), type.bytes, type.alignment,
-           type.element ? fmt::format("&type_{}", *type.element) : "nullptr", type.count, members_span,
-           enumerators_span);
-}
-
 }  // namespace
 
 void emit_info_preamble(SourceWriter& out, const KernelFile& file) {
@@ -85,10 +40,6 @@ void emit_info_preamble(SourceWriter& out, const KernelFile& file) {
       out.line("extern const {}::{} {};", target.back_end, prolongs_or_restricts(function.role) ? "Transfer" : "Kernel",
                symbol_for(function, target));
   }
-  if (file.types.empty()) return;
-  out.enter({"namespace", "namespace " + types_namespace(file)});
-  out.line("namespace detail = ::amr::detail;");
-  for (std::size_t number = 0; number < file.types.size(); ++number) emit_type(out, file.types[number], number);
 }
 
 void InfoEmitter::emit_fields() {
@@ -103,9 +54,9 @@ void InfoEmitter::emit_fields() {
         function->form == Form::plain && function->flows.factors.contains(number))
       rest = fmt::format(", {}, {:#x}, {:#x}", field->on_surface, function->flows.factors.at(number),
                          function->flows.uses.at(number));
-    uses.push_back(fmt::format("{{detail::Access::{}, {}, {}, detail::element_of<{}>, {}{}}}", access,
+    uses.push_back(fmt::format("{{detail::Access::{}, {}, {}, detail::element_of<{}>{}}}", access,
                                reads.empty() ? "{}" : field->name + "_reads", string_literal(field->name),
-                               field->element_type, position_of(*field), rest));
+                               field->element_type, rest));
   }
   emit_array(*out, "detail::FieldUse", "fields", uses);
 }
@@ -158,8 +109,7 @@ void InfoEmitter::emit_kernel_info() {
     out->line(".unseen_axes = unseen_axes,");
   }
   if (const Parameter* particle = function->particle())
-    out->line(".particle = {{{}, {}, {}}},", position_of(*particle), !particle->is_constant,
-              function->stated_reach.value_or(1));
+    out->line(".particle = {{{}, {}}},", !particle->is_constant, function->stated_reach.value_or(1));
   out->line("}};");
   emit_export("KernelInfo", function->symbol);
 }
@@ -197,11 +147,9 @@ std::string InfoEmitter::emit_arguments() {
     for (const auto& [first, count, mask] : value->value_bytes)
       runs.push_back(fmt::format("{{{}, {}, {:#x}}}", first, count, mask));
     const std::string bytes = emit_array(*out, "detail::ValueBytes", value->name + "_bytes", runs);
-    arguments.push_back(fmt::format("{{{{sizeof({}_type), {}, {}}}, {}, &{}::type_{}, {}, {}}}", value->name,
-                                    value->entry_bytes, bytes, string_literal(value->name), types_namespace(*file_),
-                                    value->value_type, position_of(*value), string_literal(value->default_value)));
+    arguments.push_back(fmt::format("{{sizeof({}_type), {}, {}}}", value->name, value->entry_bytes, bytes));
   }
-  return emit_array(*out, "detail::ArgumentInfo", "arguments", arguments);
+  return emit_array(*out, "detail::ArgumentSize", "arguments", arguments);
 }
 
 std::string InfoEmitter::emit_argument_parts() {
@@ -234,12 +182,6 @@ std::string InfoEmitter::emit_paths() {
 
 std::ptrdiff_t InfoEmitter::number_of_field(const Parameter& field) const {
   return std::ranges::find(fields, &field) - fields.begin();
-}
-
-std::ptrdiff_t InfoEmitter::position_of(const Parameter& parameter) const {
-  const Parameter* first = function->parameters.data();
-  if (&parameter >= first + function->declared_count) return -1;
-  return std::count_if(first, &parameter, [](const Parameter& each) { return each.kind != Parameter::Kind::point; });
 }
 
 }  // namespace amrcc

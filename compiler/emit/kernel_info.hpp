@@ -7,7 +7,7 @@
 
 namespace amrcc {
 
-/// Writes what all descriptions of a file refer to: the types of the arguments, and the symbols of the other back ends.
+/// Declares the symbols of the other back ends, to which the descriptions refer.
 void emit_info_preamble(SourceWriter& out, const KernelFile& file);
 
 /// Writes into the namespace that the host's emitter has opened for the function.
@@ -31,7 +31,6 @@ class InfoEmitter : FunctionEmitter {
 
   void emit_kernel_info();
   [[nodiscard]] std::ptrdiff_t number_of_field(const Parameter& field) const;
-  [[nodiscard]] std::ptrdiff_t position_of(const Parameter& parameter) const;
 
   const KernelFile* file_;
 };

@@ -4,8 +4,9 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Lexer.h>
 #include <clang/Sema/Sema.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "frontend/clang_versions.hpp"
 #include "frontend/types.hpp"
 
 namespace amrcc {
@@ -81,7 +82,7 @@ void Adviser::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic&
   if (level != DiagnosticsEngine::Error || !compiler_->hasSema()) return;
   // The engine holds one diagnostic at a time, so the note borrows the place of the error.
   if (const std::string advice = advice_on(diagnostic, compiler_->getSema()); !advice.empty())
-    printer_->HandleDiagnostic(DiagnosticsEngine::Note, Diagnostic(diagnostic.getDiags(), advice));
+    printer_->HandleDiagnostic(DiagnosticsEngine::Note, with_text(diagnostic, advice));
 }
 
 }  // namespace amrcc

@@ -6,9 +6,11 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
+#include <clang/Basic/Version.h>
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "frontend/diagnostics.hpp"
 
@@ -54,10 +56,17 @@ const Meaning* stated_by(llvm::StringRef name) {
 Expr* argument_of(const ParsedAttr& attribute, Sema& sema) {
   if (attribute.isArgExpr(0)) return attribute.getArgAsExpr(0);
   UnqualifiedId name;
-  name.setIdentifier(attribute.getArgAsIdent(0)->Ident, attribute.getArgAsIdent(0)->Loc);
   CXXScopeSpec unqualified;
-  const ExprResult found = sema.CorrectDelayedTyposInExpr(
-      sema.ActOnIdExpression(sema.getCurScope(), unqualified, SourceLocation(), name, false, false));
+  const auto look_up = [&](IdentifierInfo* identifier, SourceLocation place) {
+    name.setIdentifier(identifier, place);
+    return sema.ActOnIdExpression(sema.getCurScope(), unqualified, SourceLocation(), name, false, false);
+  };
+  const IdentifierLoc& given = *attribute.getArgAsIdent(0);
+#if CLANG_VERSION_MAJOR >= 21
+  const ExprResult found = look_up(given.getIdentifierInfo(), given.getLoc());
+#else
+  const ExprResult found = sema.CorrectDelayedTyposInExpr(look_up(given.Ident, given.Loc));
+#endif
   return found.isUsable() ? found.get() : nullptr;
 }
 

@@ -3,14 +3,12 @@
 #include <algorithm>
 
 #include <clang/AST/Decl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "frontend/diagnostics.hpp"
 
 namespace amrcc {
 namespace {
-
-using amr::detail::TypeKind;
 
 constexpr std::size_t most_carried_numbers = 256;
 

@@ -31,11 +31,15 @@ void note_inputs(const Source& source, KernelFile& file) {
   // CMake would fold a `..` that follows a link, and then wait for a file that does not exist.
   for (const std::string& path : source.all_files) file.dependencies.push_back(weakly_canonical(path));
   const std::filesystem::path folder = weakly_canonical(source.own_files.front()).parent_path();
-  for (const std::string& path : source.own_files)
-    if (const auto text = llvm::MemoryBuffer::getFile(path))
+  // The digest is of the text that was parsed, since the file may have changed by now.
+  for (const std::string& path : source.own_files) {
+    const OptionalFileEntryRef entry = source.compiler->getFileManager().getOptionalFileRef(path);
+    if (const auto text =
+            entry ? source.compiler->getSourceManager().getMemoryBufferForFileOrNone(*entry) : std::nullopt)
       file.own_files.push_back(
           {weakly_canonical(path).lexically_relative(folder),
-           llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef((*text)->getBuffer())), /*LowerCase=*/true)});
+           llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(text->getBuffer())), /*LowerCase=*/true)});
+  }
   for (const auto& [macro, is_undefined] : source.compiler->getPreprocessorOpts().Macros)
     if (!is_undefined && !macro.starts_with("AMRCC=") && !macro.starts_with("__GCC_"))
       file.definitions.push_back(macro);

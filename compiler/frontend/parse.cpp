@@ -73,11 +73,15 @@ class Action : public ASTFrontendAction {
   Examine examine_;
 };
 
-/// Clang's own headers lie beside its library.
-fs::path resource_folder() {
+fs::path library_folder() {
   Dl_info library{};
   dladdr(reinterpret_cast<const void*>(&getClangFullVersion), &library);
-  fs::path folder = fs::path(library.dli_fname).parent_path() / "clang" / CLANG_VERSION_MAJOR_STRING;
+  return fs::weakly_canonical(fs::path(library.dli_fname).parent_path());
+}
+
+/// Clang's own headers lie beside its library.
+fs::path resource_folder() {
+  fs::path folder = library_folder() / "clang" / CLANG_VERSION_MAJOR_STRING;
   if (!fs::exists(folder / "include"))
     throw std::runtime_error("Clang's headers are missing from '" + folder.string() +
                              "'. On Debian, install libclang-common-" CLANG_VERSION_MAJOR_STRING "-dev");
@@ -85,6 +89,8 @@ fs::path resource_folder() {
 }
 
 }  // namespace
+
+std::string clang_path() { return library_folder().parent_path() / "bin/clang++"; }
 
 std::vector<std::string> clang_flags(const std::vector<std::string>& flags) {
   std::vector<std::string> all{"-fsyntax-only", "-xc++",           "-std=c++20",
@@ -98,7 +104,7 @@ std::vector<std::string> clang_flags(const std::vector<std::string>& flags) {
 
 bool parse(const std::string& path, const std::vector<std::string>& flags, Examine examine) {
   std::vector<std::string> command = clang_flags(flags);
-  command.insert(command.begin(), "clang++");
+  command.insert(command.begin(), clang_path());
   command.push_back(path);
   const auto files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions{});
   return tooling::ToolInvocation(command, std::make_unique<Action>(examine), files.get()).run();

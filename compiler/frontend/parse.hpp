@@ -9,6 +9,10 @@
 
 namespace amrcc {
 
+/// Where Clang is told that it lies, and from where it looks for the C++ library, as in a conda environment. No such
+/// file need exist.
+std::string clang_path();
+
 /// All flags with which Clang reads kernel code: amrcc's own, and then the user's.
 std::vector<std::string> clang_flags(const std::vector<std::string>& flags);
 

@@ -4,7 +4,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "frontend/diagnostics.hpp"
 
@@ -22,7 +22,6 @@ class MemberLister {
       : declared_(&declared), types_(types), particle_(&particle) {}
 
   void add(const ValueType& type, const std::string& name, std::size_t byte) {
-    using amr::detail::TypeKind;
     const ValueType* number = &type;
     while (number->element) number = &types_[*number->element];
     const std::string prefix = name.empty() ? "" : name + ".";
@@ -52,7 +51,7 @@ class MemberLister {
 
  private:
   void add_numbers(const ValueType& number, const std::string& name, std::size_t byte, std::size_t count) {
-    using enum amr::detail::TypeKind;
+    using enum TypeKind;
     std::vector<ParticleMember>& members = particle_->members;
     if (members.size() == most_members) refuse("it has too many members");
     if (std::ranges::count(members, name, &ParticleMember::name) > 0)

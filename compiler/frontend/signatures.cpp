@@ -6,11 +6,14 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/Expr.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <llvm/ADT/SetVector.h>
 #include <amr/table.hpp>
 
 #include "frontend/attributes.hpp"
+#include "frontend/clang_versions.hpp"
 #include "frontend/columns.hpp"
+#include "frontend/constants.hpp"
 #include "frontend/particles.hpp"
 #include "frontend/types.hpp"
 #include "frontend/value_bytes.hpp"
@@ -25,7 +28,7 @@ namespace {
 PrintingPolicy printing_policy(const ASTContext& context) {
   PrintingPolicy policy = context.getPrintingPolicy();
   policy.SuppressUnwrittenScope = true;
-  policy.PrintCanonicalTypes = true;
+  print_canonically(policy);
   return policy;
 }
 
@@ -138,6 +141,7 @@ Parameter describe_parameter(const FunctionDecl& function, unsigned number, Role
       throw Refusal{{declared.getLocation(), fmt::format("a field has at most {} components", most_numbers)}};
     parameter.size = context.getTypeSizeInChars(scalar).getQuantity();
     parameter.components.resize(count);
+    parameter.value_type = types.add(known->element, context);
     return parameter;
   }
   if (const auto known = as_particle_class(type->getAsCXXRecordDecl())) {
@@ -146,6 +150,8 @@ Parameter describe_parameter(const FunctionDecl& function, unsigned number, Role
     parameter.element_type = spell_type(known->element, context);
     if (known->kind == Parameter::Kind::particle)
       describe_struct_of_particle(declared, known->element, parameter, types);
+    else
+      parameter.value_type = types.add(known->element, context);
     return parameter;
   }
   if (const QualType entry = entry_of_table(type->getAsCXXRecordDecl()); !entry.isNull()) {
@@ -307,6 +313,9 @@ Function describe_signature(const FunctionDecl& declaration, const Attributes& a
     check_prolongation_or_restriction(declaration, function);
   else
     check_kernel(declaration, function);
+  function.comment = comment_on(declaration);
+  if (!declaration.getReturnType()->isVoidType())
+    function.result_value_type = types.add(declaration.getReturnType(), context);
   if (role == Role::red_black || role == Role::boundary) {
     const auto [scalar, count] = array_shape(declaration.getReturnType());
     function.result_number_bytes = context.getTypeSizeInChars(scalar).getQuantity();
@@ -326,17 +335,18 @@ std::string spell_type(QualType type, const ASTContext& context) {
   return type.getCanonicalType().getUnqualifiedType().getAsString(printing_policy(context));
 }
 
-std::string spell_name(const FunctionDecl& function) {
+std::string spell_name(const NamedDecl& declaration) {
   std::string name;
   llvm::raw_string_ostream stream(name);
-  const PrintingPolicy policy = printing_policy(function.getASTContext());
-  function.printQualifiedName(stream, policy);
-  if (const TemplateArgumentList* arguments = function.getTemplateSpecializationArgs())
+  const PrintingPolicy policy = printing_policy(declaration.getASTContext());
+  declaration.printQualifiedName(stream, policy);
+  const auto* function = dyn_cast<FunctionDecl>(&declaration);
+  if (const auto* arguments = function != nullptr ? function->getTemplateSpecializationArgs() : nullptr)
     printTemplateArgumentList(stream, arguments->asArray(), policy);
   return name;
 }
 
-void describe_signatures(Source& source, KernelFile& file) {
+void describe_signatures(Source& source, bool with_constants, KernelFile& file) {
   ValueTypes types(file.types);
   for (const FunctionDecl* declaration : find_functions(source.outline, *source.tokens))
     source.diagnostics.attempt(declaration, [&] {
@@ -345,6 +355,7 @@ void describe_signatures(Source& source, KernelFile& file) {
       file.functions.push_back(std::move(function));
       source.functions.push_back(declaration);
     });
+  if (with_constants) describe_constants(source.outline, types, file);
 }
 
 }  // namespace amrcc

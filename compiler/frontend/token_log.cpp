@@ -8,7 +8,7 @@
 #include <clang/Lex/Lexer.h>
 #include <clang/Lex/PPCallbacks.h>
 #include <clang/Lex/Preprocessor.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "spelling.hpp"
 

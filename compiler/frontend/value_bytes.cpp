@@ -4,6 +4,8 @@
 #include <clang/AST/DeclCXX.h>
 #include <clang/AST/RecordLayout.h>
 
+#include "frontend/clang_versions.hpp"
+
 namespace amrcc {
 
 using namespace clang;
@@ -37,7 +39,7 @@ void mark_value(std::vector<unsigned char>& masks, std::uint64_t first, QualType
     if (!field->isBitField())
       mark_value(masks, at, field->getType(), context);
     else if (!field->isUnnamedBitField())
-      mark_bits(masks, at, field->getBitWidthValue(context));
+      mark_bits(masks, at, bit_width(*field));
   }
 }
 

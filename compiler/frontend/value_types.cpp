@@ -2,8 +2,10 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
+#include <clang/AST/ExprCXX.h>
 #include <clang/AST/RecordLayout.h>
 
+#include "frontend/clang_versions.hpp"
 #include "frontend/signatures.hpp"
 #include "frontend/types.hpp"
 
@@ -13,8 +15,6 @@ using namespace clang;
 
 namespace {
 
-using amr::detail::TypeKind;
-
 /// Null unless `type` is a std::complex, or a complex number of C.
 QualType part_of_complex(QualType type) {
   if (const auto* complex = type->getAs<ComplexType>()) return complex->getElementType();
@@ -23,7 +23,25 @@ QualType part_of_complex(QualType type) {
   return instance->getTemplateArgs()[0].getAsType();
 }
 
+bool uses_this(const Stmt* statement) {
+  return statement != nullptr && (isa<CXXThisExpr>(statement) || llvm::any_of(statement->children(), uses_this));
+}
+
+/// The initialisers of a template's members are instantiated only where they are used.
+bool follows_others(const FieldDecl& field) {
+  if (!field.hasInClassInitializer()) return false;
+  const CXXRecordDecl* pattern = cast<CXXRecordDecl>(field.getParent())->getTemplateInstantiationPattern();
+  if (field.getInClassInitializer() != nullptr || pattern == nullptr) return uses_this(field.getInClassInitializer());
+  return uses_this((*std::next(pattern->field_begin(), field.getFieldIndex()))->getInClassInitializer());
+}
+
 }  // namespace
+
+std::string comment_on(const Decl& declaration) {
+  const ASTContext& context = declaration.getASTContext();
+  const RawComment* comment = context.getRawCommentForAnyRedecl(&declaration);
+  return comment != nullptr ? comment->getFormattedText(context.getSourceManager(), context.getDiagnostics()) : "";
+}
 
 std::size_t ValueTypes::add(QualType type, const ASTContext& context) {
   type = type.getCanonicalType().getUnqualifiedType();
@@ -71,6 +89,8 @@ void ValueTypes::describe_members(const CXXRecordDecl& record, ValueType& descri
   const ASTContext& context = record.getASTContext();
   const ASTRecordLayout& layout = context.getASTRecordLayout(&record);
   described.kind = TypeKind::record;
+  described.is_aggregate = record.isAggregate();
+  described.comment = comment_on(record);
   for (const CXXBaseSpecifier& base : record.bases()) {
     const std::uint64_t first_bit = context.toBits(layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()));
     described.members.push_back({"", add(base.getType(), context), first_bit, 0});
@@ -79,7 +99,7 @@ void ValueTypes::describe_members(const CXXRecordDecl& record, ValueType& descri
     if (!field->isUnnamedBitField())
       described.members.push_back({field->getNameAsString(), add(field->getType(), context),
                                    layout.getFieldOffset(field->getFieldIndex()),
-                                   field->isBitField() ? field->getBitWidthValue(context) : 0});
+                                   field->isBitField() ? bit_width(*field) : 0, follows_others(*field)});
 }
 
 }  // namespace amrcc

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <vector>
 
 #include <clang/AST/Type.h>
@@ -10,6 +11,9 @@
 
 namespace amrcc {
 
+/// The text of its documentation comment, if it has one.
+std::string comment_on(const clang::Decl& declaration);
+
 /// Describes the types of arguments, each once however often it occurs.
 class ValueTypes {
  public:
@@ -17,6 +21,7 @@ class ValueTypes {
 
   /// Adds a complete type and all its parts to the list, and returns its place there.
   std::size_t add(clang::QualType type, const clang::ASTContext& context);
+  [[nodiscard]] bool has(clang::QualType type) const { return places_.contains(type.getCanonicalType().getTypePtr()); }
   [[nodiscard]] const std::vector<ValueType>& all() const { return *types_; }
 
  private:

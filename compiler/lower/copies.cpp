@@ -7,6 +7,7 @@
 #include <clang/AST/Expr.h>
 #include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <llvm/Support/xxhash.h>
 
 namespace amrcc {

@@ -5,6 +5,7 @@
 #include <clang/AST/Expr.h>
 #include <clang/AST/ExprCXX.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <llvm/ADT/DenseSet.h>
 
 #include "analysis/device_library.hpp"

@@ -9,7 +9,7 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/SourceManager.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/reached.hpp"
 #include "analysis/uses.hpp"

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "analysis/traffic.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 
 class Lowering {
  public:
-  explicit Lowering(KernelFile& file) : prefix_(file.private_prefix), types_(&file.types) {}
+  explicit Lowering(const KernelFile& file) : prefix_(file.private_prefix) {}
 
   void add(Function function) {
     function.declared_count = function.parameters.size();
@@ -55,14 +56,11 @@ class Lowering {
     return made;
   }
 
-  Parameter integer(const char* name) {
+  [[nodiscard]] Parameter integer(const char* name) const {
     Parameter made;
     made.name = prefix_ + name;
     made.type = made.host_type = "int";
     made.size = made.alignment = sizeof(int);
-    made.value_type = std::ranges::find(*types_, made.type, &ValueType::name) - types_->begin();
-    if (made.value_type == types_->size())
-      types_->push_back({amr::detail::TypeKind::signed_integer, made.type, made.size, made.alignment});
     return made;
   }
 
@@ -195,7 +193,6 @@ class Lowering {
   }
 
   std::string prefix_;
-  std::vector<ValueType>* types_;
   std::vector<Function> functions_;
 };
 

@@ -1,6 +1,6 @@
 #include "lower/symbols.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/xxhash.h>
 
 #include "spelling.hpp"

@@ -33,10 +33,10 @@ class Field : detail::CheckedFieldType<T, D> {
 
   /// Sets the boundary condition on one side of the domain, for all components or for one. The default is `neumann(0)`.
   void set_boundary(int axis, Side side, Boundary boundary) {
-    handle_.set_boundary(axis, side, boundary.boundary_, std::nullopt);
+    handle_.set_boundary(axis, side, detail::Internals::condition_of(boundary), std::nullopt);
   }
   void set_boundary(int axis, Side side, Boundary boundary, int component) {
-    handle_.set_boundary(axis, side, boundary.boundary_, component);
+    handle_.set_boundary(axis, side, detail::Internals::condition_of(boundary), component);
   }
 
   /// Returns the whole domain as a uniform grid at `level`, with x varying fastest. An axis that is nodal and not
@@ -76,6 +76,7 @@ class Field : detail::CheckedFieldType<T, D> {
 
  private:
   friend struct detail::Internals;
+  explicit Field(detail::FieldHandle handle) : handle_(std::move(handle)) {}
 
   detail::FieldHandle handle_;
 };

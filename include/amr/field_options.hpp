@@ -14,6 +14,7 @@ enum class Transfer : std::uint8_t { high_order, linear, limited, constant };
 
 namespace detail {
 
+struct Internals;
 struct UserTransfer;
 struct ProlongKey {};
 struct RestrictKey {};
@@ -49,8 +50,7 @@ class Boundary {
   constexpr explicit Boundary(const detail::BoundaryCondition& boundary) : boundary_(boundary) {}
 
  private:
-  template <class T, int D>
-  friend class Field;
+  friend struct detail::Internals;
 
   detail::BoundaryCondition boundary_;
 };

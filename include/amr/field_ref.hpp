@@ -12,6 +12,7 @@ class FieldRef {
 
  private:
   friend struct detail::Internals;
+  explicit FieldRef(const detail::FieldHandle* handle) : handle_(handle) {}
   [[nodiscard]] const detail::FieldHandle& handle() const { return *handle_; }
 
   const detail::FieldHandle* handle_;

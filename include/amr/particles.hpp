@@ -119,6 +119,7 @@ class ParticlesRef {
 
  private:
   friend struct detail::Internals;
+  explicit ParticlesRef(const detail::ParticleHandle* handle) : handle_(handle) {}
   [[nodiscard]] const detail::ParticleHandle& handle() const { return *handle_; }
 
   const detail::ParticleHandle* handle_;

@@ -1,5 +1,4 @@
-// This is the only place that states the version. Generated code depends on amr::detail, so every release must raise
-// it.
+// Generated code depends on amr::detail, so every release must raise the version, here and in tools/conda/recipe.yaml.
 #pragma once
 
 /// The version as one number: 10000 * major + 100 * minor + patch.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <concepts>
 #include <cstring>
 #include <map>
 #include <utility>
@@ -12,11 +13,40 @@
 namespace amr::detail {
 namespace {
 
+/// Calls `use` with a number of that type, unless it is a byte, which may be text or a bool.
+template <class Use>
+void with_number_type(const NumberType type, Use use) {
+  [&]<class... T>(T... numbers) { ((type == number_type_of<T> ? use(numbers) : void()), ...); }(
+      std::int16_t{}, std::uint16_t{}, std::int32_t{}, std::uint32_t{}, std::int64_t{}, std::uint64_t{}, 0.0F, 0.0);
+}
+
+/// Gives the numbers another type, if that holds them exactly. Python's have no width of their own.
+void convert_if_exact(Dataset& saved, NumberType type) {
+  with_number_type(saved.type, [&]<class From>(From number) {
+    with_number_type(type, [&]<class To>(To) {
+      std::vector<To> converted;
+      for (std::size_t at = 0; at < saved.contents.size(); at += sizeof number) {
+        std::memcpy(&number, &saved.contents[at], sizeof number);
+        if constexpr (std::integral<From> && std::integral<To>) {
+          if (!std::in_range<To>(number)) return;
+        } else if (std::integral<From> || std::integral<To> || sizeof(To) < sizeof number) {
+          return;
+        }
+        converted.push_back(static_cast<To>(number));
+      }
+      const auto bytes = std::as_bytes(std::span(converted));
+      saved.contents.assign(bytes.begin(), bytes.end());
+      saved.type = type;
+    });
+  });
+}
+
 std::vector<std::byte> read_value(const Archive& archive, const CheckpointParts::ValuePart& part) {
   archive.require(part.path, "value", part.name);
   const StoredValue& value = *part.value;
   Dataset saved = archive.dataset(part.path);
   const std::int64_t count = value.count ? static_cast<std::int64_t>(*value.count) : saved.shape[0];
+  if (saved.type != value.type && saved.shape[0] == count && !value.check) convert_if_exact(saved, value.type);
   if (saved.type != value.type || saved.shape[0] != count)
     fail("its value '", part.name, "' is ", in_words(saved.type, saved.shape[0]), ", but the variable is for ",
          in_words(value.type, count));

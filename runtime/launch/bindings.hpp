@@ -11,9 +11,6 @@ namespace amr::detail {
 
 using Fields = std::span<FieldState* const>;
 
-inline bool reads(const FieldUse& use) { return use.access != Access::out; }
-inline bool writes(const FieldUse& use) { return use.access != Access::in; }
-
 inline bool has_nodal_field(Fields fields) {
   return std::ranges::any_of(fields, [](const FieldState* field) { return field->scheme().nodal != 0; });
 }

@@ -168,7 +168,7 @@ void run_launch(const KernelInfo& kernel, MeshState& mesh, const Invocation& cal
 }
 
 void run_launch_on_boundary(const KernelInfo& kernel, const BoundaryTarget& target, const Call& call) {
-  const Fields fields(call.fields.begin(), call.fields.size());
+  const Fields fields = call.fields;
   FieldState& field = *target.field;
   MeshState& mesh = *field.mesh();
   begin(kernel, fields, mesh, Signature(field.number(), target.boundary, target.dirichlet, target.first_component));

@@ -81,7 +81,7 @@ void note_arguments(const KernelInfo& kernel, std::span<const void* const> argum
   if (comm.is_alone() || arguments.empty() || ranks_may_differ()) return;
   Signature signature;
   for (std::size_t number = 0; number < arguments.size(); ++number) {
-    const auto& [bytes, entry_bytes, values] = kernel.arguments[number].size;
+    const auto& [bytes, entry_bytes, values] = kernel.arguments[number];
     const TableView table =
         entry_bytes > 0 ? *static_cast<const TableView*>(arguments[number]) : TableView{arguments[number], 1};
     const std::span all(static_cast<const std::byte*>(table.values),
@@ -105,7 +105,7 @@ TableView view_of_table(const void* values, std::size_t size, const char* kernel
 }
 
 void launch(const KernelInfo& kernel, const Call& call, void* result) {
-  const Fields fields(call.fields.begin(), call.fields.size());
+  const Fields fields = call.fields;
   check_fields(kernel, fields);
   check_region(kernel, fields, call.region);
   MeshState& mesh =
@@ -123,7 +123,7 @@ void launch_recorded(const Action& launch, const Coupling& coupling) {
 
 void launch_on_boundary(const KernelInfo& kernel, const BoundaryTarget& target, const Call& call) {
   if (is_in_subcycle) refuse_in_subcycle(text("the boundary function ", kernel.name).c_str());
-  check_mesh(kernel, *target.field, *target.field->mesh(), {call.fields.begin(), call.fields.size()});
+  check_mesh(kernel, *target.field, *target.field->mesh(), call.fields);
   note_arguments(kernel, call.arguments, target.field->mesh()->comm());
   run_launch_on_boundary(kernel, target, call);
 }

@@ -57,7 +57,7 @@ void Recording::add_launch(const KernelInfo& kernel, MeshState& mesh, Fields fie
                 .mesh = &mesh,
                 .region = region};
   for (std::size_t number = 0; number < arguments.size(); ++number) {
-    const ArgumentSize& size = kernel.arguments[number].size;
+    const ArgumentSize& size = kernel.arguments[number];
     if (size.entry_bytes == 0) {
       action.arguments.push_back(copy_of(arguments[number], size.bytes));
       continue;

@@ -140,7 +140,7 @@ void launch_on_particles(const KernelInfo& kernel, ParticlesState* particles, co
   if (is_in_subcycle) refuse_in_subcycle(text(kernel.name, ", which runs on particles").c_str());
   MeshState& mesh = particles->mesh();
   Comm& comm = mesh.comm();
-  LaunchOnParticles launch(kernel, *particles, {call.fields.begin(), call.fields.size()});
+  LaunchOnParticles launch(kernel, *particles, call.fields);
   launch.check();
   mesh.backend().check(kernel);
   Signature signature(particles->number());

@@ -16,7 +16,7 @@ std::span<const std::byte> bytes_of(const Action& launch, const ArgumentPart& pa
   if (part.bytes > 0) return {static_cast<const std::byte*>(argument) + part.first, part.bytes};
   const auto& table = *static_cast<const TableView*>(argument);
   return {static_cast<const std::byte*>(table.values),
-          table.size * launch.kernel->arguments[part.argument].size.entry_bytes};
+          table.size * launch.kernel->arguments[part.argument].entry_bytes};
 }
 
 /// Of a table, whose type is not known here, NaN.

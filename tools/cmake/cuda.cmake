@@ -11,6 +11,8 @@ if(DEFINED ENV{CUDAFLAGS})
 endif()
 set(AMR_GPU_FLAGS "" CACHE STRING "Flags for the Clang that compiles HIP or OpenMP device code")
 
+set(_amr_emulator_options -DAMR_DETAIL_EMULATE_CUDA -O1 -ffp-contract=off CACHE INTERNAL "")
+
 # Finds the toolkit, and heeds the ways in which CMake's users name an nvcc.
 macro(_amr_find_cuda_toolkit)
   set(_amr_nvcc ${CMAKE_CUDA_COMPILER} $ENV{CUDACXX})
@@ -74,26 +76,21 @@ function(_amr_architectures result target language)
   set(${result} ${architectures} PARENT_SCOPE)
 endfunction()
 
-# _amr_add_cuda_source(<target> <source> <output> <fuse> <made> [-I flags, or @file with flags]...)
+# _amr_gpu_command(<result> <target> <fuse> [-I flags, or @file with flags]...)
 #
-# Adds a CUDA source to a target, as the runtime's property AMR_CUDA says. nvcc or Clang writes the object <output>, and
-# <made> gets it.
-function(_amr_add_cuda_source target source output fuse made)
+# The command that compiles a CUDA source to an object, up to the names of those two.
+function(_amr_gpu_command result target fuse)
   get_target_property(mode amrcc::runtime AMR_CUDA)
-  set(${made} "" PARENT_SCOPE)
-  if(mode STREQUAL "EMULATE")
-    target_sources(${target} PRIVATE "${source}")
-    _amr_set_source_options(${target} "${source}" -DAMR_DETAIL_EMULATE_CUDA -O1 -ffp-contract=off ${_amr_own_cuda_options})
-    return()
-  elseif(mode STREQUAL "ON")
+  if(mode STREQUAL "ON")
     _amr_architectures(architectures ${target} CUDA)
     _amr_architecture_flags(architecture_flags ${architectures})
     _amr_nvcc_flags(flags ${fuse})
     separate_arguments(users UNIX_COMMAND "${CMAKE_CUDA_FLAGS}")
     list(TRANSFORM ARGN REPLACE "^@" "-Xcompiler;@" OUTPUT_VARIABLE given)
-    set(compiler nvcc)
     set(command "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" ${users} ${architecture_flags} ${flags}
       ${given} ${_amr_own_nvcc_options} -Xcompiler=-fPIC,-ffp-contract=off -c)
+  elseif(mode STREQUAL "EMULATE")
+    set(command "${CMAKE_CXX_COMPILER}" ${ARGN} -std=c++20 -fPIC -w ${_amr_emulator_options} -c -x c++)
   else()
     get_target_property(path amrcc::runtime AMR_GPU_COMPILER)
     get_target_property(flags amrcc::runtime AMR_GPU_FLAGS)
@@ -103,11 +100,25 @@ function(_amr_add_cuda_source target source output fuse made)
       list(APPEND flags ${architectures})
     endif()
     separate_arguments(users UNIX_COMMAND "${AMR_GPU_FLAGS}")
-    set(compiler Clang)
     set(command "${path}" ${ARGN} -std=c++20 -O3 -fPIC -w -fno-fast-math -fno-math-errno
       -ffp-contract=$<IF:$<BOOL:${fuse}>,fast,off> ${flags} ${users})
   endif()
+  set(${result} ${command} PARENT_SCOPE)
+endfunction()
 
+# _amr_add_cuda_source(<target> <source> <output> <fuse> <made> [-I flags, or @file with flags]...)
+#
+# Adds a CUDA source to a target, as the runtime's property AMR_CUDA says. nvcc or Clang writes the object <output>, and
+# <made> gets it.
+function(_amr_add_cuda_source target source output fuse made)
+  get_target_property(mode amrcc::runtime AMR_CUDA)
+  set(${made} "" PARENT_SCOPE)
+  if(mode STREQUAL "EMULATE")
+    target_sources(${target} PRIVATE "${source}")
+    _amr_set_source_options(${target} "${source}" ${_amr_emulator_options} ${_amr_own_cuda_options})
+    return()
+  endif()
+  _amr_gpu_command(command ${target} ${fuse} ${ARGN})
   cmake_path(GET source FILENAME name)
   cmake_path(GET output PARENT_PATH folder)
   add_custom_command(OUTPUT "${output}"
@@ -115,7 +126,7 @@ function(_amr_add_cuda_source target source output fuse made)
     DEPENDS "${source}"
     DEPFILE "${output}.d"
     WORKING_DIRECTORY "${folder}"
-    COMMENT "Running ${compiler} on ${name}"
+    COMMENT "Compiling ${name} for the GPU"
     VERBATIM)
   target_sources(${target} PRIVATE "${output}")
   _amr_set_source_properties(${target} "${output}" EXTERNAL_OBJECT ON GENERATED ON)

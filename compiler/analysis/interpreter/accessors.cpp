@@ -1,5 +1,6 @@
 // The interpreter's start, and its knowledge of In, Out, InOut, Point and Child.
 #include "analysis/interpreter/interpreter.hpp"
+#include "frontend/clang_versions.hpp"
 
 namespace amrcc {
 
@@ -51,7 +52,7 @@ Value Interpreter::call_library(const LibraryClass& type, const MethodCall& call
     return {shift(call, place)};
   const Cell object = scalar(*call.object);
   if (type.element.isNull()) return call_point(call, expression);
-  return load(object, context_->getRecordType(call.method->getParent()), place);
+  return load(object, type_of(*call.method->getParent()), place);
 }
 
 Value Interpreter::call_point(const MethodCall& call, const Expr& expression) {
@@ -70,7 +71,7 @@ Accessor Interpreter::shift(const MethodCall& call, SourceLocation place) {
   notify(&Observer::on_shift, call);
   const std::vector<Value> values = evaluate_all(call.arguments);
   if (!state_.reached()) return {};
-  const Cell self = load(object, context_->getRecordType(call.method->getParent()), place).front();
+  const Cell self = load(object, type_of(*call.method->getParent()), place).front();
   const auto* accessor = std::get_if<Accessor>(&self);
   if (accessor == nullptr)
     refuse(place, "cannot tell which field is read here",

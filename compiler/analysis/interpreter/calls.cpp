@@ -5,9 +5,10 @@
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/Basic/Builtins.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/interpreter/interpreter.hpp"
+#include "frontend/clang_versions.hpp"
 
 namespace amrcc {
 
@@ -66,7 +67,7 @@ Value Interpreter::call(const CallExpr& expression) {
     if (method->isTrivial() && method->getOverloadedOperator() == OO_Equal) {
       const Cell source = scalar(*arguments[0]);
       const Cell target = scalar(*object);
-      assign(target, load(source, context_->getRecordType(method->getParent()), arguments[0]->getExprLoc()), place);
+      assign(target, load(source, type_of(*method->getParent()), arguments[0]->getExprLoc()), place);
       return {target};
     }
     // The left operand of most operators need not be evaluated first.

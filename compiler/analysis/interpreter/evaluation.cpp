@@ -4,7 +4,7 @@
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/Basic/SourceManager.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace amrcc {
 

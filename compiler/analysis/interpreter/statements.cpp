@@ -1,7 +1,7 @@
 // The interpreter's statements.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/interpreter/interpreter.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <clang/Basic/Builtins.h>
 #include <clang/Basic/SourceManager.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/device_library.hpp"
 #include "frontend/attributes.hpp"

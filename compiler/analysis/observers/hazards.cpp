@@ -1,6 +1,6 @@
 #include "analysis/observers/hazards.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace amrcc {
 

@@ -4,7 +4,7 @@
 #include <array>
 
 #include <clang/Basic/SourceManager.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/Path.h>
 
 namespace amrcc {

@@ -3,6 +3,7 @@
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "analysis/observers/field_uses.hpp"
 

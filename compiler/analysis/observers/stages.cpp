@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <amr/detail/stages.hpp>
 
 #include "analysis/observers/field_uses.hpp"

@@ -85,6 +85,12 @@ struct Internals {
   static Mesh<D> mesh_of(std::shared_ptr<MeshState> state) {
     return Mesh<D>({}, std::move(state));
   }
+  /// Makes one of the public classes from parts whose types are known only at run time.
+  template <class Public, class... Parts>
+  static Public make(Parts... parts) {
+    return Public(std::move(parts)...);
+  }
+  static const BoundaryCondition& condition_of(const Boundary& boundary) { return boundary.boundary_; }
   template <class AnyBoundary>
   static const BoundaryTarget& target_of(const AnyBoundary& boundary) {
     return boundary.target_;

@@ -9,7 +9,6 @@
 
 #include <amr/detail/element.hpp>
 #include <amr/detail/geometry.hpp>
-#include <amr/detail/type_info.hpp>
 #include <amr/device.hpp>
 
 namespace amr::detail {
@@ -54,12 +53,13 @@ struct FieldUse {
   std::span<const Read> reads{};  ///< empty unless the kernel reads beside the point
   const char* name = "";
   Element element{};
-  /// Its place among the fields and arguments that the host passes, or -1 if amrcc has added it.
-  int position = -1;
   bool on_surface = false;    ///< whether it is a 2D field of a 3D kernel
   std::uint64_t factors = 0;  ///< a bit for each `ArgumentPart` of which what it gets is surely a multiple
   std::uint64_t uses = 0;     ///< the same for those on which that depends
 };
+
+constexpr bool reads(const FieldUse& use) { return use.access != Access::out; }
+constexpr bool writes(const FieldUse& use) { return use.access != Access::in; }
 
 /// The smallest footprint that holds those of all `reads`.
 constexpr Footprint extent(std::span<const Read> reads) {
@@ -99,19 +99,11 @@ struct ValueBytes {
   unsigned char mask;
 };
 
+/// A parameter that is neither a field nor an amr::Point.
 struct ArgumentSize {
   std::size_t bytes;
   std::size_t entry_bytes;               ///< if not 0, it is an amr::Table, which crosses as a TableView
   std::span<const ValueBytes> values{};  ///< of the argument, or of each entry
-};
-
-/// A parameter that is neither a field nor an amr::Point.
-struct ArgumentInfo {
-  ArgumentSize size;
-  const char* name;
-  const TypeInfo* type;       ///< of the argument, or of each entry of a table
-  int position;               ///< as for a field
-  const char* default_value;  ///< as the user wrote it, and empty if there is none
 };
 
 /// The code that one back end has for a function. Only that back end knows its type, and `code_for` restores it.
@@ -137,7 +129,6 @@ struct InputPath {
 
 /// The amr::Particle of a function.
 struct ParticleUse {
-  int position = -1;  ///< as for a field, and -1 if the function runs on points
   bool changes = false;
   int reach = 0;  ///< in cells beyond the particle's block
 };
@@ -168,7 +159,7 @@ struct KernelInfo {
   bool checked = false;
   std::span<const GuardedParameter> guarded{};
   std::span<const FluxUse> fluxes{};
-  std::span<const ArgumentInfo> arguments{};
+  std::span<const ArgumentSize> arguments{};
   std::span<const ArgumentPart> argument_parts{};
   std::span<const InputPath> paths{};
   /// Computes a minimum's or a maximum's terms on upper nodes and faces, as doubles or 64-bit integers.

@@ -21,11 +21,19 @@ struct Constant {};
 template <auto Given, decltype(Given) Instantiated>
 inline constexpr bool same_value = std::is_same_v<Constant<Given>, Constant<Instantiated>>;
 
+/// Generated code writes it in braces, which last only until the call returns.
+template <class T>
+struct List : std::span<const T> {
+  List() = default;
+  List(std::initializer_list<T> entries) : std::span<const T>(entries.begin(), entries.size()) {}
+  explicit List(std::span<const T> entries) : std::span<const T>(entries) {}
+};
+
 /// The arguments of one call, each kind in the order of the kernel's parameters.
 struct Call {
   MeshState* mesh = nullptr;  ///< null if the fields or the region tell it
-  std::initializer_list<FieldState*> fields{};
-  std::initializer_list<const void*> arguments{};
+  List<FieldState*> fields{};
+  List<const void*> arguments{};
   RegionState* region = nullptr;  ///< null for the whole mesh
 };
 

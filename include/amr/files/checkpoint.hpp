@@ -60,7 +60,7 @@ class Kept {
  public:
   /// Under the field's name.
   template <class T, int D>
-  Kept(const Field<T, D>& field) : name_(field.name()), field_(&detail::Internals::handle_of(field)) {}
+  Kept(const Field<T, D>& field) : Kept(&detail::Internals::handle_of(field)) {}
   /// Under the particles' name.
   template <class P>
   Kept(const Particles<P>& particles) : Kept(ParticlesRef(particles)) {}
@@ -80,6 +80,9 @@ class Kept {
 
  private:
   friend struct detail::CheckpointParts;
+  friend struct detail::Internals;
+  explicit Kept(const detail::FieldHandle* field) : name_(field->name()), field_(field) {}
+  Kept(std::string name, detail::StoredValue value) : name_(std::move(name)), value_(std::move(value)) {}
 
   std::string name_;
   const detail::FieldHandle* field_ = nullptr;

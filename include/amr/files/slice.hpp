@@ -95,10 +95,10 @@ struct Mark {
   Symbol symbol = Symbol::triangle;
 };
 
-/// All text is UTF-8.
 /// Both run from dark to light.
 enum class Palette : std::uint8_t { blue, warm };
 
+/// All text is UTF-8.
 struct PictureOptions {
   int pixels = 800;  ///< along the longer side of the plotted area, without the axes and the colour bar
   int component = 0;

@@ -6,6 +6,7 @@
 #include "device/cpu/cpu.hpp"
 #include "device/cpu/threads.hpp"
 #include "device/cpu/transfers.hpp"
+#include "device/cpu/traps.hpp"
 
 namespace amr::detail {
 namespace {
@@ -109,8 +110,10 @@ void run_task_of(const JobBatch& batch, const Task& task, std::byte* scratch) {
     T* to = static_cast<T*>(target.first) + job.to.offset;
     if (is_users(job.operation)) {
       const UserTransfer* transfer = job.operation == Operation::user_prolong ? batch.prolong : batch.restrict;
-      code_for<cpu::Transfer>(*transfer)->run(
-          {from, job.from.stride, source.stride, to, job.to.stride, target.stride, job.size, job.detail});
+      run_users_code([&] {
+        code_for<cpu::Transfer>(*transfer)->run(
+            {from, job.from.stride, source.stride, to, job.to.stride, target.stride, job.size, job.detail});
+      });
       continue;
     }
     for (int c = 0; c < batch.element.components; ++c)
@@ -167,6 +170,7 @@ void Cpu::run(std::span<const JobBatch> batches) {
     for (std::int64_t number = first; number < last; ++number)
       for (const JobBatch& batch : sharing[group]) run_task(batch, batch.list.tasks[number], scratch);
   });
+  throw_if_trapped("a prolongation or a restriction of yours");
 }
 
 }  // namespace amr::detail

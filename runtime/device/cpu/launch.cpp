@@ -3,6 +3,7 @@
 #include <amr/detail/float_mode.hpp>
 #include "device/cpu/cpu.hpp"
 #include "device/cpu/threads.hpp"
+#include "device/cpu/traps.hpp"
 
 namespace amr::detail {
 namespace {
@@ -104,23 +105,28 @@ Outcome Cpu::run(const Launch& launch) {
     groups.push_back({std::ssize(work.blocks), (4 * points_in(*work.grid, work.sides)) + start_cost});
 
   std::vector<Partial> partials(partial_count);
+  const auto run_items = [&](std::size_t group, std::int64_t first, std::int64_t last, std::byte* scratch,
+                             Caching caching) {
+    if (group < tilings.size()) {
+      const CellWork& work = tilings[group].work;
+      tilings[group].variant->run({work.grid, work.blocks.data(), first, last, groups[group].items,
+                                   launch.fields.data(), launch.fluxes.data(), launch.arguments.data(), scratch,
+                                   partials.data() + tilings[group].first_partial, caching});
+      if (caching == Caching::past) finish_streaming();
+    } else {
+      const UpperSideWork& work = launch.upper_sides[group - tilings.size()];
+      const KernelInfo& own = work.flux < 0 ? kernel : *kernel.fluxes[work.flux].on_faces;
+      code_for<cpu::Kernel>(own)->upper_faces({work.grid, work.blocks.data(), work.sides, work.shift, first, last,
+                                               work.fields.data(), launch.arguments.data()});
+    }
+  };
   caching_.run(kernel, cell_count, [&](Caching caching) {
     share_work(groups, scratch_bytes,
                [&](std::size_t group, std::int64_t first, std::int64_t last, std::byte* scratch) {
-                 if (group < tilings.size()) {
-                   const CellWork& work = tilings[group].work;
-                   tilings[group].variant->run({work.grid, work.blocks.data(), first, last, groups[group].items,
-                                                launch.fields.data(), launch.fluxes.data(), launch.arguments.data(),
-                                                scratch, partials.data() + tilings[group].first_partial, caching});
-                   if (caching == Caching::past) finish_streaming();
-                 } else {
-                   const UpperSideWork& work = launch.upper_sides[group - tilings.size()];
-                   const KernelInfo& own = work.flux < 0 ? kernel : *kernel.fluxes[work.flux].on_faces;
-                   code_for<cpu::Kernel>(own)->upper_faces({work.grid, work.blocks.data(), work.sides, work.shift,
-                                                            first, last, work.fields.data(), launch.arguments.data()});
-                 }
+                 run_users_code([&] { run_items(group, first, last, scratch, caching); });
                });
   });
+  throw_if_trapped(kernel.name);
   return partials.empty() ? Outcome{} : fold_tiles(launch, tilings, partials.data());
 }
 

@@ -4,6 +4,7 @@
 #include <amr/detail/float_mode.hpp>
 #include "device/cpu/cpu.hpp"
 #include "device/cpu/threads.hpp"
+#include "device/cpu/traps.hpp"
 
 namespace amr::detail {
 namespace {
@@ -15,7 +16,7 @@ void clear_deposits(const ParticleLaunch& launch, const ParticleBlock& block) {
   for (std::size_t number = 0; number < launch.fields.size(); ++number) {
     const FieldUse& use = launch.kernel->fields[number];
     const BoxBinding& boxes = launch.fields[number];
-    for (int component = 0; use.access != Access::in && component < use.element.components; ++component)
+    for (int component = 0; writes(use) && component < use.element.components; ++component)
       std::fill_n(static_cast<double*>(boxes.values) + (component * boxes.stride) + boxes.starts[block.slot],
                   boxes.shape.points(block), 0.0);
   }
@@ -80,7 +81,7 @@ void add_patch(const PatchBatch& batch, const Patch& patch) {
 // One thread takes all pieces of a block if they deposit, and so adds them in their order.
 ParticleOutcome Cpu::run(const ParticleLaunch& launch) {
   const KernelInfo& kernel = *launch.kernel;
-  const bool deposits = std::ranges::count(kernel.fields, Access::in_out, &FieldUse::access) > 0;
+  const bool deposits = std::ranges::any_of(kernel.fields, writes);
   std::vector<WorkGroup> groups;
   std::vector<std::int64_t> first_pieces{0};
   for (const ParticleBlock& block : launch.blocks) {
@@ -98,12 +99,15 @@ ParticleOutcome Cpu::run(const ParticleLaunch& launch) {
     const std::int64_t end = deposits ? first_pieces[block + 1] : first_pieces[block] + last;
     for (std::int64_t number = first_pieces[block] + first; number < end; ++number) {
       const ParticlePiece& piece = launch.pieces[number];
-      loop({&launch.blocks[block], launch.records + (piece.first * launch.record_bytes), piece.count,
-            launch.fields.data(), launch.arguments.data(),
-            launch.leavers.empty() ? nullptr : &launch.leavers[number * ParticlePiece::words],
-            partials.data() + (number * components), &faults[number]});
+      run_users_code([&] {
+        loop({&launch.blocks[block], launch.records + (piece.first * launch.record_bytes), piece.count,
+              launch.fields.data(), launch.arguments.data(),
+              launch.leavers.empty() ? nullptr : &launch.leavers[number * ParticlePiece::words],
+              partials.data() + (number * components), &faults[number]});
+      });
     }
   });
+  throw_if_trapped(kernel.name);
   return {fold_pieces(launch, partials), faults.empty() ? 0 : std::ranges::max(faults)};
 }
 

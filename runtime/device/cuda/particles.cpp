@@ -48,7 +48,7 @@ ParticleOutcome Gpu::run(const ParticleLaunch& launch) {
   int bounds_per_block = 1;
   for (std::size_t number = 0; number < fields.size(); ++number) {
     const FieldUse& use = kernel.fields[number];
-    if (use.access == Access::in) continue;
+    if (!writes(use)) continue;
     fields[number].first_bound = std::exchange(bounds_per_block, bounds_per_block + use.element.components);
     deposits.emplace_back(number, count.take(2 * sizeof(Total::Word) * fields[number].stride * use.element.components));
   }

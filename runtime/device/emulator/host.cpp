@@ -1,4 +1,5 @@
 // The host's side of the socket: CUDA's functions.
+#include <link.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -27,6 +28,17 @@ constexpr std::size_t longest_queue = 65536;
 
 std::size_t rounded_up(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
 
+std::uint64_t libraries_loaded() {
+  std::uint64_t count = 0;
+  dl_iterate_phdr(
+      [](dl_phdr_info* first, std::size_t /*size*/, void* result) {
+        *static_cast<std::uint64_t*>(result) = first->dlpi_adds;
+        return 1;
+      },
+      &count);
+  return count;
+}
+
 class Connection {
  public:
   Connection() {
@@ -34,24 +46,20 @@ class Connection {
     free_ = mebibytes != nullptr ? std::strtoull(mebibytes, nullptr, 10) << 20U : available_host_bytes();
     const char* asked_lanes = std::getenv("AMR_EMULATED_LANES");
     lanes = asked_lanes != nullptr && std::string_view(asked_lanes) == "64" ? 64 : 32;
-    std::array<int, 2> ends{};
-    device_ = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? fork() : -1;
-    if (device_ < 0) {
-      lasting_error_ = cudaErrorInitializationError;
-      return;
-    }
-    if (device_ == 0) serve(ends[1]);
-    close(ends[1]);
-    socket_ = ends[0];
+    start();
   }
 
   [[nodiscard]] std::size_t free_bytes() const { return free_; }
   [[nodiscard]] std::int64_t waits() const { return waits_; }
 
   cudaError_t order(const Order& order, const void* payload = nullptr) {
+    const auto address = reinterpret_cast<std::uintptr_t>(order.address);
+    const bool is_constant = order.kind == Order::Kind::write && (address < first_address || address >= next_address_);
+    if ((is_constant || order.kind == Order::Kind::launch) && libraries_ != libraries_loaded()) restart();
     if (lasting_error_ != cudaSuccess) return lasting_error_;
     const auto head = std::as_bytes(std::span(&order, 1));
     const std::span body(static_cast<const std::byte*>(payload), payload != nullptr ? order.bytes : 0);
+    if (is_constant) constants_[order.address].assign(body.begin(), body.end());
     queue_.insert(queue_.end(), head.begin(), head.end());
     if (queue_.size() + body.size() > longest_queue)
       return note(flush() && send_all(socket_, body.data(), body.size()));
@@ -94,6 +102,36 @@ class Connection {
     std::size_t asked;
   };
 
+  void start() {
+    libraries_ = libraries_loaded();
+    std::array<int, 2> ends{};
+    device_ = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? fork() : -1;
+    if (device_ < 0) {
+      lasting_error_ = cudaErrorInitializationError;
+      return;
+    }
+    if (device_ == 0) serve(ends[1]);
+    close(ends[1]);
+    socket_ = ends[0];
+  }
+
+  /// The device has only the code that the host had when it forked. So a new one takes over its memory.
+  void restart() {
+    std::map<void*, std::vector<std::byte>> memory = constants_;
+    for (const auto& [address, mapping] : mappings_) {
+      memory[mapping.first].resize(mapping.size);
+      read(memory[mapping.first].data(), mapping.first, mapping.size);
+    }
+    if (read(nullptr, nullptr, 0) != cudaSuccess) return;
+    waits_ -= std::ssize(mappings_) + 1;
+    shutdown(socket_, SHUT_RDWR);
+    close(socket_);
+    waitpid(device_, nullptr, 0);
+    start();
+    for (const auto& [address, mapping] : mappings_) order({Order::Kind::map, mapping.first, mapping.size});
+    for (const auto& [address, bytes] : memory) order({Order::Kind::write, address, bytes.size()}, bytes.data());
+  }
+
   bool flush() {
     const bool sent = send_all(socket_, queue_.data(), queue_.size());
     queue_.clear();
@@ -117,6 +155,8 @@ class Connection {
   std::int64_t waits_ = 0;
   std::uintptr_t next_address_ = first_address;
   std::map<void*, Mapping> mappings_;
+  std::map<void*, std::vector<std::byte>> constants_;  ///< what was written to variables of the device's code
+  std::uint64_t libraries_ = 0;
 };
 
 /// The connection, for one thread at a time.

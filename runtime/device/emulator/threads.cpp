@@ -17,6 +17,11 @@
 #include "device/emulator/orders.hpp"
 
 namespace amr::detail::emulated {
+
+Seat seat;
+unsigned lanes = 32;
+bool is_device = false;
+
 namespace {
 
 constexpr unsigned most_lanes = 64;

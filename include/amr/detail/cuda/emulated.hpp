@@ -8,16 +8,16 @@
 
 namespace amr::detail::emulated {
 
-/// The thread that is running.
-inline struct Seat {
+struct Seat {
   unsigned block = 0;
   unsigned index = 0;
   unsigned count = 0;
-} seat;
-/// Of a warp. The environment variable AMR_EMULATED_LANES sets them.
-inline unsigned lanes = 32;
-/// Whether this process is the device.
-inline bool is_device = false;
+};
+
+// These are not inline, since a library of kernels that Python loads would get copies of its own.
+extern Seat seat;       ///< the thread that is running
+extern unsigned lanes;  ///< of a warp, as the environment variable AMR_EMULATED_LANES sets them
+extern bool is_device;  ///< whether this process is the device
 
 // These have plain names so that tests can take them out at link time.
 extern "C" void amr_emulated_barrier();
