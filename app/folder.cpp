@@ -1,7 +1,7 @@
 #include "folder.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -50,7 +50,8 @@ FolderLock::FolderLock(const fs::path& folder) {
 
 FolderLock::~FolderLock() { close(descriptor_); }
 
-Inventory::Inventory() : names_{history_file, checkpoint_file, snapshot_index, series_name(snapshot_stem, ".hdf")} {}
+Inventory::Inventory()
+    : names_{history_file, checkpoint_file, index_of_series(snapshot_stem), series_name(snapshot_stem, ".hdf")} {}
 
 void Inventory::add_series(std::string_view stem, std::string_view extension) { add(series_name(stem, extension)); }
 

@@ -13,8 +13,9 @@ namespace amr::app::detail {
 inline constexpr const char* history_file = "history.csv";
 inline constexpr const char* checkpoint_file = "checkpoint.h5";
 inline constexpr const char* snapshot_stem = "snapshot";
-inline constexpr const char* snapshot_index = "snapshot.hdf.series";
 inline constexpr const char* inventory_file = ".amrcc-files";
+
+inline std::string index_of_series(const std::string& stem) { return stem + ".hdf.series"; }
 
 /// Such as "u_0012.png".
 std::string numbered_file(std::string_view stem, int number, std::string_view extension);

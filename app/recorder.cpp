@@ -1,6 +1,6 @@
 #include "recorder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <set>
@@ -108,7 +108,7 @@ std::vector<std::filesystem::path> Recorder::files_to_come() const {
   const auto add_series = [&](const std::string& stem) {
     for (int number = 0; number <= output_.snapshots; ++number)
       files.push_back(folder / numbered_file(stem, number, ".hdf"));
-    files.push_back(folder / (stem + ".hdf.series"));
+    files.push_back(folder / index_of_series(stem));
   };
   add_series(snapshot_stem);
   for (const ParticlesRef& particles : subject_.particles) add_series(particles.name());
@@ -134,7 +134,7 @@ std::string Recorder::claim_folder() {
   for (const View& view : subject_.views) own.add_series(view.name_, ".png");
   for (const ParticlesRef& particles : subject_.particles) {
     own.add_series(particles.name(), ".hdf");
-    own.add(particles.name() + ".hdf.series");
+    own.add(index_of_series(particles.name()));
   }
   const bool had_run = std::filesystem::exists(output_.folder / history_file);
   Inventory with_earlier = own;

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
@@ -158,7 +159,7 @@ std::size_t RunFile::choice(std::string_view key, std::initializer_list<std::str
   const Entry& entry = keys_->latest({key});
   const std::string* word = std::get_if<std::string>(&entry.value);
   const auto* found = word == nullptr ? words.end() : std::ranges::find(words, *word);
-  if (found == words.end()) fail_to_be(entry, fmt::format("\"{}\"", fmt::join(words, "\" or \"")));
+  if (found == words.end()) fail_to_be(entry, fmt::format("\"{}\"", fmt::join(words.begin(), words.end(), "\" or \"")));
   return found - words.begin();
 }
 

@@ -1,6 +1,6 @@
 #include "les/open_sides.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,6 +1,6 @@
 #include "les/weather.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "mhd/plasma.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

@@ -1,5 +1,5 @@
 // Seismic waves under mountains, basins and seas.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases.hpp"
 #include "column_kernels.amr.hpp"

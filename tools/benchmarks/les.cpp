@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases.hpp"
 #include "flat_les.hpp"

@@ -1,5 +1,5 @@
 // The growth of the resident set, from before a mesh exists to between two of its regrids.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases.hpp"
 #include "dendrite/default_run_file.hpp"

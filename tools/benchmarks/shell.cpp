@@ -1,7 +1,7 @@
 // Adaptive 3D diffusion, as one contestant of ranks.py.
 #include <chrono>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases.hpp"
 #include "resident.hpp"

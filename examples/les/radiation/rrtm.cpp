@@ -1,6 +1,6 @@
 #include "les/radiation/rrtm.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <stdexcept>

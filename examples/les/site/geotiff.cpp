@@ -1,6 +1,6 @@
 #include "les/site/geotiff.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gdal_frmts.h>
 #include <gdal_priv.h>
 #include <ogr_spatialref.h>

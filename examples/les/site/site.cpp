@@ -1,6 +1,6 @@
 #include "les/site/site.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

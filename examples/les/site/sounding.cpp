@@ -1,6 +1,6 @@
 #include "les/site/sounding.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numbers>

@@ -1,6 +1,6 @@
 #include "seismic/input/material.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace seismic {
 namespace {

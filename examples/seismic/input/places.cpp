@@ -1,6 +1,6 @@
 #include "seismic/input/places.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

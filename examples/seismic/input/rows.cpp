@@ -1,6 +1,6 @@
 #include "seismic/input/rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "seismic/input/sources.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

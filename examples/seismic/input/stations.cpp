@@ -1,6 +1,6 @@
 #include "seismic/input/stations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,7 @@
 #include "seismic/input/volume.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

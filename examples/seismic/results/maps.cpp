@@ -1,6 +1,6 @@
 #include "seismic/results/maps.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "dendrite/default_run_file.hpp"
 #include "dendrite/simulation.hpp"
