@@ -33,12 +33,35 @@ class Block:
     values: NDArray[Any]  # along a nodal axis, with the points on its upper side too
 
 
+@dataclass(frozen=True)
+class Grid:
+    """The points of what `read_field` gives. Its tuples are in the order x, y, z."""
+
+    level: int
+    nodal: tuple[bool, ...]
+    positions: tuple[NDArray[Any], ...]
+    components: int
+    dtype: np.dtype[Any]
+
+
 def series(index: str | Path) -> list[tuple[float, Path]]:
     """The time and the file of each snapshot that a .hdf.series file lists."""
     if h5py.is_hdf5(index):
         raise ValueError(f"{index} is one snapshot, but series() takes the .hdf.series file beside it")
     listed = json.loads(Path(index).read_bytes())["files"]
     return [(float(entry["time"]), Path(index).parent / entry["name"]) for entry in listed]
+
+
+def time_of(path: str | Path) -> float:
+    with _open(path) as file:
+        _check(file)
+        return float(file["amrcc"].attrs["time"][0])
+
+
+def holds_particles(path: str | Path) -> bool:
+    with _open(path) as file:
+        _check(file)
+        return "particles" in file["amrcc"].attrs
 
 
 def field_names(path: str | Path) -> list[str]:
@@ -50,6 +73,19 @@ def layers(path: str | Path) -> NDArray[Any] | None:
     """The heights of the faces of the layers, or None if the mesh has no layers."""
     with _open(path) as file:
         return np.array(file["levels/layers"]) if "levels" in file else None
+
+
+def grid(path: str | Path, name: str, level: int | None = None) -> Grid:
+    with _open(path) as file:
+        field = _Field(file, name)
+        level = field.checked(level)
+        nodal, positions = field.nodal[::-1].tolist(), []
+        for axis, (cells, points) in enumerate(zip(field.cells(level)[::-1], field.points(level)[::-1])):
+            faces = (file["levels/layers"][:] if field.is_layered and axis == 2 else
+                     np.linspace(field.mesh["lower"][axis], field.mesh["upper"][axis], cells + 1))
+            positions.append(faces[:points] if nodal[axis] else (faces[1:] + faces[:-1]) / 2)
+        dataset = field.dataset(0)
+        return Grid(level, tuple(map(bool, nodal)), tuple(positions), math.prod(dataset.shape[1:]), dataset.dtype)
 
 
 def blocks(path: str | Path, name: str) -> Iterator[Block]:
@@ -194,13 +230,13 @@ def _open(path: str | Path) -> Any:
     return h5py.File(path, "r")
 
 
-def _check(file: Any, of_particles: bool) -> None:
+def _check(file: Any, of_particles: bool | None = None) -> None:
     if "amrcc" not in file:
         raise ValueError(f"{file.filename} is not a snapshot of amrcc's")
     version = file["amrcc"].attrs["version"][0]
     if version > NEWEST_VERSION:
         raise ValueError(f"{file.filename} has format version {version}, which is newer than this module")
-    if of_particles != ("particles" in file["amrcc"].attrs):
+    if of_particles not in (None, "particles" in file["amrcc"].attrs):
         raise ValueError(f"{file.filename} holds " + ("fields, and no particles" if of_particles else
                                                       "particles, which read_particles() reads"))
 

@@ -75,6 +75,9 @@ endif()
 if(amr_has_hdf5)
   add_subdirectory(files)
   add_subdirectory(package)
+  if(TARGET amrcc_python)
+    add_subdirectory(python)
+  endif()
   if(NOT AMR_SANITIZE)
     add_subdirectory(manual)
   endif()
@@ -90,9 +93,9 @@ if(cuda_mode AND AMR_BENCHMARKS)
 endif()
 
 add_custom_target(quick_tests)
-foreach(target advection app_tests blast contract_channel contract_heat contract_order contract_tank dendrite diffusion
-    figure_writer file_tests file_writer manual_programs mhd netcdf_program particle_tests property_tests rank_endings rank_tests
-    solver_tests unit_tests)
+foreach(target advection amrcc_python app_tests blast contract_channel contract_heat contract_order contract_tank dendrite diffusion
+    figure_writer file_tests file_writer manual_programs mhd netcdf_program particle_tests property_tests python_twin
+    rank_endings rank_tests solver_tests unit_tests)
   if(TARGET ${target})
     add_dependencies(quick_tests ${target})
   endif()

@@ -6,11 +6,11 @@ build=${AMR_BUILD_DIR:-$root/build}
 
 product_packages=(g++ cmake ninja-build clang-19 libclang-19-dev libclang-cpp19-dev llvm-19-dev libfmt-dev
   libpng-dev libstb-dev libutfcpp-dev nlohmann-json3-dev fonts-dejavu-core libhdf5-dev libnetcdf-dev libopenmpi-dev
-  openmpi-bin)
+  openmpi-bin python3-dev python3-numpy pybind11-dev)
 example_packages=(libcli11-dev libtomlplusplus-dev)
 # shellcheck disable=SC2034
 test_packages=(llvm-19-tools libomp-19-dev libgtest-dev libgmock-dev python3 python3-h5py python3-netcdf4 sac2mseed
-  dpkg-dev file git make pkgconf libgdal-dev ccache)
+  dpkg-dev file git make pkgconf libgdal-dev ccache python3-matplotlib python3-mpi4py python3-xarray python3-pip)
 # shellcheck disable=SC2034
 other_gpu_packages=(clang-tools-19 lld-19 libamdhip64-dev rocm-device-libs)
 
@@ -39,10 +39,16 @@ install_packages() {
     </dev/null >&2
 }
 
-# configure FOLDER [CMake options]. Only a fault is shown.
+require_micromamba() {
+  command -v micromamba >/dev/null && return
+  echo "This check installs packages from conda-forge, and needs micromamba on the PATH." >&2
+  exit 1
+}
+
+# configure FOLDER [CMake options]. Only a fault is shown. The Python is the one that has the system's packages.
 configure() {
   local log
-  log=$(cmake -S "$root" -B "$1" -G Ninja "${@:2}" 2>&1) || {
+  log=$(cmake -S "$root" -B "$1" -G Ninja -DPython3_EXECUTABLE=/usr/bin/python3 "${@:2}" 2>&1) || {
     echo "$log" >&2
     exit 1
   }

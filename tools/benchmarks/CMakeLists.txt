@@ -35,6 +35,8 @@ set(_amr_cpu_only ON)
 amr_add_kernels(benchmarks one_pass_kernels.cpp particle_kernels.cpp peer_kernels.cpp)
 amr_add_kernels(benchmarks EDGES 8,32 column_kernels.cpp)
 amr_add_kernels(benchmarks EDGES 32 wide_kernels.cpp)
+add_executable(from_cpp EXCLUDE_FROM_ALL from_cpp.cpp)
+amr_add_kernels(from_cpp ../../starter/kernels.cpp)
 
 # The flat loops get the flags of generated code.
 _amr_kernel_options(options ${AMR_PORTABLE} OFF)
