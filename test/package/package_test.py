@@ -10,6 +10,8 @@ from pathlib import Path
 from user_project import BOTH_FILES, BUILD, CHECKOUT, CMAKE, UserProject
 
 READY_MADE = f"-DAMR_COMPILER={os.environ['AMR_TEST_AMRCC']}"
+PYTHON = os.environ["AMR_TEST_PYTHON"]
+SETTINGS = ["AMR_CACHE=cache", "MPLBACKEND=agg"]
 
 
 class Fetched(UserProject):
@@ -40,17 +42,6 @@ class Fetched(UserProject):
         self.assertIn("AMR_CUDA", self.run_on_cuda(succeeds=False))
         self.assertIn("AMR_HDF5", self.save_checkpoint(succeeds=False))
         self.assertIn("AMR_MPI", self.run_command("env", "PMI_SIZE=2", self.binary / "user", succeeds=False))
-
-    def make_repository(self):
-        repository = self.root / "my amrcc"
-        for name in "app compiler docs examples include python runtime starter test tools".split():
-            shutil.copytree(CHECKOUT / name, repository / name)
-        for name in ("CMakeLists.txt", "LICENSE", "README.md"):
-            shutil.copy(CHECKOUT / name, repository)
-        git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"]
-        for words in ("init -b main", "add .", "commit -m all"):
-            self.run_command(*git, *words.split())
-        return repository
 
     def check_the_parent_is_untouched(self):
         built = {path.name for path in (self.binary / "_deps/amrcc-build").iterdir()}
@@ -129,6 +120,10 @@ class DebianPackage(UserProject):
             for link in re.findall(r"\]\((\.\./[^)#]+)", page.read_text()):
                 self.assertTrue((page.parent / link).exists(), link)
         self.take_the_starter(prefix)
+        if PYTHON:
+            self.assertIn("python3-numpy", depends)
+            self.expect_the_tutorials_result("env", f"PYTHONPATH={prefix}/lib/python3/dist-packages", *SETTINGS, PYTHON,
+                                             self.source / "main.py")
         # Once it is installed, the command shares its folder of headers with the C library.
         shutil.copy(prefix / "bin/amrcc", self.source)
         (self.root / "include").symlink_to("/usr/include")
@@ -160,6 +155,29 @@ class Makefile(UserProject):
         self.run_command(*make, "--question")
         launcher = shlex.split(os.environ["AMR_TEST_MPIRUN"])
         self.expect_the_tutorials_result(*launcher, *(["2"] if launcher else []), self.source / "front")
+
+
+class Pip(UserProject):
+    def install_with_pip(self, *what):
+        """Returns the Python of a new environment."""
+        self.run_command(PYTHON, "-m", "venv", "--system-site-packages", "--without-pip", "venv")
+        python = self.root / "venv/bin/python"
+        self.run_command("env", "CMAKE_ARGS=-DAMR_CUDA=OFF", python, "-m", "pip", "install", "--no-index", *what)
+        return python
+
+    def check(self, python):
+        self.assertRegex(self.run_command(python, python.with_name("amrcc"), "--version"), r"\Aamrcc \d")
+        self.source = Path(shutil.copytree(CHECKOUT / "starter", self.root / "my starter"))
+        self.expect_the_tutorials_result("env", *SETTINGS, python, self.source / "main.py")
+        self.assertEqual(
+            self.run_command(python, "-c",
+                             "import xarray; print(xarray.open_dataset('output/front.hdf.series').u.shape)"),
+            "(4, 512, 512)\n")
+        self.run_command(python, "-m", "pip", "uninstall", "--yes", "amrcc")
+        self.assertEqual(list(self.root.glob("venv/**/amr*")), [])
+
+    def test_from_a_git_url(self):
+        self.check(self.install_with_pip(f"git+{self.make_repository().as_uri()}"))
 
 
 class MissingPackages(UserProject):

@@ -44,6 +44,17 @@ class UserProject(unittest.TestCase):
         self.run_command(CMAKE, "--install", build, "--prefix", staged)
         return staged.rename(self.root / "my prefix")
 
+    def make_repository(self) -> Path:
+        repository = self.root / "my amrcc"
+        for name in "app compiler docs examples include python runtime starter test tools".split():
+            shutil.copytree(CHECKOUT / name, repository / name)
+        for name in ("CMakeLists.txt", "LICENSE", "README.md", "pyproject.toml"):
+            shutil.copy(CHECKOUT / name, repository)
+        git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"]
+        for words in ("init -b main", "add .", "commit -m all"):
+            self.run_command(*git, *words.split())
+        return repository
+
     def run_on_cuda(self, succeeds: bool = True) -> str:
         return self.run_command(
             "env", "AMR_DEVICE=cuda", self.binary / "user", succeeds=succeeds)
