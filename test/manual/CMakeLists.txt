@@ -36,6 +36,12 @@ target_link_libraries(manual_tests PRIVATE amrcc::solver GTest::gtest_main)
 add_test(NAME manual COMMAND "${AMR_PYTHON_WITH_H5PY}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_manual.py" -v)
 set_tests_properties(manual PROPERTIES ENVIRONMENT "BIN=$<TARGET_FILE_DIR:manual_tests>;BLOCKS=${blocks};MPIRUN=${mpirun_words}")
 
+if(TARGET amrcc_python)
+  add_test(NAME manual.python COMMAND "${AMR_PYTHON_WITH_H5PY}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_python.py" -v)
+  set_tests_properties(manual.python PROPERTIES
+    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;BLOCKS=${blocks};MPIRUN=${mpirun_words}")
+endif()
+
 find_program(AMR_CLANG NAMES clang++-19 clang++ REQUIRED)
 add_test(NAME manual.reference COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/test_reference.py" -v)
 set_tests_properties(manual.reference PROPERTIES ENVIRONMENT "CLANG=${AMR_CLANG}")

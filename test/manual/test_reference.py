@@ -81,7 +81,8 @@ class Reference(unittest.TestCase):
         self.assert_listed(name for name in self.app if not is_listed(name.split("::")[-1], "app.md"))
 
     def test_lists_the_options_and_the_environment_variables(self):
-        scripts = [pages.ROOT / "CMakeLists.txt", *pages.ROOT.glob("tools/cmake/*.cmake")]
+        scripts = [pages.ROOT / "CMakeLists.txt", pages.ROOT / "python/CMakeLists.txt",
+                   *pages.ROOT.glob("tools/cmake/*.cmake")]
         options = matches(r"^ *(?:option|set)\((AMR_\w+) (?:\"[A-Z]|.* CACHE (?!INTERNAL))", scripts)
         variables = matches(r'getenv\("(AMR_\w+)"', pages.ROOT.glob("runtime/**/*.cpp"))
         self.assertLessEqual({"AMR_SOLVER", "AMR_CUDA", "AMR_DEVICE"}, options | variables)
