@@ -84,8 +84,8 @@ class Field(check.NotCopied):
         options = FieldOptions(check.choice(Centring, centring, "Field: 'centring'"),
                                check.choice(Transfer, transfer, "Field: 'transfer'"), prolong, restrict)
         if isinstance(mesh, Field):
-            if dtype is not None or components != 1 or options != FieldOptions(Centring.cell, Transfer.high_order, None,
-                                                                               None):
+            defaults = FieldOptions(Centring.cell, Transfer.high_order, None, None)
+            if dtype is not None or components != 1 or options != defaults:
                 raise TypeError("Field: one that is made like another takes only a name. Make it from the mesh instead")
             self._kind: _Kind = _Kind(mesh.mesh, mesh._kind.element, mesh._kind.options)
             self._handle: _core.Field = mesh._handle.like(mesh.mesh._handle, name)

@@ -13,6 +13,7 @@ from ._boundaries import WallOf
 from ._field import Field
 from ._mesh import Mesh, Region
 from ._particles import Particles
+from ._structs import Record
 from ._values import Raw, ValueType, refusal
 
 
@@ -40,7 +41,7 @@ class Slot:
 
     @property
     def held(self) -> tuple[int, str]:
-        """The size and the kind of each number of a field, and how many it has."""
+        """The bytes that a field has at a point, and the type of its numbers."""
         assert self.type is not None
         return self.type.bytes, self.type.dtype.str
 
@@ -51,8 +52,10 @@ class Slot:
         element = f"{count} x {self.type.dtype.name}" if count > 1 else self.type.dtype.name
         return {
             Kind.wall: f"dirichlet(field, axis, side) or neumann(field, axis, side) for {self.dimensions}D {element}",
-            Kind.field: f"{self.dimensions}D Field of {element}", Kind.particles: f"Particles of {self.type.name}",
-            Kind.table: f"table of {self.type.name}"}.get(self.kind, self.type.name)
+            Kind.field: f"{self.dimensions}D Field of {element}",
+            Kind.particles: f"Particles of {self.type.name}",
+            Kind.table: f"table of {self.type.name}",
+        }.get(self.kind, self.type.name)
 
     def prepare(self, given: Any, who: str) -> object:
         """Turns a value into bytes, and raises unless anything else is what the launch wants."""
@@ -63,8 +66,8 @@ class Slot:
             return given
         if isinstance(given, Particles) and self.type is not None and given._record.name == self.type.name:
             raise TypeError(f"{what} holds the {self.type.name} of another version of the kernel file. Make them anew")
-        raise refusal(what,
-                      self.describe() if self.kind in (Kind.wall, Kind.particles) else f"a {self.describe()}", given)
+        article = "" if self.kind in (Kind.wall, Kind.particles) else "a "
+        raise refusal(what, article + self.describe(), given)
 
     def _accepts(self, given: object) -> bool:
         if self.kind == Kind.mesh:
@@ -115,12 +118,12 @@ class Overload:
     def _unused(self, name: str) -> str:
         return self._unused(f"{name}_") if any(slot.name == name for slot in self.slots) else name
 
-    def signature(self, is_confined: bool = False) -> inspect.Signature:
+    def signature(self) -> inspect.Signature:
         return inspect.Signature([
             inspect.Parameter(slot.name, inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=slot.describe(),
                               default=inspect.Parameter.empty if slot.default is None or slot.type is None else
                               slot.type.read(slot.default.copy()))
-            for slot in (self.launches[is_confined][0] if self.launches else [])])
+            for slot in (self.launches[False][0] if self.launches else [])])
 
     def prepare(self, given: tuple[Any, ...], named: dict[str, Any]) -> tuple[_core.Launch, tuple[object, ...], int]:
         """Also says how close the values are to the types that are wanted."""
@@ -144,13 +147,17 @@ class Overload:
         return launch, prepared, exact
 
     def may_collide_with(self, other: "Overload") -> bool:
-        """Whether one call could suit both."""
+        """Whether the core could accept one call for both."""
         def outline(overload: Overload) -> tuple[list[object], range]:
             fields = [(slot.type.layout if slot.kind == Kind.particles else slot.held, slot.dimensions)
                       for slot in overload.slots if slot.kind < Kind.value and slot.type is not None]
-            needed = sum(slot.default is None for slot in overload.slots)
-            return [overload.dimensions, *sorted(fields, key=repr)], range(needed, len(overload.slots) + 1)
+            needed = [slot for slot in overload.slots if slot.default is None]
+            structs = [slot.type.name for slot in needed if slot.kind == Kind.value and isinstance(slot.type, Record)
+                       if not any(each.type is slot.type and each.default is not None for each in everything)]
+            return ([overload.dimensions, *sorted(fields, key=repr), *sorted(structs)],
+                    range(len(needed), len(overload.slots) + 1))
 
+        everything = self.slots + other.slots
         (own_fields, own_counts), (other_fields, other_counts) = outline(self), outline(other)
         return own_fields == other_fields and not set(own_counts).isdisjoint(other_counts)
 

@@ -16,6 +16,7 @@ from ._functions import Function, Kind, Overload, Slot
 from ._structs import Member, Record, python_name
 from ._values import Array, Enumeration, Number, Raw, ValueType
 
+_DTYPE_KINDS = {"boolean": "b", "signed": "i", "unsigned": "u", "real": "f"}
 _NUMBER_KINDS = ("signed_integer", "unsigned_integer", "real")
 _OWN_ENUMERATIONS: dict[str, type[enum.IntEnum]] = {"amr::Centring": Centring, "amr::Side": Side}
 
@@ -66,9 +67,8 @@ class _Reader:
     def _type(self, described: dict[str, Any]) -> ValueType:
         kind, name, size, alignment = (described[key] for key in ("kind", "name", "bytes", "alignment"))
         element = None if described["element"] is None else self.types[described["element"]]
-        if kind in ("boolean", "signed", "unsigned", "real") and size <= 8:
-            return Number("?" if kind == "boolean" else {"signed": "i", "unsigned": "u", "real": "f"}[kind] + str(size),
-                          name)
+        if kind in _DTYPE_KINDS and size <= 8:
+            return Number(f"{_DTYPE_KINDS[kind]}{size}", name)
         if kind == "complex" and element is not None and element.dtype.kind == "f":
             return Number(f"c{size}", name)
         if name == "long double":

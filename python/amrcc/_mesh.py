@@ -48,6 +48,8 @@ class Mesh(check.NotCopied):
         if axes not in (2, 3):
             raise ValueError(f"Mesh: 'blocks' must have 2 or 3 entries, but has {axes}")
         faces = check.entries(DOUBLE, layers, "Mesh: 'layers'", None)
+        if max_block_cells is None:
+            max_block_cells = 256 if axes == 2 else 64
 
         def corner(given: Any, default: int, name: str, end: int) -> tuple[float, ...]:
             if given is None:
@@ -63,9 +65,7 @@ class Mesh(check.NotCopied):
             corner(lower, 0, "lower", 0), corner(upper, 1, "upper", -1),
             check.entries(BOOL, [False] * axes if periodic is None else periodic, "Mesh: 'periodic'", axes),
             check.choice(Device, device, "Mesh: 'device'"),
-            (256,
-             64)[axes - 2] if max_block_cells is None else check.integer(max_block_cells, "Mesh: 'max_block_cells'"),
-            faces)
+            check.integer(max_block_cells, "Mesh: 'max_block_cells'"), faces)
         self._handle = _core.Mesh(vars(options), communicator_bits(communicator))
         self._options = options
         self._surface: Mesh | None = None

@@ -99,14 +99,17 @@ def write_png(file: check.PathLike, slice: Slice, *, pixels: int = 800, componen
                  arrow_unit=arrow_unit, value_name=value_name, first_axis_name=first_axis_name,
                  second_axis_name=second_axis_name)
     flags = dict(outline_blocks=outline_blocks, transposed=transposed, overwrite=overwrite)
-    check.instance(Slice, slice, what("slice"))._handle.write_png(
-        check.path(file, what("file")), *slice._contents("write_png"), {
-            **{name: check.text(value, what(name)) for name, value in texts.items()}, **{
-                name: check.flag(value, what(name)) for name, value in flags.items()}, "pixels": check.integer(
-                pixels, what("pixels")), "component": check.integer(component, what("component")),
-            "range": None if range is None else check.entries(DOUBLE, range, what("range"), 2),
-            "arrows": None if arrows is None else check.entries(INT, arrows, what("arrows"), 2),
-            "nan_colour": check.entries(_BYTE, nan_colour, what("nan_colour"), 3), "time": check.optional(
-                check.real, time, what("time")), "marks": [
-                    (mark.position, mark.label, mark.symbol) for mark in check.instances(Mark, marks, what("marks"))
-                ], "palette": check.choice(Palette, palette, what("palette"))})
+    options = {
+        **{name: check.text(value, what(name)) for name, value in texts.items()},
+        **{name: check.flag(value, what(name)) for name, value in flags.items()},
+        "pixels": check.integer(pixels, what("pixels")),
+        "component": check.integer(component, what("component")),
+        "range": None if range is None else check.entries(DOUBLE, range, what("range"), 2),
+        "arrows": None if arrows is None else check.entries(INT, arrows, what("arrows"), 2),
+        "nan_colour": check.entries(_BYTE, nan_colour, what("nan_colour"), 3),
+        "time": check.optional(check.real, time, what("time")),
+        "marks": [(mark.position, mark.label, mark.symbol) for mark in check.instances(Mark, marks, what("marks"))],
+        "palette": check.choice(Palette, palette, what("palette")),
+    }
+    check.instance(Slice, slice, what("slice"))
+    slice._handle.write_png(check.path(file, what("file")), *slice._contents("write_png"), options)

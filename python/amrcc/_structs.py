@@ -127,14 +127,13 @@ class Record(ValueType):
     def from_members(self, given: Mapping[str, Any], what: str, shape: tuple[int, ...]) -> Raw:
         """Each value is an array of that shape, or one value for all records."""
         records = np.tile(self._defaults, (*shape, 1))
-        left = dict(given)
         names = [python_name(member.name) for member in self.members]
-        if unknown := left.keys() - {*names, *(member.name for member in self.members)}:
+        if unknown := given.keys() - {*names, *(member.name for member in self.members)}:
             raise TypeError(f"{what}: there is no member {unknown.pop()!r}. {self.name} has {', '.join(names)}")
         for member, name in zip(self.members, names):
             own = f"{what}: '{name}'"
-            if name in left or member.name in left:
-                value = left[name if name in left else member.name]
+            if name in given or member.name in given:
+                value = given[name if name in given else member.name]
                 is_column = bool(shape) and _depth(value) > len(member.type.shape)
                 member.write(records, member.type.encode(value, own, shape if is_column else ()), own)
             elif not self._has_defaults or (given and not self.is_aggregate):

@@ -59,9 +59,8 @@ class Python(unittest.TestCase):
         host = "".join(path.read_text() for pattern in ("*.hpp", "files/*.hpp")
                        for path in (pages.ROOT / "include/amr").glob(pattern)
                        if path.stem not in ("accessors", "kernel", "particle", "point", "table"))
-        names = set(re.findall(r"`amr::(\w+)", reference)) & set(
-            re.findall(r"^(?:class|struct|enum class) (\w+)|$", host, re.MULTILINE) +
-            re.findall(r"^\S.* (\w+)\(", host, re.MULTILINE))
+        declared = re.findall(r"^(?:(?:class|struct|enum class) |\S.* (?=\w+\())(\w+)", host, re.MULTILINE)
+        names = set(re.findall(r"`amr::(\w+)", reference)) & set(declared)
         self.assertGreater(len(names), 50)
         # Options are keywords, and the others are types that C++ needs for conversions.
         self.assertEqual({name for name in names - set(amrcc.__all__) if not name.endswith("Options")},

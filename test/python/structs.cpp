@@ -16,7 +16,7 @@ struct Base {
 /// A slab of rock.
 struct Layer {
   float depth = 1.5F;
-  std::int64_t count;
+  const std::int64_t count;
 };
 
 struct alignas(64) Material : Base {

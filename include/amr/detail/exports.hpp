@@ -3,7 +3,6 @@
 
 #include <cstring>
 #include <memory>
-#include <new>
 #include <span>
 #include <variant>
 
@@ -27,8 +26,8 @@ bool write_value(void* to, const T& value) {
 
 template <class T>
 bool write_defaults(void* to) {
-  if constexpr (requires { T{}; }) new (to) T{};
-  return requires { T{}; };
+  if constexpr (requires { T{}; }) return write_value(to, T{});
+  return false;
 }
 
 }  // namespace amr::detail

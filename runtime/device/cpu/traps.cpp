@@ -24,8 +24,10 @@ constexpr const char* bad_address =
 constinit std::array traps{
     Trap{SIGFPE, "it divided an integer by zero, or the least integer by -1", {}},
     Trap{SIGABRT, "an assertion failed, or it called std::abort", {}},
-    Trap{SIGSEGV, bad_address, {}}, Trap{SIGBUS, bad_address, {}},
-    Trap{SIGILL, "it did what C++ leaves undefined, such as to divide an integer by zero", {}}};
+    Trap{SIGSEGV, bad_address, {}},
+    Trap{SIGBUS, bad_address, {}},
+    Trap{SIGILL, "it did what C++ leaves undefined, such as to divide an integer by zero", {}},
+};
 
 /// Each thread's `sigjmp_buf`. A handler may not read a library's thread_local, since that can allocate.
 pthread_key_t way_out;
