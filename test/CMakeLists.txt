@@ -8,7 +8,7 @@ include(GoogleTest)
 get_target_property(cuda_mode amrcc::runtime AMR_CUDA)
 
 # Runs a command on the build's kind of GPU. It is skipped if a real one is missing. The emulator runs it a second time,
-# with the 64 lanes of AMD's warps.
+# with the 64 lanes of AMD's warps. Continuous integration has time for both only where warps matter most.
 function(add_cuda_test name)
   if(NOT cuda_mode)
     return()
@@ -18,6 +18,9 @@ function(add_cuda_test name)
   if(cuda_mode STREQUAL "EMULATE" AND NOT name MATCHES "fails_without|bundle")
     add_test(NAME cuda.${name}.64_lanes COMMAND ${ARGN})
     set_tests_properties(cuda.${name}.64_lanes PROPERTIES ENVIRONMENT "AMR_DEVICE=cuda;AMR_EMULATED_LANES=64" LABELS "cuda;long")
+    if(NOT name MATCHES "^(own|property.0|examples|contract.(channel|heat|tank))$")
+      label_exhaustive(cuda.${name})
+    endif()
   elseif(cuda_mode STREQUAL "OPENMP" AND NOT offloads_to_gpu)
     set_property(TEST cuda.${name} APPEND PROPERTY ENVIRONMENT OMP_TARGET_OFFLOAD=mandatory)
   elseif(NOT cuda_mode STREQUAL "EMULATE")

@@ -99,7 +99,7 @@ def write_png(file: check.PathLike, slice: Slice, *, pixels: int = 800, componen
                  arrow_unit=arrow_unit, value_name=value_name, first_axis_name=first_axis_name,
                  second_axis_name=second_axis_name)
     flags = dict(outline_blocks=outline_blocks, transposed=transposed, overwrite=overwrite)
-    options = {
+    options: dict[str, object] = {
         **{name: check.text(value, what(name)) for name, value in texts.items()},
         **{name: check.flag(value, what(name)) for name, value in flags.items()},
         "pixels": check.integer(pixels, what("pixels")),

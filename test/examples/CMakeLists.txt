@@ -42,4 +42,4 @@ set_property(TEST examples.faults examples.les examples.les_weather examples.mhd
   examples.seismic_absorber examples.seismic_files examples.seismic_ground APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=1)
 label_long(examples.accuracy examples.faults examples.les examples.les_weather examples.ocean examples.particles examples.restart examples.run_files
   examples.seismic examples.seismic_files examples.seismic_ground)
-label_exhaustive(examples.seismic_absorber)
+label_exhaustive(examples.seismic_absorber examples.seismic_ground)

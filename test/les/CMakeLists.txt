@@ -8,6 +8,3 @@ add_test(NAME les.own COMMAND les_tests --gtest_filter=-HeightMap.*:Sky.*:Sun.*:
 set_tests_properties(les.own PROPERTIES LABELS slow)
 add_cuda_test(les les_tests --gtest_filter=OnCuda.*)
 label_long(les.without_flow les.own cuda.les)
-if(TEST cuda.les.64_lanes)
-  label_exhaustive(cuda.les)
-endif()

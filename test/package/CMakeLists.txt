@@ -28,4 +28,4 @@ foreach(case IN LISTS cases)
 endforeach()
 # They install, or build, every example.
 label_long(package.DebianPackage package.Fetched package.FindPackage package.Makefile package.MissingPackages)
-label_exhaustive(package.Fetched package.FindPackage package.Pip)
+label_exhaustive(package.Fetched package.FindPackage package.Makefile package.Pip)

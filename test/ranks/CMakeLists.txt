@@ -21,6 +21,5 @@ add_test(NAME ranks.endings COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOUR
 set_tests_properties(ranks.endings PROPERTIES LABELS slow
   ENVIRONMENT "RANK_ENDINGS=$<TARGET_FILE:rank_endings>;MPIRUN=${mpirun_words}")
 label_long(ranks.property)
-if(TEST cuda.ranks.own.64_lanes)
-  label_exhaustive(cuda.ranks.own)
-endif()
+# The Python twin runs most features on ranks and the emulator too.
+label_exhaustive(cuda.ranks.own.64_lanes)

@@ -26,6 +26,3 @@ endif()
 gtest_discover_tests(unit_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
 # That one size takes the emulator half a minute, and tries nothing that the next smaller does not.
 add_cuda_test(unit unit_tests --gtest_filter=-BlockEdge/OneNaN.*/128)
-if(TEST cuda.unit.64_lanes)
-  label_exhaustive(cuda.unit)
-endif()
