@@ -30,7 +30,6 @@ requirements:
     - hdf5 * nompi*
     # conda-forge has stb_truetype only as a part of this.
     - imgui
-    - libgomp
     - libnetcdf * nompi*
     - libpng
     - nlohmann_json
@@ -47,6 +46,7 @@ requirements:
     - libclang-cpp${{ clang }}.1
     - libllvm${{ clang }}
     - cmake >=3.25
+    - libgomp
     - make
     - pkg-config
     - tomlplusplus
