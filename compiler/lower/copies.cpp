@@ -100,6 +100,15 @@ std::optional<std::size_t> start_of_specifiers(const TokenLog& tokens, const Dec
   // A specialisation's start is its `template <>`, which must stay in front.
   std::optional<std::size_t> start = tokens.find(declaration.getInnerLocStart());
   while (start && tokens[*start].is(tok::kw_template)) *start += 3;
+  // So must a member's attributes, with which it starts in newer versions of Clang.
+  while (start && tokens[*start].isOneOf(tok::l_square, tok::kw_alignas)) {
+    if (tokens[*start].is(tok::kw_alignas)) ++*start;
+    int depth = 0;
+    do {
+      const Token& token = tokens[(*start)++];
+      depth += token.isOneOf(tok::l_square, tok::l_paren) ? 1 : (token.isOneOf(tok::r_square, tok::r_paren) ? -1 : 0);
+    } while (depth > 0);
+  }
   return start;
 }
 
